@@ -1,0 +1,50 @@
+package org.urlonce;
+
+import java.util.Locale;
+
+/** How bytes are cut into records. */
+public enum Format {
+  /** A line ended by LF, CRLF or CR, less the spaces and tabs around it. */
+  LINES,
+  /** The bytes up to each LF, empty or not. */
+  RAW,
+  /** An RFC 4180 row, which may span lines. */
+  CSV,
+  /** A line of fields, in which quotes protect nothing. */
+  TSV,
+  /** A line that holds one JSON object. */
+  JSONL;
+
+  /** The format that a file's name stands for, looking past an extension such as {@code .gz}. */
+  public static Format ofFile(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    String bare =
+        lower.substring(0, lower.length() - Compression.ofFile(name).extension().length());
+    return switch (bare.substring(Math.max(0, bare.lastIndexOf('.')))) {
+      case ".csv" -> CSV;
+      case ".tsv" -> TSV;
+      case ".jsonl", ".ndjson" -> JSONL;
+      default -> LINES;
+    };
+  }
+
+  /** Whether a record is a line and nothing more. */
+  public boolean isPlain() {
+    return this == LINES || this == RAW;
+  }
+
+  /** Whether records are rows of columns. */
+  public boolean isTable() {
+    return this == CSV || this == TSV;
+  }
+
+  /** The extension of output parts, with its dot. */
+  public String extension() {
+    return isPlain() ? ".txt" : "." + this;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,36 @@
+package org.urlonce;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * The keys of earlier runs, as one run sees them. The store module provides one on disk.
+ *
+ * <p>A run offers every key that it would write, in sorted ranges that don't overlap, from several
+ * threads. It commits once its output is safe. What was never committed must be forgotten.
+ */
+public interface History {
+  /** The rules that made its keys, which a job that uses it takes on. */
+  UrlRules rules();
+
+  /** The memory that it needs outside the Java heap, which the run leaves for it. */
+  Size memory();
+
+  /** Starts a run, and drops whatever a failed one left uncommitted. */
+  void begin();
+
+  /** Starts a range of keys, for one thread. */
+  Range openRange() throws IOException;
+
+  /** Whether {@link #commit} makes lasting changes, so that the output must be durable first. */
+  boolean remembers();
+
+  /** Remembers the keys of all closed ranges, all or none. */
+  void commit() throws IOException;
+
+  /** Keys in rising unsigned byte order. */
+  interface Range extends Closeable {
+    /** Says whether a key is new, and if so holds it for the next commit. */
+    boolean add(byte[] bytes, int from, int to) throws IOException;
+  }
+}

@@ -1,0 +1,39 @@
+package org.urlonce;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** A difference between URLs that does not make them distinct. */
+public enum Ignore {
+  /** What follows {@code #}, except routes that start {@code #/} or {@code #!}. */
+  FRAGMENT,
+  /** The parameters in {@link UrlRules#tracking}. */
+  TRACKING,
+  /** {@code http} against {@code https}. */
+  SCHEME,
+  /** Leading {@code www.} labels, as long as a dot remains. */
+  WWW,
+  /** Slashes at the end of the path. */
+  TRAILING_SLASH,
+  /** The order of parameters with different names. */
+  PARAM_ORDER,
+  /** The values of parameters, but not their names. */
+  QUERY_VALUES,
+  /** The whole query. */
+  QUERY;
+
+  /** The rule that the command calls by this name, in any letter case. */
+  public static Ignore parse(String name) {
+    for (Ignore rule : values()) {
+      if (rule.toString().equalsIgnoreCase(name.strip())) {
+        return rule;
+      }
+    }
+    throw new UsageException("'" + name + "' is not one of " + Arrays.toString(values()));
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

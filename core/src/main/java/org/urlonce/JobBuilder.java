@@ -1,0 +1,225 @@
+package org.urlonce;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the settings of a {@link Job}. Each method is the command's option of the same name. */
+public final class JobBuilder {
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<String> keys = new ArrayList<>();
+  private final List<Input> exclude = new ArrayList<>();
+  private final List<Input> intersect = new ArrayList<>();
+  private @Nullable Format format;
+  private @Nullable Character delimiter;
+  private boolean noHeader;
+  private boolean lenient;
+  private UrlRules rules = UrlRules.BYTES;
+  private Keep keep = Keep.FIRST;
+  private Only only = Only.ALL;
+  private @Nullable History history;
+  private @Nullable Output output;
+  private Order order = Order.INPUT;
+  private boolean reverse;
+  private boolean count;
+  private boolean printKey;
+  private @Nullable Path duplicates;
+  private @Nullable Path stats;
+  private Size memory = Size.gibibytes(1);
+  private boolean wholeProcess;
+  private Path tempDirectory = Resources.defaultTempDirectory();
+  private int threads = Runtime.getRuntime().availableProcessors();
+  private Method method = Method.AUTO;
+  private @Nullable Integer fanIn;
+  private @Nullable Integer bitmapBits;
+  private Listener listener = Listener.SILENT;
+
+  JobBuilder() {}
+
+  /** Adds an input, to be read after those before it. */
+  public JobBuilder input(Input input) {
+    inputs.add(input);
+    return this;
+  }
+
+  /** Sets the format of the inputs, whatever their names. */
+  public JobBuilder format(Format format) {
+    this.format = format;
+    return this;
+  }
+
+  /** Adds a part to the key: a column's name, its number from 1, or a JSON path. */
+  public JobBuilder key(String key) {
+    keys.add(key);
+    return this;
+  }
+
+  /** Sets the separator of a table. */
+  public JobBuilder delimiter(char delimiter) {
+    this.delimiter = delimiter;
+    return this;
+  }
+
+  /** Whether a table's first row is data, whatever it holds. */
+  public JobBuilder noHeader(boolean noHeader) {
+    this.noHeader = noHeader;
+    return this;
+  }
+
+  /** Whether broken JSON or an unclosed quote is kept as a record with no key. */
+  public JobBuilder lenient(boolean lenient) {
+    this.lenient = lenient;
+    return this;
+  }
+
+  /** Sets when two URLs are the same. */
+  public JobBuilder rules(UrlRules rules) {
+    this.rules = rules;
+    return this;
+  }
+
+  /** Sets which occurrence survives. */
+  public JobBuilder keep(Keep keep) {
+    this.keep = keep;
+    return this;
+  }
+
+  /** Sets which keys pass, by how often they occur. */
+  public JobBuilder only(Only only) {
+    this.only = only;
+    return this;
+  }
+
+  /** Adds a list whose keys don't pass. */
+  public JobBuilder exclude(Input list) {
+    exclude.add(list);
+    return this;
+  }
+
+  /** Adds a list that must hold a key for it to pass. */
+  public JobBuilder intersect(Input list) {
+    intersect.add(list);
+    return this;
+  }
+
+  /** Passes only keys that are new to a history, and adds them to it. Sets the rules to its own. */
+  public JobBuilder seen(History history) {
+    this.history = history;
+    rules = history.rules();
+    return this;
+  }
+
+  /** Sets where the records go. Required. */
+  public JobBuilder output(Output output) {
+    this.output = output;
+    return this;
+  }
+
+  /** Sets the order of the output. */
+  public JobBuilder order(Order order) {
+    this.order = order;
+    return this;
+  }
+
+  /** Whether the sorted output goes backwards. */
+  public JobBuilder reverse(boolean reverse) {
+    this.reverse = reverse;
+    return this;
+  }
+
+  /** Whether each record is preceded by the number of its key's occurrences. */
+  public JobBuilder count(boolean count) {
+    this.count = count;
+    return this;
+  }
+
+  /** Whether the key is written in place of the record. */
+  public JobBuilder printKey(boolean printKey) {
+    this.printKey = printKey;
+    return this;
+  }
+
+  /** Names a file for the records dropped as duplicates. */
+  public JobBuilder duplicates(Path duplicates) {
+    this.duplicates = duplicates;
+    return this;
+  }
+
+  /** Names a file for the totals as JSON. */
+  public JobBuilder stats(Path stats) {
+    this.stats = stats;
+    return this;
+  }
+
+  /** Bounds the data that the run holds at one time. The heap must have that much room. */
+  public JobBuilder memory(Size memory) {
+    this.memory = memory;
+    wholeProcess = false;
+    return this;
+  }
+
+  /**
+   * Bounds the resident size of the whole process. This is for a JVM that does nothing else and has
+   * the flags of the command's launcher: the run calls {@link System#gc} to keep the bound.
+   */
+  public JobBuilder processMemory(Size memory) {
+    this.memory = memory;
+    wholeProcess = true;
+    return this;
+  }
+
+  /** Sets where temporary files go. */
+  public JobBuilder tempDirectory(Path tempDirectory) {
+    this.tempDirectory = tempDirectory;
+    return this;
+  }
+
+  /** Sets the most threads to work with. */
+  public JobBuilder threads(int threads) {
+    this.threads = threads;
+    return this;
+  }
+
+  /** Sets how equal keys are found. */
+  public JobBuilder method(Method method) {
+    this.method = method;
+    return this;
+  }
+
+  /** Sets how many sorted runs are merged at once, at most. */
+  public JobBuilder fanIn(int fanIn) {
+    this.fanIn = fanIn;
+    return this;
+  }
+
+  /** Sets the bits of the bitmap method's hash. */
+  public JobBuilder bitmapBits(int bitmapBits) {
+    this.bitmapBits = bitmapBits;
+    return this;
+  }
+
+  /** Sets who hears how the run is going. */
+  public JobBuilder listener(Listener listener) {
+    this.listener = listener;
+    return this;
+  }
+
+  /**
+   * Checks the settings and makes the job.
+   *
+   * @throws UsageException if they make no sense together
+   */
+  public Job build() {
+    if (output == null) {
+      throw new UsageException("a job needs an output");
+    }
+    return new Job(
+        inputs,
+        new Parsing(format, keys, delimiter, noHeader, lenient, rules),
+        new Selection(keep, only, exclude, intersect, history),
+        new Writing(output, order, reverse, count, printKey, duplicates, stats),
+        new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
+        listener);
+  }
+}

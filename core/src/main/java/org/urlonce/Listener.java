@@ -1,0 +1,19 @@
+package org.urlonce;
+
+/** Hears how a run is going. Calls come from the run's threads, and should return quickly. */
+public interface Listener {
+  /** Hears nothing. */
+  Listener SILENT = new Listener() {};
+
+  /**
+   * Some more of a phase is done.
+   *
+   * @param phase a word such as "reading", "merging" or "writing"
+   * @param done bytes so far
+   * @param total bytes in the phase, or -1 where that is not known
+   */
+  default void progress(String phase, long done, long total) {}
+
+  /** One line that the user should see, such as why the output has stopped for now. */
+  default void notice(String message) {}
+}

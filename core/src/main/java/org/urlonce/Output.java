@@ -1,0 +1,39 @@
+package org.urlonce;
+
+import java.io.OutputStream;
+import java.nio.file.Path;
+
+/** Where records go. Files and directories appear whole or not at all. */
+public sealed interface Output {
+  /** A file, replaced atomically and compressed as its extension says. It may be an input. */
+  static Output file(Path path) {
+    return new FileOutput(path);
+  }
+
+  /** A stream, flushed as records become known and left open. Messages call it by this name. */
+  static Output stream(String name, OutputStream stream) {
+    return new StreamOutput(name, stream);
+  }
+
+  /** A new or empty directory with one file for each input, named and compressed like it. */
+  static Output directory(Path directory) {
+    return new DirectoryOutput(directory);
+  }
+
+  /** A new or empty directory of numbered parts, each at most this size before compression. */
+  static Output parts(Path directory, Size size, Compression compression) {
+    return new PartsOutput(directory, size, compression);
+  }
+
+  /** See {@link #file}. */
+  record FileOutput(Path path) implements Output {}
+
+  /** See {@link #stream}. */
+  record StreamOutput(String name, OutputStream stream) implements Output {}
+
+  /** See {@link #directory}. */
+  record DirectoryOutput(Path directory) implements Output {}
+
+  /** See {@link #parts}. */
+  record PartsOutput(Path directory, Size size, Compression compression) implements Output {}
+}

@@ -1,0 +1,55 @@
+package org.urlonce;
+
+import java.util.Locale;
+
+/**
+ * What a run did. {@code records = kept + duplicates + filtered + blank}.
+ *
+ * @param records the records of the inputs, less their headers
+ * @param kept the records written
+ * @param filtered those that the filters took out after duplicates were dropped
+ * @param blank the blank lines and rows of bare separators
+ * @param noKey those among the kept that have no key
+ * @param method the method that finished the job: "memory", or a {@link Method}'s name
+ * @param estimatedLoss how many distinct keys the bitmap method is thought to have lost, else 0
+ * @param tempBytes the bytes written to temporary files
+ * @param readBytes the bytes read, from inputs and temporary files, in all passes
+ * @param seconds the time that the run took
+ */
+public record Totals(
+    long records,
+    long kept,
+    long filtered,
+    long blank,
+    long noKey,
+    String method,
+    long estimatedLoss,
+    long tempBytes,
+    long readBytes,
+    double seconds) {
+
+  /** The records dropped because another with their key survived. */
+  public long duplicates() {
+    return records - kept - filtered - blank;
+  }
+
+  /** The totals as one line of JSON. */
+  public String toJson() {
+    return String.format(
+        Locale.ROOT,
+        "{\"records\": %d, \"kept\": %d, \"duplicates\": %d, \"filtered\": %d, \"blank\": %d,"
+            + " \"no_key\": %d, \"method\": \"%s\", \"estimated_loss\": %d, \"temp_bytes\": %d,"
+            + " \"read_bytes\": %d, \"seconds\": %.3f}",
+        records,
+        kept,
+        duplicates(),
+        filtered,
+        blank,
+        noKey,
+        method,
+        estimatedLoss,
+        tempBytes,
+        readBytes,
+        seconds);
+  }
+}

@@ -1,0 +1,30 @@
+package org.urlonce;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
+
+/**
+ * Runs jobs.
+ *
+ * <pre>{@code
+ * Totals totals =
+ *     UrlOnce.run(Job.builder().input(Input.file(urls)).output(Output.file(unique)).build());
+ * }</pre>
+ */
+public final class UrlOnce {
+  private UrlOnce() {}
+
+  /**
+   * Runs a job to its end. A run that fails leaves its output files as they were.
+   *
+   * @throws UrlOnceException with one line for the user, if an input or output is at fault
+   * @throws InterruptedIOException if the calling thread is interrupted, which cancels the run
+   * @throws UsageException if the settings turn out not to suit the inputs
+   */
+  public static Totals run(Job job) throws IOException {
+    return Engine.run(job, new Disk(), KeyHash::random);
+  }
+}

@@ -1,0 +1,40 @@
+package org.urlonce;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Job} writes, and where.
+ *
+ * @param output where the records that survive go
+ * @param order the order in which they go
+ * @param reverse whether a sorted output goes backwards
+ * @param count whether each record is preceded by the number of its key's occurrences
+ * @param printKey whether the key is written in place of the record
+ * @param duplicates a file for the records dropped as duplicates, or null
+ * @param stats a file for the {@link Totals} as JSON, or null
+ */
+public record Writing(
+    Output output,
+    Order order,
+    boolean reverse,
+    boolean count,
+    boolean printKey,
+    @Nullable Path duplicates,
+    @Nullable Path stats) {
+
+  public Writing {
+    boolean sorted = !order.equals(Order.INPUT);
+    if (reverse && !sorted) {
+      throw new UsageException("--reverse turns a sorted output around, so it needs --sort");
+    }
+    if (sorted && output instanceof Output.DirectoryOutput) {
+      throw new UsageException("--sort mixes the inputs, so --output-dir needs --part-size");
+    }
+  }
+
+  /** Whether the output is in another order than the input. */
+  public boolean sorted() {
+    return !order.equals(Order.INPUT);
+  }
+}

@@ -1,0 +1,24 @@
+package org.urlonce.bytes;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A 64-bit hash of a key. No exact method depends on its quality for more than speed. */
+public interface KeyHash {
+  long of(byte[] array, int from, int to);
+
+  default long of(Slice key) {
+    return of(key.array, key.from, key.to);
+  }
+
+  /** A hash with a fresh seed: URLs are written by strangers, who must not be able to aim at it. */
+  static KeyHash random() {
+    return seeded(ThreadLocalRandom.current().nextLong());
+  }
+
+  static KeyHash seeded(long seed) {
+    Hasher64 hasher = Hashing.rapidhashV3(seed);
+    return (array, from, to) -> hasher.hashBytesToLong(array, from, to - from);
+  }
+}

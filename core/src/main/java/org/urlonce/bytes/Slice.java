@@ -1,0 +1,106 @@
+package org.urlonce.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** A movable view of part of an array. Its {@code take} methods read it from the front. */
+public final class Slice {
+  private static final byte[] EMPTY = {};
+
+  public byte[] array = EMPTY;
+  public int from;
+  public int to;
+
+  public static Slice of(byte[] array) {
+    return new Slice().set(array, 0, array.length);
+  }
+
+  public Slice set(byte[] array, int from, int to) {
+    this.array = array;
+    this.from = from;
+    this.to = to;
+    return this;
+  }
+
+  public Slice set(Slice other) {
+    return set(other.array, other.from, other.to);
+  }
+
+  public Slice set(Bytes bytes) {
+    return set(bytes.array(), 0, bytes.length());
+  }
+
+  /** Empties the view, and lets go of its array. */
+  public Slice clear() {
+    return set(EMPTY, 0, 0);
+  }
+
+  public int length() {
+    return to - from;
+  }
+
+  public boolean isEmpty() {
+    return from == to;
+  }
+
+  /** Leaves out the spaces and tabs at both ends. */
+  public Slice trim() {
+    while (from < to && (array[from] == ' ' || array[from] == '\t')) {
+      from++;
+    }
+    while (to > from && (array[to - 1] == ' ' || array[to - 1] == '\t')) {
+      to--;
+    }
+    return this;
+  }
+
+  public boolean sameBytes(Slice other) {
+    return length() == other.length() && Words.same(array, from, other.array, other.from, length());
+  }
+
+  /** The index in the array of the first such byte, or {@link #to} if there is none. */
+  public int find(int wanted) {
+    int at = from;
+    while (at < to && array[at] != wanted) {
+      at++;
+    }
+    return at;
+  }
+
+  public long takeVarLong() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = array[from++];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  public int takeVarInt() {
+    byte first = array[from];
+    if (first >= 0) {
+      from++;
+      return first;
+    }
+    return (int) takeVarLong();
+  }
+
+  /** Points {@code into} at a length and that many bytes, and moves past them. */
+  public Slice takeSized(Slice into) {
+    int length = takeVarInt();
+    from += length;
+    return into.set(array, from - length, from);
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOfRange(array, from, to);
+  }
+
+  @Override
+  public String toString() {
+    return new String(array, from, length(), UTF_8);
+  }
+}

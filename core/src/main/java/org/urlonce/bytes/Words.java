@@ -1,0 +1,73 @@
+package org.urlonce.bytes;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads and writes whole words in byte arrays. */
+public final class Words {
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Words() {}
+
+  public static long getLong(byte[] array, int at) {
+    return (long) LONG.get(array, at);
+  }
+
+  public static void setLong(byte[] array, int at, long value) {
+    LONG.set(array, at, value);
+  }
+
+  public static int getInt(byte[] array, int at) {
+    return (int) INT.get(array, at);
+  }
+
+  public static void setInt(byte[] array, int at, int value) {
+    INT.set(array, at, value);
+  }
+
+  /** Writes seven bits a byte, lowest first, and returns where the next value goes. */
+  public static int setVarLong(byte[] array, int at, long value) {
+    for (; (value & ~0x7FL) != 0; value >>>= 7) {
+      array[at++] = (byte) (value | 0x80);
+    }
+    array[at] = (byte) value;
+    return at + 1;
+  }
+
+  /** The bytes that {@link #setVarLong} writes for a length. */
+  public static int varLength(int value) {
+    return (38 - Integer.numberOfLeadingZeros(value | 1)) / 7;
+  }
+
+  /** How many of the first {@code length} bytes at two places are the same. */
+  public static int shared(byte[] a, int atA, byte[] b, int atB, int length) {
+    int same = 0;
+    for (; same + Long.BYTES <= length; same += Long.BYTES) {
+      long difference = getLong(a, atA + same) ^ getLong(b, atB + same);
+      if (difference != 0) {
+        return same + (Long.numberOfTrailingZeros(difference) >>> 3);
+      }
+    }
+    while (same < length && a[atA + same] == b[atB + same]) {
+      same++;
+    }
+    return same;
+  }
+
+  /** Whether the bytes at two places are the same. Made for when they nearly always are. */
+  public static boolean same(byte[] a, int atA, byte[] b, int atB, int length) {
+    if (length < Long.BYTES) {
+      return shared(a, atA, b, atB, length) == length;
+    }
+    int last = length - Long.BYTES;
+    long difference = getLong(a, atA + last) ^ getLong(b, atB + last);
+    for (int at = 0; at < last; at += Long.BYTES) {
+      difference |= getLong(a, atA + at) ^ getLong(b, atB + at);
+    }
+    return difference == 0;
+  }
+}

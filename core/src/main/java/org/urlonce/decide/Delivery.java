@@ -1,0 +1,10 @@
+package org.urlonce.decide;
+
+import java.util.function.Supplier;
+import org.urlonce.read.Visitor;
+
+/** Where a method sends chunks once it has filled in their verdicts. */
+public interface Delivery {
+  /** Starts on a pass. Its visitors must be given every chunk from ticket 0 up to any one. */
+  Supplier<Visitor> start();
+}

@@ -1,0 +1,49 @@
+package org.urlonce.decide;
+
+import java.io.IOException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.group.KeySink;
+import org.urlonce.group.Tally;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.Source;
+import org.urlonce.read.Visitor;
+
+/** Gives each record's key to a sink, with the tally of that one occurrence. */
+public final class KeyFeeder implements Visitor {
+  /** No real key starts so: a value is trimmed, and a row that began with it would be blank. */
+  private static final byte[] STAND_IN = {' ', '\n'};
+
+  private final KeySink sink;
+  private final long firstPosition;
+  private final Tally tally = new Tally();
+  private final Bytes standIn = new Bytes();
+
+  /** Feeds a sink, with positions that count on from {@code firstPosition}. */
+  public KeyFeeder(KeySink sink, long firstPosition) {
+    this.sink = sink;
+    this.firstPosition = firstPosition;
+  }
+
+  @Override
+  public void visit(Chunk chunk) throws IOException {
+    Source source = chunk.source();
+    long count = source.isMain() ? 1 : 0;
+    Slice key = new Slice();
+    Slice noPayload = new Slice();
+    for (int record = 0; record < chunk.count(); record++) {
+      long position = firstPosition + chunk.position(record);
+      if (chunk.key(record, key)) {
+        sink.accept(key, tally.set(position, count, source.marks()), noPayload);
+      } else if (source.isMain()) {
+        key.set(standIn.clear().add(STAND_IN).addSortable(position));
+        sink.accept(key, tally.set(position, 1, Tally.NO_KEY), noPayload);
+      }
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    sink.finish();
+  }
+}

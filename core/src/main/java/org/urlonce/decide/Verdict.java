@@ -1,0 +1,29 @@
+package org.urlonce.decide;
+
+/**
+ * What becomes of a record, as one word. A positive one means kept, and counts its key's
+ * occurrences.
+ */
+public final class Verdict {
+  public static final long DUPLICATE = 0;
+
+  /** It survived its duplicates, but did not pass a filter. */
+  public static final long FILTERED = -1;
+
+  /** Kept, and has no key. */
+  public static final long NO_KEY = -2;
+
+  /** Kept, by a method that does not count. */
+  static final long KEPT = 1;
+
+  private Verdict() {}
+
+  public static boolean isKept(long verdict) {
+    return verdict > 0 || verdict == NO_KEY;
+  }
+
+  /** The count of a record that is kept. */
+  public static long count(long verdict) {
+    return Math.max(1, verdict);
+  }
+}

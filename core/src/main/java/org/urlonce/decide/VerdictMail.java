@@ -1,0 +1,71 @@
+package org.urlonce.decide;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.Visitor;
+import org.urlonce.spill.Outbox;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.TempSpace;
+
+/**
+ * Takes verdicts in any order, and hands them to their chunks when the input is read again. A
+ * record that gets none is a duplicate. A message is the record's index and the verdict.
+ */
+public final class VerdictMail implements Closeable {
+  /** A run holds only a few bytes for each chunk, so it pays to merge them early. */
+  private static final int FAN_IN = 16;
+
+  /** Larger outboxes would only sort more slowly. */
+  private static final int LARGEST_OUTBOX = 64 << 20;
+
+  private final Shuffle shuffle;
+
+  public VerdictMail(TempSpace space, int outboxBytes) {
+    shuffle = new Shuffle(space, Math.min(outboxBytes, LARGEST_OUTBOX), FAN_IN);
+  }
+
+  /** One thread's way in. */
+  public final class Sender {
+    private final Outbox outbox = shuffle.outbox();
+    private final Bytes message = new Bytes();
+    private final Slice noBody = new Slice();
+
+    public void send(long position, long verdict) throws IOException {
+      if (verdict != Verdict.DUPLICATE) {
+        message.clear().addVarLong(Chunk.indexOf(position)).addVarLong(verdict - Verdict.NO_KEY);
+        outbox.post(Chunk.numberOf(position), message, noBody);
+      }
+    }
+
+    public void finish() throws IOException {
+      outbox.finish();
+    }
+  }
+
+  /** A visitor that fills in each chunk's verdicts, and passes it on. */
+  public Visitor receiver(Visitor output) {
+    return new Recipient(shuffle, output) {
+      @Override
+      public void visit(Chunk chunk) throws IOException {
+        long[] verdicts = chunk.verdicts();
+        Arrays.fill(verdicts, 0, chunk.count(), Verdict.DUPLICATE);
+        readInbox(
+            messages -> {
+              while (!messages.isEmpty()) {
+                verdicts[messages.takeVarInt()] = messages.takeVarLong() + Verdict.NO_KEY;
+              }
+            });
+        output.visit(chunk);
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    shuffle.close();
+  }
+}

@@ -1,0 +1,158 @@
+package org.urlonce.disk;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.urlonce.UrlOnceException;
+
+/** An open file whose reads and writes are whole, and whose failures carry a name. */
+public final class DiskFile extends OutputStream {
+  /** The JDK keeps a native buffer of the largest size written for each thread. */
+  private static final int LARGEST_WRITE = 256 << 10;
+
+  private static final int LARGEST_READ = 512 << 10;
+
+  private final Disk disk;
+  private final FileChannel channel;
+  private final UnaryOperator<IOException> explain;
+
+  private DiskFile(Disk disk, FileChannel channel, UnaryOperator<IOException> explain) {
+    this.disk = disk;
+    this.channel = channel;
+    this.explain = explain;
+  }
+
+  /** Opens a file whose failures are those of {@code name}. */
+  public static DiskFile open(Disk disk, Path path, Object name, OpenOption... options)
+      throws IOException {
+    return open(disk, path, e -> UrlOnceException.about(name, e), false, options);
+  }
+
+  /** Opens a file, which if {@code secret} is made for the user's eyes only. */
+  public static DiskFile open(
+      Disk disk,
+      Path path,
+      UnaryOperator<IOException> explain,
+      boolean secret,
+      OpenOption... options)
+      throws IOException {
+    FileAttribute<?>[] mode = {};
+    if (secret && path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Set<PosixFilePermission> own = PosixFilePermissions.fromString("rw-------");
+      mode = new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(own)};
+    }
+    try {
+      return new DiskFile(disk, disk.open(path, Set.of(options), mode), explain);
+    } catch (IOException e) {
+      throw explain.apply(e);
+    }
+  }
+
+  /** Takes over a channel that is open already, such as standard output. */
+  public static DiskFile of(Disk disk, FileChannel channel, Object name) {
+    return new DiskFile(disk, channel, e -> UrlOnceException.about(name, e));
+  }
+
+  /** Makes the names in a directory durable, on systems where a directory can be opened. */
+  public static void syncDirectory(Disk disk, Path directory, Object name) throws IOException {
+    if (Files.isReadable(directory) && File.separatorChar == '/') {
+      try (DiskFile entries = open(disk, directory, name, StandardOpenOption.READ)) {
+        entries.sync();
+      }
+    }
+  }
+
+  /** Reads {@code count} bytes, and returns fewer only if the file ends first. */
+  public int read(long position, byte[] into, int from, int count) throws IOException {
+    try {
+      int done = 0;
+      while (done < count) {
+        int step = Math.min(count - done, LARGEST_READ);
+        int read = disk.read(channel, position + done, ByteBuffer.wrap(into, from + done, step));
+        if (read < 0) {
+          break;
+        }
+        done += read;
+      }
+      return done;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public void write(int oneByte) throws IOException {
+    write(new byte[] {(byte) oneByte});
+  }
+
+  @Override
+  public void write(byte[] bytes, int from, int count) throws IOException {
+    try {
+      for (int at = from; at < from + count; ) {
+        ByteBuffer step = ByteBuffer.wrap(bytes, at, Math.min(from + count - at, LARGEST_WRITE));
+        disk.write(channel, step);
+        at = step.position();
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  public void sync() throws IOException {
+    try {
+      disk.sync(channel);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Whether this is a file with content. Pipes and devices are not, and cannot be synced. */
+  public boolean holdsData() {
+    try {
+      return channel.size() > 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Locks the file until it is closed. Returns false if another process holds it, or if its file
+   * system has no locks.
+   */
+  public boolean tryLock() {
+    try {
+      return channel.tryLock() != null;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private IOException failure(IOException cause) {
+    // An interrupt closes a channel, also for the other threads that use it.
+    return cause instanceof ClosedChannelException
+        ? new InterruptedIOException("cancelled")
+        : explain.apply(cause);
+  }
+}

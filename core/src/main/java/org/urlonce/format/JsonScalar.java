@@ -1,0 +1,76 @@
+package org.urlonce.format;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/** Reads the bytes of a JSON value that is known to be well formed. */
+final class JsonScalar {
+  private JsonScalar() {}
+
+  /** Narrows a slice that starts with a string, number or boolean to its value. */
+  static void read(Slice value, Bytes scratch) {
+    byte[] bytes = value.array;
+    int at = value.from;
+    if (bytes[at] != '"') {
+      while (bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}') {
+        at++;
+      }
+      value.to = at;
+      return;
+    }
+    boolean escaped = false;
+    for (at = ++value.from; bytes[at] != '"'; at++) {
+      if (bytes[at] == '\\') {
+        escaped = true;
+        at++;
+      }
+    }
+    value.to = at;
+    if (escaped) {
+      value.set(unescape(value, scratch.clear()));
+    }
+    value.trim();
+  }
+
+  private static Bytes unescape(Slice text, Bytes out) {
+    byte[] bytes = text.array;
+    out.ensure(text.length());
+    for (int at = text.from; at < text.to; at++) {
+      if (bytes[at] != '\\') {
+        out.add(bytes[at]);
+      } else if (bytes[++at] != 'u') {
+        int control = "bfnrt".indexOf(bytes[at]);
+        out.add(control < 0 ? bytes[at] : "\b\f\n\r\t".charAt(control));
+      } else {
+        char unit = unitAt(bytes, at + 1);
+        at += 4;
+        boolean pair =
+            bytes[at + 1] == '\\'
+                && bytes[at + 2] == 'u'
+                && Character.isSurrogatePair(unit, unitAt(bytes, at + 3));
+        addUtf8(pair ? Character.toCodePoint(unit, unitAt(bytes, at + 3)) : unit, out);
+        at += pair ? 6 : 0;
+      }
+    }
+    return out;
+  }
+
+  private static char unitAt(byte[] bytes, int at) {
+    return (char) Integer.parseInt(new String(bytes, at, 4, US_ASCII), 16);
+  }
+
+  /** The JDK's encoder would turn all lone surrogates into one question mark. */
+  private static void addUtf8(int codePoint, Bytes out) {
+    if (codePoint < 0x80) {
+      out.add(codePoint);
+      return;
+    }
+    int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    out.add(0xFF80 >> following | codePoint >> 6 * following);
+    while (following-- > 0) {
+      out.add(0x80 | (codePoint >> 6 * following & 0x3F));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package org.urlonce.format;
+
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
+/** Splits the formats in which a record is one line. */
+final class LineSplitter implements Splitter {
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x80 * ONES;
+
+  /** Multiplying by this gathers the high bit of each byte in the top byte. */
+  private static final long GATHER = 0x0002040810204081L;
+
+  private static final int BLOCK = 64;
+  private static final int WINDOW = 32 * BLOCK;
+
+  private final boolean raw;
+  private final boolean trims;
+  private final @Nullable Cells cells;
+  private final Slice line = new Slice();
+  private final int[] candidates = new int[WINDOW + 2];
+
+  /** Splits lines of this format. A table gives its cells, to tell rows of bare separators. */
+  LineSplitter(Format format, @Nullable Cells cells) {
+    this.raw = format == Format.RAW;
+    this.trims = format == Format.LINES;
+    this.cells = cells;
+  }
+
+  @Override
+  public int cut(byte[] bytes, int length, int wanted, boolean last) {
+    int limit = Math.min(length, wanted);
+    for (int at = limit - 1; at >= 0; at--) {
+      if (endsLine(bytes[at]) && Lines.isWholeEnd(bytes, at, length, last)) {
+        return Lines.after(bytes, at, length);
+      }
+    }
+    for (int at = limit; at < length; at++) {
+      if (endsLine(bytes[at]) && Lines.isWholeEnd(bytes, at, length, last)) {
+        return Lines.after(bytes, at, length);
+      }
+    }
+    return 0;
+  }
+
+  @Override
+  public void split(Records records) {
+    records.clear();
+    byte[] bytes = records.bytes().array();
+    int length = records.bytes().length();
+    int start = 0;
+    for (int window = 0; window < length; window += WINDOW) {
+      int found = findCandidates(bytes, window, Math.min(length, window + WINDOW));
+      start = addLines(records, start, found);
+    }
+    records.addLines(records.count() + records.blanks());
+  }
+
+  /**
+   * Lists the bytes that may be line ends. A block seldom holds more than two, so two are always
+   * written and counted only if they are real: a loop would be mispredicted on every line.
+   */
+  private int findCandidates(byte[] bytes, int from, int to) {
+    int[] found = candidates;
+    int count = 0;
+    for (int at = from; at < to; at += BLOCK) {
+      long bits =
+          controls(bytes, at)
+              | controls(bytes, at + 8) << 8
+              | controls(bytes, at + 16) << 16
+              | controls(bytes, at + 24) << 24
+              | controls(bytes, at + 32) << 32
+              | controls(bytes, at + 40) << 40
+              | controls(bytes, at + 48) << 48
+              | controls(bytes, at + 56) << 56;
+      found[count] = at + Long.numberOfTrailingZeros(bits);
+      count += (int) ((bits | -bits) >>> 63);
+      bits &= bits - 1;
+      found[count] = at + Long.numberOfTrailingZeros(bits);
+      count += (int) ((bits | -bits) >>> 63);
+      for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
+        found[count++] = at + Long.numberOfTrailingZeros(bits);
+      }
+    }
+    return count;
+  }
+
+  /** A bit for each of eight bytes that is CR or lower, and now and then for a byte after one. */
+  private static long controls(byte[] bytes, int at) {
+    long word = Words.getLong(bytes, at);
+    return (((word - ('\r' + 1) * ONES) & ~word & HIGH_BITS) * GATHER) >>> 56;
+  }
+
+  /** Adds the lines that end at the candidates, and returns where the next one starts. */
+  private int addLines(Records records, int start, int found) {
+    byte[] bytes = records.bytes().array();
+    int length = records.bytes().length();
+    for (int i = 0; i < found; i++) {
+      int end = candidates[i];
+      if (end >= start && end < length && endsLine(bytes[end])) {
+        if (raw || (cells == null && bytes[start] > ' ' && bytes[end - 1] > ' ')) {
+          records.add(start, end);
+        } else {
+          addWithCare(records, bytes, start, end);
+        }
+        start = Lines.after(bytes, end, length);
+      }
+    }
+    return start;
+  }
+
+  private void addWithCare(Records records, byte[] bytes, int start, int end) {
+    start = Lines.afterMark(bytes, start, end);
+    if (line.set(bytes, start, end).trim().isEmpty()
+        || (cells != null && cells.areEmpty(bytes, start, end))) {
+      records.addBlank();
+    } else if (trims) {
+      records.add(line.from, line.to);
+    } else {
+      records.add(start, end);
+    }
+  }
+
+  private boolean endsLine(byte c) {
+    return c == '\n' || (c == '\r' && !raw);
+  }
+}

@@ -1,0 +1,92 @@
+package org.urlonce.format;
+
+import java.util.BitSet;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+
+/** A buffer of whole records, and where each of them is. */
+public final class Records {
+  /** Bytes that the buffer must have past its content, so that a scan can read whole blocks. */
+  public static final int PADDING = 64;
+
+  private final Bytes bytes = new Bytes();
+  private final BitSet broken = new BitSet();
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
+  private int count;
+  private int blanks;
+  private int lines;
+
+  public Bytes bytes() {
+    return bytes;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** The blank lines that were skipped. */
+  public int blanks() {
+    return blanks;
+  }
+
+  /** The line ends in the buffer. */
+  public int lines() {
+    return lines;
+  }
+
+  public int start(int record) {
+    return starts[record];
+  }
+
+  /** The end of a record's text, before its line end. */
+  public int end(int record) {
+    return ends[record];
+  }
+
+  /** Points the slice at a record's text. */
+  public Slice text(int record, Slice into) {
+    return into.set(bytes.array(), starts[record], ends[record]);
+  }
+
+  void clear() {
+    count = 0;
+    blanks = 0;
+    lines = 0;
+    broken.clear();
+  }
+
+  void add(int start, int end) {
+    if (count == starts.length) {
+      starts = grow(starts);
+      ends = grow(ends);
+    }
+    starts[count] = start;
+    ends[count++] = end;
+  }
+
+  /** Adds a line that is no proper record, and so has no key. */
+  void addBroken(int start, int end) {
+    broken.set(count);
+    add(start, end);
+  }
+
+  boolean isBroken(int record) {
+    return broken.get(record);
+  }
+
+  void addBlank() {
+    blanks++;
+  }
+
+  void addLines(int more) {
+    lines += more;
+  }
+
+  private static int[] grow(int[] array) {
+    int[] grown = Heap.ints(2 * array.length);
+    System.arraycopy(array, 0, grown, 0, array.length);
+    return grown;
+  }
+}

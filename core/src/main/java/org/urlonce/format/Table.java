@@ -1,0 +1,87 @@
+package org.urlonce.format;
+
+import java.util.List;
+import org.urlonce.Format;
+import org.urlonce.Parsing;
+
+/**
+ * The layout of a CSV or TSV file.
+ *
+ * @param parsing the job's settings
+ * @param dialect how rows and cells are told apart
+ * @param names the cells of the header, or of the first row if there is no header
+ * @param keyColumns the columns of the key from 0, or none if the key is the whole row
+ * @param header what is written above the rows
+ * @param firstLineEnd the line end of the header or first row
+ */
+public record Table(
+    Parsing parsing,
+    Dialect dialect,
+    List<String> names,
+    List<Integer> keyColumns,
+    Header header,
+    String firstLineEnd)
+    implements Layout {
+
+  /**
+   * How rows and cells are told apart.
+   *
+   * @param format CSV or TSV
+   * @param delimiter the separator
+   * @param oneColumn whether the header shows no separator, so that a row is one value
+   * @param quoted whether a TSV file was saved with its cells in quotes
+   */
+  public record Dialect(Format format, byte delimiter, boolean oneColumn, boolean quoted) {
+    Cells cells() {
+      Cells.Quotes inTsv = quoted ? Cells.Quotes.WRAP : Cells.Quotes.LITERAL;
+      return new Cells(
+          oneColumn ? Cells.NO_DELIMITER : delimiter,
+          format == Format.CSV ? Cells.Quotes.PROTECT : inTsv);
+    }
+  }
+
+  /**
+   * What stands above the rows. The strings hold one byte in each character.
+   *
+   * @param above a UTF-8 mark if the file had any mark, and the title rows
+   * @param row the header row with its line end, or nothing
+   */
+  public record Header(String above, String row) {}
+
+  @Override
+  public Splitter newSplitter() {
+    return dialect.format() == Format.CSV
+        ? new CsvSplitter(dialect.cells(), dialect.delimiter(), parsing.lenient())
+        : new LineSplitter(Format.TSV, dialect.cells());
+  }
+
+  @Override
+  public KeyFinder newKeyFinder() {
+    Values values =
+        keyColumns.isEmpty() ? (record, parts) -> {} : new TableValues(dialect.cells(), keyColumns);
+    return new KeyFinder(values, keyColumns.size(), parsing.rules(), parsing.lenient());
+  }
+
+  @Override
+  public String lineEnd() {
+    return firstLineEnd;
+  }
+
+  /** Whether the file has neither a header nor a row. */
+  public boolean isEmpty() {
+    return names.isEmpty();
+  }
+
+  /** Whether the rows of both tables can stand under one header. */
+  public boolean joins(Table other) {
+    boolean sameCells =
+        dialect.delimiter() == other.dialect.delimiter()
+            || dialect.oneColumn()
+            || other.dialect.oneColumn();
+    return sameCells && headerNames().equals(other.headerNames());
+  }
+
+  private List<String> headerNames() {
+    return header.row().isEmpty() ? List.of() : names.stream().map(TableHead::fold).toList();
+  }
+}

@@ -1,0 +1,84 @@
+package org.urlonce.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
+
+/** A directory that is filled beside its place, and then renamed into it. */
+final class DirectoryTarget implements Target {
+  private final Disk disk;
+  private final Sibling sibling;
+  private final Path shown;
+  private final Path made;
+  private final boolean durable;
+  private @Nullable DiskFile current;
+
+  DirectoryTarget(Disk disk, Sibling sibling, Path shown, boolean durable) throws IOException {
+    this.disk = disk;
+    this.sibling = sibling;
+    this.shown = shown;
+    this.durable = durable;
+    this.made = sibling.createDirectory();
+    sibling.inherit(made);
+  }
+
+  @Override
+  public OutputStream create(String name) throws IOException {
+    Path file = made.resolve(name);
+    try {
+      Files.createDirectories(requireNonNull(file.getParent()));
+    } catch (IOException e) {
+      throw UrlOnceException.about(shown.resolve(name), e);
+    }
+    current =
+        DiskFile.open(
+            disk,
+            file,
+            shown.resolve(name),
+            StandardOpenOption.CREATE_NEW,
+            StandardOpenOption.WRITE);
+    return current;
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    if (durable) {
+      try (Stream<Path> paths = Files.walk(made)) {
+        for (Iterator<Path> each = paths.iterator(); each.hasNext(); ) {
+          sync(each.next());
+        }
+      }
+    }
+  }
+
+  @Override
+  public void commit() throws IOException {
+    sibling.publish(made, durable);
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(current, sibling);
+  }
+
+  private void sync(Path path) throws IOException {
+    if (Files.isDirectory(path)) {
+      DiskFile.syncDirectory(disk, path, shown);
+    } else {
+      try (DiskFile file = DiskFile.open(disk, path, shown, StandardOpenOption.WRITE)) {
+        file.sync();
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package org.urlonce.publish;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.urlonce.disk.DiskFile;
+
+/** A file that is written beside its place, and then renamed into it. */
+final class FileTarget implements Target {
+  private final Sibling sibling;
+  private final Path output;
+  private final DiskFile file;
+  private final boolean durable;
+
+  FileTarget(Sibling sibling, Path output, boolean durable) throws IOException {
+    this.sibling = sibling;
+    this.output = output;
+    this.durable = durable;
+    this.file = sibling.createFile(/* secret= */ Files.exists(output));
+    sibling.inherit(sibling.path());
+  }
+
+  @Override
+  public OutputStream create(String name) {
+    return CloseShieldOutputStream.wrap(file);
+  }
+
+  /**
+   * Without the sync, a power cut after the rename could leave neither the old file nor the new.
+   */
+  @Override
+  public void prepare() throws IOException {
+    if (durable || Files.exists(output)) {
+      file.sync();
+    }
+    file.close();
+  }
+
+  @Override
+  public void commit() throws IOException {
+    sibling.publish(sibling.path(), durable);
+  }
+
+  @Override
+  public void close() throws IOException {
+    sibling.close();
+  }
+}

@@ -1,0 +1,163 @@
+package org.urlonce.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
+
+/**
+ * A hidden file or directory beside an output, in which that output is made.
+ *
+ * <p>Its maker holds a lock on it, or on a file in it. The system frees the lock of a process that
+ * is killed, so a sibling that can be locked is one that the next run may remove.
+ */
+final class Sibling implements Closeable {
+  private static final String LOCK = "lock";
+
+  /** Leaves room in a file name, whatever the characters. */
+  private static final int LONGEST_STEM = 48;
+
+  /** A process must not probe its own locks: closing the probe would release them. */
+  private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
+
+  private final Disk disk;
+  private final Path output;
+  private final Path shown;
+  private final Path path;
+  private @Nullable DiskFile locked;
+
+  /**
+   * Removes the siblings that killed runs left, and picks a name for a new one.
+   *
+   * @param output the real, absolute path of the output
+   * @param shown what messages call it
+   */
+  Sibling(Disk disk, Path output, Path shown) {
+    this.disk = disk;
+    this.output = output;
+    this.shown = shown;
+    int[] stem = String.valueOf(output.getFileName()).codePoints().limit(LONGEST_STEM).toArray();
+    String prefix = "." + new String(stem, 0, stem.length) + ".urlonce-";
+    removeStale(prefix);
+    path =
+        output.resolveSibling(
+            prefix + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+    OWN.add(path);
+  }
+
+  Path path() {
+    return path;
+  }
+
+  /** Makes it a file, for the user's eyes only if {@code secret}. */
+  DiskFile createFile(boolean secret) throws IOException {
+    return lock(path, secret);
+  }
+
+  /** Makes it a directory, and returns an empty one inside. */
+  Path createDirectory() throws IOException {
+    Files.createDirectory(path);
+    lock(path.resolve(LOCK), false);
+    return Files.createDirectory(path.resolve("output"));
+  }
+
+  /** Gives what was made the owner and permissions of what it replaces, if that exists. */
+  void inherit(Path made) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(made, PosixFileAttributeView.class);
+    if (view != null && Files.exists(output)) {
+      PosixFileAttributes old = Files.readAttributes(output, PosixFileAttributes.class);
+      try {
+        view.setGroup(old.group());
+        view.setOwner(old.owner());
+      } catch (FileSystemException onlyRootMayGiveFilesAway) {
+        // Then it is ours, as it would be with any editor.
+      }
+      view.setPermissions(old.permissions());
+    }
+  }
+
+  /** Moves what was made to the output's name. */
+  void publish(Path made, boolean durable) throws IOException {
+    try {
+      disk.rename(made, output);
+    } catch (IOException e) {
+      throw UrlOnceException.about(shown, e);
+    }
+    if (durable) {
+      DiskFile.syncDirectory(disk, requireNonNull(output.getParent()), shown);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(locked, () -> remove(path), () -> OWN.remove(path));
+  }
+
+  private DiskFile lock(Path file, boolean secret) throws IOException {
+    locked =
+        DiskFile.open(
+            disk,
+            file,
+            e -> UrlOnceException.about(shown, e),
+            secret,
+            StandardOpenOption.CREATE_NEW,
+            StandardOpenOption.WRITE);
+    // Where there are no locks, no other run can take one either, and so leaves the sibling alone.
+    locked.tryLock();
+    return locked;
+  }
+
+  private void removeStale(String prefix) {
+    Pattern names = Pattern.compile(Pattern.quote(prefix) + "[0-9a-f]{16}");
+    try (DirectoryStream<Path> siblings =
+        Files.newDirectoryStream(
+            requireNonNull(output.getParent()),
+            entry -> names.matcher(String.valueOf(entry.getFileName())).matches())) {
+      for (Path sibling : siblings) {
+        if (!OWN.contains(sibling) && isAbandoned(sibling)) {
+          remove(sibling);
+        }
+      }
+    } catch (IOException notOursToRemove) {
+      // Another user's leftovers must not stop this run.
+    }
+  }
+
+  private boolean isAbandoned(Path sibling) throws IOException {
+    Path lock =
+        Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS) ? sibling.resolve(LOCK) : sibling;
+    if (!Files.isRegularFile(lock, LinkOption.NOFOLLOW_LINKS)) {
+      return false;
+    }
+    try (DiskFile probe = DiskFile.open(disk, lock, lock, StandardOpenOption.WRITE)) {
+      return probe.tryLock();
+    }
+  }
+
+  private static void remove(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      PathUtils.deleteDirectory(path);
+    } else if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+      Files.delete(path);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package org.urlonce.publish;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** An output of a run. If it is closed before it is committed, it leaves nothing behind. */
+public interface Target extends Folder, Closeable {
+  /** Does all that can fail, short of showing the output. A stream may be written to again. */
+  void prepare() throws IOException;
+
+  /** Shows the output under its name. */
+  default void commit() throws IOException {}
+}

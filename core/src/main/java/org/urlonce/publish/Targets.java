@@ -1,0 +1,137 @@
+package org.urlonce.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.disk.Disk;
+import org.urlonce.work.Closer;
+import org.urlonce.work.Crew;
+
+/** All outputs of a run: checked before the work, and shown together after it. */
+public final class Targets implements Closeable {
+  private static final int MOST_LINKS = 40;
+
+  private final Disk disk;
+  private final boolean durable;
+  private final List<Path> claimed = new ArrayList<>();
+  private final Deque<Target> targets = new ArrayDeque<>();
+  private final Closer closer = new Closer();
+
+  /** Outputs that, if {@code durable}, survive a power cut once they are committed. */
+  public Targets(Disk disk, boolean durable) {
+    this.disk = disk;
+    this.durable = durable;
+  }
+
+  /** Checks an output and gets it ready. The first to be opened is the last to be committed. */
+  public Target open(Output output) throws IOException {
+    Target target;
+    if (output instanceof Output.StreamOutput stream) {
+      target = StreamTarget.of(disk, stream, durable);
+    } else {
+      Path path = pathOf(output);
+      try {
+        target = output instanceof Output.FileOutput ? openFile(path) : openDirectory(path);
+      } catch (IOException e) {
+        throw UrlOnceException.about(path, e);
+      }
+    }
+    targets.push(target);
+    return closer.add(target);
+  }
+
+  public void commit() throws IOException {
+    for (Target target : targets) {
+      target.prepare();
+    }
+    Crew.checkInterrupt();
+    for (Target target : targets) {
+      target.commit();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+
+  private static Path pathOf(Output output) {
+    if (output instanceof Output.FileOutput file) {
+      return file.path();
+    }
+    return output instanceof Output.PartsOutput parts
+        ? parts.directory()
+        : ((Output.DirectoryOutput) output).directory();
+  }
+
+  private Target openFile(Path path) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new IOException("is a directory; --output-dir writes to one");
+    }
+    Path real = resolve(path);
+    if (isDescriptor(real) || (Files.exists(real) && !Files.isRegularFile(real))) {
+      return StreamTarget.inPlace(disk, path, durable);
+    } else if (Files.exists(real) && !Files.isWritable(real)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    return new FileTarget(claim(real, path), real, durable);
+  }
+
+  private Target openDirectory(Path path) throws IOException {
+    Path real = resolve(path);
+    if (Files.exists(real)) {
+      if (!Files.isDirectory(real) || !PathUtils.isEmptyDirectory(real)) {
+        throw new IOException("already exists and is not an empty directory");
+      }
+      Path parent = requireNonNull(real.getParent());
+      if (Files.isSameFile(real, Path.of(""))
+          || !Files.getFileStore(real).equals(Files.getFileStore(parent))) {
+        throw new IOException(
+            "the current directory or a mount point cannot be replaced whole; name a new folder in it");
+      }
+    }
+    return new DirectoryTarget(disk, claim(real, path), path, durable);
+  }
+
+  private Sibling claim(Path real, Path shown) {
+    if (claimed.stream().anyMatch(other -> real.startsWith(other) || other.startsWith(real))) {
+      throw new UsageException(shown + ": two outputs cannot go to the same place");
+    }
+    claimed.add(real);
+    return closer.add(new Sibling(disk, real, shown));
+  }
+
+  /** Follows links, also to a file that does not exist yet, but not those of open descriptors. */
+  private static Path resolve(Path path) throws IOException {
+    Path real = path.toAbsolutePath();
+    for (int links = 0; links < MOST_LINKS; links++) {
+      if (Files.isDirectory(real)) {
+        return real.toRealPath();
+      }
+      real =
+          requireNonNull(real.getParent()).toRealPath().resolve(requireNonNull(real.getFileName()));
+      if (isDescriptor(real) || !Files.isSymbolicLink(real)) {
+        return real;
+      }
+      real = real.resolveSibling(Files.readSymbolicLink(real));
+    }
+    throw new FileSystemLoopException(path.toString());
+  }
+
+  private static boolean isDescriptor(Path real) {
+    return real.startsWith("/proc") || real.startsWith("/dev/fd");
+  }
+}

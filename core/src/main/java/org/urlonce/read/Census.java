@@ -1,0 +1,73 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.work.Turnstile;
+
+/** What the first read counts. It takes the chunks in input order, so it knows line numbers. */
+public final class Census {
+  private final Heads heads;
+  private final Turnstile order = new Turnstile();
+
+  /** For the inputs and for each list, by marks: a source with records, until one has a key. */
+  private final Map<Long, Optional<Source>> withoutKeys = new LinkedHashMap<>();
+
+  private @Nullable Source source;
+  private long line;
+  private long records;
+  private long blanks;
+
+  Census(Heads heads) {
+    this.heads = heads;
+  }
+
+  /** The records of the inputs, blank ones included. */
+  public long records() {
+    return records + blanks();
+  }
+
+  public long blanks() {
+    return blanks + heads.blanks();
+  }
+
+  /** A source of the inputs, or of a list, where there were records and none had a key. */
+  public Optional<Source> sourceWithoutKeys() {
+    return withoutKeys.values().stream().flatMap(Optional::stream).findFirst();
+  }
+
+  /** Counts the chunk that was cut as number {@code serial}. */
+  void count(long serial, Chunk chunk, int keys) throws InterruptedIOException {
+    enter(serial, chunk);
+    line += chunk.records().lines();
+    if (chunk.source().isMain()) {
+      records += chunk.count();
+      blanks += chunk.records().blanks();
+    }
+    if (keys > 0) {
+      withoutKeys.put(chunk.source().marks(), Optional.empty());
+    } else if (chunk.count() > 0) {
+      withoutKeys.putIfAbsent(chunk.source().marks(), Optional.of(chunk.source()));
+    }
+    order.leave();
+  }
+
+  /** Explains a fault once all chunks before it are counted, so that the first fault is told. */
+  IOException explain(long serial, Chunk chunk, BadRecordException fault)
+      throws InterruptedIOException {
+    enter(serial, chunk);
+    return fault.in(chunk.source().name(), line, chunk.bytes().array());
+  }
+
+  private void enter(long serial, Chunk chunk) throws InterruptedIOException {
+    order.enter(serial);
+    if (!chunk.source().equals(source)) {
+      source = chunk.source();
+      line = heads.takeLines(source);
+    }
+  }
+}

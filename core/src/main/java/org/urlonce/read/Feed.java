@@ -1,0 +1,127 @@
+package org.urlonce.read;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.urlonce.Format;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+import org.urlonce.work.Crew;
+
+/** An open source. What was read too far can be put back, and its last line always has an end. */
+final class Feed implements Closeable {
+  private final Source source;
+  private final TextStream text;
+  private final Tap tap;
+
+  private final Slice putBack = new Slice();
+  private long offset;
+  private boolean drained;
+  private byte lastByte = '\n';
+
+  /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
+  Feed(Source source, long windowLimit, int ringBytes) {
+    this.source = source;
+    this.text = new TextStream(source, windowLimit);
+    this.tap = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe()) : text;
+  }
+
+  Source source() {
+    return source;
+  }
+
+  TextStream text() {
+    return text;
+  }
+
+  /** The position in the text of the next byte. */
+  long offset() {
+    return offset;
+  }
+
+  boolean ended() {
+    return drained && putBack.isEmpty() && !lacksLineEnd();
+  }
+
+  /**
+   * Adds to a buffer until it is so long, the text ends or a pipe pauses. It must have the room.
+   */
+  void fill(Bytes buffer, int length) throws IOException {
+    tap.startClock();
+    while (buffer.length() < length && !ended()) {
+      int count = read(buffer.array(), buffer.length(), length - buffer.length());
+      if (count == 0 && !drained) {
+        return;
+      }
+      buffer.setLength(buffer.length() + count);
+      offset += count;
+    }
+  }
+
+  /** Sleeps until a paused pipe has more. */
+  void awaitMore() throws IOException {
+    tap.awaitMore();
+  }
+
+  /** Takes back the end of a buffer, from {@code length} on. */
+  void unread(Bytes buffer, int length) {
+    int count = buffer.length() - length;
+    if (count > putBack.from) {
+      byte[] joined = Heap.bytes(count + putBack.length());
+      System.arraycopy(putBack.array, putBack.from, joined, count, putBack.length());
+      putBack.set(joined, count, joined.length);
+    }
+    putBack.from -= count;
+    System.arraycopy(buffer.array(), length, putBack.array, putBack.from, count);
+    buffer.setLength(length);
+    offset -= count;
+  }
+
+  /** Says that the source's last line, if it is all read, was a header and needs no line end. */
+  void endHead() {
+    lastByte = drained && putBack.isEmpty() ? (byte) '\n' : lastByte;
+  }
+
+  void skipTo(long wanted) throws IOException {
+    if (offset < wanted && putBack.isEmpty()) {
+      offset += tap.skip(wanted - offset);
+    }
+    for (Bytes skipped = new Bytes(); offset < wanted && !ended(); ) {
+      Crew.checkInterrupt();
+      int step = (int) Math.min(wanted - offset, 64 << 10);
+      skipped.clear().ensure(step);
+      fill(skipped, step);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    tap.close();
+  }
+
+  private int read(byte[] into, int from, int count) throws IOException {
+    if (putBack.isEmpty() && drained) {
+      putBack.set(Slice.of(source.layout().lineEnd().getBytes(US_ASCII)));
+      lastByte = '\n';
+    }
+    if (!putBack.isEmpty()) {
+      count = Math.min(count, putBack.length());
+      System.arraycopy(putBack.array, putBack.from, into, from, count);
+      putBack.from += count;
+      return count;
+    }
+    putBack.clear();
+    count = tap.read(into, from, count);
+    drained = count < 0;
+    lastByte = count > 0 ? into[from + count - 1] : lastByte;
+    return Math.max(0, count);
+  }
+
+  private boolean lacksLineEnd() {
+    return source.hasLayout()
+        && lastByte != '\n'
+        && (lastByte != '\r' || source.format() == Format.RAW);
+  }
+}

@@ -1,0 +1,72 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.Format;
+import org.urlonce.bytes.BulkInputStream;
+import org.urlonce.codec.Text;
+import org.urlonce.disk.Disk;
+
+/** A stream, named pipe or device: something that can be read only once. */
+final class PipeSource extends Source {
+  private final Disk disk;
+  private final String name;
+  private final IOSupplier<InputStream> opener;
+  private volatile @Nullable Compression compression;
+
+  PipeSource(Disk disk, String name, IOSupplier<InputStream> opener, Format format, long marks) {
+    super(format, marks);
+    this.disk = disk;
+    this.name = name;
+    this.opener = opener;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public long size() {
+    return -1;
+  }
+
+  @Override
+  public boolean isPipe() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Compression compression() {
+    return compression;
+  }
+
+  /** Besides counting, the wrapper hides {@code available()}, which fails on a pipe's channel. */
+  @Override
+  protected InputStream open() throws IOException {
+    InputStream pipe = opener.get();
+    return new BulkInputStream() {
+      @Override
+      public int read(byte[] into, int from, int count) throws IOException {
+        int read = pipe.read(into, from, count);
+        disk.countRead(Math.max(0, read));
+        return read;
+      }
+
+      @Override
+      public void close() throws IOException {
+        pipe.close();
+      }
+    };
+  }
+
+  @Override
+  protected Text decode(InputStream raw, long windowLimit) throws IOException {
+    Text text = super.decode(raw, windowLimit);
+    compression = text.compression();
+    return text;
+  }
+}

@@ -1,0 +1,137 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Heap;
+import org.urlonce.work.Crew;
+
+/**
+ * Reads a stream on a thread of its own, into a ring. So an archive is decoded beside the other
+ * work, a pause in a pipe can be noticed, and a wait for one can be cancelled.
+ */
+final class ReadAhead implements Tap {
+  /** A pipe that does not fill a chunk in this time counts as pausing. */
+  private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final int LARGEST_READ = 128 << 10;
+
+  private final byte[] ring;
+  private final boolean mayPause;
+  private final Thread thread;
+
+  private long produced;
+  private long consumed;
+
+  /** The consumer sleeps until so much is produced, not to be woken for each small read. */
+  private long awaited;
+
+  private long deadline;
+  private boolean ended;
+  private @Nullable Throwable failure;
+
+  ReadAhead(Tap stream, int ringBytes, boolean mayPause) {
+    this.ring = Heap.bytes(ringBytes);
+    this.mayPause = mayPause;
+    this.thread = new Thread(() -> produce(stream), "urlonce-reader");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  @Override
+  public synchronized void startClock() {
+    deadline = System.nanoTime() + PATIENCE;
+  }
+
+  @Override
+  public synchronized int read(byte[] into, int from, int count) throws IOException {
+    await(Math.min(count, ring.length / 2), mayPause);
+    if (produced == consumed) {
+      Crew.rethrow(failure);
+      return ended ? -1 : 0;
+    }
+    int at = (int) (consumed % ring.length);
+    count = (int) Math.min(Math.min(count, produced - consumed), ring.length - at);
+    System.arraycopy(ring, at, into, from, count);
+    consumed += count;
+    notifyAll();
+    return count;
+  }
+
+  @Override
+  public synchronized void awaitMore() throws IOException {
+    await(1, false);
+  }
+
+  /**
+   * A caller's stream may ignore the interrupt. Its thread then ends with the stream's next read.
+   */
+  @Override
+  public void close() {
+    thread.interrupt();
+    boolean interrupted = Thread.interrupted();
+    try {
+      thread.join(mayPause ? 200 : 0);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void await(int count, boolean untilDeadline) throws InterruptedIOException {
+    awaited = consumed + count;
+    try {
+      while (produced < awaited && !ended) {
+        long left = untilDeadline ? deadline - System.nanoTime() : Long.MAX_VALUE;
+        if (left <= 0) {
+          return;
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      }
+    } catch (InterruptedException e) {
+      throw Crew.cancelled();
+    }
+  }
+
+  private void produce(Tap stream) {
+    try (stream) {
+      for (int at = 0, read; (read = stream.read(ring, at, awaitRoom(at))) >= 0; ) {
+        at = (at + read) % ring.length;
+        publish(read);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      end(e);
+      return;
+    }
+    end(null);
+  }
+
+  private synchronized int awaitRoom(int at) throws InterruptedIOException {
+    Crew.checkInterrupt();
+    try {
+      while (produced - consumed == ring.length) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      throw Crew.cancelled();
+    }
+    return (int)
+        Math.min(Math.min(LARGEST_READ, ring.length - at), ring.length - (produced - consumed));
+  }
+
+  private synchronized void publish(int count) {
+    produced += count;
+    if (produced >= awaited) {
+      notifyAll();
+    }
+  }
+
+  private synchronized void end(@Nullable Throwable cause) {
+    failure = cause;
+    ended = true;
+    notifyAll();
+  }
+}

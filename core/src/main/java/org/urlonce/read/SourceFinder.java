@@ -1,0 +1,118 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.urlonce.Format;
+import org.urlonce.Input;
+import org.urlonce.UrlOnceException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
+import org.urlonce.work.Crew;
+
+/** Turns a job's inputs into sources, and checks that they can be read. */
+public final class SourceFinder {
+  private final Disk disk;
+
+  public SourceFinder(Disk disk) {
+    this.disk = disk;
+  }
+
+  /** Whether a file or folder in an input directory is passed over. */
+  public static boolean isSkipped(String name) {
+    return name.startsWith(".") || name.equals("_SUCCESS");
+  }
+
+  /** The sources that an input stands for, each in the format that its name is given. */
+  public List<Source> find(Input input, Function<String, Format> formats, long marks)
+      throws IOException {
+    List<Source> sources = new ArrayList<>();
+    if (input instanceof Input.StreamInput pipe) {
+      IOSupplier<InputStream> opener = () -> CloseShieldInputStream.wrap(pipe.stream());
+      sources.add(new PipeSource(disk, pipe.name(), opener, formats.apply(pipe.name()), marks));
+    } else if (input instanceof Input.FileInput file) {
+      for (Path path :
+          Files.isDirectory(file.path()) ? filesUnder(file.path()) : List.of(file.path())) {
+        Crew.checkInterrupt();
+        try {
+          sources.add(source(path, formats.apply(path.toString()), marks));
+        } catch (IOException e) {
+          throw UrlOnceException.about(path, e);
+        }
+      }
+    }
+    return sources;
+  }
+
+  private Source source(Path path, Format format, long marks) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    if (attributes.isRegularFile() && (attributes.size() > 0 || isEmpty(path))) {
+      return new FileSource(disk, path, attributes, format, marks);
+    }
+    if (!Files.isReadable(path)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    IOSupplier<InputStream> opener =
+        () -> Channels.newInputStream(disk.open(path, Set.of(StandardOpenOption.READ)));
+    return new PipeSource(disk, path.toString(), opener, format, marks);
+  }
+
+  /** The files of some file systems, such as /proc, have content but no size. */
+  private boolean isEmpty(Path path) throws IOException {
+    try (DiskFile file = DiskFile.open(disk, path, path, StandardOpenOption.READ)) {
+      return file.read(0, new byte[1], 0, 1) == 0;
+    }
+  }
+
+  /** In byte order of their paths, which is how paths compare on Unix. */
+  private static List<Path> filesUnder(Path directory) throws IOException {
+    List<Path> files = new ArrayList<>();
+    Files.walkFileTree(
+        directory,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return isWanted(folder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (isWanted(file)) {
+              files.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException cause) throws IOException {
+            if (isWanted(file)) {
+              throw UrlOnceException.about(file, cause);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          private boolean isWanted(Path path) {
+            return path.equals(directory) || !isSkipped(String.valueOf(path.getFileName()));
+          }
+        });
+    Collections.sort(files);
+    return files;
+  }
+}

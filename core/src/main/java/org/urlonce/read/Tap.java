@@ -1,0 +1,21 @@
+package org.urlonce.read;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** A stream of bytes that can pause. */
+interface Tap extends Closeable {
+  /** Reads some bytes. Returns -1 at the end, and 0 if they are slow in coming. */
+  int read(byte[] into, int from, int count) throws IOException;
+
+  /** Moves on by up to so many bytes, if that can be done without reading them. */
+  default long skip(long count) throws IOException {
+    return 0;
+  }
+
+  /** Starts the time after which reads return 0 and no longer wait. */
+  default void startClock() {}
+
+  /** Sleeps until a read would not return 0. */
+  default void awaitMore() throws IOException {}
+}

@@ -1,0 +1,14 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+
+/** One thread's work in a pass over the chunks. */
+public interface Visitor {
+  /** Called for each chunk before {@link #visit}, by one thread at a time and in input order. */
+  default void claim(Chunk chunk) throws IOException {}
+
+  void visit(Chunk chunk) throws IOException;
+
+  /** Called after this thread's last chunk. */
+  default void finish() throws IOException {}
+}

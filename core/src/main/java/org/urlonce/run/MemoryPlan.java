@@ -1,0 +1,115 @@
+package org.urlonce.run;
+
+import java.util.List;
+import org.urlonce.Compression;
+import org.urlonce.History;
+import org.urlonce.Job;
+import org.urlonce.Resources;
+import org.urlonce.Size;
+import org.urlonce.UrlOnceException;
+import org.urlonce.codec.Packer;
+import org.urlonce.codec.Unpacker;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.work.Budget;
+
+/**
+ * How a job's memory is shared out.
+ *
+ * @param limits the sizes for reading
+ * @param tempBytes for temporary data that never reaches the disk
+ * @param heapBytes the most heap to have in use, garbage included
+ * @param budget what is left for the method, and the threads that run
+ */
+public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget budget) {
+  /** The JVM's own code, classes, compiler and stacks, measured with the launcher's flags. */
+  private static final long JVM_BYTES = 58L << 20;
+
+  /** The young generation and the small objects that live long. */
+  private static final long OBJECT_BYTES = 6L << 20;
+
+  private static final int RECORD_SHARE = 16;
+  private static final int LONGEST_RECORD = 1 << 30;
+
+  /** Large enough to make handing it on cheap, and small enough to stay in a core's cache. */
+  private static final int LARGEST_CHUNK = 512 << 10;
+
+  /** A thread's arrays at their worst, when its chunk is all line ends, and its buffers. */
+  private static final int THREAD_BYTES_PER_CHUNK_BYTE = 32;
+
+  /** A thread's stack and buffers outside the heap. */
+  private static final int THREAD_NATIVE_BYTES = 1 << 20;
+
+  private static final int SOURCE_BYTES = 220;
+
+  /** The sizes for reading, which depend on the memory and the threads alone. */
+  public static Limits limitsOf(Resources resources) {
+    long memory = resources.memory().bytes();
+    long chunk = Math.min(memory / 2048, Math.max(64 << 10, memory / 512 / resources.threads()));
+    return new Limits(
+        Budget.clamp(Long.highestOneBit(chunk), 64, LARGEST_CHUNK),
+        (int) Math.min(memory / RECORD_SHARE, LONGEST_RECORD),
+        Unpacker.windowLimit(resources.memory()),
+        resources.threads());
+  }
+
+  /**
+   * Sets aside what reading and writing may need at their worst, and gives the method the rest.
+   *
+   * @param packers the compression of each output
+   */
+  public static MemoryPlan of(Job job, List<Source> sources, List<Compression> packers)
+      throws UrlOnceException {
+    Resources resources = job.resources();
+    Limits limits = limitsOf(resources);
+    History history = job.selection().history();
+    long memory = resources.memory().bytes();
+    boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
+    int packer = packers.stream().mapToInt(Packer::memory).max().orElse(0);
+    boolean rewrites =
+        job.parsing().rules().normalize()
+            || sources.stream().anyMatch(source -> !source.format().isPlain());
+
+    // The collector's tables grow with the heap.
+    long outsideHeap = resources.wholeProcess() ? JVM_BYTES + memory / 100 : 0;
+    outsideHeap +=
+        (history == null ? 0 : history.memory().bytes()) + (unpacks ? limits.windowBytes() : 0);
+    long temp = memory / 64;
+    // One huge record at a time is held as it was read, as it is written, and maybe as a key.
+    long hugeRecord = (rewrites || packer > 0 ? 3L : 2L) * limits.recordBytes();
+    long left =
+        memory
+            - outsideHeap
+            - temp
+            - hugeRecord
+            - limits.ringBytes()
+            - (long) SOURCE_BYTES * sources.size();
+
+    long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + packer;
+    if (!resources.wholeProcess()) {
+      int threads = Budget.clamp(left / 3 / threadBytes, 1, resources.threads());
+      return new MemoryPlan(
+          limits,
+          temp,
+          Long.MAX_VALUE,
+          new Budget(Math.max(memory / 8, left - threads * threadBytes), threads));
+    }
+    left -= OBJECT_BYTES;
+    int threads =
+        Budget.clamp(left / 3 / (threadBytes + THREAD_NATIVE_BYTES), 1, resources.threads());
+    // The worst cases never all come at once, so the method may take a little of their room.
+    if (left < -limits.recordBytes()) {
+      throw new UrlOnceException(
+          "this job, with its "
+              + sources.size()
+              + " files, needs --memory "
+              + Size.mebibytes((memory - 2 * left >> 20) + 1));
+    }
+    left = Math.max(memory / 32, left - threads * (threadBytes + THREAD_NATIVE_BYTES));
+    return new MemoryPlan(
+        limits,
+        temp,
+        memory - outsideHeap - (long) threads * THREAD_NATIVE_BYTES,
+        new Budget(left, threads));
+  }
+}

@@ -1,0 +1,60 @@
+package org.urlonce.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.urlonce.UsageException;
+import org.urlonce.read.FileSource;
+import org.urlonce.read.Source;
+
+/** Names the output of each input: its path below the inputs' deepest common directory. */
+public final class OutputNames {
+  private OutputNames() {}
+
+  /**
+   * Gives the length of the common directory of some absolute paths, with its last slash.
+   *
+   * @throws UsageException if a path comes twice
+   */
+  public static int commonLength(Stream<String> paths) {
+    String first = null;
+    String previous = "";
+    int length = 0;
+    for (String path : paths.sorted().toList()) {
+      if (path.equals(previous)) {
+        throw new UsageException(
+            path + " is an input twice, so two outputs would go to the same place");
+      }
+      previous = path;
+      first = requireNonNullElse(first, path);
+      int differs = Arrays.mismatch(first.toCharArray(), path.toCharArray());
+      length = path.lastIndexOf('/', differs < 0 ? path.length() : differs - 1) + 1;
+    }
+    return length;
+  }
+
+  static Function<Source, String> of(List<Source> inputs) {
+    for (Source input : inputs) {
+      if (input.isPipe()) {
+        throw new UsageException(
+            input.name()
+                + " is no file to name an output after, so --output-dir needs --part-size");
+      }
+    }
+    int common = commonLength(inputs.stream().map(OutputNames::absolute));
+    return input -> absolute(input).substring(common);
+  }
+
+  private static String absolute(Source input) {
+    return ((FileSource) input)
+        .path()
+        .toAbsolutePath()
+        .normalize()
+        .toString()
+        .replace(File.separatorChar, '/');
+  }
+}

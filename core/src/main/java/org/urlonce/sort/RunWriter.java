@@ -1,0 +1,78 @@
+package org.urlonce.sort;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.group.Tally;
+import org.urlonce.spill.Stretch;
+import org.urlonce.spill.Tape;
+import org.urlonce.work.Crew;
+
+/**
+ * Writes a run, front-coded.
+ *
+ * <pre>
+ * entry = bytes shared with the key before, length of the rest, length of the payload, tally,
+ *         the rest of the key, payload
+ * </pre>
+ */
+final class RunWriter {
+  private static final int LONGEST_FENCE = 256;
+
+  private final Tape tape;
+  private final int frameBytes;
+  private final long fenceSpacing;
+  private final long start;
+  private final List<Run.Fence> fences = new ArrayList<>();
+  private final Bytes frame = new Bytes();
+  private long lastFence;
+  private int longest;
+
+  RunWriter(Tape tape, int frameBytes, long fenceSpacing) {
+    this.tape = tape;
+    this.frameBytes = frameBytes;
+    this.fenceSpacing = fenceSpacing;
+    this.start = tape.length();
+    this.lastFence = start;
+  }
+
+  /** Adds a key whose first {@code shared} bytes, and no more, are those of the key before. */
+  void add(int shared, Slice key, Tally tally, Slice payload) throws IOException {
+    int size = key.length() - shared + payload.length();
+    if (frame.length() + size > frameBytes) {
+      endFrame();
+      addFence(key);
+    }
+    longest = Math.max(longest, key.length() + payload.length());
+    tally.writeTo(
+        frame.addVarLong(shared).addVarLong(key.length() - shared).addVarLong(payload.length()));
+    if (size > frameBytes) {
+      tape.append(0, frame, new Slice().set(key.array, key.from + shared, key.to), payload);
+      frame.clear();
+    } else {
+      frame.add(key.array, key.from + shared, key.to).add(payload);
+    }
+  }
+
+  Run finish() throws IOException {
+    endFrame();
+    return new Run(new Stretch(tape, start, tape.length()), longest, fences);
+  }
+
+  private void addFence(Slice key) {
+    if (tape.length() - lastFence >= fenceSpacing && key.length() <= LONGEST_FENCE) {
+      lastFence = tape.length();
+      fences.add(new Run.Fence(key.toArray(), lastFence));
+    }
+  }
+
+  private void endFrame() throws IOException {
+    Crew.checkInterrupt();
+    if (frame.length() > 0) {
+      tape.append(0, frame);
+      frame.clear();
+    }
+  }
+}

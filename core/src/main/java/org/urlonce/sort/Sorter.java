@@ -1,0 +1,174 @@
+package org.urlonce.sort;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.urlonce.Listener;
+import org.urlonce.bytes.Slice;
+import org.urlonce.group.Grouper;
+import org.urlonce.group.KeySink;
+import org.urlonce.group.Tally;
+import org.urlonce.spill.Tape;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
+import org.urlonce.work.Crew;
+
+/**
+ * Groups keys by sorting them. Each thread fills its memory, sorts it and writes a run. Rounds of
+ * merging then reduce the runs until one merge can take them all, and that merge is cut into ranges
+ * of keys, so that all threads take part.
+ */
+public final class Sorter implements Grouper {
+  /** A thread that has made so many runs merges some, so that their list does not grow for ever. */
+  private static final int MOST_RUNS = 1024;
+
+  private final TempSpace space;
+  private final Sorting sorting;
+  private final int bufferBytes;
+  private final Listener listener;
+  private final List<Run> runs = Collections.synchronizedList(new ArrayList<>());
+  private Closer tapes = new Closer();
+
+  public Sorter(TempSpace space, Budget budget, Sorting sorting, Listener listener) {
+    this.space = space;
+    this.sorting = sorting;
+    this.bufferBytes = budget.perThread();
+    this.listener = listener;
+  }
+
+  @Override
+  public KeySink intake() {
+    return new Intake(tapes.add(space.newTape()));
+  }
+
+  @Override
+  public void drain(Budget budget, Supplier<? extends KeySink> sinks) throws IOException {
+    if (runs.isEmpty()) {
+      return;
+    }
+    // A merge holds a key for each of two runs or more, the key that it gives, and a frame.
+    Budget each = budget.forThreadsOf(4L * runs.stream().mapToInt(Run::longest).max().orElse(0));
+    int threads = each.threads();
+    Merger merger = new Merger(sorting, each.perThread(), bufferBytes);
+    List<Run> last = List.copyOf(runs);
+    runs.clear();
+    for (List<List<Run>> groups; (groups = merger.groups(last)).size() > 1; ) {
+      last = mergeRound(merger, groups, threads);
+    }
+    mergeRanges(merger, last, threads, sinks);
+  }
+
+  @Override
+  public void close() throws IOException {
+    tapes.close();
+  }
+
+  private List<Run> mergeRound(Merger merger, List<List<Run>> groups, int threads)
+      throws IOException {
+    Run[] merged = new Run[groups.size()];
+    long total = groups.stream().mapToLong(Merger::bytesOf).sum();
+    AtomicLong done = new AtomicLong();
+    AtomicInteger next = new AtomicInteger();
+    Closer oldTapes = tapes;
+    tapes = new Closer();
+    try (oldTapes) {
+      Crew.run(
+          threads,
+          () -> {
+            Tape tape = tapes.add(space.newTape());
+            for (int group; (group = next.getAndIncrement()) < groups.size(); ) {
+              merged[group] = merger.merge(groups.get(group), tape);
+              listener.progress(
+                  "merging", done.addAndGet(Merger.bytesOf(groups.get(group))), total);
+            }
+          });
+    }
+    return List.of(merged);
+  }
+
+  private void mergeRanges(
+      Merger merger, List<Run> last, int threads, Supplier<? extends KeySink> sinks)
+      throws IOException {
+    List<byte[]> splitters = merger.splitters(last);
+    long total = Merger.bytesOf(last);
+    AtomicInteger next = new AtomicInteger();
+    Crew.run(
+        threads,
+        () -> {
+          KeySink sink = sinks.get();
+          for (int range; (range = next.getAndIncrement()) <= splitters.size(); ) {
+            listener.progress("last merge", total / (splitters.size() + 1) * range, total);
+            byte[] first = range == 0 ? null : splitters.get(range - 1);
+            byte[] bound = range == splitters.size() ? null : splitters.get(range);
+            sink.beginRange(range);
+            pour(merger.open(last, first, bound), sink);
+            sink.endRange();
+          }
+          sink.finish();
+        });
+  }
+
+  private static void pour(Merge merge, KeySink sink) throws IOException {
+    while (merge.next()) {
+      sink.accept(merge.key, merge.tally, merge.payload);
+    }
+  }
+
+  private final class Intake implements KeySink {
+    private final Tape tape;
+    private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes);
+    private final List<Run> made = new ArrayList<>();
+    private RunBuffer buffer = new RunBuffer(sorting, bufferBytes);
+
+    Intake(Tape tape) {
+      this.tape = tape;
+    }
+
+    @Override
+    public void accept(Slice key, Tally tally, Slice payload) throws IOException {
+      if (buffer.add(key, tally, payload)) {
+        return;
+      }
+      spill();
+      if (!buffer.add(key, tally, payload)) {
+        RunWriter alone = merger.newRun(tape, 0);
+        alone.add(0, key, tally, payload);
+        keep(alone.finish());
+      }
+    }
+
+    @Override
+    public void finish() throws IOException {
+      spill();
+      buffer = new RunBuffer(sorting, bufferBytes);
+      runs.addAll(made);
+    }
+
+    private void spill() throws IOException {
+      if (buffer.bytes() > 0) {
+        RunWriter run = merger.newRun(tape, buffer.bytes());
+        buffer.drain(run);
+        keep(run.finish());
+      }
+    }
+
+    private void keep(Run run) throws IOException {
+      // Past the fan-in, a round of merging is sure to come, and will make new fences.
+      made.add(made.size() < sorting.fanIn() ? run : run.withoutFences());
+      if (made.size() == MOST_RUNS) {
+        buffer = new RunBuffer(sorting, bufferBytes);
+        made.sort(Comparator.comparingLong(each -> each.frames().bytes()));
+        List<Run> smallest = merger.groups(made).get(0);
+        Run merged = merger.merge(smallest, tape).withoutFences();
+        smallest.clear();
+        made.add(merged);
+      }
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package org.urlonce.sort;
+
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Words;
+import org.urlonce.work.Crew;
+
+/**
+ * Sorts keys that lie in one array, each after its length, by a most-significant-digit radix sort.
+ *
+ * <p>Keys are far apart in memory and share long prefixes, so each is read seven bytes at a time
+ * into a word beside its offset, and digits are taken from the first bit in which a range's words
+ * differ. Work waits on a stack of our own, and the time is linear in the bytes that tell keys
+ * apart.
+ */
+final class StringSort {
+  /** The bytes of memory that each key needs: its offset and its word, twice. */
+  static final int BYTES_PER_KEY = 24;
+
+  private static final int WORD_BYTES = 7;
+
+  /** A word's lowest byte is how much of the key it holds, or this if more follows. */
+  private static final int MORE_FOLLOWS = 8;
+
+  private static final int INSERTION_SORT_SIZE = 24;
+
+  /** Two letters' worth, whose counters still fit the first cache. */
+  private static final int MOST_DIGIT_BITS = 13;
+
+  private final int[] places = new int[(1 << MOST_DIGIT_BITS) + 1];
+  private byte[] keys = {};
+  private int[] offsets = {};
+  private long[] words = {};
+  private int[] spareOffsets = {};
+  private long[] spareWords = {};
+
+  /** Ranges as from, to and depth. The depth is inverted if the words are yet to be loaded. */
+  private int[] stack = new int[96];
+
+  private int top;
+
+  /** Sorts the first offsets by their keys. The array must have eight bytes past the last key. */
+  void sort(byte[] keys, int[] offsets, int count) throws InterruptedIOException {
+    this.keys = keys;
+    this.offsets = offsets;
+    if (words.length < count) {
+      words = Heap.longs(offsets.length);
+      spareWords = Heap.longs(offsets.length);
+      spareOffsets = Heap.ints(offsets.length);
+    }
+    push(0, count, ~0);
+    while (top > 0) {
+      top -= 3;
+      sortRange(stack[top], stack[top + 1], stack[top + 2]);
+    }
+  }
+
+  private void sortRange(int from, int to, int depth) throws InterruptedIOException {
+    if (depth < 0) {
+      depth = ~depth;
+      loadWords(from, to, depth);
+    }
+    if (to - from <= INSERTION_SORT_SIZE) {
+      insertionSort(from, to);
+      findTies(from, to, depth);
+      return;
+    }
+    Crew.checkInterrupt();
+    long differences = differences(from, to);
+    if (differences == 0) {
+      breakTie(from, to, depth);
+    } else {
+      distribute(from, to, depth, Long.SIZE - Long.numberOfLeadingZeros(differences));
+    }
+  }
+
+  private void loadWords(int from, int to, int depth) {
+    for (int i = from; i < to; i++) {
+      int offset = offsets[i];
+      int left = Math.min(Words.getInt(keys, offset) - depth, MORE_FOLLOWS);
+      long bytes = Long.reverseBytes(Words.getLong(keys, offset + Integer.BYTES + depth));
+      words[i] = (bytes & ~(-1L >>> 8 * Math.min(left, WORD_BYTES))) | left;
+    }
+  }
+
+  private long differences(int from, int to) {
+    long first = words[from];
+    long differences = 0;
+    for (int i = from; i < to; i++) {
+      differences |= words[i] ^ first;
+    }
+    return differences;
+  }
+
+  private void distribute(int from, int to, int depth, int differingBits) {
+    int bits =
+        Math.min(MOST_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(to - from));
+    bits = Math.min(bits, differingBits);
+    int shift = differingBits - bits;
+    int mask = (1 << bits) - 1;
+    countDigits(from, to, shift, mask);
+    for (int digit = 0, place = from; digit <= mask; digit++) {
+      int size = places[digit];
+      places[digit] = place;
+      if (size > 1) {
+        push(place, place + size, depth);
+      }
+      place += size;
+    }
+    reorder(from, to, shift, mask);
+  }
+
+  private void countDigits(int from, int to, int shift, int mask) {
+    Arrays.fill(places, 0, mask + 1, 0);
+    for (int i = from; i < to; i++) {
+      places[(int) (words[i] >>> shift) & mask]++;
+    }
+  }
+
+  private void reorder(int from, int to, int shift, int mask) {
+    // Small ranges all use the start of the spare arrays, which so stays in the cache.
+    System.arraycopy(words, from, spareWords, 0, to - from);
+    System.arraycopy(offsets, from, spareOffsets, 0, to - from);
+    for (int i = 0; i < to - from; i++) {
+      int place = places[(int) (spareWords[i] >>> shift) & mask]++;
+      words[place] = spareWords[i];
+      offsets[place] = spareOffsets[i];
+    }
+  }
+
+  private void insertionSort(int from, int to) {
+    for (int i = from + 1; i < to; i++) {
+      long word = words[i];
+      int offset = offsets[i];
+      int at = i;
+      for (; at > from && words[at - 1] + Long.MIN_VALUE > word + Long.MIN_VALUE; at--) {
+        words[at] = words[at - 1];
+        offsets[at] = offsets[at - 1];
+      }
+      words[at] = word;
+      offsets[at] = offset;
+    }
+  }
+
+  private void findTies(int from, int to, int depth) {
+    for (int start = from, end = from + 1; end <= to; end++) {
+      if (end == to || words[end] != words[start]) {
+        if (end - start > 1) {
+          breakTie(start, end, depth);
+        }
+        start = end;
+      }
+    }
+  }
+
+  /** Keys with equal words are equal, unless more follows. */
+  private void breakTie(int from, int to, int depth) {
+    if ((words[from] & 0xFF) != MORE_FOLLOWS) {
+      return;
+    } else if (to - from > 2) {
+      push(from, to, ~(depth + WORD_BYTES));
+      return;
+    }
+    int a = offsets[from];
+    int b = offsets[from + 1];
+    int skip = Integer.BYTES + depth;
+    if (Arrays.compareUnsigned(
+            keys,
+            a + skip,
+            a + Integer.BYTES + Words.getInt(keys, a),
+            keys,
+            b + skip,
+            b + Integer.BYTES + Words.getInt(keys, b))
+        > 0) {
+      offsets[from] = b;
+      offsets[from + 1] = a;
+    }
+  }
+
+  private void push(int from, int to, int depth) {
+    if (top == stack.length) {
+      stack = Arrays.copyOf(stack, 2 * top);
+    }
+    stack[top++] = from;
+    stack[top++] = to;
+    stack[top++] = depth;
+  }
+}

@@ -1,0 +1,101 @@
+package org.urlonce.spill;
+
+import java.io.IOException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Checksum;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
+/** A cursor over some of a tape's frames. Whatever it returns has passed its checksum. */
+public final class Frames {
+  private final Tape tape;
+  private final long end;
+  private final byte[] buffer;
+
+  /** The buffer holds the tape from {@code bufferStart} to {@code bufferEnd}. */
+  private long bufferStart;
+
+  private long bufferEnd;
+  private long frameStart;
+  private long frameEnd;
+  private long tag;
+  private int payloadCrc;
+
+  Frames(Tape tape, long start, long end, byte[] buffer) {
+    this.tape = tape;
+    this.end = end;
+    this.buffer = buffer;
+    frameEnd = start;
+  }
+
+  /** Moves to the next frame, if there is one. */
+  public boolean next() throws IOException {
+    frameStart = frameEnd;
+    if (frameStart == end) {
+      return false;
+    }
+    int at = load(frameStart, Tape.HEADER);
+    if (Checksum.of(buffer, at, at + Tape.HEADER_CRC_AT)
+        != Words.getInt(buffer, at + Tape.HEADER_CRC_AT)) {
+      throw tape.damaged();
+    }
+    tag = Words.getLong(buffer, at);
+    payloadCrc = Words.getInt(buffer, at + Tape.PAYLOAD_CRC_AT);
+    frameEnd = frameStart + Tape.HEADER + Words.getInt(buffer, at + Tape.LENGTH_AT);
+    return true;
+  }
+
+  public long tag() {
+    return tag;
+  }
+
+  /** Where the current frame starts, or the end if there are no more. */
+  public long position() {
+    return frameStart;
+  }
+
+  public int length() {
+    return (int) (frameEnd - frameStart - Tape.HEADER);
+  }
+
+  /**
+   * Points {@code into} at the payload, until the cursor moves.
+   *
+   * @param overflow takes a payload that is larger than the read-ahead
+   */
+  public Slice payload(Slice into, Bytes overflow) throws IOException {
+    int length = length();
+    if (length <= buffer.length) {
+      int at = load(frameStart + Tape.HEADER, length);
+      verify(buffer, at);
+      return into.set(buffer, at, at + length);
+    }
+    overflow.clear().ensure(length);
+    copyPayload(overflow.array());
+    return into.set(overflow.array(), 0, length);
+  }
+
+  /** Copies the payload to the start of an array. */
+  public void copyPayload(byte[] into) throws IOException {
+    tape.copy(frameStart + Tape.HEADER, into, 0, length());
+    verify(into, 0);
+  }
+
+  private void verify(byte[] payload, int from) throws IOException {
+    if (Checksum.of(payload, from, from + length()) != payloadCrc) {
+      throw tape.damaged();
+    }
+  }
+
+  /** Gets these bytes of the tape into the buffer, and returns where they are in it. */
+  private int load(long position, int length) throws IOException {
+    if (position + length > bufferEnd) {
+      int kept = (int) Math.max(0, bufferEnd - position);
+      System.arraycopy(buffer, (int) (bufferEnd - bufferStart) - kept, buffer, 0, kept);
+      bufferStart = position;
+      bufferEnd = Math.min(end, position + buffer.length);
+      tape.copy(position + kept, buffer, kept, (int) (bufferEnd - position));
+    }
+    return (int) (position - bufferStart);
+  }
+}

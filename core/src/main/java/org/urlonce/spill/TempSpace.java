@@ -1,0 +1,103 @@
+package org.urlonce.spill;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.commons.io.IOUtils;
+import org.urlonce.UrlOnceException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
+import org.urlonce.work.Budget;
+
+/**
+ * Where a run's tapes live: in a little memory first, so that small jobs touch no disk, and then in
+ * private files that vanish with the process.
+ */
+public final class TempSpace implements Closeable {
+  private final Disk disk;
+  private final Path directory;
+  private final int blockBytes;
+  private final AtomicLong memoryLeft;
+  private final LongAdder bytesWritten = new LongAdder();
+  private final Set<Tape> tapes = ConcurrentHashMap.newKeySet();
+
+  public TempSpace(Disk disk, Path directory, long memory) {
+    this.disk = disk;
+    this.directory = directory;
+    this.blockBytes = Budget.clamp(memory / 32, 64, 256 << 10);
+    this.memoryLeft = new AtomicLong(memory);
+  }
+
+  /** Fails now, and not after an hour's work, if temporary files cannot go in a directory. */
+  public static void check(Path directory) throws IOException {
+    if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+      String problem = Files.exists(directory) ? "not a writable directory" : "no such directory";
+      throw explain(directory, new IOException(problem));
+    }
+  }
+
+  public Tape newTape() {
+    Tape tape = new Tape(this);
+    tapes.add(tape);
+    return tape;
+  }
+
+  /** The bytes that reached a file. */
+  public long bytesWritten() {
+    return bytesWritten.sum();
+  }
+
+  /** Closes the tapes that are still open. */
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(tapes.toArray(new Tape[0]));
+  }
+
+  /** The size of a tape's pages, and of its writes. */
+  int blockBytes() {
+    return blockBytes;
+  }
+
+  boolean takePage() {
+    return memoryLeft.getAndUpdate(left -> left >= blockBytes ? left - blockBytes : left)
+        >= blockBytes;
+  }
+
+  void closed(Tape tape, int pages) {
+    tapes.remove(tape);
+    memoryLeft.addAndGet((long) pages * blockBytes);
+  }
+
+  void countWritten(int count) {
+    bytesWritten.add(count);
+  }
+
+  /** On Unix the file is unlinked as soon as it is open, so not even kill -9 leaves it behind. */
+  DiskFile createFile() throws IOException {
+    return DiskFile.open(
+        disk,
+        directory.resolve("urlonce-" + Long.toHexString(ThreadLocalRandom.current().nextLong())),
+        e -> explain(directory, e),
+        /* secret= */ true,
+        StandardOpenOption.CREATE_NEW,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  IOException damaged() {
+    return explain(directory, new IOException("a temporary file was damaged"));
+  }
+
+  private static IOException explain(Path directory, IOException cause) {
+    IOException named = UrlOnceException.about("temporary directory " + directory, cause);
+    return new UrlOnceException(named.getMessage() + "; choose another with -T", cause);
+  }
+}

@@ -1,0 +1,109 @@
+package org.urlonce.url;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
+/**
+ * The fast path: recognises the common URLs that {@link UrlParser} would leave as they are. When
+ * unsure it says no.
+ */
+final class CanonicalCheck {
+  private static final long HTTPS = Words.getLong("https://".getBytes(US_ASCII), 0);
+  private static final long HTTP = Words.getLong("http://\0".getBytes(US_ASCII), 0);
+  private static final long SEVEN_BYTES = -1L >>> 8;
+
+  // Which bytes need a look in each part. The first three are the sets of Escapes.
+  private static final int NOT_HOST = 16;
+  private static final int SLASH = 32;
+  private static final int DOT = SLASH << 1;
+  private static final byte[] KINDS = new byte[256];
+
+  static {
+    for (int c = 0; c < KINDS.length; c++) {
+      int kinds = c == '/' ? SLASH : c == '.' ? DOT : c == '\\' ? Escapes.PATH : 0;
+      for (int set : new int[] {Escapes.PATH, Escapes.QUERY, Escapes.FRAGMENT}) {
+        kinds |= c == '%' || Escapes.mustEscape(c, set) ? set : 0;
+      }
+      boolean host = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || "-._".indexOf(c) >= 0;
+      KINDS[c] = (byte) (kinds | (host ? 0 : NOT_HOST));
+    }
+  }
+
+  private CanonicalCheck() {}
+
+  /** If the text is surely canonical, describes it in {@code url} and returns true. */
+  static boolean passes(Slice text, Url url) {
+    byte[] array = text.array;
+    int to = text.to;
+    if (text.length() < Long.BYTES) {
+      return false;
+    }
+    long start = Words.getLong(array, text.from);
+    if (start != HTTPS && (start & SEVEN_BYTES) != HTTP) {
+      return false;
+    }
+    url.hostStart = text.from + (start == HTTPS ? 8 : 7);
+    url.schemeEnd = url.hostStart - 3;
+    int at = skipPlain(array, url.hostStart, to, NOT_HOST);
+    if (at == to || array[at] != '/' || !surelyDomain(array, url.hostStart, at)) {
+      return false;
+    }
+    url.hostEnd = at;
+    url.pathStart = at;
+    url.pathEnd = at = skipPath(array, at, to);
+    if (at < to && array[at] == '?') {
+      at = skipTidy(array, at + 1, to, Escapes.QUERY);
+    }
+    url.queryEnd = at;
+    if (at < to && array[at] == '#') {
+      at = skipTidy(array, at + 1, to, Escapes.FRAGMENT);
+    }
+    url.text.set(text);
+    return at == to;
+  }
+
+  /**
+   * A number, decimal or hexadecimal, is the only last label that starts with a digit and matters.
+   */
+  private static boolean surelyDomain(byte[] array, int from, int to) {
+    if (array[to - 1] > 'f' && array[to - 1] != 'x') {
+      return true;
+    }
+    int label = to;
+    while (label > from && array[label - 1] != '.') {
+      label--;
+    }
+    return label < to && array[label] > '9';
+  }
+
+  /** Also stops at a dot after a slash, which may begin a dot segment. */
+  private static int skipPath(byte[] array, int at, int to) {
+    int previous = 0;
+    for (; at < to; at++) {
+      int kinds = KINDS[array[at] & 0xFF];
+      if ((kinds & (Escapes.PATH | (previous & SLASH) << 1)) != 0
+          && !Escapes.isTidy(array, at, to)) {
+        break;
+      }
+      previous = kinds;
+    }
+    return at;
+  }
+
+  private static int skipTidy(byte[] array, int at, int to, int set) {
+    at = skipPlain(array, at, to, set);
+    while (at < to && Escapes.isTidy(array, at, to)) {
+      at = skipPlain(array, at + 3, to, set);
+    }
+    return at;
+  }
+
+  private static int skipPlain(byte[] array, int at, int to, int stops) {
+    while (at < to && (KINDS[array[at] & 0xFF] & stops) == 0) {
+      at++;
+    }
+    return at;
+  }
+}

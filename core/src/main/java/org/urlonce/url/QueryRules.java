@@ -1,0 +1,138 @@
+package org.urlonce.url;
+
+import java.util.List;
+import org.urlonce.Ignore;
+import org.urlonce.UrlRules;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+
+/** The rules that edit a query. Each takes the query so far, without its question mark. */
+final class QueryRules {
+  private final boolean dropAll;
+  private final boolean dropValues;
+  private final boolean sort;
+  private final NamePatterns tracking;
+  private final NamePatterns params;
+  private final Bytes filtered = new Bytes();
+  private final Bytes sorted = new Bytes();
+
+  QueryRules(UrlRules rules) {
+    dropAll = rules.ignored().contains(Ignore.QUERY);
+    dropValues = rules.ignored().contains(Ignore.QUERY_VALUES);
+    sort = rules.ignored().contains(Ignore.PARAM_ORDER);
+    tracking =
+        new NamePatterns(
+            rules.ignored().contains(Ignore.TRACKING) ? rules.tracking() : List.of(), true);
+    params = new NamePatterns(rules.params(), false);
+  }
+
+  /** Moves the slice to the edited query, and says whether that differs. */
+  boolean apply(Slice query) {
+    if (dropAll) {
+      query.to = query.from;
+      return true;
+    }
+    boolean changed = !(tracking.isEmpty() && params.isEmpty() && !dropValues) && filter(query);
+    return (sort && sortByName(query)) || changed;
+  }
+
+  /** Drops parameters and values. Nothing is copied until the first of them. */
+  private boolean filter(Slice query) {
+    byte[] text = query.array;
+    boolean changed = false;
+    for (int start = query.from, end; start <= query.to; start = end + 1) {
+      int nameEnd = nameEnd(text, start, query.to);
+      end = parameterEnd(text, nameEnd, query.to);
+      boolean dropped =
+          tracking.matches(text, start, nameEnd) || params.matches(text, start, nameEnd);
+      int keptEnd = dropValues ? Math.min(nameEnd + 1, end) : end;
+      if (!changed && (dropped || keptEnd < end)) {
+        changed = true;
+        filtered.clear().add(text, query.from, start);
+      }
+      if (changed && !dropped) {
+        filtered.add(text, start, keptEnd).add('&');
+      }
+    }
+    if (changed) {
+      query.set(filtered.array(), 0, Math.max(0, filtered.length() - 1));
+    }
+    return changed;
+  }
+
+  /** A stable sort, so that the values of one name keep their order. */
+  private boolean sortByName(Slice query) {
+    byte[] text = query.array;
+    int to = query.to;
+    int count = 0;
+    boolean inOrder = true;
+    for (int start = query.from, previous = start; start <= to; count++) {
+      inOrder &= compareNames(text, previous, start, to) <= 0;
+      previous = start;
+      start = parameterEnd(text, start, to) + 1;
+    }
+    if (inOrder) {
+      return false;
+    }
+    int[] starts = Heap.ints(count);
+    for (int i = 0, start = query.from; i < count; start = parameterEnd(text, start, to) + 1) {
+      starts[i++] = start;
+    }
+    sorted.clear().ensure(query.length() + 1);
+    for (int start : mergeSort(starts, text, to)) {
+      sorted.add(text, start, parameterEnd(text, start, to)).add('&');
+    }
+    query.set(sorted.array(), 0, sorted.length() - 1);
+    return true;
+  }
+
+  /** The JDK sorts only objects by a comparator, and a hostile query has millions of parameters. */
+  private static int[] mergeSort(int[] starts, byte[] text, int to) {
+    int[] merged = Heap.ints(starts.length);
+    for (int width = 1; width < starts.length; width *= 2) {
+      for (int out = 0; out < starts.length; ) {
+        int middle = Math.min(out + width, starts.length);
+        int end = Math.min(middle + width, starts.length);
+        for (int left = out, right = middle; out < end; out++) {
+          boolean takeLeft =
+              right == end
+                  || (left < middle && compareNames(text, starts[left], starts[right], to) <= 0);
+          merged[out] = starts[takeLeft ? left++ : right++];
+        }
+      }
+      int[] spare = starts;
+      starts = merged;
+      merged = spare;
+    }
+    return starts;
+  }
+
+  private static int compareNames(byte[] text, int a, int b, int to) {
+    for (; ; a++, b++) {
+      int first = endsName(text, a, to) ? -1 : text[a];
+      int second = endsName(text, b, to) ? -1 : text[b];
+      if (first != second || first < 0) {
+        return first - second;
+      }
+    }
+  }
+
+  private static boolean endsName(byte[] text, int at, int to) {
+    return at == to || text[at] == '=' || text[at] == '&';
+  }
+
+  private static int nameEnd(byte[] text, int at, int to) {
+    while (!endsName(text, at, to)) {
+      at++;
+    }
+    return at;
+  }
+
+  private static int parameterEnd(byte[] text, int at, int to) {
+    while (at < to && text[at] != '&') {
+      at++;
+    }
+    return at;
+  }
+}

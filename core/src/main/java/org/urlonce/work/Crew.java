@@ -1,0 +1,88 @@
+package org.urlonce.work;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.IORunnable;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task on several threads, and leaves none of them behind. */
+public final class Crew {
+  private final List<Thread> threads = new ArrayList<>();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+  private Crew() {}
+
+  /**
+   * Runs the task once on each of so many threads and waits for them all. The first failure, or an
+   * interrupt of the caller, interrupts them all and is thrown once they have ended.
+   */
+  public static void run(int size, IORunnable task) throws IOException {
+    Crew crew = new Crew();
+    for (int i = 0; i < size; i++) {
+      crew.threads.add(new Thread(() -> crew.work(task), "urlonce-worker-" + i));
+    }
+    checkInterrupt();
+    crew.threads.forEach(Thread::start);
+    crew.threads.forEach(crew::join);
+    rethrow(crew.failure.get());
+  }
+
+  /** Lets a long computation be cancelled. */
+  public static void checkInterrupt() throws InterruptedIOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw cancelled();
+    }
+  }
+
+  /** What an {@link InterruptedException} becomes. The thread stays interrupted. */
+  public static InterruptedIOException cancelled() {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException("cancelled");
+  }
+
+  /** Throws what another thread caught, if anything. */
+  public static void rethrow(@Nullable Throwable failure) throws IOException {
+    if (failure instanceof IOException checked) {
+      throw checked;
+    } else if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    } else if (failure instanceof Error error) {
+      throw error;
+    }
+  }
+
+  private void work(IORunnable task) {
+    try {
+      // Interrupting a thread that has yet to start need not have any effect.
+      if (failure.get() == null) {
+        task.run();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      fail(e);
+    }
+  }
+
+  private void fail(Throwable cause) {
+    if (failure.compareAndSet(null, cause)) {
+      threads.forEach(Thread::interrupt);
+    }
+  }
+
+  private void join(Thread thread) {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        fail(new InterruptedIOException("cancelled"));
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package org.urlonce.write;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.Output;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.read.Source;
+
+/**
+ * Says which file each part of the output goes to. It is asked about the batches in their order.
+ */
+public abstract class Router {
+  /** Bytes for a file: a header, which may be empty, and then records. */
+  record Piece(String file, Compression compression, Bytes header, Slice records) {}
+
+  Router() {}
+
+  /** All goes to one file. */
+  public static Router single(Compression compression, Renderer renderer) {
+    return new Router() {
+      private boolean hasHeader;
+
+      @Override
+      List<Piece> route(Batch batch) {
+        Bytes header = hasHeader ? new Bytes() : renderer.header();
+        hasHeader |= header.length() > 0;
+        return List.of(new Piece("", compression, header, new Slice().set(batch.text)));
+      }
+    };
+  }
+
+  /** Each input has a file of its own, compressed as it was. */
+  public static Router perInput(Function<Source, String> names, Renderer renderer) {
+    return new Router() {
+      private @Nullable Source current;
+
+      @Override
+      List<Piece> route(Batch batch) {
+        Source source = batch.source;
+        if (source == null || !source.isMain()) {
+          return List.of();
+        }
+        Bytes header = source.equals(current) ? new Bytes() : renderer.header(source.layout());
+        current = source;
+        return List.of(
+            new Piece(
+                names.apply(source),
+                requireNonNull(source.compression()),
+                header,
+                new Slice().set(batch.text)));
+      }
+    };
+  }
+
+  /** Numbered parts, whose names start with this prefix, each filled before the next. */
+  public static Router parts(Output.PartsOutput parts, String prefix, Renderer renderer) {
+    return new PartsRouter(parts, prefix, renderer);
+  }
+
+  abstract List<Piece> route(Batch batch) throws IOException;
+
+  /** What is left to write at the end, so that an output with no records exists too. */
+  List<Piece> finish() throws IOException {
+    return route(new Batch(false));
+  }
+
+  /** Whether it cuts batches, and so must know where their records end. */
+  boolean cutsBatches() {
+    return false;
+  }
+}

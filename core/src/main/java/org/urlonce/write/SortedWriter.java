@@ -1,0 +1,92 @@
+package org.urlonce.write;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Order;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.decide.Judge;
+import org.urlonce.decide.Verdict;
+import org.urlonce.group.KeySink;
+import org.urlonce.group.Tally;
+
+/** Writes what a {@link SortFeeder} fed to a sort, as it comes out. */
+public final class SortedWriter implements KeySink {
+  private final Outlet.Writer writer;
+  private final Renderer renderer;
+  private final SortKeys sortKeys;
+  private final @Nullable Judge judge;
+  private final Counts total;
+  private final Counts counts = new Counts();
+  private final Slice key = new Slice();
+
+  private SortedWriter(
+      Outlet.Writer writer, Renderer renderer, Order order, @Nullable Judge judge, Counts total) {
+    this.writer = writer;
+    this.renderer = renderer;
+    this.sortKeys = new SortKeys(order, renderer.isPlain());
+    this.judge = judge;
+    this.total = total;
+  }
+
+  /**
+   * Makes a writer for each thread.
+   *
+   * @param judge gives the verdicts, which are then counted; null if the records were judged before
+   * @param bufferBytes how much a thread may hold while an earlier range is being written
+   */
+  public static Supplier<KeySink> writers(
+      Outlet outlet,
+      Renderer renderer,
+      Order order,
+      @Nullable Judge judge,
+      Counts counts,
+      int bufferBytes) {
+    Supplier<Outlet.Writer> writers = outlet.start(bufferBytes);
+    return () -> new SortedWriter(writers.get(), renderer, order, judge, counts);
+  }
+
+  @Override
+  public void beginRange(int number) {
+    writer.begin(number, null);
+  }
+
+  @Override
+  public void accept(Slice sortKey, Tally tally, Slice payload) throws IOException {
+    long verdict = tally.count;
+    if (judge != null) {
+      verdict = judge.verdict(tally);
+      counts.add(verdict);
+    }
+    if (Verdict.isKept(verdict) && !(renderer.printsKey() && (tally.marks & Tally.NO_KEY) != 0)) {
+      renderer.addCount(verdict, writer.text());
+      addLine(key.set(sortKey), payload, writer.text());
+      writer.endRecord();
+    }
+  }
+
+  @Override
+  public void endRange() throws IOException {
+    writer.end();
+  }
+
+  @Override
+  public void finish() {
+    total.addAll(counts);
+  }
+
+  private void addLine(Slice sortKey, Slice payload, Bytes out) {
+    if (payload.isEmpty()) {
+      renderer.addKey(sortKeys.decode(sortKey), out);
+      return;
+    }
+    int keyAt = payload.takeVarInt() - 1;
+    if (keyAt >= 0) {
+      out.ensure(payload.length() + sortKey.length());
+      out.add(payload.array, payload.from, payload.from + keyAt).add(sortKeys.decode(sortKey));
+      payload.from += keyAt;
+    }
+    out.add(payload);
+  }
+}
