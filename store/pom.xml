@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.urlonce</groupId>
+    <artifactId>urlonce-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>urlonce-store</artifactId>
+  <name>urlonce store</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.urlonce</groupId>
+      <artifactId>urlonce-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <version>11.8.1</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,232 @@
+package org.urlonce.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
+import org.urlonce.Listener;
+import org.urlonce.UrlNormalizer;
+import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
+
+/**
+ * The URLs that were seen before, each with the time when it first was. Safe for many threads.
+ *
+ * <p>Changes are held back until {@link #commit}, which makes them last, all or none. So hand a URL
+ * on before you commit it: a crash may then repeat it, but never loses it.
+ *
+ * <pre>{@code
+ * try (SeenStore seen = SeenStore.open(directory)) {
+ *   frontier.addAll(seen.addAll(links));
+ *   seen.commit();
+ * }
+ * }</pre>
+ */
+public final class SeenStore implements Closeable {
+  private final Storage storage;
+  private final UrlNormalizer normalizer;
+
+  /** Keys to add (true) or remove (false). Each is a real change to what is committed. */
+  private final TreeMap<byte[], Boolean> pending = new TreeMap<>(Arrays::compareUnsigned);
+
+  /**
+   * What a store holds.
+   *
+   * @param keys how many keys
+   * @param bytes its size on disk
+   * @param rules its key rules
+   * @param unicodeVersion by which the hosts in its first keys were mapped
+   * @param format the version of its format
+   */
+  public record Info(long keys, long bytes, UrlRules rules, String unicodeVersion, int format) {}
+
+  private SeenStore(Storage storage) {
+    this.storage = storage;
+    this.normalizer = new UrlNormalizer(storage.settings().rules());
+  }
+
+  /** Opens a store for writing, with the rules that it has. See the other {@code open}. */
+  public static SeenStore open(Path directory) throws IOException {
+    return open(directory, null, Listener.SILENT);
+  }
+
+  /**
+   * Opens a store for writing, after waiting for any other writer to close it. A missing or empty
+   * directory becomes a store at the first commit.
+   *
+   * @param rules the key rules for a new store, which an old one must have too; null to use its own
+   * @param listener is told if there is a wait
+   * @throws UsageException if the store has other rules
+   */
+  public static SeenStore open(Path directory, @Nullable UrlRules rules, Listener listener)
+      throws IOException {
+    Storage storage = new Storage(directory, rules, listener);
+    try {
+      storage.lock();
+      storage.keys();
+      return new SeenStore(storage);
+    } catch (IOException | RuntimeException e) {
+      storage.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Opens a store as {@link #open} does, but waits for other writers only once it is about to
+   * change something. Until then it reads the store as it was at the first look.
+   */
+  public static SeenStore inspect(Path directory, @Nullable UrlRules rules, Listener listener)
+      throws IOException {
+    return new SeenStore(new Storage(directory, rules, listener));
+  }
+
+  /** Whether anything, if only an empty batch, was ever committed. */
+  public synchronized boolean exists() {
+    return storage.exists();
+  }
+
+  /** The rules by which URLs become keys. A job that uses the store must have the same. */
+  public synchronized UrlRules rules() {
+    return storage.settings().rules();
+  }
+
+  /** Whether a URL was added, counting what is not committed yet. */
+  public synchronized boolean contains(String url) throws IOException {
+    return contains(keyOf(url));
+  }
+
+  /** Adds a URL, and says whether it is new. Of threads that add one URL, just one hears yes. */
+  public synchronized boolean add(String url) throws IOException {
+    return change(url, true);
+  }
+
+  /** Adds URLs, and returns those that are new, in their order. */
+  public synchronized List<String> addAll(Collection<String> urls) throws IOException {
+    List<String> added = new ArrayList<>();
+    for (String url : urls) {
+      if (add(url)) {
+        added.add(url);
+      }
+    }
+    return added;
+  }
+
+  /** Makes a URL new again, and says whether it was there. */
+  public synchronized boolean forget(String url) throws IOException {
+    return change(url, false);
+  }
+
+  /** Makes all changes since the last commit durable, at once. */
+  public synchronized void commit() throws IOException {
+    Transaction transaction = storage.begin();
+    try (Changes changes = transaction.openRange()) {
+      for (Map.Entry<byte[], Boolean> change : pending.entrySet()) {
+        changes.add(change.getKey(), 0, change.getKey().length, change.getValue());
+      }
+    }
+    storage.commit(transaction);
+    pending.clear();
+  }
+
+  /**
+   * For a job that writes only new URLs, and commits them. While a job runs with this or one of the
+   * other histories, the store must not be used in any other way.
+   */
+  public History history() {
+    return new RunHistory(storage, RunHistory.Purpose.REMEMBER);
+  }
+
+  /** For a job that writes only new URLs, and changes nothing. */
+  public History dryRun() {
+    return new RunHistory(storage, RunHistory.Purpose.LOOK);
+  }
+
+  /** For a job that writes nothing, and makes the URLs that it reads new again. */
+  public History forgetting() {
+    return new RunHistory(storage, RunHistory.Purpose.FORGET);
+  }
+
+  /** Commits, and then forgets for good the keys first seen before a time. Returns their number. */
+  public synchronized long expire(Instant before) throws IOException {
+    commit();
+    Transaction transaction = storage.begin();
+    try (Changes changes = transaction.openRange()) {
+      storage
+          .keys()
+          .forEach(
+              (key, firstSeen) -> {
+                if (firstSeen < before.toEpochMilli()) {
+                  changes.add(key, 0, key.length, false);
+                }
+              });
+    }
+    storage.commit(transaction);
+    return -transaction.growth();
+  }
+
+  /** Writes every committed key and LF, in byte order. */
+  public synchronized void export(OutputStream out) throws IOException {
+    OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
+    storage
+        .keys()
+        .forEach(
+            (key, firstSeen) -> {
+              buffered.write(key);
+              buffered.write('\n');
+            });
+    buffered.flush();
+  }
+
+  /** Reads all that is committed, and returns the number of keys. Throws if anything is damaged. */
+  public synchronized long verify() throws IOException {
+    return storage.keys().verify();
+  }
+
+  /** Describes what is committed. */
+  public synchronized Info info() throws IOException {
+    long keys = storage.keys().count();
+    Settings settings = storage.settings();
+    return new Info(
+        keys, storage.bytes(), settings.rules(), settings.unicodeVersion(), Settings.FORMAT);
+  }
+
+  /** Drops what is not committed, and lets the next writer in. */
+  @Override
+  public synchronized void close() throws IOException {
+    pending.clear();
+    storage.close();
+  }
+
+  private boolean change(String url, boolean present) throws IOException {
+    storage.lock();
+    byte[] key = keyOf(url);
+    if (contains(key) == present) {
+      return false;
+    }
+    if (pending.remove(key) == null) {
+      pending.put(key, present);
+    }
+    return true;
+  }
+
+  private boolean contains(byte[] key) throws IOException {
+    Boolean changed = pending.get(key);
+    return changed != null ? changed : storage.keys().contains(Keys.stored(key, 0, key.length));
+  }
+
+  private byte[] keyOf(String url) {
+    return normalizer.key(url.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,146 @@
+package org.urlonce.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Ignore;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
+
+/**
+ * The text file that makes a directory a store. docs/store.md describes the format.
+ *
+ * @param rules the key rules, with the store's own copy of the tracking list
+ * @param unicodeVersion by which hosts were mapped when the store was made
+ * @param commits at least so many were made. RocksDB takes a log that was cut short for a crash,
+ *     and goes back in time; this shows it.
+ */
+record Settings(UrlRules rules, String unicodeVersion, long commits) {
+  static final int FORMAT = 1;
+  static final String FILE = "urlonce-store.properties";
+  static final String NEW_FILE = FILE + ".new";
+
+  private static final String CHECKSUM = "checksum=";
+
+  static Settings of(UrlRules rules) {
+    return new Settings(rules, UrlRules.UNICODE_VERSION, 0);
+  }
+
+  static Settings read(Path directory) throws IOException {
+    String text = Files.readString(directory.resolve(FILE), ISO_8859_1);
+    Matcher format = Pattern.compile("^format=(\\d{1,9})$", Pattern.MULTILINE).matcher(text);
+    if (format.find() && Integer.parseInt(format.group(1)) > FORMAT) {
+      throw new UrlOnceException(
+          directory
+              + ": the store has format "
+              + format.group(1)
+              + ", and this urlonce knows only up to "
+              + FORMAT
+              + "; use a newer one");
+    }
+    if (!text.equals(withChecksum(text.substring(0, Math.max(0, text.lastIndexOf(CHECKSUM)))))) {
+      throw Storage.damaged(directory, FILE + " fails its checksum");
+    }
+    Properties values = new Properties();
+    values.load(new StringReader(text));
+    UrlRules rules =
+        new UrlRules(
+            Boolean.parseBoolean(values.getProperty("normalize")),
+            list(values, "ignore").stream().map(Ignore::parse).collect(Collectors.toSet()),
+            Set.copyOf(list(values, "ignore-param")),
+            list(values, "tracking"));
+    return new Settings(
+        rules, values.getProperty("unicode"), Long.parseLong(values.getProperty("commits")));
+  }
+
+  static void syncDirectory(Path directory) throws IOException {
+    // Windows cannot open a directory, and needs no such sync.
+    if (File.separatorChar == '/') {
+      try (FileChannel entries = FileChannel.open(directory)) {
+        entries.force(true);
+      }
+    }
+  }
+
+  Settings withCommits(long commits) {
+    return new Settings(rules, unicodeVersion, commits);
+  }
+
+  /** Refuses other rules. The tracking lists may differ, since the store goes on using its own. */
+  Settings check(Path directory, @Nullable UrlRules wanted) {
+    if (wanted != null
+        && !rules.equals(
+            new UrlRules(
+                wanted.normalize(), wanted.ignored(), wanted.params(), rules.tracking()))) {
+      throw new UsageException(
+          directory
+              + ": the store's key rules are '"
+              + rules
+              + "', not '"
+              + wanted
+              + "'; name no rules to use its own");
+    }
+    return this;
+  }
+
+  void write(Path directory) throws IOException {
+    String text =
+        String.join(
+            "\n",
+            "format=" + FORMAT,
+            "normalize=" + rules.normalize(),
+            "ignore=" + join(rules.ignored()),
+            "ignore-param=" + join(rules.params()),
+            "tracking=" + join(rules.tracking()),
+            "unicode=" + unicodeVersion,
+            "commits=" + commits,
+            "");
+    Path fresh = directory.resolve(NEW_FILE);
+    try (FileOutputStream out = new FileOutputStream(fresh.toFile())) {
+      out.write(withChecksum(text).getBytes(ISO_8859_1));
+      out.getFD().sync();
+    }
+    Files.move(fresh, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static String withChecksum(String text) {
+    CRC32C crc = new CRC32C();
+    crc.update(text.getBytes(ISO_8859_1));
+    return text + CHECKSUM + HexFormat.of().toHexDigits((int) crc.getValue()) + "\n";
+  }
+
+  private static String join(Collection<?> items) {
+    return items.stream()
+        .map(item -> URLEncoder.encode(item.toString(), UTF_8) + ",")
+        .collect(Collectors.joining());
+  }
+
+  private static List<String> list(Properties values, String name) {
+    return Pattern.compile("([^,]*),")
+        .matcher(values.getProperty(name))
+        .results()
+        .map(item -> URLDecoder.decode(item.group(1), UTF_8))
+        .toList();
+  }
+}

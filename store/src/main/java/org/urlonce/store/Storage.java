@@ -1,0 +1,209 @@
+package org.urlonce.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UrlRules;
+
+/** A store's directory: what is in it, who may write to it, and how it comes to be. */
+final class Storage implements Closeable {
+  private static final String KEYS = "keys";
+
+  /** The database of a store that is being made. It gets its name once the settings are safe. */
+  private static final String NEW_KEYS = "keys.new";
+
+  private static final String STAGING = "staging";
+  private static final Set<String> UNFINISHED =
+      Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
+
+  /** A reader takes no lock, and may catch a writer between two files. */
+  private static final int READER_TRIES = 8;
+
+  private final Path directory;
+  private final @Nullable UrlRules wanted;
+  private final Listener listener;
+  private Settings settings;
+  private boolean exists;
+  private boolean closed;
+  private @Nullable StoreLock lock;
+  private @Nullable Keys keys;
+
+  Storage(Path directory, @Nullable UrlRules wanted, Listener listener) throws IOException {
+    this.directory = directory;
+    this.wanted = wanted;
+    this.listener = listener;
+    this.settings = readSettings();
+  }
+
+  static UrlOnceException damaged(Path directory, String detail) {
+    return new UrlOnceException(directory + ": the store is damaged (" + detail + ")");
+  }
+
+  synchronized Settings settings() {
+    return settings;
+  }
+
+  synchronized boolean exists() {
+    return exists;
+  }
+
+  long bytes() throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      return files.map(Path::toFile).filter(File::isFile).mapToLong(File::length).sum();
+    }
+  }
+
+  /** Becomes the store's one writer. What another did during the wait is taken in. */
+  synchronized void lock() throws IOException {
+    checkOpen();
+    if (lock == null) {
+      closeKeys();
+      lock = StoreLock.acquire(directory, listener);
+      settings = readSettings();
+      removeTree(directory.resolve(STAGING));
+    }
+  }
+
+  /** The committed keys. They are opened for reading only, so a run that fails changes no file. */
+  synchronized Keys keys() throws IOException {
+    checkOpen();
+    for (int tries = 1; keys == null; tries++) {
+      try {
+        keys = exists ? Keys.read(directory, keysPath(), settings.commits()) : Keys.none(directory);
+      } catch (UrlOnceException e) {
+        if (lock != null || tries == READER_TRIES) {
+          throw e;
+        }
+        Keys.pause(10L * tries);
+      }
+    }
+    return keys;
+  }
+
+  synchronized Transaction begin() throws IOException {
+    lock();
+    return new Transaction(directory, directory.resolve(STAGING), keys());
+  }
+
+  synchronized void commit(Transaction transaction) throws IOException {
+    if (exists && transaction.isEmpty()) {
+      return;
+    }
+    try {
+      if (!keys().isWritable()) {
+        closeKeys();
+        create();
+        keys = Keys.write(directory, directory.resolve(KEYS), false);
+      }
+      keys().commit(transaction);
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    try (StoreLock held = lock) {
+      lock = null;
+      Keys open = keys;
+      closeKeys();
+      if (open != null && open.isWritable()) {
+        settings.withCommits(open.commits()).write(directory);
+      }
+      if (held != null) {
+        removeTree(directory.resolve(STAGING));
+        if (!exists) {
+          removeTree(directory.resolve(NEW_KEYS));
+          held.removeTraces();
+        }
+      }
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+  }
+
+  /** Each step can be done again after a crash, and until the second there is no store. */
+  private void create() throws IOException {
+    Path unfinished = directory.resolve(NEW_KEYS);
+    if (!exists) {
+      removeTree(unfinished);
+      Keys.write(directory, unfinished, true).close();
+      settings.write(directory);
+      exists = true;
+    }
+    if (Files.exists(unfinished)) {
+      Files.move(unfinished, directory.resolve(KEYS), StandardCopyOption.ATOMIC_MOVE);
+      Settings.syncDirectory(directory);
+      Settings.syncDirectory(requireNonNull(directory.toRealPath().getParent()));
+    }
+  }
+
+  private Path keysPath() {
+    return directory.resolve(Files.exists(directory.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS);
+  }
+
+  private Settings readSettings() throws IOException {
+    try {
+      Set<String> names = names();
+      exists = names.contains(Settings.FILE);
+      if (exists) {
+        return Settings.read(directory).check(directory, wanted);
+      } else if (names.isEmpty()
+          || (names.contains(StoreLock.FILE) && UNFINISHED.containsAll(names))) {
+        return Settings.of(requireNonNullElse(wanted, UrlRules.BYTES));
+      } else if (!names.contains(StoreLock.FILE)) {
+        throw new IOException("this folder is not a urlonce store, and not empty");
+      }
+      // A listing is no snapshot, and another process may have just finished making the store.
+      if (Files.exists(directory.resolve(Settings.FILE))) {
+        return readSettings();
+      }
+      throw damaged(directory, Settings.FILE + " is missing");
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+  }
+
+  private Set<String> names() throws IOException {
+    try (Stream<Path> entries = Files.list(directory)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).collect(Collectors.toSet());
+    } catch (NoSuchFileException missing) {
+      return Set.of();
+    } catch (NotDirectoryException e) {
+      throw new IOException("this is a file, not a urlonce store", e);
+    }
+  }
+
+  private void closeKeys() throws IOException {
+    Keys open = keys;
+    keys = null;
+    IOUtils.close(open);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the store is closed");
+    }
+  }
+
+  private static void removeTree(Path path) throws IOException {
+    FileUtils.deleteDirectory(path.toFile());
+  }
+}

@@ -1,0 +1,110 @@
+package org.urlonce.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.urlonce.UrlOnceException;
+
+/**
+ * Changes that are not committed yet, in sorted ranges that don't overlap. A few are held in memory
+ * and go through RocksDB's log. Many are written as table files, which it takes in without copying.
+ */
+final class Transaction {
+  private static final long MOST_HELD_BYTES = 4 << 20;
+  private static final int OBJECT_BYTES = 48;
+
+  /** A key to add or remove. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+  record Change(byte[] stored, boolean present) {}
+
+  private final Path store;
+  private final Path staging;
+  private final Keys keys;
+  private final byte[] now =
+      ByteBuffer.allocate(Long.BYTES).putLong(System.currentTimeMillis()).array();
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final List<List<Change>> held = new ArrayList<>();
+  private final List<String> files = new ArrayList<>();
+  private long growth;
+
+  Transaction(Path store, Path staging, Keys keys) {
+    this.store = store;
+    this.staging = staging;
+    this.keys = keys;
+  }
+
+  /** Starts a range, for one thread. */
+  Changes openRange() {
+    return new Changes(this);
+  }
+
+  /** The keys added, less those removed. */
+  synchronized long growth() {
+    return growth;
+  }
+
+  synchronized boolean isEmpty() {
+    return held.isEmpty() && files.isEmpty();
+  }
+
+  synchronized boolean isSmall() {
+    return files.isEmpty();
+  }
+
+  /** Whether there is memory to hold one more change. */
+  boolean mayHold(Change change) {
+    return heldBytes.addAndGet(change.stored().length + OBJECT_BYTES) <= MOST_HELD_BYTES;
+  }
+
+  synchronized void endRange(List<Change> stillHeld, long rangeGrowth) {
+    if (!stillHeld.isEmpty()) {
+      held.add(stillHeld);
+    }
+    growth += rangeGrowth;
+  }
+
+  TableFile newFile() throws IOException {
+    return newFile(keys.tuning());
+  }
+
+  synchronized void addTo(WriteBatch batch, byte[] counters) throws RocksDBException {
+    for (List<Change> range : held) {
+      for (Change change : range) {
+        if (change.present()) {
+          batch.put(change.stored(), now);
+        } else {
+          batch.delete(change.stored());
+        }
+      }
+    }
+    batch.put(Keys.COUNTERS, counters);
+  }
+
+  synchronized List<String> toFiles(Tuning tuning, byte[] counters) throws IOException {
+    for (List<Change> range : held) {
+      try (TableFile file = newFile(tuning)) {
+        file.addAll(range);
+      }
+    }
+    try (TableFile file = newFile(tuning)) {
+      file.put(Keys.COUNTERS, counters);
+    }
+    return files;
+  }
+
+  private synchronized TableFile newFile(Tuning tuning) throws IOException {
+    try {
+      files.add(Files.createDirectories(staging).resolve(UUID.randomUUID() + ".sst").toString());
+    } catch (IOException e) {
+      throw UrlOnceException.about(store, e);
+    }
+    return new TableFile(store, files.get(files.size() - 1), tuning, now);
+  }
+}
