@@ -1,0 +1,71 @@
+package org.urlonce.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import picocli.CommandLine;
+
+/** Turns whatever goes wrong into one line and an exit status. */
+public final class Failures {
+  private static final int FAILED = 1;
+  private static final int WRONG_USAGE = 2;
+  private static final int CLOSED_PIPE = 141;
+
+  private Failures() {}
+
+  /** The exit status of another program that ran for us, and has said what it had to. */
+  static final class Relayed extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    Relayed(int status) {
+      this.status = status;
+    }
+  }
+
+  /** Runs an action, and returns its exit status. */
+  public static int run(Action action) {
+    try {
+      action.run();
+      return 0;
+    } catch (Relayed e) {
+      return e.status;
+    } catch (CommandLine.ParameterException e) {
+      return report(WRONG_USAGE, e.getMessage() + "; see --help");
+    } catch (UsageException e) {
+      return report(WRONG_USAGE, e.getMessage());
+    } catch (InterruptedIOException | InterruptedException signalled) {
+      return FAILED;
+    } catch (IOException e) {
+      return isClosedPipe(e)
+          ? CLOSED_PIPE
+          : report(FAILED, e instanceof UrlOnceException ? e.getMessage() : e.toString());
+    } catch (OutOfMemoryError e) {
+      return report(FAILED, "this machine has less memory than --memory asks for");
+    } catch (Exception | LinkageError | InternalError e) {
+      return report(
+          FAILED,
+          "internal error: " + e + " at " + Arrays.stream(e.getStackTrace()).limit(3).toList());
+    }
+  }
+
+  /** Java gives no error number, but the launcher makes sure that the system speaks English. */
+  private static boolean isClosedPipe(IOException failure) {
+    return String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage())
+        .matches("Broken pipe|The pipe (has been ended|is being closed).*");
+  }
+
+  private static int report(int status, @Nullable String message) {
+    // A run that a signal has cut short may fail in any way, and none is news.
+    if (!Thread.currentThread().isInterrupted()) {
+      Terminal.say(String.valueOf(message));
+    }
+    return status;
+  }
+}

@@ -1,0 +1,127 @@
+package org.urlonce.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.JobBuilder;
+import org.urlonce.Order;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.UsageException;
+import picocli.CommandLine.Option;
+
+/** The options that say what is written, and where. */
+final class OutputOptions {
+  /** The orders that can be named. */
+  enum SortBy {
+    KEY,
+    HOST,
+    COUNT
+  }
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write here, atomically. .gz, .zst, .xz and .bz2 compress.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--output-dir",
+      paramLabel = "DIR",
+      description = "Write one file for each input, into a new directory.")
+  @Nullable String directory;
+
+  @Option(
+      names = "--part-size",
+      paramLabel = "SIZE",
+      description = "With --output-dir: write numbered parts of at most SIZE.")
+  @Nullable Size partSize;
+
+  @Option(
+      names = "--compress",
+      paramLabel = "NAME",
+      description = "With --part-size: gzip or zstd.")
+  @Nullable Compression compression;
+
+  @Option(names = "--sort", description = "Write in byte order of the keys.")
+  boolean sort;
+
+  @Option(
+      names = "--sort-by",
+      paramLabel = "key|host|count",
+      description = "Write in this order; count puts the most frequent first.")
+  @Nullable SortBy sortBy;
+
+  @Option(names = "--reverse", description = "Turn the sorted output around.")
+  boolean reverse;
+
+  @Option(
+      names = {"-c", "--count"},
+      description = "Put the number of occurrences before each record.")
+  boolean count;
+
+  @Option(names = "--print-key", description = "Write the key in place of the record.")
+  boolean printKey;
+
+  @Option(
+      names = {"-D", "--duplicates"},
+      paramLabel = "FILE",
+      description = "Write the dropped duplicates here.")
+  @Nullable Path duplicates;
+
+  @Option(names = "--stats", paramLabel = "FILE", description = "Write the totals here, as JSON.")
+  @Nullable Path stats;
+
+  /** Whether records go to standard output. */
+  boolean isStandard() {
+    return directory == null && (file == null || file.toString().equals("-"));
+  }
+
+  void applyTo(JobBuilder job) {
+    job.output(output()).order(order()).reverse(reverse).count(count).printKey(printKey);
+    if (duplicates != null) {
+      job.duplicates(named("--duplicates", duplicates));
+    }
+    if (stats != null) {
+      job.stats(named("--stats", stats));
+    }
+  }
+
+  private Output output() {
+    if (directory != null && file != null) {
+      throw new UsageException("--output and --output-dir cannot both be given");
+    } else if (directory == null && partSize != null) {
+      throw new UsageException("--part-size needs --output-dir");
+    } else if (partSize == null && compression != null) {
+      throw new UsageException(
+          "--compress needs --part-size; other outputs are compressed as their names or inputs say");
+    } else if (directory == null) {
+      return file == null || isStandard() ? Terminal.output() : Output.file(file);
+    }
+    return partSize == null
+        ? Output.directory(Path.of(directory))
+        : Output.parts(
+            Path.of(directory), partSize, requireNonNullElse(compression, Compression.NONE));
+  }
+
+  private Order order() {
+    if (sortBy == null) {
+      return sort ? Order.KEY : Order.INPUT;
+    }
+    return switch (sortBy) {
+      case KEY -> Order.KEY;
+      case HOST -> Order.HOST;
+      case COUNT -> Order.COUNT;
+    };
+  }
+
+  private static Path named(String option, Path path) {
+    if (path.toString().equals("-")) {
+      throw new UsageException(
+          option + " needs a file's name; /dev/stdout and /dev/stderr are such names");
+    }
+    return path;
+  }
+}

@@ -1,0 +1,43 @@
+package org.urlonce.cli;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Makes SIGINT and SIGTERM cancel the work, and gives it a moment to clean up. The JVM then exits
+ * with 130 or 143.
+ */
+final class Signals {
+  private static final long GRACE_MILLISECONDS = 700;
+
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private volatile boolean signalled;
+
+  private Signals() {}
+
+  static Signals interruptThisThread() {
+    Signals signals = new Signals();
+    Thread worker = Thread.currentThread();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> signals.cancel(worker)));
+    return signals;
+  }
+
+  /** Exits with a status, unless a signal has set one. */
+  void exit(int status) {
+    finished.countDown();
+    if (!signalled) {
+      System.exit(status);
+    }
+  }
+
+  private void cancel(Thread worker) {
+    signalled = true;
+    worker.interrupt();
+    try {
+      // If the time runs out, only temporary files are left, and they vanish with the process.
+      boolean unused = finished.await(GRACE_MILLISECONDS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package org.urlonce.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
+import org.urlonce.Input;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+
+/** The standard streams. Unlike {@code System.out}, the output here reports its failures. */
+public final class Terminal {
+  private static final PrintStream ERROR =
+      new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
+  private Terminal() {}
+
+  public static Output output() {
+    return Output.stream("standard output", new FileOutputStream(FileDescriptor.out));
+  }
+
+  /** A file's name as an input, where "-" is standard input. */
+  static Input input(Path file) {
+    if (!file.toString().equals("-")) {
+      return Input.file(file);
+    }
+    // Unlike the stream, its channel can be interrupted.
+    return Input.stream(
+        "standard input",
+        Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel()));
+  }
+
+  /** Writes a report to standard output. */
+  public static void print(String text) throws IOException {
+    write(out -> out.write(text.getBytes(UTF_8)));
+  }
+
+  static void write(IOConsumer<OutputStream> writer) throws IOException {
+    try {
+      writer.accept(new FileOutputStream(FileDescriptor.out));
+    } catch (IOException e) {
+      throw UrlOnceException.about("standard output", e);
+    }
+  }
+
+  /** Writes one line to standard error. */
+  public static void say(String message) {
+    draw("urlonce: " + printable(message) + "\n");
+  }
+
+  /** Text in which nothing can move the cursor, start a new line or turn the line around. */
+  public static String printable(String text) {
+    return Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]")
+        .matcher(text)
+        .replaceAll(
+            control ->
+                String.format(
+                    control.group().charAt(0) < 0x100 ? "\\\\x%02x" : "\\\\u%04x",
+                    (int) control.group().charAt(0)));
+  }
+
+  /** Whether the launcher found a terminal at "out" or at "err". */
+  static boolean isAt(String stream) {
+    return System.getProperty("urlonce.terminals", "").contains(stream);
+  }
+
+  static void draw(String text) {
+    ERROR.print(text);
+    ERROR.flush();
+  }
+}
