@@ -7,4 +7,13 @@ import org.urlonce.read.Visitor;
 public interface Delivery {
   /** Starts on a pass. Its visitors must be given every chunk from ticket 0 up to any one. */
   Supplier<Visitor> start();
+
+  /** Delivers each chunk here and then there. */
+  default Delivery and(Delivery other) {
+    return () -> {
+      Supplier<Visitor> first = start();
+      Supplier<Visitor> second = other.start();
+      return () -> Visitor.both(first.get(), second.get());
+    };
+  }
 }

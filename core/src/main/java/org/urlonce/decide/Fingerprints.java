@@ -25,6 +25,9 @@ final class Fingerprints {
   /** Past this, the runs of full slots that a probe must walk grow long. */
   private static final double MOST_LOAD = 0.92;
 
+  /** A probe seldom goes further, so the cache lines of this stretch are loaded ahead. */
+  private static final int LIKELY_PROBES = 6;
+
   private final int slotCount;
   private final int capacity;
   private long[] slots = {};
@@ -58,7 +61,8 @@ final class Fingerprints {
     }
     long sum = 0;
     for (int i = from; i < to; i++) {
-      sum += slots[home(hashes[i])];
+      int home = home(hashes[i]);
+      sum += slots[home] + slots[Math.min(home + LIKELY_PROBES, slots.length - 1)];
     }
     touched = sum;
     for (int i = from; i < to; i++) {

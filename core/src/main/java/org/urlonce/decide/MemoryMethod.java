@@ -49,7 +49,7 @@ public final class MemoryMethod implements Decider {
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 1 : 0, bytes >> shardBits));
     // The rest is for each table's open page, and for slots while they are copied.
-    room = new AtomicLong(bytes - bytes / 32);
+    room = new AtomicLong(bytes - bytes / 16);
   }
 
   @Override

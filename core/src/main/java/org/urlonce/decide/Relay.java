@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.group.KeyTable;
 import org.urlonce.read.Chunk;
 import org.urlonce.work.Turnstile;
 
@@ -18,8 +19,7 @@ import org.urlonce.work.Turnstile;
  * come is the first occurrence.
  */
 final class Relay {
-  /** Keys whose cache misses overlap. */
-  private static final int BATCH = 64;
+  private static final int BATCH = KeyTable.BATCH;
 
   private final KeyHash hash;
   private final int shardBits;
@@ -41,7 +41,7 @@ final class Relay {
 
   /** Enough shards that threads seldom wait for each other. */
   static int shardBitsFor(int threads) {
-    return threads <= 4 ? 4 : 6;
+    return Math.min(6, Integer.SIZE - Integer.numberOfLeadingZeros(2 * threads - 1));
   }
 
   /** One thread's way through the shards. */

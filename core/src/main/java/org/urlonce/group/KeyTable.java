@@ -14,7 +14,7 @@ import org.urlonce.work.Budget;
  * An exact set of keys, each with some words of value, in flat arrays. For one thread at a time.
  *
  * <pre>
- * slot  = 28 bits of the hash, 18 of page number, 18 of offset; 0 if it is free
+ * slot  = 28 bits of the hash, 14 of page number, 22 of offset; 0 if it is free
  * entry = the values, the key's length, the key
  * </pre>
  *
@@ -24,7 +24,7 @@ public final class KeyTable {
   /** With so much or less, the page numbers cannot run out. */
   public static final long MOST_BYTES = 4L << 30;
 
-  private static final int OFFSET_BITS = 18;
+  private static final int OFFSET_BITS = 22;
   private static final int ADDRESS_BITS = 36;
   private static final int FIRST_SLOTS = 16;
 
@@ -36,6 +36,13 @@ public final class KeyTable {
   /** An entry larger than this part of a page gets its own, so little of a page is ever wasted. */
   private static final int LARGE_ENTRY_SHARE = 8;
 
+  /** The most hashes to prefetch at once. */
+  public static final int BATCH = 128;
+
+  /** A probe seldom goes further, so the cache lines of this stretch are loaded ahead. */
+  private static final int LIKELY_PROBES = 4;
+
+  private final long[] candidates = new long[BATCH];
   private final int valueBytes;
   private final int pageBytes;
   private final Deque<byte[]> sparePages = new ArrayDeque<>();
@@ -59,7 +66,7 @@ public final class KeyTable {
   /** An empty table with so many words for each key, paged to suit a budget. */
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
-    this.pageBytes = Budget.clamp(budget / 64, 64, 1 << OFFSET_BITS);
+    this.pageBytes = Budget.clamp(budget / 32, 64, 1 << OFFSET_BITS);
   }
 
   /** The most that so many keys of this length in all can add to {@link #bytes}, less one page. */
@@ -77,20 +84,25 @@ public final class KeyTable {
     return size == 0;
   }
 
-  /** Loads what looking up these hashes will read, so that the cache misses overlap. */
+  /** Loads what looking up a batch of hashes will read, so that the cache misses overlap. */
   public void prefetch(long[] hashes, int from, int to) {
     long[] slots = this.slots;
     int mask = slots.length - 1;
     long sum = 0;
     for (int i = from; i < to; i++) {
-      sum += slots[(int) hashes[i] & mask];
+      sum += slots[(int) hashes[i] & mask] + slots[((int) hashes[i] + LIKELY_PROBES) & mask];
     }
+    // Branches would keep the loads from overlapping, so the entries are found first.
+    int count = 0;
     for (int i = from; i < to; i++) {
-      long slot = slots[seek(hashes[i], (int) hashes[i] & mask)];
-      if (slot != 0) {
-        byte[] page = page(slot);
-        sum += page[offset(slot)] + page[Math.min(offset(slot) + 64, page.length - 1)];
-      }
+      candidates[count] = slots[seek(hashes[i], (int) hashes[i] & mask)];
+      count += candidates[count] != 0 ? 1 : 0;
+    }
+    for (int i = 0; i < count; i++) {
+      byte[] page = page(candidates[i]);
+      int at = offset(candidates[i]);
+      int last = page.length - 1;
+      sum += page[at] + page[Math.min(at + 64, last)] + page[Math.min(at + 127, last)];
     }
     touched = sum;
   }
@@ -187,8 +199,10 @@ public final class KeyTable {
   private int pageWithRoom(int length) {
     if (length > pageBytes / LARGE_ENTRY_SHARE) {
       return addPage(Heap.bytes(length));
-    } else if (openPage == 0 || pageEnds[openPage] + length > pageBytes) {
-      openPage = addPage(sparePages.isEmpty() ? Heap.bytes(pageBytes) : sparePages.pop());
+    } else if (openPage == 0 || pageEnds[openPage] + length > pages[openPage].length) {
+      // Large pages are quicker to reach, but a table of a few keys should not have to clear one.
+      int size = Heap.stepTo(pageBytes, (int) Math.min(pageBytes, bytes + length));
+      openPage = addPage(sparePages.isEmpty() ? Heap.bytes(size) : sparePages.pop());
     }
     return openPage;
   }

@@ -68,6 +68,11 @@ final class DirectoryTarget implements Target {
   }
 
   @Override
+  public void revert() throws IOException {
+    sibling.withdraw(made);
+  }
+
+  @Override
   public void close() throws IOException {
     IOUtils.close(current, sibling);
   }

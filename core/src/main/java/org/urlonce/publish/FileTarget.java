@@ -44,6 +44,11 @@ final class FileTarget implements Target {
   }
 
   @Override
+  public void revert() throws IOException {
+    sibling.withdraw(sibling.path());
+  }
+
+  @Override
   public void close() throws IOException {
     sibling.close();
   }

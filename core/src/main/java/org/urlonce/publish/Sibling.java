@@ -43,7 +43,13 @@ final class Sibling implements Closeable {
   private final Path output;
   private final Path shown;
   private final Path path;
+
+  /** A second name for the file that is replaced, until all outputs of the run are in place. */
+  private final Path backup;
+
   private @Nullable DiskFile locked;
+  private boolean replaces;
+  private boolean published;
 
   /**
    * Removes the siblings that killed runs left, and picks a name for a new one.
@@ -58,10 +64,8 @@ final class Sibling implements Closeable {
     int[] stem = String.valueOf(output.getFileName()).codePoints().limit(LONGEST_STEM).toArray();
     String prefix = "." + new String(stem, 0, stem.length) + ".urlonce-";
     removeStale(prefix);
-    path =
-        output.resolveSibling(
-            prefix + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
-    OWN.add(path);
+    path = newName(prefix);
+    backup = newName(prefix);
   }
 
   Path path() {
@@ -97,8 +101,13 @@ final class Sibling implements Closeable {
 
   /** Moves what was made to the output's name. */
   void publish(Path made, boolean durable) throws IOException {
+    replaces = Files.exists(output);
+    if (Files.isRegularFile(output)) {
+      keepBackup();
+    }
     try {
       disk.rename(made, output);
+      published = true;
     } catch (IOException e) {
       throw UrlOnceException.about(shown, e);
     }
@@ -107,9 +116,41 @@ final class Sibling implements Closeable {
     }
   }
 
+  /** Puts back what {@link #publish} replaced, if it can. */
+  void withdraw(Path made) throws IOException {
+    if (published && Files.exists(backup)) {
+      disk.rename(backup, output);
+    } else if (published && (!replaces || Files.isDirectory(output))) {
+      disk.rename(output, made);
+      if (replaces) {
+        Files.createDirectory(output);
+      }
+    }
+  }
+
   @Override
   public void close() throws IOException {
-    IOUtils.close(locked, () -> remove(path), () -> OWN.remove(path));
+    IOUtils.close(
+        locked,
+        () -> remove(path),
+        () -> remove(backup),
+        () -> OWN.removeAll(Set.of(path, backup)));
+  }
+
+  private Path newName(String prefix) {
+    Path name =
+        output.resolveSibling(
+            prefix + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+    OWN.add(name);
+    return name;
+  }
+
+  private void keepBackup() {
+    try {
+      Files.createLink(backup, output);
+    } catch (IOException noHardLinksHere) {
+      // The rename is atomic all the same. It only cannot be taken back.
+    }
   }
 
   private DiskFile lock(Path file, boolean secret) throws IOException {

@@ -10,4 +10,7 @@ public interface Target extends Folder, Closeable {
 
   /** Shows the output under its name. */
   default void commit() throws IOException {}
+
+  /** Takes back as much of a commit as was done, because it or another output's has failed. */
+  default void revert() throws IOException {}
 }

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
@@ -58,8 +59,15 @@ public final class Targets implements Closeable {
       target.prepare();
     }
     Crew.checkInterrupt();
-    for (Target target : targets) {
-      target.commit();
+    try {
+      for (Target target : targets) {
+        target.commit();
+      }
+    } catch (IOException e) {
+      for (Target target : targets) {
+        IOUtils.closeQuietly(target::revert, e::addSuppressed);
+      }
+      throw e;
     }
   }
 

@@ -2,9 +2,6 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.work.Turnstile;
@@ -14,8 +11,7 @@ public final class Census {
   private final Heads heads;
   private final Turnstile order = new Turnstile();
 
-  /** For the inputs and for each list, by marks: a source with records, until one has a key. */
-  private final Map<Long, Optional<Source>> withoutKeys = new LinkedHashMap<>();
+  private final KeyWatch keyWatch = new KeyWatch();
 
   private @Nullable Source source;
   private long line;
@@ -35,9 +31,8 @@ public final class Census {
     return blanks + heads.blanks();
   }
 
-  /** A source of the inputs, or of a list, where there were records and none had a key. */
-  public Optional<Source> sourceWithoutKeys() {
-    return withoutKeys.values().stream().flatMap(Optional::stream).findFirst();
+  public KeyWatch keyWatch() {
+    return keyWatch;
   }
 
   /** Counts the chunk that was cut as number {@code serial}. */
@@ -48,11 +43,11 @@ public final class Census {
       records += chunk.count();
       blanks += chunk.records().blanks();
     }
-    if (keys > 0) {
-      withoutKeys.put(chunk.source().marks(), Optional.empty());
-    } else if (chunk.count() > 0) {
-      withoutKeys.putIfAbsent(chunk.source().marks(), Optional.of(chunk.source()));
-    }
+    KeyWatch.Found found =
+        keys > 0
+            ? KeyWatch.Found.KEYS
+            : chunk.count() > 0 ? KeyWatch.Found.RECORDS : KeyWatch.Found.NOTHING;
+    keyWatch.add(chunk.source().name(), chunk.source().marks(), found);
     order.leave();
   }
 

@@ -1,6 +1,7 @@
 package org.urlonce.read;
 
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Size;
@@ -13,6 +14,9 @@ import org.urlonce.work.Crew;
 /** Cuts the sources into chunks, when they are read for the first time. One thread at a time. */
 final class Cutter {
   private static final int LONGEST_LINE_END = 2;
+
+  /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
+  private static final long LONG_PAUSE = TimeUnit.MILLISECONDS.toNanos(300);
 
   private final Feeds feeds;
   private final Limits limits;
@@ -28,6 +32,7 @@ final class Cutter {
   private boolean stopsAtPause;
   private boolean batchHasRecords;
   private boolean pausing;
+  private long pauseBegan;
   private volatile boolean hasPaused;
 
   Cutter(Feeds feeds, Limits limits, Heads heads) {
@@ -85,7 +90,7 @@ final class Cutter {
         splitter = source.layout().newSplitter();
       }
       chunk.start(source, feed.offset());
-      cut(feed, splitter, chunk, first);
+      cut(feed, splitter, chunk);
       batchHasRecords |= source.isMain() && chunk.bytes().length() > 0;
       offset = feed.offset();
       bytesDone = bytesOfEarlierSources + feed.text().rawPosition();
@@ -102,20 +107,28 @@ final class Cutter {
     return false;
   }
 
+  private void timePause() {
+    long now = System.nanoTime();
+    pauseBegan = pausing ? pauseBegan : now;
+    if (now - pauseBegan > LONG_PAUSE) {
+      hasPaused = true;
+    }
+  }
+
   private boolean batchEnded() {
     return stopsAtPause && pausing && batchHasRecords;
   }
 
-  private void cut(Feed feed, Splitter splitter, Chunk chunk, boolean first)
+  private void cut(Feed feed, Splitter splitter, Chunk chunk)
       throws IOException, BadRecordException {
     Bytes bytes = chunk.bytes();
     int longest = limits.recordBytes() + LONGEST_LINE_END;
     for (int wanted = limits.chunkBytes(); ; ) {
       Crew.checkInterrupt();
       chunk.reserve(wanted);
+      timePause();
       feed.fill(bytes, wanted);
       pausing = bytes.length() < wanted && !feed.ended();
-      hasPaused |= pausing && !first;
       int cut = splitter.cut(bytes.array(), bytes.length(), limits.chunkBytes(), feed.ended());
       if (cut > 0 || feed.ended() || batchEnded()) {
         feed.unread(bytes, cut);

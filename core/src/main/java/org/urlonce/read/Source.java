@@ -76,6 +76,10 @@ public abstract class Source {
   }
 
   public final UrlOnceException changed() {
-    return new UrlOnceException(name() + ": it changed while it was being read");
+    return changed(name());
+  }
+
+  public static UrlOnceException changed(String name) {
+    return new UrlOnceException(name + ": it changed while it was being read");
   }
 }

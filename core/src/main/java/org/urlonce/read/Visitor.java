@@ -11,4 +11,27 @@ public interface Visitor {
 
   /** Called after this thread's last chunk. */
   default void finish() throws IOException {}
+
+  /** A visitor that does the work of one and then of the other. */
+  static Visitor both(Visitor first, Visitor second) {
+    return new Visitor() {
+      @Override
+      public void claim(Chunk chunk) throws IOException {
+        first.claim(chunk);
+        second.claim(chunk);
+      }
+
+      @Override
+      public void visit(Chunk chunk) throws IOException {
+        first.visit(chunk);
+        second.visit(chunk);
+      }
+
+      @Override
+      public void finish() throws IOException {
+        first.finish();
+        second.finish();
+      }
+    };
+  }
 }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
@@ -141,10 +140,7 @@ public final class Engine {
     for (Source source : sources.all()) {
       source.checkUnchanged();
     }
-    Optional<Source> withoutKeys = census.sourceWithoutKeys();
-    if (withoutKeys.isPresent()) {
-      throw Sources.noKeys(job, withoutKeys.get().name());
-    }
+    census.keyWatch().check(job.parsing());
   }
 
   private static Outlet openFile(Targets targets, Path path, Renderer renderer) throws IOException {

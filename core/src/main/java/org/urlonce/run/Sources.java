@@ -11,7 +11,6 @@ import org.urlonce.Format;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.Parsing;
-import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Source;
@@ -74,17 +73,6 @@ public record Sources(List<Source> all, Format format) {
 
   public List<Source> inputs() {
     return all.stream().filter(Source::isMain).toList();
-  }
-
-  /** The failure of a job in which this source, and those that go with it, had no key at all. */
-  public static UrlOnceException noKeys(Job job, String source) {
-    List<String> keys = job.parsing().keys();
-    return new UrlOnceException(
-        source
-            + ": "
-            + (keys.isEmpty()
-                ? "every record is broken"
-                : "no record has the key '" + String.join("', '", keys) + "'"));
   }
 
   private void checkOptions(Job job) {

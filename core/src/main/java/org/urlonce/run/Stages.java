@@ -1,7 +1,6 @@
 package org.urlonce.run;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,6 @@ import org.urlonce.sort.Sorter;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
-import org.urlonce.write.Deliveries;
 import org.urlonce.write.InputOrder;
 import org.urlonce.write.Outlet;
 import org.urlonce.write.Renderer;
@@ -120,12 +118,12 @@ final class Stages {
   }
 
   private void decide(Passes passes, Budget budget, Delivery kept) throws IOException {
-    List<Delivery> all = new ArrayList<>(List.of(counts.delivery(), kept));
+    Delivery all = counts.delivery().and(kept);
     if (duplicates != null) {
-      all.add(InputOrder.duplicates(duplicates, renderer, plan.limits()));
+      all = all.and(InputOrder.duplicates(duplicates, renderer, plan.limits()));
     }
     for (Supplier<Decider> next : new Methods(job, sources, space, budget, hashes).inTurn()) {
-      if (finishes(next.get(), passes, new Deliveries(all))) {
+      if (finishes(next.get(), passes, all)) {
         return;
       }
     }

@@ -1,0 +1,63 @@
+package org.urlonce;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Packages depend one way. */
+class ArchitectureTest {
+  /** Each may use only those before it, and the values of the API. */
+  private static final List<String> LAYERS =
+      List.of(
+          "bytes", "work", "disk", "codec", "spill", "publish", "url", "format", "read", "group",
+          "sort", "decide", "write", "run");
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("test-classes"))
+          .importPackages("org.urlonce");
+
+  @Test
+  void noPackageUsesALaterOne() {
+    assertThat(
+            CLASSES.getPackage("org.urlonce").getSubpackages().stream()
+                .map(each -> each.getRelativeName()))
+        .containsExactlyInAnyOrderElementsOf(LAYERS);
+    for (int i = 0; i < LAYERS.size() - 1; i++) {
+      String[] later =
+          LAYERS.stream().skip(i + 1).map(name -> "org.urlonce." + name).toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage("org.urlonce." + LAYERS.get(i))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(later)
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void onlyTheTwoEntryPointsOfTheApiReachInsideAndNothingInsideUsesThem() {
+    String entryPoints = "org\\.urlonce\\.(UrlOnce|UrlNormalizer)";
+    noClasses()
+        .that()
+        .resideInAPackage("org.urlonce")
+        .and()
+        .haveNameNotMatching(entryPoints)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.urlonce.*")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("org.urlonce.*")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(entryPoints)
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,151 @@
+package org.urlonce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.urlonce.FaultyDisk.Fault;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
+
+/** Makes the Nth call of each kind fail, for every N, with each method and kind of output. */
+@Timeout(value = 5, unit = TimeUnit.MINUTES)
+class FaultTest {
+  private static final AtomicInteger INJECTED = new AtomicInteger();
+  private static final String URLS = Fixtures.urls(130, 100);
+
+  enum Way {
+    MEMORY(job -> job.memory(Size.mebibytes(1))),
+    HAND_OVER(job -> job),
+    SIEVE(job -> job.method(Method.SIEVE)),
+    PARTITION(job -> job.method(Method.PARTITION)),
+    TWO_WAY_SORT(job -> job.method(Method.SORT).fanIn(2)),
+    SORTED(job -> job.order(Order.KEY)),
+    BITMAP(job -> job.method(Method.BITMAP).bitmapBits(12)),
+    RANGED_BITMAP(job -> job.method(Method.BITMAP).bitmapBits(18)),
+    HISTORY(job -> job);
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    final UnaryOperator<JobBuilder> options;
+
+    Way(UnaryOperator<JobBuilder> options) {
+      this.options = options;
+    }
+  }
+
+  enum Kind {
+    FILES,
+    DIRECTORY,
+    PARTS_FROM_PIPE
+  }
+
+  @TempDir Path root;
+
+  static Stream<Arguments> jobs() {
+    return Arrays.stream(Way.values())
+        .flatMap(way -> Arrays.stream(Kind.values()).map(kind -> Arguments.of(way, kind)));
+  }
+
+  @AfterAll
+  static void report() {
+    System.out.println("Faults injected: " + INJECTED);
+  }
+
+  @ParameterizedTest
+  @MethodSource("jobs")
+  void eachFaultEndsInTheRightResultOrAClearErrorThatChangesNothing(Way way, Kind kind)
+      throws IOException {
+    Path input = Files.writeString(root.resolve("input"), URLS);
+    Path folder = root.resolve("outputs");
+    Engine.run(prepare(way, kind, input, folder), new Disk(), KeyHash::random);
+    Map<Path, String> right = snapshot(folder);
+    int failures = 0;
+    for (Fault fault : Fault.values()) {
+      FaultyDisk disk;
+      int call = 0;
+      do {
+        disk = new FaultyDisk(fault, ++call);
+        failures +=
+            run(prepare(way, kind, input, folder), disk, folder, right, fault + " " + call) ? 0 : 1;
+        INJECTED.addAndGet(disk.struck ? 1 : 0);
+      } while (disk.struck);
+    }
+    assertThat(failures).isGreaterThan(5);
+  }
+
+  private boolean run(Job job, FaultyDisk disk, Path folder, Map<Path, String> right, String what)
+      throws IOException {
+    Map<Path, String> before = snapshot(folder);
+    Throwable failure = catchThrowable(() -> Engine.run(job, disk, KeyHash::random));
+    Map<Path, String> after = snapshot(folder);
+    if (failure == null) {
+      assertThat(after).as(what).isEqualTo(right);
+    } else {
+      assertThat(failure)
+          .as(what)
+          .isInstanceOf(UrlOnceException.class)
+          .hasMessageContaining(root.toString())
+          .hasMessageNotContaining("\n");
+      if (job.selection().history() instanceof MemoryHistory history) {
+        assertThat(history.committed).as(what).isEmpty();
+      }
+      assertThat(after).as(what).isEqualTo(before);
+    }
+    assertThat(disk.opened).as(what).noneMatch(FileChannel::isOpen);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .as(what)
+        .noneMatch(thread -> thread.getName().startsWith("urlonce"));
+    return failure == null;
+  }
+
+  private static Job prepare(Way way, Kind kind, Path input, Path folder) throws IOException {
+    FileUtils.deleteDirectory(folder.toFile());
+    Path out = Files.createDirectory(folder).resolve("out");
+    JobBuilder job =
+        way.options.apply(
+            Job.builder().memory(Size.kibibytes(16)).threads(2).tempDirectory(folder));
+    if (way == Way.HISTORY) {
+      job.seen(new MemoryHistory(UrlRules.BYTES, List.of()));
+    }
+    job.input(kind == Kind.PARTS_FROM_PIPE ? Fixtures.text("pipe", URLS) : Input.file(input));
+    if (kind == Kind.FILES) {
+      job.output(Output.file(Files.writeString(out, way == Way.HISTORY ? "" : "old\n")));
+      job.duplicates(Files.writeString(folder.resolve("duplicates"), "old\n"));
+    } else {
+      job.output(
+          kind == Kind.DIRECTORY && way != Way.SORTED
+              ? Output.directory(out)
+              : Output.parts(out, Size.kibibytes(1), Compression.NONE));
+    }
+    return job.build();
+  }
+
+  private static Map<Path, String> snapshot(Path folder) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.toList()) {
+        contents.put(path, Files.isDirectory(path) ? "folder" : Files.readString(path));
+      }
+    }
+    return contents;
+  }
+}

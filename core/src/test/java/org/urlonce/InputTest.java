@@ -1,0 +1,195 @@
+package org.urlonce;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.urlonce.Fixtures.outputOf;
+import static org.urlonce.Fixtures.reading;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.io.function.IORunnable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Lists as people really save them, and inputs that go wrong. */
+@Timeout(60)
+class InputTest {
+  private static final String MARK = "\u00ef\u00bb\u00bf";
+
+  @TempDir Path folder;
+
+  @Test
+  void lineEndsBlanksSpacesAndMarksHideNoDuplicate() throws IOException {
+    assertThat(outputOf(reading("in", MARK + "a\r\n\n  a\t\nb\ra\r\r\n \n" + MARK + "b")))
+        .isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void rawChangesNothingButTheFirstMark() throws IOException {
+    assertThat(outputOf(reading("in", MARK + "a\r\n\na\n\n a\na").format(Format.RAW)))
+        .isEqualTo("a\r\n\na\n a\n");
+  }
+
+  @Test
+  void inputsAreNotGluedTogether() throws IOException {
+    assertThat(outputOf(reading("one", "a").input(Fixtures.text("two", MARK + "b\na"))))
+        .isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void textThatOnlyStartsLikeAnArchiveIsText() throws IOException {
+    for (String line : List.of("x^a\n", "BZh9\n", "PK\n", "PAR1\n", "\u00ff\n")) {
+      assertThat(outputOf(reading("in", line + line))).isEqualTo(line);
+    }
+  }
+
+  @Test
+  void utf16BecomesUtf8AndDamagedUtf16IsAnError() throws IOException {
+    for (Charset charset : List.of(UTF_16LE, UTF_16BE)) {
+      String text = new String("\uFEFF\u00e9\r\n\u00e9\r\nb".getBytes(charset), ISO_8859_1);
+      assertThat(outputOf(reading("in", text))).isEqualTo("\u00c3\u00a9\nb\n");
+      assertThatThrownBy(() -> outputOf(reading("in", text + "x")))
+          .hasMessageContainingAll("in: ", "UTF-16");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(value = Compression.class, names = "NONE", mode = EnumSource.Mode.EXCLUDE)
+  void everyMemberOfAnArchiveIsReadAndACutOneIsAnError(Compression compression) throws IOException {
+    String first = new String(Fixtures.pack(compression, "a\n".getBytes(UTF_8)), ISO_8859_1);
+    String both =
+        first + new String(Fixtures.pack(compression, "b\na\n".getBytes(UTF_8)), ISO_8859_1);
+    assertThat(outputOf(reading("in", both))).isEqualTo("a\nb\n");
+    for (int length = 12; length < both.length(); length++) {
+      String cut = both.substring(0, length);
+      if (length != first.length()) {
+        assertThatThrownBy(() -> outputOf(reading("cut", cut)))
+            .as("%d bytes", length)
+            .hasMessageStartingWith(
+                "cut: this " + compression + " archive is cut short or damaged");
+      }
+    }
+  }
+
+  @Test
+  void anArchiveWithAHugeWindowNamesTheMemoryThatOpensIt() throws IOException {
+    // An empty zstd frame that asks for a window of 128 MiB.
+    String frame = new String(HexFormat.of().parseHex("28b52ffd0088010000"), ISO_8859_1);
+    assertThatThrownBy(() -> outputOf(reading("in", frame).memory(Size.mebibytes(128))))
+        .hasMessage("in: this zstd archive has a window of 128M, which needs --memory 897M");
+    assertThat(outputOf(reading("in", frame).memory(Size.mebibytes(897)))).isEmpty();
+  }
+
+  @Test
+  void filesThatHoldNoTextAreNamedForWhatTheyAre() {
+    assertThatThrownBy(() -> outputOf(reading("urls.xlsx", "PK\3\4rest")))
+        .hasMessageContainingAll("urls.xlsx", "zip");
+    assertThatThrownBy(() -> outputOf(reading("in", "PAR1\u0015\0")))
+        .hasMessageContaining("Parquet");
+    assertThatThrownBy(
+            () -> outputOf(Job.builder().input(Input.file(folder.resolve("missing.txt")))))
+        .hasMessageEndingWith("missing.txt: no such file or directory");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r", ""})
+  void aRecordMayBeASixteenthOfTheMemoryAndNoMore(String lineEnd) throws IOException {
+    String longest = "x".repeat(4096);
+    String before = Fixtures.urls(300, 1);
+    assertThat(outputOf(reading("in", before + longest + lineEnd).memory(Size.kibibytes(64))))
+        .endsWith("\n" + longest + "\n");
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    reading("in", before + longest + "x" + lineEnd).memory(Size.kibibytes(64))))
+        .hasMessage(
+            "in: line 301: the line is longer than the limit of 4K, which is 1/16 of --memory");
+  }
+
+  @Test
+  void aDirectoryIsItsFilesInByteOrderLessHiddenOnes() throws IOException {
+    for (String name :
+        List.of("b", "a/z", "a.txt", "B", ".hidden", ".git/x", "_SUCCESS", "_kept")) {
+      Files.createDirectories(folder.resolve(name).getParent());
+      Files.writeString(folder.resolve(name), name);
+    }
+    assertThat(outputOf(Job.builder().input(Input.file(folder))))
+        .isEqualTo("B\n_kept\na.txt\na/z\nb\n");
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Method.class,
+      names = {"AUTO", "PARTITION", "SORT", "SIEVE"})
+  void anInputThatChangesIsAnErrorAndOneThatGrowsIsCutWhereItStood(Method method)
+      throws IOException {
+    String urls = Fixtures.urls(20_000, 500);
+    assertThat(outputWhileItBecomes(method, urls, urls + "more\n"))
+        .isEqualTo(Fixtures.urls(500, 500));
+    for (String changed :
+        List.of(urls.replace('7', '8'), urls.substring(0, 100_000), "new\n" + urls)) {
+      assertThatThrownBy(() -> outputWhileItBecomes(method, urls, changed))
+          .hasMessageEndingWith("in: it changed while it was being read");
+    }
+  }
+
+  @Test
+  void aChangeBetweenTwoReadsIsFoundEvenIfTheFileKeepsItsTime() throws IOException {
+    Path file = Files.writeString(folder.resolve("in"), Fixtures.urls(20_000, 500));
+    FileTime time = Files.getLastModifiedTime(file);
+    Listener changer =
+        once(
+            "comparing",
+            () ->
+                Files.setLastModifiedTime(
+                    Files.writeString(file, Fixtures.urls(20_000, 500).replace('7', '8')), time));
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    Job.builder()
+                        .input(Input.file(file))
+                        .method(Method.PARTITION)
+                        .listener(changer)))
+        .hasMessageContaining("changed");
+  }
+
+  private String outputWhileItBecomes(Method method, String before, String after)
+      throws IOException {
+    Path file =
+        Files.setLastModifiedTime(
+            Files.writeString(folder.resolve("in"), before), FileTime.fromMillis(0));
+    Listener changer = once("reading", () -> Files.writeString(file, after));
+    return outputOf(
+        Job.builder()
+            .input(Input.file(file))
+            .memory(Size.mebibytes(64))
+            .method(method)
+            .listener(changer));
+  }
+
+  private static Listener once(String wanted, IORunnable action) {
+    AtomicBoolean done = new AtomicBoolean();
+    return new Listener() {
+      @Override
+      public void progress(String phase, long bytes, long total) {
+        if (phase.equals(wanted) && !done.getAndSet(true)) {
+          action.asRunnable().run();
+        }
+      }
+    };
+  }
+}

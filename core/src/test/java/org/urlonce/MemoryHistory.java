@@ -1,0 +1,66 @@
+package org.urlonce;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A history in memory, which also checks that keys come to it in order. */
+final class MemoryHistory implements History {
+  final Set<String> committed = Collections.synchronizedSet(new HashSet<>());
+  private final Set<String> pending = ConcurrentHashMap.newKeySet();
+  private final UrlRules rules;
+
+  MemoryHistory(UrlRules rules, Collection<String> keys) {
+    this.rules = rules;
+    committed.addAll(keys);
+  }
+
+  @Override
+  public UrlRules rules() {
+    return rules;
+  }
+
+  @Override
+  public Size memory() {
+    return new Size(1);
+  }
+
+  @Override
+  public void begin() {
+    pending.clear();
+  }
+
+  @Override
+  public Range openRange() {
+    return new Range() {
+      private String last;
+
+      @Override
+      public boolean add(byte[] bytes, int from, int to) {
+        String key = new String(bytes, from, to - from, ISO_8859_1);
+        assertThat(last == null || last.compareTo(key) < 0).as("keys rise").isTrue();
+        last = key;
+        return !committed.contains(key) && pending.add(key);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public boolean remembers() {
+    return true;
+  }
+
+  @Override
+  public void commit() {
+    committed.addAll(pending);
+    pending.clear();
+  }
+}

@@ -1,0 +1,130 @@
+package org.urlonce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.urlonce.Scenario.Row;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
+
+/** Random combinations of all options, methods, formats and tiny budgets, against the model. */
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
+class ModelTest {
+  private static final long FIRST_SEED = Long.getLong("seed", 0);
+  private static final int RUNS = Integer.getInteger("runs", 700);
+  private static final int PART_SIZE = 5000;
+
+  @TempDir Path root;
+
+  @Test
+  void everyCombinationWritesWhatTheModelWrites() throws IOException {
+    Set<String> spilled = new TreeSet<>();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
+      Path folder = Files.createDirectory(root.resolve("run"));
+      try {
+        Scenario scenario = new Scenario(seed, folder);
+        Totals totals = check(scenario, folder);
+        spilled.add(
+            scenario.method + ">" + totals.method() + (totals.tempBytes() > 0 ? " spilled" : ""));
+      } catch (IOException | RuntimeException | AssertionError e) {
+        throw new AssertionError("fails with -Dseed=" + seed, e);
+      }
+      FileUtils.deleteDirectory(folder.toFile());
+    }
+    assertThat(spilled)
+        .contains(
+            "auto>memory", "auto>sieve spilled", "auto>partition spilled", "auto>sort spilled")
+        .contains(
+            "partition>partition spilled",
+            "sort>sort spilled",
+            "sieve>sieve spilled",
+            "sieve>partition spilled")
+        .doesNotContain("auto>memory spilled");
+  }
+
+  private static Totals check(Scenario scenario, Path folder) throws IOException {
+    Model model = new Model(scenario);
+    Path duplicates = folder.resolve("duplicates");
+    boolean withDuplicates = scenario.random.nextInt(4) == 0;
+    if (withDuplicates) {
+      scenario.job.duplicates(duplicates);
+    }
+    Totals totals = runAndCompare(scenario, model, folder.resolve("out"));
+    if (withDuplicates) {
+      assertThat(Fixtures.read(duplicates, Compression.NONE))
+          .isEqualTo(
+              scenario.header()
+                  + model.duplicates.stream().map(Row::line).collect(Collectors.joining()));
+    }
+    long noKey = model.kept.stream().filter(kept -> kept.row().key() == null).count();
+    assertThat(
+            new long[] {
+              totals.kept(), totals.duplicates(), totals.filtered(), totals.blank(), totals.noKey()
+            })
+        .containsExactly(
+            model.kept.size(), model.duplicates.size(), model.filtered, scenario.blanks, noKey);
+    if (scenario.history != null) {
+      assertThat(
+              scenario.history.committed.containsAll(
+                  model.kept.stream()
+                      .map(kept -> kept.row().key())
+                      .filter(Objects::nonNull)
+                      .toList()))
+          .isTrue();
+    }
+    return totals;
+  }
+
+  private static Totals runAndCompare(Scenario scenario, Model model, Path out) throws IOException {
+    int kind = scenario.random.nextInt(4);
+    Compression compression = scenario.pick(Compression.NONE, Compression.NONE, Compression.GZIP);
+    Totals totals;
+    if (kind == 0) {
+      totals = run(scenario, Output.parts(out, new Size(PART_SIZE), compression));
+      List<String> parts = new ArrayList<>();
+      for (String name : Fixtures.names(out)) {
+        parts.add(Fixtures.read(out.resolve(name), compression));
+      }
+      assertThat(parts).isEqualTo(model.parts(PART_SIZE));
+    } else if (kind == 1 && !scenario.pipes && scenario.order.equals(Order.INPUT)) {
+      totals = run(scenario, Output.directory(out));
+      assertThat(Fixtures.names(out)).hasSameSizeAs(scenario.inputs);
+      for (int i = 0; i < scenario.inputs.size(); i++) {
+        int input = i;
+        assertThat(Fixtures.read(out.resolve("input-" + i), scenario.compressions.get(i)))
+            .isEqualTo(model.output(kept -> kept.input() == input));
+      }
+    } else {
+      Path file = out.resolveSibling("out" + compression.extension());
+      totals = run(scenario, Output.file(file));
+      assertThat(Fixtures.read(file, compression)).isEqualTo(model.output(kept -> true));
+    }
+    return totals;
+  }
+
+  /** Half of the runs have a hash that makes most keys collide, or all. */
+  private static Totals run(Scenario scenario, Output output) throws IOException {
+    long bits = scenario.pick(-1L, -1L, -1L, 0L, 0xC000_0000_0100_0003L, 0xFF00_0000_0000_0000L);
+    Supplier<KeyHash> hashes =
+        () -> {
+          KeyHash good = KeyHash.seeded(scenario.random.nextLong());
+          return (array, from, to) -> good.of(array, from, to) & bits;
+        };
+    return Engine.run(scenario.job.output(output).build(), new Disk(), hashes);
+  }
+}

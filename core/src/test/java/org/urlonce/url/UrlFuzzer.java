@@ -1,0 +1,65 @@
+package org.urlonce.url;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.urlonce.Ignore;
+import org.urlonce.UrlRules;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/** What must hold for any bytes as a URL. Jazzer calls it, and so does a property test. */
+public final class UrlFuzzer {
+  private static final UrlKeys[] BY_RULES = new UrlKeys[256];
+
+  private UrlFuzzer() {}
+
+  /** The first byte chooses the rules, and the rest is the URL. */
+  public static void fuzzerTestOneInput(byte[] data) {
+    if (data.length == 0) {
+      return;
+    }
+    Url fast = new Url();
+    Url full = new Url();
+    Slice url = new Slice().set(data, 1, data.length);
+    if (CanonicalCheck.passes(url, fast)) {
+      assertThat(new UrlParser().parse(url, full)).as("%s parses", url).isTrue();
+      assertThat(describe(fast)).isEqualTo(describe(full));
+    }
+    UrlKeys keys = keysFor(data[0] & 0xFF);
+    keys.rewrite(url);
+    byte[] key = url.toArray();
+    keys.rewrite(url.set(Slice.of(key)));
+    if (!url.sameBytes(Slice.of(key))) {
+      throw new AssertionError("the key " + Slice.of(key) + " has the key " + url);
+    }
+    HostOrder.add(url, new Bytes());
+  }
+
+  private static String describe(Url url) {
+    return url.text
+        + Arrays.toString(
+            IntStream.of(
+                    url.schemeEnd,
+                    url.hostStart,
+                    url.hostEnd,
+                    url.pathStart,
+                    url.pathEnd,
+                    url.queryEnd)
+                .map(at -> at - url.text.from)
+                .toArray());
+  }
+
+  private static UrlKeys keysFor(int bits) {
+    if (BY_RULES[bits] == null) {
+      Ignore[] chosen =
+          Arrays.stream(Ignore.values())
+              .filter(rule -> (bits >> rule.ordinal() & 1) == 1)
+              .toArray(Ignore[]::new);
+      UrlRules rules = UrlRules.NORMALIZE.ignoring(chosen);
+      BY_RULES[bits] = new UrlKeys(bits % 3 == 1 ? rules.ignoringParam("b*") : rules);
+    }
+    return BY_RULES[bits];
+  }
+}
