@@ -19,11 +19,13 @@
     <module>core</module>
     <module>store</module>
     <module>cli</module>
+    <module>spark</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -93,6 +95,9 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <systemPropertyVariables>
+              <urlonce.build>${project.build.directory}</urlonce.build>
+            </systemPropertyVariables>
           </configuration>
           <executions>
             <execution>

@@ -68,7 +68,7 @@ public final class Terminal {
   }
 
   /** Whether the launcher found a terminal at "out" or at "err". */
-  static boolean isAt(String stream) {
+  public static boolean isAt(String stream) {
     return System.getProperty("urlonce.terminals", "").contains(stream);
   }
 

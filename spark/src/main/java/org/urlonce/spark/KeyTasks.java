@@ -1,0 +1,114 @@
+package org.urlonce.spark;
+
+import java.io.IOException;
+import java.util.Iterator;
+import org.urlonce.Listener;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.Slice;
+import org.urlonce.decide.Delivery;
+import org.urlonce.decide.Judge;
+import org.urlonce.decide.KeyFeeder;
+import org.urlonce.decide.Verdict;
+import org.urlonce.decide.VerdictMail;
+import org.urlonce.group.KeySink;
+import org.urlonce.group.Partitioner;
+import org.urlonce.group.Scatter;
+import org.urlonce.group.TallyTable;
+import org.urlonce.spill.Outbox;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.write.Counts;
+import scala.Tuple2;
+
+/** The two stages that find the duplicates. Only keys, positions and verdicts are shuffled. */
+final class KeyTasks {
+  /** Small enough to stay near the processor. It is for the popular keys, which come often. */
+  private static final int COMBINER_BYTES = 4 << 20;
+
+  private static final int FAN_IN = 64;
+
+  private KeyTasks() {}
+
+  /**
+   * Reads a split, sums up the repeats that are close together, and addresses each key by its hash.
+   */
+  static Iterator<Tuple2<Integer, byte[]>> scatter(Plan plan, Split split) throws IOException {
+    Task task = new Task(plan);
+    Scatter scatter =
+        new Scatter(
+            task.space,
+            task.budget.share(0.7).perThread(),
+            KeyHash.seeded(plan.seed()),
+            plan.partitions());
+    KeySink out = scatter.intake();
+    TallyTable combiner =
+        new TallyTable(COMBINER_BYTES, KeyHash.random(), task.job.selection().keep());
+    KeySink combining =
+        (key, tally, payload) -> {
+          while (!combiner.add(key, tally)) {
+            combiner.drain(out);
+          }
+        };
+    task.read(split, new KeyFeeder(combining, split.firstPosition()), null);
+    combiner.drain(out);
+    out.finish();
+    return new Blocks(scatter.shuffle());
+  }
+
+  /**
+   * Groups one partition's keys, and addresses the verdict on each survivor to its split. A message
+   * is the position in the split, and the verdict.
+   */
+  static Iterator<Tuple2<Integer, byte[]>> judge(
+      Plan plan, Iterator<Tuple2<Integer, byte[]>> blocks) throws IOException {
+    Task task = new Task(plan);
+    Partitioner partitioner =
+        new Partitioner(
+            task.space,
+            task.budget.share(0.7),
+            task.job.selection().keep(),
+            KeyHash::random,
+            Listener.SILENT);
+    KeySink intake = partitioner.intake();
+    while (blocks.hasNext()) {
+      Scatter.unpack(Slice.of(blocks.next()._2()), intake);
+    }
+    intake.finish();
+
+    Shuffle verdicts = new Shuffle(task.space, task.budget.share(0.2).perThread(), FAN_IN);
+    Outbox outbox = verdicts.outbox();
+    Judge judge = new Judge(task.job.selection());
+    Bytes message = new Bytes();
+    KeySink judging =
+        (key, tally, noPayload) -> {
+          long verdict = judge.verdict(tally);
+          if (verdict != Verdict.DUPLICATE) {
+            message
+                .clear()
+                .addVarLong(Split.localPart(tally.position))
+                .addVarLong(verdict - Verdict.NO_KEY);
+            outbox.post(Split.indexOf(tally.position), message, noPayload);
+          }
+        };
+    partitioner.drain(task.budget.share(0.7), () -> judging);
+    outbox.finish();
+    return new Blocks(verdicts);
+  }
+
+  /** Reads a split again, and delivers its chunks with the verdicts that {@link #judge} sent. */
+  static Counts replay(
+      Task task, Split split, Iterator<Tuple2<Integer, byte[]>> blocks, Delivery delivery)
+      throws IOException {
+    VerdictMail mail = new VerdictMail(task.space, task.budget.share(0.3).perThread());
+    VerdictMail.Sender sender = mail.new Sender();
+    while (blocks.hasNext()) {
+      for (Slice messages = Slice.of(blocks.next()._2()); !messages.isEmpty(); ) {
+        sender.send(messages.takeVarLong(), messages.takeVarLong() + Verdict.NO_KEY);
+      }
+    }
+    sender.finish();
+    Counts counts = new Counts();
+    task.read(split, mail.receiver(counts.delivery().and(delivery).start().get()), counts);
+    return counts;
+  }
+}

@@ -1,0 +1,35 @@
+package org.urlonce.spark;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.util.List;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+
+/**
+ * What every task is told.
+ *
+ * @param arguments the command line
+ * @param hadoop how to reach the files
+ * @param splits all of them, by index
+ * @param format the format of the inputs
+ * @param firstTable the input whose header stands above the output, if any
+ * @param partitions how many tasks compare keys
+ * @param seed of the hash that sends a key to one of those
+ * @param staging the directory in which the output is made
+ * @param reports where each read of a split is reported
+ */
+record Plan(
+    Arguments arguments,
+    Broadcast<SerializableConfiguration> hadoop,
+    Broadcast<List<Split>> splits,
+    Format format,
+    Split.@Nullable File firstTable,
+    int partitions,
+    long seed,
+    URI staging,
+    CollectionAccumulator<Report> reports)
+    implements Serializable {}

@@ -1,0 +1,39 @@
+package org.urlonce.spark;
+
+import java.io.Serializable;
+import java.net.URI;
+import org.urlonce.Compression;
+import org.urlonce.Format;
+import org.urlonce.read.Chunk;
+
+/**
+ * One task's part of a file.
+ *
+ * @param index its place among all splits. Those of the inputs come first, in input order.
+ * @param file the file
+ * @param start it has the records that start from here
+ * @param end and before here
+ * @param output the name of the file's own output
+ */
+record Split(int index, File file, long start, long end, String output) implements Serializable {
+  /** Under its index, a position has 24 bits of chunk number and the index in the chunk. */
+  private static final int LOCAL_BITS = 24 + Chunk.INDEX_BITS;
+
+  static final int MOST = 1 << (63 - LOCAL_BITS);
+
+  /** A file as it was when the job began, with what messages call it. */
+  record File(URI uri, String name, long size, Compression compression, Format format, long marks)
+      implements Serializable {}
+
+  static int indexOf(long position) {
+    return (int) (position >>> LOCAL_BITS);
+  }
+
+  static long localPart(long position) {
+    return position & ((1L << LOCAL_BITS) - 1);
+  }
+
+  long firstPosition() {
+    return (long) index << LOCAL_BITS;
+  }
+}

@@ -1,0 +1,182 @@
+package org.urlonce.spark;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.Input;
+import org.urlonce.Totals;
+import org.urlonce.UrlOnce;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.cli.Main;
+import org.urlonce.cli.RunCommand;
+import picocli.CommandLine;
+
+/** Spark against one machine, with splits so small that they cut everywhere. */
+class SameBytesTest {
+  private static final String HEADER = "\u00ef\u00bb\u00bfTitle\r\nn;url\r\n";
+
+  @TempDir static Path data;
+  private static JavaSparkContext spark;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start() throws IOException {
+    spark =
+        new JavaSparkContext(
+            new SparkConf()
+                .setMaster("local[2]")
+                .setAppName("test")
+                .set("spark.ui.enabled", "false")
+                .set("spark.files.maxPartitionBytes", "9001"));
+    Random random = new Random(1);
+    Folders.write(
+        data.resolve("lines/a.txt"),
+        Folders.lines(
+                1,
+                1500,
+                url -> url + List.of("\n", "\r\n", "\r", "\r\r\n", " \n").get(random.nextInt(5)))
+            + "last");
+    Folders.write(data.resolve("lines/sub/_b.txt.gz"), Folders.lines(2, 1500, url -> url + "\n"));
+    Folders.write(data.resolve("lines/sub/empty"), "");
+    Folders.write(
+        data.resolve("lines/utf16"),
+        new String(Folders.lines(3, 400, url -> url + "\n").getBytes(UTF_16), ISO_8859_1));
+    Folders.write(data.resolve("list.txt"), Folders.lines(4, 1000, url -> url + "\n"));
+    for (int shard = 0; shard < 2; shard++) {
+      Folders.write(
+          data.resolve("csv/" + shard + ".csv"),
+          HEADER
+              + Folders.lines(
+                  shard,
+                  600,
+                  url ->
+                      "\"1\n"
+                          + random.nextInt(99)
+                          + "\";"
+                          + (url.endsWith("1") ? "" : url)
+                          + "\r\n"));
+      Folders.write(
+          data.resolve("jsonl/" + shard + ".jsonl"),
+          Folders.lines(
+              shard,
+              600,
+              url -> "{\"" + (url.endsWith("1") ? "n" : "url") + "\":\"" + url + "\"}\n"));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    spark.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "lines",
+        "lines --part-size 20K --compress gzip --format raw",
+        "lines --part-size 1M --ignore fragment,tracking --keep last -c",
+        "lines --part-size 20K --only repeated --exclude list.txt --sort-by count -c",
+        "lines --part-size 20K --intersect list.txt --sort --reverse --normalize",
+        "lines --part-size 20K --exclude lines",
+        "csv -k url --only once",
+        "csv -k url --part-size 9K --sort-by host --keep last -c",
+        "jsonl -k url --part-size 20K --ignore fragment",
+        "jsonl -k url --part-size 20K --sort --print-key"
+      })
+  void sparkWritesWhatOneMachineWrites(String options) throws IOException {
+    Totals expected = local(options);
+    Totals totals = onSpark(options);
+    Map<String, String> local = Folders.read(folder.resolve("local"));
+    Map<String, String> cluster = Folders.read(folder.resolve("spark"));
+    if (options.contains("--part-size")) {
+      assertThat(joined(cluster)).isEqualTo(joined(local));
+      assertThat(cluster.keySet()).containsAll(local.keySet());
+    } else {
+      assertThat(cluster).isEqualTo(local);
+    }
+    assertThat(totals)
+        .usingRecursiveComparison()
+        .comparingOnlyFields("records", "kept", "filtered", "blank", "noKey")
+        .isEqualTo(expected);
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("local", "spark");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bad.jsonl -k url", "jsonl -k href", "csv -k href", "missing.txt"})
+  void aBadInputGivesTheSameLineAndLeavesNoDirectory(String input) throws IOException {
+    Folders.write(data.resolve("bad.jsonl"), "{\"url\":\"a\"}\n".repeat(3000) + "{\"url\":\n");
+    String options = input + " --part-size 1M";
+    Throwable expected = catchThrowable(() -> local(options));
+    assertThatThrownBy(() -> onSpark(options))
+        .isInstanceOf(UrlOnceException.class)
+        .hasMessage(expected.getMessage());
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--seen s", "--method sort", "-D d", "-m 1G", "--exclude -"})
+  void whatSparkCannotServeIsWrongUsage(String option) {
+    assertThatThrownBy(() -> onSpark("lines " + option))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("Spark");
+  }
+
+  /** The parts under one header. Each must begin with it. */
+  private static String joined(Map<String, String> parts) {
+    String first = parts.values().iterator().next();
+    String header =
+        parts.keySet().iterator().next().endsWith(".csv")
+            ? first.substring(0, first.indexOf("url\r\n") + 5)
+            : "";
+    assertThat(parts.values()).allMatch(part -> part.startsWith(header));
+    return header
+        + parts.values().stream()
+            .map(part -> part.substring(header.length()))
+            .collect(Collectors.joining());
+  }
+
+  private Totals local(String options) throws IOException {
+    RunCommand command = new RunCommand();
+    Main.configure(new CommandLine(command))
+        .parseArgs(words(options, "local").toArray(new String[0]));
+    return UrlOnce.run(command.job(name -> Input.file(Path.of(name))).build());
+  }
+
+  private Totals onSpark(String options) throws IOException {
+    Arguments arguments = new Arguments(words(options, "spark"));
+    return new Driver(spark, arguments, arguments.job()).run();
+  }
+
+  private List<String> words(String options, String output) {
+    Stream<String> typed =
+        Pattern.compile(" ")
+            .splitAsStream(options)
+            .map(
+                word ->
+                    word.matches("lines|csv|jsonl|\\w+\\.\\w+")
+                        ? data.resolve(word).toString()
+                        : word);
+    return Stream.concat(typed, Stream.of("--output-dir", folder.resolve(output).toString()))
+        .toList();
+  }
+}
