@@ -64,7 +64,8 @@ final class FaultyDisk extends Disk {
     int count =
         super.read(file, position, into.limit(Math.min(into.limit(), start + MOST_AT_ONCE)));
     if (temporary.contains(file) && count > 0 && strikes(Fault.FLIP)) {
-      into.array()[start + (int) (position % count)] ^= 0x10;
+      int at = start + (int) (position % count);
+      into.put(at, (byte) (into.get(at) ^ 0x10));
     }
     return count;
   }

@@ -98,7 +98,7 @@ final class Model {
 
   private Comparator<Kept> order() {
     Comparator<Kept> byKey = Comparator.comparing(record -> record.row().key());
-    Comparator<Kept> first = (a, b) -> 0;
+    Comparator<Kept> first = byKey;
     if (scenario.order.equals(Order.COUNT)) {
       first = Comparator.comparing(record -> -record.count());
     } else if (scenario.order instanceof Order.Custom) {

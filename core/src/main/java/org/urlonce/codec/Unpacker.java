@@ -98,7 +98,7 @@ public final class Unpacker extends BulkInputStream {
           default -> 0;
         };
     if (window > 0) {
-      Size memory = Size.mebibytes((LEAST_MEMORY + window * MEMORY_PER_WINDOW >> 20) + 1);
+      Size memory = Size.mebibytes(((LEAST_MEMORY + window * MEMORY_PER_WINDOW) >> 20) + 1);
       return new IOException(
           "this "
               + compression

@@ -87,6 +87,6 @@ final class Fingerprints {
 
   /** From the 32 bits above the fingerprint. The top bits choose the shard. */
   private int home(long hash) {
-    return (int) ((hash >>> 24 & 0xFFFF_FFFFL) * slots.length >>> 32);
+    return (int) (((hash >>> 24 & 0xFFFF_FFFFL) * slots.length) >>> 32);
   }
 }

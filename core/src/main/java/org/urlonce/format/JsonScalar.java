@@ -68,9 +68,9 @@ final class JsonScalar {
       return;
     }
     int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-    out.add(0xFF80 >> following | codePoint >> 6 * following);
+    out.add(0xFF80 >> following | codePoint >> (6 * following));
     while (following-- > 0) {
-      out.add(0x80 | (codePoint >> 6 * following & 0x3F));
+      out.add(0x80 | (codePoint >> (6 * following) & 0x3F));
     }
   }
 }

@@ -8,7 +8,7 @@ import org.urlonce.bytes.Words;
 /** Splits the formats in which a record is one line. */
 final class LineSplitter implements Splitter {
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x80 * ONES;
+  private static final long HIGH_BITS = 0x8080808080808080L;
 
   /** Multiplying by this gathers the high bit of each byte in the top byte. */
   private static final long GATHER = 0x0002040810204081L;

@@ -44,7 +44,7 @@ public final class Scatter implements Closeable {
 
       @Override
       public void accept(Slice key, Tally tally, Slice payload) throws IOException {
-        int partition = (int) ((hash.of(key) >>> 32) * partitions >>> 32);
+        int partition = (int) (((hash.of(key) >>> 32) * partitions) >>> 32);
         outbox.post(partition, tally.writeTo(head.clear()).addVarLong(key.length()), key);
         longest = Math.max(longest, key.length());
       }

@@ -103,7 +103,7 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
           "this job, with its "
               + sources.size()
               + " files, needs --memory "
-              + Size.mebibytes((memory - 2 * left >> 20) + 1));
+              + Size.mebibytes(((memory - 2 * left) >> 20) + 1));
     }
     left = Math.max(memory / 32, left - threads * (threadBytes + THREAD_NATIVE_BYTES));
     return new MemoryPlan(

@@ -58,8 +58,8 @@ public final class Sorter implements Grouper {
     Merger merger = new Merger(sorting, each.perThread(), bufferBytes);
     List<Run> last = List.copyOf(runs);
     runs.clear();
-    for (List<List<Run>> groups; (groups = merger.groups(last)).size() > 1; ) {
-      last = mergeRound(merger, groups, threads);
+    while (merger.groups(last).size() > 1) {
+      last = mergeRound(merger, merger.groups(last), threads);
     }
     mergeRanges(merger, last, threads, sinks);
   }

@@ -80,7 +80,7 @@ final class StringSort {
       int offset = offsets[i];
       int left = Math.min(Words.getInt(keys, offset) - depth, MORE_FOLLOWS);
       long bytes = Long.reverseBytes(Words.getLong(keys, offset + Integer.BYTES + depth));
-      words[i] = (bytes & ~(-1L >>> 8 * Math.min(left, WORD_BYTES))) | left;
+      words[i] = (bytes & ~(-1L >>> (8 * Math.min(left, WORD_BYTES)))) | left;
     }
   }
 

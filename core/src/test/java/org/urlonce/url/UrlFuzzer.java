@@ -3,6 +3,7 @@ package org.urlonce.url;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.urlonce.Ignore;
 import org.urlonce.UrlRules;
@@ -54,8 +55,8 @@ public final class UrlFuzzer {
   private static UrlKeys keysFor(int bits) {
     if (BY_RULES[bits] == null) {
       Ignore[] chosen =
-          Arrays.stream(Ignore.values())
-              .filter(rule -> (bits >> rule.ordinal() & 1) == 1)
+          BitSet.valueOf(new long[] {bits}).stream()
+              .mapToObj(bit -> Ignore.values()[bit])
               .toArray(Ignore[]::new);
       UrlRules rules = UrlRules.NORMALIZE.ignoring(chosen);
       BY_RULES[bits] = new UrlKeys(bits % 3 == 1 ? rules.ignoringParam("b*") : rules);

@@ -164,16 +164,16 @@ final class Keys implements Closeable {
     }
     try (ReadOptions once = new ReadOptions().setFillCache(false);
         RocksIterator iterator = database.newIterator(once)) {
-      byte[] stored;
-      for (iterator.seekToFirst();
-          iterator.isValid() && (stored = iterator.key())[0] == PREFIX;
-          iterator.next()) {
+      for (iterator.seekToFirst(); iterator.isValid(); iterator.next()) {
         if (Thread.currentThread().isInterrupted()) {
           throw new InterruptedIOException("cancelled");
         }
-        visitor.visit(
-            Arrays.copyOfRange(stored, 1, stored.length),
-            ByteBuffer.wrap(iterator.value()).getLong());
+        byte[] stored = iterator.key();
+        if (stored[0] == PREFIX) {
+          visitor.visit(
+              Arrays.copyOfRange(stored, 1, stored.length),
+              ByteBuffer.wrap(iterator.value()).getLong());
+        }
       }
       check(iterator);
     }

@@ -1,0 +1,96 @@
+package org.urlonce.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Resources;
+import org.urlonce.cli.Failures;
+import org.urlonce.cli.HelpOptions;
+import org.urlonce.cli.Main;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of the benchmark. */
+@Command(
+    name = "benchmark",
+    header =
+        "Measure urlonce beside its peers, and print the results as Markdown tables. Needs Linux.")
+public final class Benchmark {
+  /** The sets of measurements. */
+  enum Suite {
+    REFERENCE,
+    FULL,
+    SHAPES,
+    SCALE,
+    SMALL,
+    SPARK
+  }
+
+  @Parameters(
+      paramLabel = "SUITE",
+      description = {
+        "reference (default): urlonce, GNU sort and cp on the reference job",
+        "full: the same with other options and peers, and the store",
+        "shapes: other shares of repeats",
+        "scale: a far larger input",
+        "small: short keys, one key, many files, archives, --list",
+        "spark: urlonce on Spark beside Spark's own answers"
+      })
+  List<Suite> suites = List.of(Suite.REFERENCE);
+
+  @Option(names = "--bytes", description = "Of each input. Default: 5e9.")
+  double bytes = 5e9;
+
+  @Option(names = "--scale-bytes", description = "Of the input for scale. Default: 50e9.")
+  double scaleBytes = 50e9;
+
+  @Option(names = "--runs", description = "Whose median is shown. Default: 3.")
+  int runs = 3;
+
+  @Option(names = "--list", description = "A real list of URLs, for the suite small.")
+  @Nullable Path list;
+
+  @Option(names = "--chart", description = "Where full draws its chart of the peers.")
+  @Nullable Path chart;
+
+  @Option(names = "-T", description = "Where to work. It needs room for four times the input.")
+  Path directory = Resources.defaultTempDirectory();
+
+  @Mixin HelpOptions help = new HelpOptions();
+
+  private Benchmark() {}
+
+  public static void main(String[] args) {
+    Benchmark benchmark = new Benchmark();
+    System.exit(
+        Failures.run(
+            () -> {
+              if (!CommandLine.printHelpIfRequested(
+                  Main.configure(new CommandLine(benchmark)).parseArgs(args))) {
+                benchmark.run();
+              }
+            }));
+  }
+
+  private void run() throws IOException, InterruptedException {
+    for (Suite suite : suites) {
+      try (Track track =
+          new Track(Files.createTempDirectory(directory, "urlonce-benchmark"), runs)) {
+        Suites measure = new Suites(track, (long) bytes);
+        switch (suite) {
+          case REFERENCE -> measure.reference();
+          case FULL -> measure.full(chart);
+          case SHAPES -> measure.shapes();
+          case SCALE -> measure.scale((long) scaleBytes);
+          case SMALL -> measure.small(list);
+          case SPARK -> measure.spark();
+        }
+      }
+    }
+  }
+}

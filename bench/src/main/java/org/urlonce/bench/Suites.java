@@ -1,0 +1,230 @@
+package org.urlonce.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.urlonce.bench.Entrant.awk;
+import static org.urlonce.bench.Entrant.sort;
+import static org.urlonce.bench.Entrant.urlonce;
+
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
+import org.urlonce.cli.Terminal;
+import org.urlonce.cli.compare.BarChart;
+import org.urlonce.cli.generate.Generator;
+
+/** What is measured. */
+final class Suites {
+  private static final String URLONCE = "\"$ROOT/urlonce\" ";
+
+  /** RocksDB never changes a file that it finds, so links to them are as good as copies. */
+  private static final String COPY_STORE = "rm -rf copy; cp -al store copy";
+
+  private static final Entrant PLAIN = urlonce("urlonce", "in");
+  private static final Entrant COPY = Entrant.of("cp", "cp in out").unchecked();
+
+  private final Track track;
+  private final long bytes;
+
+  Suites(Track track, long bytes) {
+    this.track = track;
+    this.bytes = bytes;
+  }
+
+  void reference() throws IOException, InterruptedException {
+    generateReference();
+    track.race("The reference job", sort("in"), PLAIN, COPY);
+  }
+
+  void full(@Nullable Path chart) throws IOException, InterruptedException {
+    generateReference();
+    track.shell("head -c " + bytes / 10 + " in > tenth");
+    writeJsonLines();
+    List<Track.Result> results =
+        track.race(
+            "The reference job",
+            sort("in"),
+            PLAIN,
+            COPY,
+            awk("in").onlyOnce(),
+            Entrant.duckDb("in").onlyOnce(),
+            urlonce("urlonce, from a pipe", "-").fedBy("cat in"),
+            urlonce("`--sort`", "in --sort"),
+            urlonce("`-c`", "in -c").unchecked(),
+            urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment").unchecked(),
+            urlonce("`--method sieve`", "in --method sieve"),
+            urlonce("`--method bitmap`", "in --method bitmap").unchecked(),
+            urlonce("`--threads 1`", "in --threads 1"),
+            urlonce("`-m 128M`", "in -m 128M"),
+            urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked(),
+            urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
+            urlonce("JSON Lines of the same size, 2 KB a record", "in.jsonl -k url")
+                .after("cat in.jsonl > /dev/null")
+                .unchecked(),
+            urlonce("urlonce, input not in the page cache", "in")
+                .after("dd if=in iflag=nocache count=0 status=none")
+                .onlyOnce(),
+            urlonce("`--seen`, into an empty store", "in --seen store")
+                .after("rm -rf store")
+                .onlyOnce());
+    if (chart != null) {
+      Files.writeString(chart, chartOf(results.subList(0, 5)));
+    }
+    Terminal.print(
+        "\nMD5 in input order, and sorted:\n"
+            + track.shell(
+                "rm in.jsonl; " + URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
+            + "\n");
+    store();
+  }
+
+  void shapes() throws IOException, InterruptedException {
+    track.generate("in", bytes, 0.9, false, 1);
+    track.race("90% repeats", sort("in"), PLAIN);
+    track.generate("in", bytes, 0.3, true, 1);
+    track.race("30% repeats, skewed", sort("in"), PLAIN);
+    track.generate("in", bytes, 0, false, 1);
+    track.race(
+        "No repeats",
+        sort("in"),
+        PLAIN,
+        urlonce("`--method sieve`", "in --method sieve").onlyOnce());
+  }
+
+  void scale(long scaleBytes) throws IOException, InterruptedException {
+    generateReference();
+    track.race(
+        "The reference job, into a counter",
+        urlonce("urlonce", "in -o -").drainedBy("wc -l > out"));
+    Files.delete(track.file("in"));
+    track.race(
+        "Writing as many bytes to the disk",
+        Entrant.of(
+                "dd",
+                "dd if=/dev/zero of=out bs=1M count=" + (bytes >> 20) + " conv=fsync status=none")
+            .unchecked()
+            .onlyOnce());
+    Generator.Made made = track.generate("in", scaleBytes, 0.3, false, 1);
+    track.race(
+        scaleBytes / 1e9 + " GB, into a counter",
+        urlonce("urlonce", "in -o -").drainedBy("wc -l > out").onlyOnce());
+    if (Long.parseLong(track.shell("cat out")) != made.distinct()) {
+      throw new UrlOnceException(
+          "the output does not have the " + made.distinct() + " lines that it should");
+    }
+  }
+
+  void small(@Nullable Path list) throws IOException, InterruptedException {
+    track.race("Ten lines", urlonce("urlonce", "\"$ROOT/examples/urls.txt\""));
+    if (list != null) {
+      Files.copy(list, track.file("in"));
+      track.race("A real list", awk("in"), sort("in"), urlonce("urlonce", "in --format raw"));
+    }
+    track.shell("seq " + bytes / 200 + " > in");
+    track.race("Short keys, from seq", sort("in"), PLAIN);
+    track.shell("(yes https://example.com/ || true) | head -n " + bytes / 200 + " > in");
+    track.race(
+        "One key", sort("in"), PLAIN, urlonce("`--method partition`", "in --method partition"));
+    track.generate("in", bytes / 20, 0.3, false, 1);
+    track.shell(
+        "mkdir files; split -n l/100000 -a 5 -d in files/; split -n l/8 --filter 'gzip -1 > $FILE.gz' in shard-");
+    track.race(
+        "A twentieth of the reference job, in other forms",
+        urlonce("one file", "in"),
+        urlonce("100,000 files", "files"),
+        urlonce("8 gzip files", "shard-*"),
+        urlonce("8 gzip files, `--threads 1`", "shard-* --threads 1"),
+        urlonce("gzip output", "in -o out.gz").unchecked(),
+        urlonce("gzip output, `--threads 1`", "in -o out.gz --threads 1").unchecked());
+    track.race(
+        "Generating a fifth of the reference job",
+        Entrant.of(
+                "urlonce generate",
+                URLONCE + "generate --size " + bytes / 5 / 1024 + "K -o out 2> /dev/null")
+            .unchecked());
+  }
+
+  void spark() throws IOException, InterruptedException {
+    track.generate("in", bytes / 5, 0.3, false, 1);
+    String peer = SparkPeer.class.getName();
+    track.race(
+        "A fifth of the reference job on Spark; the last column is bytes shuffled",
+        Entrant.spark("Spark SQL, in input order", peer + " ordered in out"),
+        Entrant.spark("Spark SQL, `distinct()`", peer + " distinct in out"),
+        Entrant.spark(
+            "urlonce on Spark", "org.urlonce.spark.SparkMain in --output-dir out --part-size 1G"));
+  }
+
+  private void generateReference() throws IOException, InterruptedException {
+    track.generate("in", bytes, 0.3, false, 1);
+  }
+
+  /** Against the store that the reference job has just filled. Each batch is half new. */
+  private void store() throws IOException, InterruptedException {
+    Terminal.print(
+        "\nThe store, and the bytes of its keys:\n"
+            + track.shell(URLONCE + "seen info store; " + URLONCE + "in -o old; wc -c < old")
+            + "\n");
+    track.generate("new", bytes / 20, 0, false, 2);
+    long half = bytes / 2000;
+    track.shell(
+        "batch() { shuf -n $1 old; tail -n $1 new; }; batch 5000 > small; batch "
+            + half
+            + " > large; rm old");
+    Entrant[] batches = {
+      urlonce("10,000 URLs", "small --seen copy").after(COPY_STORE).unchecked(),
+      urlonce(String.format(Locale.ROOT, "%,d URLs", 2 * half), "large --seen copy")
+          .after(COPY_STORE)
+          .unchecked()
+    };
+    track.race("Batches against the store", batches);
+    track.shell(
+        "for n in $(seq 100); do sed \"s/$/?batch=$n/\" small > more; "
+            + URLONCE
+            + "more --seen store > /dev/null; done");
+    track.race("The same, after 100 small batches", batches);
+  }
+
+  private void writeJsonLines() throws IOException, InterruptedException {
+    String text =
+        "Some text of a page, as a training set holds it, with a \\\"quote\\\" and a line end.\\n"
+            .repeat(23);
+    try (BufferedReader urls = Files.newBufferedReader(track.file("in"));
+        OutputStream out =
+            new BufferedOutputStream(Files.newOutputStream(track.file("in.jsonl")), 1 << 20)) {
+      for (long written = 0, id = 0; written < bytes; id++) {
+        byte[] record =
+            ("{\"id\":" + id + ",\"text\":\"" + text + "\",\"url\":\"" + urls.readLine() + "\"}\n")
+                .getBytes(UTF_8);
+        out.write(record);
+        written += record.length;
+      }
+    }
+    track.shell("sync");
+  }
+
+  private String chartOf(List<Track.Result> results) {
+    String title =
+        String.format(
+            Locale.ROOT,
+            "%.0f GB of URLs, 30%% repeats, %d cores; shorter is better",
+            bytes / 1e9,
+            Runtime.getRuntime().availableProcessors());
+    return new BarChart<>(
+            title,
+            results.stream().sorted(Comparator.comparingDouble(Track.Result::seconds)).toList(),
+            Track.Result::name,
+            result -> result.name().equals("urlonce"))
+        .panel("Seconds", "%,.1f", Track.Result::seconds)
+        .panel("Peak memory, MiB", "%,.0f", result -> result.peakBytes() / 1048576.0)
+        .panel("Temporary MB", "%,.0f", result -> result.tempBytes() / 1e6)
+        .toSvg();
+  }
+}

@@ -1,0 +1,181 @@
+package org.urlonce.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.UrlOnceException;
+import org.urlonce.cli.Terminal;
+import org.urlonce.cli.compare.Comparison;
+import org.urlonce.cli.compare.Measurement;
+import org.urlonce.cli.generate.Generator;
+
+/**
+ * A folder in which programs race: each in turn, round after round, so that all share the noise.
+ */
+final class Track implements Closeable {
+  private final Path folder;
+  private final int runs;
+
+  /** An entrant's median time, the range of its times, and the most that it used. */
+  record Result(
+      String name,
+      double seconds,
+      double fastest,
+      double slowest,
+      long peakBytes,
+      long tempBytes) {}
+
+  Track(Path folder, int runs) {
+    this.folder = folder;
+    this.runs = runs;
+  }
+
+  Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  Generator.Made generate(String name, long bytes, double repeats, boolean skewed, long seed)
+      throws IOException, InterruptedException {
+    Generator.Made made =
+        new Generator(new Size(bytes), repeats, skewed, seed).writeTo(Output.file(file(name)));
+    shell("sync");
+    return made;
+  }
+
+  /** Runs a script that is not timed, and returns its output. */
+  String shell(String script) throws IOException, InterruptedException {
+    Process process = command(script).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new UrlOnceException("this failed: " + script);
+    }
+    return output.strip();
+  }
+
+  /** Prints a table, with each entrant's speed as a multiple of the first one's. */
+  List<Result> race(String title, Entrant... entrants) throws IOException, InterruptedException {
+    Map<Entrant, List<Result>> laps = new LinkedHashMap<>();
+    Set<Digest> answers = new HashSet<>();
+    for (int round = 0; round < runs; round++) {
+      for (Entrant entrant : entrants) {
+        if (round == 0 || !entrant.once()) {
+          laps.computeIfAbsent(entrant, unused -> new ArrayList<>()).add(lap(entrant));
+        }
+        if (round == 0 && entrant.checked()) {
+          answers.add(Digest.of(file("out")));
+          if (answers.size() > 1) {
+            throw new UrlOnceException(
+                title + ": " + entrant.name() + " wrote other lines than those before it");
+          }
+        }
+      }
+    }
+    List<Result> results = laps.values().stream().map(Track::median).toList();
+    StringBuilder table =
+        new StringBuilder(
+            "\n### "
+                + title
+                + "\n\n| | Seconds | Range | Times as fast | Peak MiB | Temporary MB |\n|---|--:|--:|--:|--:|--:|\n");
+    for (Result result : results) {
+      table.append(
+          String.format(
+              Locale.ROOT,
+              "| %s | %.2f | %.1f to %.1f | %.2f | %,d | %,.0f |\n",
+              result.name(),
+              result.seconds(),
+              result.fastest(),
+              result.slowest(),
+              results.get(0).seconds() / result.seconds(),
+              result.peakBytes() >> 20,
+              result.tempBytes() / 1e6));
+    }
+    Terminal.print(table.toString());
+    return results;
+  }
+
+  @Override
+  public void close() throws IOException {
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+
+  private Result lap(Entrant entrant) throws IOException, InterruptedException {
+    shell("rm -rf out out.* stats; sync; " + entrant.before());
+    List<ProcessBuilder> pipeline =
+        Stream.of(entrant.feeder(), entrant.script(), entrant.drain())
+            .filter(script -> !script.isEmpty())
+            .map(script -> command("exec " + script))
+            .toList();
+    long writtenBefore = bytesWritten();
+    Measurement run = Measurement.of(pipeline, entrant.feeder().isEmpty() ? 0 : 1);
+    if (run.status() != 0) {
+      throw new UrlOnceException(entrant.name() + " failed with status " + run.status());
+    }
+    // For a program that does not say, its temporary bytes are all that it wrote less its output.
+    long temp =
+        Files.exists(file("stats"))
+            ? Long.parseLong(Comparison.stat(Files.readString(file("stats")), "temp_bytes"))
+            : bytesWritten() - writtenBefore - FileUtils.sizeOf(file("out").toFile());
+    return new Result(
+        entrant.name(),
+        run.seconds(),
+        run.seconds(),
+        run.seconds(),
+        run.peakBytes(),
+        Math.max(0, temp));
+  }
+
+  private ProcessBuilder command(String script) {
+    ProcessBuilder command =
+        new ProcessBuilder("bash", "-o", "pipefail", "-ec", script)
+            .directory(folder.toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "LC_ALL",
+                "C",
+                "SPARK_LOCAL_IP",
+                "127.0.0.1",
+                "ROOT",
+                System.getProperty("urlonce.root"),
+                "CLASSES",
+                System.getProperty("java.class.path")));
+    return command;
+  }
+
+  /** Linux adds what a child wrote to its parent's count when the child ends. */
+  private static long bytesWritten() throws IOException {
+    return Long.parseLong(
+        Files.readString(Path.of("/proc/self/io")).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
+  }
+
+  private static Result median(List<Result> laps) {
+    List<Result> sorted =
+        laps.stream().sorted(Comparator.comparingDouble(Result::seconds)).toList();
+    Result middle = sorted.get(sorted.size() / 2);
+    long peak = laps.stream().mapToLong(Result::peakBytes).max().orElseThrow();
+    return new Result(
+        middle.name(),
+        middle.seconds(),
+        sorted.get(0).seconds(),
+        sorted.get(sorted.size() - 1).seconds(),
+        peak,
+        middle.tempBytes());
+  }
+}

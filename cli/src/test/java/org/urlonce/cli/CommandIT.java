@@ -1,0 +1,136 @@
+package org.urlonce.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The real command: its manners, exit statuses and signals. */
+@Timeout(120)
+class CommandIT {
+  @TempDir Path folder;
+  private Shell shell;
+
+  @BeforeEach
+  void makeShell() {
+    shell = new Shell(folder);
+  }
+
+  @Test
+  void aGoodRunWritesRecordsAndNothingElse() throws Exception {
+    assertThat(shell.output("printf 'b\\na\\nb' > seen; printf 'c\\na\\n' | urlonce - seen"))
+        .isEqualTo("c\na\nb\n");
+    assertThat(shell.output("echo a > '@é 网'; LC_ALL=C urlonce '@é 网' -o é; cat é"))
+        .isEqualTo("a\n");
+    assertThat(shell.output("echo old > log; echo a | urlonce -o /dev/stdout >> log; cat log"))
+        .isEqualTo("old\na\n");
+    assertThat(shell.output("urlonce --help").lines())
+        .hasSizeLessThan(60)
+        .element(3)
+        .asString()
+        .contains("Examples");
+    assertThat(shell.output("urlonce --version")).matches("urlonce \\d\\S+\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      1|urlonce $'no\\e[2J\\nfile'|no\\x1b[2J\\x0afile: no such file
+      1|echo a > in; urlonce in > /dev/full|standard output: No space
+      1|urlonce -T nowhere|nowhere: no such directory; choose another with -T
+      1|urlonce -o nowhere/out|nowhere/out: no such file
+      1|urlonce seen info nowhere|no store
+      2|urlonce -m 1000|--memory
+      2|urlonce -m 1M|128M
+      2|urlonce --ignore colour|trailing-slash
+      2|urlonce --bogus|--help
+      2|urlonce --part-size 1M|--output-dir
+      2|urlonce --output-dir out|--part-size
+      2|urlonce --dry-run|--seen
+      2|urlonce --exclude -|only once
+      2|urlonce --seen s -m 128M|256M
+      2|urlonce in --spark nonsense --output-dir out|nonsense
+      2|urlonce generate --size 1M --repeats 30|0 to 1
+      """)
+  void aMistakeIsOneLineThatNamesIt(int status, String script, String hint) throws Exception {
+    Shell.Result result = shell.run(script);
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.err()).startsWith("urlonce: ").contains(hint).hasLineCount(1);
+    assertThat(folder.toFile().list()).isSubsetOf("in");
+  }
+
+  @Test
+  void aClosedPipeEndsTheRunQuietly() throws Exception {
+    assertThat(shell.run("seq 1000000 > in; urlonce in | head -1"))
+        .isEqualTo(new Shell.Result(141, "1\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INT, 130", "TERM, 143", "KILL, 137"})
+  void aSignalLeavesTheOldOutputAndTheNextRunNothingElse(String signal, int status)
+      throws Exception {
+    shell.output("mkdir out tmp; echo old > out/list");
+    Process run = shell.start("-m", "128M", "-T", "tmp", "-o", "out/list");
+    for (int line = 0; line < 3_000_000; line++) {
+      run.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    }
+    // A JVM that was started with SIGINT ignored, as in a background job, goes on ignoring it.
+    assumeTrue(
+        !signal.equals("INT") || !shell.run("trap").out().contains("INT"),
+        "SIGINT is ignored here");
+    shell.output("kill -" + signal + " " + run.pid());
+    assertThat(run.waitFor()).isEqualTo(status);
+    assertThat(folder.resolve("err")).isEmptyFile();
+    assertThat(folder.resolve("tmp")).isEmptyDirectory();
+    assertThat(folder.resolve("out/list")).hasContent("old");
+    assertThat(folder.resolve("out").toFile().list()).hasSize(signal.equals("KILL") ? 2 : 1);
+    assertThat(shell.output("echo new | urlonce -o out/list; ls -A out")).isEqualTo("list\n");
+  }
+
+  @Test
+  void aGeneratedFileHasFixedBytesAndTheDistinctCountThatItReports() throws Exception {
+    Shell.Result made =
+        shell.run("urlonce generate --size 3M --repeats 0.5 --skewed --seed 7 -o in; cksum < in");
+    assertThat(made.out()).startsWith("1499748330 ");
+    assertThat(made.err())
+        .endsWith(
+            " distinct=" + new HashSet<>(Files.readAllLines(folder.resolve("in"))).size() + "\n");
+  }
+
+  @Test
+  void compareReportsEveryMethodAndKeepsAFilesNameText() throws Exception {
+    String table =
+        shell.output(
+            "seq 200000 > '<a>&b'; urlonce compare '<a>&b' -m 128M --json r.json --chart r.svg");
+    assertThat(table.lines().skip(1))
+        .hasSize(7)
+        .allMatch(row -> row.startsWith("bitmap") != row.endsWith(" 0") || row.contains("ranged"));
+    assertThat(folder.resolve("r.json"))
+        .content()
+        .contains("\"method\": \"sort, two-way\"", "\"kept\": 200000");
+    var chart =
+        javax.xml.parsers.DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(folder.resolve("r.svg").toFile());
+    assertThat(chart.getElementsByTagName("title").item(0).getTextContent()).startsWith("<a>&b");
+  }
+
+  @Test
+  void theBitmapAlwaysSaysWhatItLost() throws Exception {
+    assertThat(
+            shell.run("seq 100000 | urlonce -q --method bitmap --bitmap-bits 20 > /dev/null").err())
+        .matches("urlonce: .* estimated 4\\d{3} distinct.*\n");
+  }
+}

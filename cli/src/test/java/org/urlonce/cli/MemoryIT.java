@@ -1,0 +1,78 @@
+package org.urlonce.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.cli.compare.Measurement;
+import org.urlonce.cli.generate.Generator;
+
+/** The whole process stays within the least memory, on the inputs that strain it most. */
+@Timeout(180)
+class MemoryIT {
+  private static final Size LIMIT = Size.mebibytes(128);
+
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void writeInputs() throws Exception {
+    assumeTrue(Files.exists(Path.of("/proc/self/status")), "only Linux tells the peak");
+    new Generator(Size.mebibytes(150), 0.3, false, 1).writeTo(Output.file(folder.resolve("urls")));
+    List<String> urls;
+    try (Stream<String> lines = Files.lines(folder.resolve("urls"))) {
+      urls = new ArrayList<>(lines.limit(500_000).toList());
+    }
+    for (int i = 0; i < 8; i++) {
+      urls.add(
+          i * 60_000, "HTTPS://example.com/" + "x".repeat((8 << 20) - 100) + i % 6 + "?utm_a=1");
+    }
+    Files.write(folder.resolve("huge.txt"), urls);
+    Files.write(folder.resolve("huge.csv"), urls.stream().map(url -> "\"" + url + "\",1").toList());
+    Files.write(
+        folder.resolve("huge.jsonl"),
+        urls.stream().map(url -> "{\"u\":\"" + url.replace("/", "\\/") + "\"}").toList());
+    Files.createDirectory(folder.resolve("many"));
+    for (int i = 0; i < 5000; i++) {
+      Files.write(folder.resolve("many/" + i), urls.subList(1 + i * 10, 11 + i * 10));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "urls --threads 64",
+        "urls --method sieve",
+        "urls --method bitmap",
+        "urls --sort-by count -c -o out.zst",
+        "many urls --keep last",
+        "huge.txt",
+        "huge.txt --method sort --threads 64",
+        "huge.txt --sort --ignore tracking",
+        "huge.csv -k 1 --sort",
+        "huge.jsonl -k u --ignore tracking --method partition"
+      })
+  void thePeakIsWithinTheLimit(String arguments) throws Exception {
+    ProcessBuilder command =
+        new Shell(folder).builder("sh", "-c", "exec urlonce -T . -m " + LIMIT + " " + arguments);
+    Measurement run =
+        Measurement.of(
+            List.of(
+                command
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(folder.resolve("err").toFile())),
+            0);
+    assertThat(run.status()).as(Files.readString(folder.resolve("err"))).isZero();
+    assertThat(run.peakBytes()).isBetween(LIMIT.bytes() / 4, LIMIT.bytes());
+  }
+}

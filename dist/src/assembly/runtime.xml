@@ -1,0 +1,15 @@
+<assembly>
+  <id>runtime-${os.arch}</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <componentDescriptors>
+    <componentDescriptor>contents.xml</componentDescriptor>
+  </componentDescriptors>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}/runtime</directory>
+      <outputDirectory>runtime</outputDirectory>
+    </fileSet>
+  </fileSets>
+</assembly>

@@ -1,0 +1,239 @@
+package org.urlonce.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.urlonce.History;
+import org.urlonce.Ignore;
+import org.urlonce.Input;
+import org.urlonce.Job;
+import org.urlonce.Listener;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.UrlOnce;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
+
+@Timeout(120)
+class SeenStoreTest {
+  private static final UrlRules FRAGMENT = UrlRules.BYTES.ignoring(Ignore.FRAGMENT);
+
+  @TempDir Path folder;
+
+  /** Batches small and large, sparse and dense, with the calls for one URL in between. */
+  @Test
+  void itBehavesAsASet() throws IOException {
+    Random random = new Random(1);
+    Set<String> model = new TreeSet<>();
+    for (int size : List.of(50, 150_000, 3000, 150_000, 0, 100_000, 20)) {
+      List<String> urls =
+          random.ints(size, 0, 300_000).mapToObj(n -> "https://example.com/" + n).toList();
+      try (SeenStore store = SeenStore.open(folder)) {
+        if (size == 100_000) {
+          assertThat(run(store.forgetting(), urls)).isEmpty();
+          urls.forEach(model::remove);
+        } else {
+          List<String> fresh = urls.stream().filter(model::add).toList();
+          assertThat(run(store.dryRun(), urls)).isEqualTo(fresh);
+          assertThat(run(store.history(), urls)).isEqualTo(fresh);
+        }
+        for (int i = 0; i < 300; i++) {
+          String url = "https://example.com/" + random.nextInt(40);
+          boolean adds = random.nextBoolean();
+          assertThat(adds ? store.add(url) : store.forget(url))
+              .isEqualTo(adds ? model.add(url) : model.remove(url));
+        }
+        store.commit();
+        store.add("never committed");
+      }
+      assertThat(export(folder)).isEqualTo(List.copyOf(model));
+    }
+  }
+
+  @Test
+  void ofThreadsThatAddOneUrlJustOneHearsThatItIsNew() throws Exception {
+    List<String> urls = IntStream.range(0, 2000).mapToObj(Integer::toString).toList();
+    List<String> fresh = new ArrayList<>();
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    try (SeenStore store = SeenStore.open(folder)) {
+      Callable<List<String>> crawler =
+          () -> {
+            List<String> added = new ArrayList<>();
+            for (int from = 0; from < urls.size(); from += 200) {
+              added.addAll(store.addAll(urls.subList(from, from + 200)));
+              store.commit();
+            }
+            return added;
+          };
+      for (Future<List<String>> added : threads.invokeAll(Collections.nCopies(4, crawler))) {
+        fresh.addAll(added.get());
+      }
+    } finally {
+      threads.shutdown();
+    }
+    assertThat(fresh).containsExactlyInAnyOrderElementsOf(urls);
+  }
+
+  @Test
+  void itKeepsItsRulesAndItsOwnTrackingList() throws IOException {
+    UrlRules older = new UrlRules(true, Set.of(Ignore.TRACKING), Set.of("a,b=é"), List.of("old_*"));
+    add(older, "http://a/?old_id=1");
+    try (SeenStore store =
+        SeenStore.open(
+            folder,
+            UrlRules.BYTES.ignoring(Ignore.TRACKING).ignoringParam("a,b=é"),
+            Listener.SILENT)) {
+      assertThat(store.rules()).isEqualTo(older);
+      assertThat(run(store.history(), List.of("HTTP://a?old_x", "http://a/?utm_source=x")))
+          .containsExactly("http://a/?utm_source=x");
+    }
+    assertThatThrownBy(() -> SeenStore.open(folder, FRAGMENT, Listener.SILENT))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("--ignore tracking");
+  }
+
+  @Test
+  void keysExpireByWhenTheyWereFirstSeen() throws Exception {
+    add(FRAGMENT, "old");
+    Thread.sleep(5);
+    Instant between = Instant.now();
+    add(FRAGMENT, "old", "new");
+    try (SeenStore store = SeenStore.open(folder)) {
+      assertThat(store.expire(between)).isEqualTo(1);
+    }
+    assertThat(export(folder)).containsExactly("new");
+  }
+
+  @Test
+  void aFolderThatIsNoStoreOrIsNewerIsRefusedUntouched() throws IOException {
+    Files.writeString(folder.resolve("photo.jpg"), "x");
+    assertRefusedUntouched("not a urlonce store");
+    Files.writeString(folder.resolve(Settings.FILE), "format=2\nwho knows\n");
+    assertRefusedUntouched("format 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ".sst, flip",
+    ".sst, cut",
+    ".sst, remove",
+    "MANIFEST, flip",
+    "MANIFEST, cut",
+    "CURRENT, remove",
+    ".properties, flip",
+    ".properties, remove"
+  })
+  void aDamagedStoreIsRefusedUntouched(String name, String damage) throws IOException {
+    add(FRAGMENT, "a", "b");
+    Path file =
+        contents().keySet().stream()
+            .filter(path -> path.getFileName().toString().contains(name))
+            .findFirst()
+            .orElseThrow();
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[12] ^= damage.equals("flip") ? (byte) 1 : (byte) 0;
+    Files.write(file, Arrays.copyOf(bytes, damage.equals("cut") ? bytes.length / 2 : bytes.length));
+    if (damage.equals("remove")) {
+      Files.delete(file);
+    }
+    assertRefusedUntouched("damaged");
+  }
+
+  /** The fixture was made by the first release. It must never be made again. */
+  @Test
+  void aStoreOfFormatOneOpens() throws IOException {
+    FileUtils.copyDirectory(new File("src/test/stores/format-1"), folder.toFile());
+    try (SeenStore store = SeenStore.open(folder)) {
+      assertThat(store.rules().toString())
+          .isEqualTo("--ignore fragment,tracking --ignore-param session*");
+      assertThat(
+              run(
+                  store.history(),
+                  List.of("https://example.com/about?session=1#x", "https://example.com/new")))
+          .containsExactly("https://example.com/new");
+      assertThat(store.expire(Instant.parse("2026-01-01T00:00:00Z"))).isZero();
+    }
+    assertThat(export(folder))
+        .containsExactly(
+            "https://example.com/",
+            "https://example.com/about",
+            "https://example.com/new",
+            "https://example.org/news?id=7");
+  }
+
+  private void assertRefusedUntouched(String cause) throws IOException {
+    Map<Path, String> before = contents();
+    assertThatThrownBy(() -> add(null, "a", "c"))
+        .isInstanceOf(UrlOnceException.class)
+        .hasMessageContainingAll(folder.toString(), cause);
+    assertThatThrownBy(() -> export(folder)).hasMessageContaining(cause);
+    assertThat(contents()).isEqualTo(before);
+  }
+
+  private Map<Path, String> contents() throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    for (File file : FileUtils.listFiles(folder.toFile(), null, true)) {
+      contents.put(file.toPath(), Files.readString(file.toPath(), ISO_8859_1));
+    }
+    return contents;
+  }
+
+  private void add(UrlRules rules, String... urls) throws IOException {
+    try (SeenStore store = SeenStore.open(folder, rules, Listener.SILENT)) {
+      run(store.history(), List.of(urls));
+    }
+  }
+
+  private static List<String> run(History history, List<String> urls) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Input input =
+        Input.stream("urls", new ByteArrayInputStream(String.join("\n", urls).getBytes(UTF_8)));
+    UrlOnce.run(
+        Job.builder()
+            .input(input)
+            .seen(history)
+            .memory(Size.mebibytes(120))
+            .output(Output.stream("out", out))
+            .build());
+    return out.toString(UTF_8).lines().toList();
+  }
+
+  private static List<String> export(Path directory) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try (SeenStore store = SeenStore.inspect(directory, null, Listener.SILENT)) {
+      store.export(out);
+      assertThat(store.verify()).isEqualTo(out.toString(UTF_8).lines().count());
+    }
+    return out.toString(UTF_8).lines().toList();
+  }
+}
