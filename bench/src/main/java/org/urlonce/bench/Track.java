@@ -114,7 +114,10 @@ final class Track implements Closeable {
   }
 
   private Result lap(Entrant entrant) throws IOException, InterruptedException {
-    shell("rm -rf out out.* stats; sync; " + entrant.before());
+    // Some machines drop idle pages from their cache, so each entrant is given the input warm.
+    shell(
+        "rm -rf out out.* stats; sync; if [ -f in ]; then cat in > /dev/null; fi; "
+            + entrant.before());
     List<ProcessBuilder> pipeline =
         Stream.of(entrant.feeder(), entrant.script(), entrant.drain())
             .filter(script -> !script.isEmpty())

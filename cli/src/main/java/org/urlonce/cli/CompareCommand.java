@@ -27,7 +27,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "compare",
     sortOptions = false,
-    separator = " ",
     header = "Run every method on a file, each in its own process, and tabulate the results.",
     description = "%nExample:%n  urlonce compare urls.txt -m 256M --chart methods.svg%n")
 final class CompareCommand implements Action {

@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "explain",
     sortOptions = false,
-    separator = " ",
     header = "Show each URL's key, the rules that changed it, and which URLs merge.",
     description =
         "%nExample:%n  urlonce explain --ignore tracking 'https://example.com/?utm_source=x' HTTPS://example.com%n")

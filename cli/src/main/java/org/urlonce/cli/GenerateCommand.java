@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "generate",
     sortOptions = false,
-    separator = " ",
     header = "Write a crawl-like test file, and report its true number of distinct URLs.",
     description = "%nExample:%n  urlonce generate --size 5G --repeats 0.3 -o urls.txt%n")
 final class GenerateCommand implements Action {

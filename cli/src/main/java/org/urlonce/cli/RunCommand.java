@@ -35,7 +35,6 @@ import picocli.CommandLine.Spec;
     name = "urlonce",
     versionProvider = HelpOptions.Version.class,
     sortOptions = false,
-    separator = " ",
     customSynopsis = "urlonce [OPTIONS] [FILE...]",
     header = "Write each URL once: exactly, in input order, within a memory limit.",
     description = {

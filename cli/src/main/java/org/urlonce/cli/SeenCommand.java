@@ -133,11 +133,7 @@ final class SeenCommand implements Action {
     }
   }
 
-  @Command(
-      name = "forget",
-      separator = " ",
-      sortOptions = false,
-      header = "Make these URLs new again.")
+  @Command(name = "forget", sortOptions = false, header = "Make these URLs new again.")
   static final class Forget extends OnStore {
     @Parameters(
         index = "1..*",
@@ -157,10 +153,7 @@ final class SeenCommand implements Action {
     }
   }
 
-  @Command(
-      name = "expire",
-      separator = " ",
-      header = "Forget the keys that were first seen long ago.")
+  @Command(name = "expire", header = "Forget the keys that were first seen long ago.")
   static final class Expire extends OnStore {
     @Option(
         names = "--older-than",

@@ -38,6 +38,8 @@ class CommandIT {
         .element(3)
         .asString()
         .contains("Examples");
+
+    assertThat(shell.output("echo a | urlonce --memory=128M -qc")).isEqualTo("1\ta\n");
     assertThat(shell.output("urlonce --version")).matches("urlonce \\d\\S+\n");
   }
 

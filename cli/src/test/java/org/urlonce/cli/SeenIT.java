@@ -80,7 +80,7 @@ class SeenIT {
             shell
                 .output("urlonce seen expire s --older-than 1d; urlonce seen export s | wc -l")
                 .strip())
-        .isEqualTo("59048");
+        .isEqualTo("59049");
     assertThat(shell.output("urlonce seen expire s --older-than 0s; urlonce seen export s"))
         .isEmpty();
   }

@@ -40,14 +40,19 @@ public final class Bytes {
   /** Makes room for this many more bytes. */
   public void ensure(int more) {
     if (more > array.length - length) {
-      // The few spare bytes save a second copy when a huge record is followed by its line end.
-      long wanted = Math.max((long) length + more + FIRST_CAPACITY, array.length * 3L / 2);
+      // A huge record gets just its size, and a few spare bytes for its line end.
+      long wanted =
+          (long) length + more + (more > array.length / 2 ? FIRST_CAPACITY : array.length / 2);
       resize((int) Math.min(wanted, Heap.LONGEST_ARRAY));
     }
   }
 
   /** Moves the content to an array of just this capacity. */
   public void resize(int capacity) {
+    if (length == 0) {
+      // Then the old array and the new need not both be in memory.
+      array = new byte[0];
+    }
     byte[] resized = Heap.bytes(capacity);
     System.arraycopy(array, 0, resized, 0, length);
     array = resized;

@@ -159,7 +159,7 @@ public final class KeyTable {
   /** Empties the table, and keeps its memory for about as many keys again. */
   public void clear() {
     for (; lastPage > 0; lastPage--) {
-      if (pages[lastPage].length == pageBytes) {
+      if (pages[lastPage].length <= pageBytes) {
         sparePages.push(pages[lastPage]);
       }
       pages[lastPage] = new byte[0];
@@ -198,11 +198,13 @@ public final class KeyTable {
 
   private int pageWithRoom(int length) {
     if (length > pageBytes / LARGE_ENTRY_SHARE) {
+      sparePages.clear();
       return addPage(Heap.bytes(length));
     } else if (openPage == 0 || pageEnds[openPage] + length > pages[openPage].length) {
       // Large pages are quicker to reach, but a table of a few keys should not have to clear one.
       int size = Heap.stepTo(pageBytes, (int) Math.min(pageBytes, bytes + length));
-      openPage = addPage(sparePages.isEmpty() ? Heap.bytes(size) : sparePages.pop());
+      byte[] spare = sparePages.poll();
+      openPage = addPage(spare == null || spare.length < length ? Heap.bytes(size) : spare);
     }
     return openPage;
   }

@@ -186,6 +186,11 @@ public final class Chunk {
         keys++;
       }
     }
+    if (isOversize) {
+      // The finder's buffers have grown to hold copies of the huge key.
+      found.clear();
+      finder = source().layout().newKeyFinder();
+    }
     keysFound = true;
     return keys;
   }

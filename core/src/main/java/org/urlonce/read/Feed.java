@@ -110,9 +110,11 @@ final class Feed implements Closeable {
       count = Math.min(count, putBack.length());
       System.arraycopy(putBack.array, putBack.from, into, from, count);
       putBack.from += count;
+      if (putBack.isEmpty()) {
+        putBack.clear();
+      }
       return count;
     }
-    putBack.clear();
     count = tap.read(into, from, count);
     drained = count < 0;
     lastByte = count > 0 ? into[from + count - 1] : lastByte;

@@ -142,7 +142,7 @@ final class Journal {
       if (into != null) {
         into.start(source, 0);
         into.reserve(frame.length());
-        frame.copyPayload(into.bytes().array());
+        frame.copyPayload(into.bytes().array(), 0);
         into.bytes().setLength(frame.length());
       }
       return frame.length();

@@ -22,11 +22,14 @@ import org.urlonce.work.Budget;
  * @param budget what is left for the method, and the threads that run
  */
 public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget budget) {
-  /** The JVM's own code, classes, compiler and stacks, measured with the launcher's flags. */
-  private static final long JVM_BYTES = 58L << 20;
+  /**
+   * The JVM's own code, classes, compiler, stacks and young generation, measured with the
+   * launcher's flags.
+   */
+  private static final long JVM_BYTES = 70L << 20;
 
-  /** The young generation and the small objects that live long. */
-  private static final long OBJECT_BYTES = 6L << 20;
+  /** The small objects that live long, and the buffers that no budget counts. */
+  private static final long OBJECT_BYTES = 4L << 20;
 
   private static final int RECORD_SHARE = 16;
   private static final int LONGEST_RECORD = 1 << 30;
@@ -41,6 +44,9 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   private static final int THREAD_NATIVE_BYTES = 1 << 20;
 
   private static final int SOURCE_BYTES = 220;
+
+  /** The least that a method and a large record can work in. */
+  private static final int LEAST_ROOM = 12 << 20;
 
   /** The sizes for reading, which depend on the memory and the threads alone. */
   public static Limits limitsOf(Resources resources) {
@@ -66,50 +72,41 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
     long memory = resources.memory().bytes();
     boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
     int packer = packers.stream().mapToInt(Packer::memory).max().orElse(0);
-    boolean rewrites =
-        job.parsing().rules().normalize()
-            || sources.stream().anyMatch(source -> !source.format().isPlain());
 
     // The collector's tables grow with the heap.
     long outsideHeap = resources.wholeProcess() ? JVM_BYTES + memory / 100 : 0;
     outsideHeap +=
         (history == null ? 0 : history.memory().bytes()) + (unpacks ? limits.windowBytes() : 0);
     long temp = memory / 64;
-    // One huge record at a time is held as it was read, as it is written, and maybe as a key.
-    long hugeRecord = (rewrites || packer > 0 ? 3L : 2L) * limits.recordBytes();
     long left =
-        memory
-            - outsideHeap
-            - temp
-            - hugeRecord
-            - limits.ringBytes()
-            - (long) SOURCE_BYTES * sources.size();
-
+        memory - outsideHeap - temp - limits.ringBytes() - (long) SOURCE_BYTES * sources.size();
     long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + packer;
-    if (!resources.wholeProcess()) {
-      int threads = Budget.clamp(left / 3 / threadBytes, 1, resources.threads());
-      return new MemoryPlan(
-          limits,
-          temp,
-          Long.MAX_VALUE,
-          new Budget(Math.max(memory / 8, left - threads * threadBytes), threads));
+    if (resources.wholeProcess()) {
+      left -= OBJECT_BYTES;
+      threadBytes += THREAD_NATIVE_BYTES;
+      long lacking = threadBytes + LEAST_ROOM - left;
+      if (lacking > 0) {
+        throw new UrlOnceException(
+            "this job, with its "
+                + sources.size()
+                + " files, needs --memory "
+                + Size.mebibytes(((memory + 2 * lacking) >> 20) + 1));
+      }
     }
-    left -= OBJECT_BYTES;
-    int threads =
-        Budget.clamp(left / 3 / (threadBytes + THREAD_NATIVE_BYTES), 1, resources.threads());
-    // The worst cases never all come at once, so the method may take a little of their room.
-    if (left < -limits.recordBytes()) {
-      throw new UrlOnceException(
-          "this job, with its "
-              + sources.size()
-              + " files, needs --memory "
-              + Size.mebibytes(((memory - 2 * left) >> 20) + 1));
-    }
-    left = Math.max(memory / 32, left - threads * (threadBytes + THREAD_NATIVE_BYTES));
+    // In a small memory, a huge record also has the room that the compiler needs only for moments.
+    left -= Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
+    int threads = Budget.clamp(left / 3 / threadBytes, 1, resources.threads());
+    Budget budget = new Budget(Math.max(memory / 16, left - threads * threadBytes), threads);
     return new MemoryPlan(
-        limits,
-        temp,
-        memory - outsideHeap - (long) threads * THREAD_NATIVE_BYTES,
-        new Budget(left, threads));
+        limits, temp, memory - outsideHeap - (long) threads * THREAD_NATIVE_BYTES, budget);
+  }
+
+  /**
+   * One record at the limit is handled at a time. It is held as it was read and as it is written,
+   * and its key may be copied to take off escapes, to parse it and to apply rules.
+   */
+  private static int copiesOfHugeRecord(Job job, List<Source> sources) {
+    boolean unescapes = sources.stream().anyMatch(source -> !source.format().isPlain());
+    return 2 + (unescapes ? 1 : 0) + (job.parsing().rules().normalize() ? 2 : 0);
   }
 }

@@ -46,13 +46,12 @@ final class Merge {
     this.sorting = sorting;
     this.cursors = new RunCursor[runs.size() + 1];
     this.tree = new int[cursors.length];
-    Bytes overflow = new Bytes();
+
     for (int i = 0; i < runs.size(); i++) {
-      cursors[i + 1] = open(runs.get(i), first, readAhead, overflow);
+      cursors[i + 1] = open(runs.get(i), first, readAhead);
     }
     cursors[0] =
-        new RunCursor(
-            runs.get(0), new Run.Fence(bound == null ? new byte[0] : bound, 0), 0, overflow);
+        new RunCursor(runs.get(0), new Run.Fence(bound == null ? new byte[0] : bound, 0), 0);
     cursors[0].shared = bound == null ? RunCursor.ENDED : 0;
     tree[0] = build(1);
   }
@@ -67,20 +66,27 @@ final class Merge {
     keyBytes.setLength(shared);
     key.set(keyBytes.add(winner.key.array(), shared, winner.key.length()));
     tally.set(winner.tally);
-    payloadBytes.clear().add(winner.payload);
+    takePayload(winner);
     for (winner = replay();
         winner.shared == key.length() && winner.key.length() == key.length();
         winner = replay()) {
       if (tally.absorb(winner.tally, sorting.keep())) {
-        payloadBytes.clear().add(winner.payload);
+        takePayload(winner);
       }
     }
-    payload.set(payloadBytes);
+
     return true;
   }
 
-  private RunCursor open(Run run, byte @Nullable [] first, int readAhead, Bytes overflow)
-      throws IOException {
+  private void takePayload(RunCursor from) {
+    if (from.ownsPayload() || from.payload.isEmpty()) {
+      payload.set(from.payload);
+    } else {
+      payload.set(payloadBytes.clear().add(from.payload));
+    }
+  }
+
+  private RunCursor open(Run run, byte @Nullable [] first, int readAhead) throws IOException {
     Run.Fence start = new Run.Fence(new byte[0], run.frames().start());
     if (first != null) {
       int found =
@@ -88,7 +94,7 @@ final class Merge {
       int index = found >= 0 ? found : -found - 2;
       start = index >= 0 ? run.fences().get(index) : start;
     }
-    RunCursor cursor = new RunCursor(run, start, readAhead, overflow);
+    RunCursor cursor = new RunCursor(run, start, readAhead);
     do {
       cursor.advance();
     } while (first != null

@@ -16,12 +16,12 @@ import org.urlonce.group.Tally;
  */
 final class RunBuffer {
   /** Entries whose cache misses overlap. */
-  private static final int BATCH = 32;
+  private static final int BATCH = 64;
 
   private final Sorting sorting;
   private final int mostBytes;
   private final int mostKeys;
-  private final StringSort sort = new StringSort();
+  private final StringSort sort;
   private final Bytes entries = new Bytes();
   private final Bytes tail = new Bytes();
   private int[] offsets = {};
@@ -32,6 +32,7 @@ final class RunBuffer {
 
   RunBuffer(Sorting sorting, int capacity) {
     this.sorting = sorting;
+    this.sort = new StringSort(sorting.descending());
     // Split so that entries of a typical URL fill both parts at once.
     this.mostKeys = Math.max(2, capacity / 100);
     this.mostBytes = capacity - mostKeys * StringSort.BYTES_PER_KEY;
@@ -67,13 +68,15 @@ final class RunBuffer {
 
   /** Sorts the keys, writes each distinct one, and empties the buffer. */
   void drain(RunWriter run) throws IOException {
-    sort.sort(entries.array(), offsets, count);
+    sort.start(entries.array(), offsets, count);
+    sort.sortUpTo(1);
     Entry group = new Entry();
     Entry next = new Entry();
     int shared = 0;
     read(0, group);
     for (int rank = 1; rank < count; rank++) {
       if (rank % BATCH == 1) {
+        sort.sortUpTo(rank + BATCH);
         prefetch(rank, Math.min(count, rank + BATCH));
       }
       read(rank, next);
@@ -99,7 +102,7 @@ final class RunBuffer {
     byte[] array = entries.array();
     int sum = 0;
     for (int rank = from; rank < to; rank++) {
-      int offset = offsetOf(rank);
+      int offset = offsets[rank];
       sum += array[offset] + array[Math.min(offset + 64, array.length - 1)];
     }
     touched = sum;
@@ -107,14 +110,10 @@ final class RunBuffer {
 
   private void read(int rank, Entry entry) {
     byte[] array = entries.array();
-    int keyStart = offsetOf(rank) + Integer.BYTES;
+    int keyStart = offsets[rank] + Integer.BYTES;
     entry.key.set(array, keyStart, keyStart + Words.getInt(array, keyStart - Integer.BYTES));
     entry.tally.takeFrom(entry.payload.set(array, entry.key.to, array.length));
     entry.payload.takeSized(entry.payload);
-  }
-
-  private int offsetOf(int rank) {
-    return offsets[sorting.descending() ? count - 1 - rank : rank];
   }
 
   private static final class Entry {

@@ -2,6 +2,7 @@ package org.urlonce.sort;
 
 import java.io.IOException;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.spill.Frames;
@@ -20,18 +21,15 @@ final class RunCursor {
   int shared;
 
   private final Frames frames;
-  private final Bytes overflow;
   private final Slice entries = new Slice();
+  private boolean split;
 
   /**
    * Stands before the key at a fence. The fence's key stands in for the key before, since both have
    * the bytes that are shared.
-   *
-   * @param overflow for frames too large to read ahead, shared by all cursors of a merge
    */
-  RunCursor(Run run, Run.Fence from, int readAhead, Bytes overflow) {
-    this.frames = run.frames().tape().read(from.position(), run.frames().end(), readAhead);
-    this.overflow = overflow;
+  RunCursor(Run run, Run.Fence from, int readAhead) {
+    frames = run.frames().tape().read(from.position(), run.frames().end(), readAhead);
     key.add(from.key());
   }
 
@@ -41,31 +39,43 @@ final class RunCursor {
       return;
     }
     shared = entries.takeVarInt();
-    int keyEnd = entries.takeVarInt();
+    int restLength = entries.takeVarInt();
     int payloadLength = entries.takeVarInt();
     tally.takeFrom(entries);
-    keyEnd += entries.from;
     key.setLength(shared);
-    key.add(entries.array, entries.from, keyEnd);
-    entries.from = keyEnd + payloadLength;
-    payload.set(entries.array, keyEnd, entries.from);
-    if (usesOverflow()) {
-      payload.set(Slice.of(payload.toArray()));
-      entries.set(Slice.of(entries.toArray()));
+    if (split) {
+      readSplitEntry(restLength, payloadLength);
+    } else {
+      int keyEnd = entries.from + restLength;
+      key.add(entries.array, entries.from, keyEnd);
+      entries.from = keyEnd + payloadLength;
+      payload.set(entries.array, keyEnd, entries.from);
     }
+  }
+
+  /** Whether the payload has an array of its own, which stays as it is when the cursor moves. */
+  boolean ownsPayload() {
+    return split;
+  }
+
+  private void readSplitEntry(int restLength, int payloadLength) throws IOException {
+    payload.clear();
+    key.ensure(restLength);
+    frames.next();
+    frames.copyPayload(key.array(), shared);
+    key.setLength(shared + restLength);
+    frames.next();
+    frames.copyPayload(payload.set(Heap.bytes(payloadLength), 0, payloadLength).array, 0);
   }
 
   private boolean nextFrame() throws IOException {
     Crew.checkInterrupt();
     if (!frames.next()) {
+      payload.clear();
       return false;
     }
-    frames.payload(entries, overflow);
+    split = frames.tag() == RunWriter.SPLIT_ENTRY;
+    frames.payload(entries, new Bytes());
     return true;
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private boolean usesOverflow() {
-    return entries.array == overflow.array();
   }
 }

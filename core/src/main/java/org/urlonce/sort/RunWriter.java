@@ -17,8 +17,14 @@ import org.urlonce.work.Crew;
  * entry = bytes shared with the key before, length of the rest, length of the payload, tally,
  *         the rest of the key, payload
  * </pre>
+ *
+ * An entry too large for a frame takes three, so that its key and payload can be read straight to
+ * where they are needed.
  */
 final class RunWriter {
+  /** The tag of the first of an entry's three frames. */
+  static final int SPLIT_ENTRY = 1;
+
   private static final int LONGEST_FENCE = 256;
 
   private final Tape tape;
@@ -49,8 +55,9 @@ final class RunWriter {
     tally.writeTo(
         frame.addVarLong(shared).addVarLong(key.length() - shared).addVarLong(payload.length()));
     if (size > frameBytes) {
-      tape.append(0, frame, new Slice().set(key.array, key.from + shared, key.to), payload);
-      frame.clear();
+      tape.append(SPLIT_ENTRY, frame);
+      tape.append(0, frame.clear(), new Slice().set(key.array, key.from + shared, key.to));
+      tape.append(0, frame, payload);
     } else {
       frame.add(key.array, key.from + shared, key.to).add(payload);
     }

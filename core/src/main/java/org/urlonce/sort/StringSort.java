@@ -13,6 +13,9 @@ import org.urlonce.work.Crew;
  * into a word beside its offset, and digits are taken from the first bit in which a range's words
  * differ. Work waits on a stack of our own, and the time is linear in the bytes that tell keys
  * apart.
+ *
+ * <p>It sorts from the front, and only as far as it is asked, so that the caller can use the keys
+ * while they are still in the cache.
  */
 final class StringSort {
   /** The bytes of memory that each key needs: its offset and its word, twice. */
@@ -29,19 +32,32 @@ final class StringSort {
   private static final int MOST_DIGIT_BITS = 13;
 
   private final int[] places = new int[(1 << MOST_DIGIT_BITS) + 1];
+
+  /** All ones for a falling order. Words are stored with these bits flipped. */
+  private final long flip;
+
   private byte[] keys = {};
   private int[] offsets = {};
   private long[] words = {};
   private int[] spareOffsets = {};
   private long[] spareWords = {};
 
-  /** Ranges as from, to and depth. The depth is inverted if the words are yet to be loaded. */
+  /**
+   * Ranges as from, to and depth, the first on top. The depth is inverted if the words are yet to
+   * be loaded.
+   */
   private int[] stack = new int[96];
 
   private int top;
 
-  /** Sorts the first offsets by their keys. The array must have eight bytes past the last key. */
-  void sort(byte[] keys, int[] offsets, int count) throws InterruptedIOException {
+  StringSort(boolean descending) {
+    flip = descending ? -1 : 0;
+  }
+
+  /**
+   * Starts to sort the first offsets by their keys. The array must have eight bytes past the last.
+   */
+  void start(byte[] keys, int[] offsets, int count) {
     this.keys = keys;
     this.offsets = offsets;
     if (words.length < count) {
@@ -49,8 +65,13 @@ final class StringSort {
       spareWords = Heap.longs(offsets.length);
       spareOffsets = Heap.ints(offsets.length);
     }
+    top = 0;
     push(0, count, ~0);
-    while (top > 0) {
+  }
+
+  /** Sorts until so many of the first offsets are in their places. */
+  void sortUpTo(int end) throws InterruptedIOException {
+    while (top > 0 && stack[top - 3] < end) {
       top -= 3;
       sortRange(stack[top], stack[top + 1], stack[top + 2]);
     }
@@ -80,7 +101,7 @@ final class StringSort {
       int offset = offsets[i];
       int left = Math.min(Words.getInt(keys, offset) - depth, MORE_FOLLOWS);
       long bytes = Long.reverseBytes(Words.getLong(keys, offset + Integer.BYTES + depth));
-      words[i] = (bytes & ~(-1L >>> (8 * Math.min(left, WORD_BYTES)))) | left;
+      words[i] = ((bytes & ~(-1L >>> (8 * Math.min(left, WORD_BYTES)))) | left) ^ flip;
     }
   }
 
@@ -100,13 +121,12 @@ final class StringSort {
     int shift = differingBits - bits;
     int mask = (1 << bits) - 1;
     countDigits(from, to, shift, mask);
-    for (int digit = 0, place = from; digit <= mask; digit++) {
+    for (int digit = mask, end = to; digit >= 0; end = places[digit--]) {
       int size = places[digit];
-      places[digit] = place;
+      places[digit] = end - size;
       if (size > 1) {
-        push(place, place + size, depth);
+        push(end - size, end, depth);
       }
-      place += size;
     }
     reorder(from, to, shift, mask);
   }
@@ -144,19 +164,19 @@ final class StringSort {
   }
 
   private void findTies(int from, int to, int depth) {
-    for (int start = from, end = from + 1; end <= to; end++) {
-      if (end == to || words[end] != words[start]) {
+    for (int end = to, start = to - 1; start >= from; start--) {
+      if (start == from || words[start - 1] != words[start]) {
         if (end - start > 1) {
           breakTie(start, end, depth);
         }
-        start = end;
+        end = start;
       }
     }
   }
 
   /** Keys with equal words are equal, unless more follows. */
   private void breakTie(int from, int to, int depth) {
-    if ((words[from] & 0xFF) != MORE_FOLLOWS) {
+    if (((words[from] ^ flip) & 0xFF) != MORE_FOLLOWS) {
       return;
     } else if (to - from > 2) {
       push(from, to, ~(depth + WORD_BYTES));
@@ -165,17 +185,15 @@ final class StringSort {
     int a = offsets[from];
     int b = offsets[from + 1];
     int skip = Integer.BYTES + depth;
-    if (Arrays.compareUnsigned(
-            keys,
-            a + skip,
-            a + Integer.BYTES + Words.getInt(keys, a),
-            keys,
-            b + skip,
-            b + Integer.BYTES + Words.getInt(keys, b))
-        > 0) {
+    int order = Arrays.compareUnsigned(keys, a + skip, keyEnd(a), keys, b + skip, keyEnd(b));
+    if ((order > 0) == (flip == 0)) {
       offsets[from] = b;
       offsets[from + 1] = a;
     }
+  }
+
+  private int keyEnd(int offset) {
+    return offset + Integer.BYTES + Words.getInt(keys, offset);
   }
 
   private void push(int from, int to, int depth) {

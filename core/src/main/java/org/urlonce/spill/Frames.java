@@ -71,14 +71,14 @@ public final class Frames {
       return into.set(buffer, at, at + length);
     }
     overflow.clear().ensure(length);
-    copyPayload(overflow.array());
+    copyPayload(overflow.array(), 0);
     return into.set(overflow.array(), 0, length);
   }
 
-  /** Copies the payload to the start of an array. */
-  public void copyPayload(byte[] into) throws IOException {
-    tape.copy(frameStart + Tape.HEADER, into, 0, length());
-    verify(into, 0);
+  /** Copies the payload to this place in an array. */
+  public void copyPayload(byte[] into, int at) throws IOException {
+    tape.copy(frameStart + Tape.HEADER, into, at, at + length());
+    verify(into, at);
   }
 
   private void verify(byte[] payload, int from) throws IOException {

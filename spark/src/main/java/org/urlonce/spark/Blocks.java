@@ -55,7 +55,7 @@ final class Blocks implements Iterator<Tuple2<Integer, byte[]>> {
       frames = stretches.next().read(0);
     }
     byte[] block = new byte[frames.length()];
-    frames.copyPayload(block);
+    frames.copyPayload(block, 0);
     return new Tuple2<>((int) frames.tag(), block);
   }
 }
