@@ -25,6 +25,9 @@ public interface History {
   /** Whether {@link #commit} makes lasting changes, so that the output must be durable first. */
   boolean remembers();
 
+  /** Does all of a commit that can be done without changing any key, before the output is shown. */
+  default void prepare() throws IOException {}
+
   /** Remembers the keys of all closed ranges, all or none. */
   void commit() throws IOException;
 

@@ -62,6 +62,10 @@ class InputTest {
     for (Charset charset : List.of(UTF_16LE, UTF_16BE)) {
       String text = new String("\uFEFF\u00e9\r\n\u00e9\r\nb".getBytes(charset), ISO_8859_1);
       assertThat(outputOf(reading("in", text))).isEqualTo("\u00c3\u00a9\nb\n");
+      String pairs = "a" + "\uD83D\uDE00".repeat(20_000) + "\n";
+      assertThat(
+              outputOf(reading("in", new String(("\uFEFF" + pairs).getBytes(charset), ISO_8859_1))))
+          .isEqualTo(new String(pairs.getBytes(UTF_8), ISO_8859_1));
       assertThatThrownBy(() -> outputOf(reading("in", text + "x")))
           .hasMessageContainingAll("in: ", "UTF-16");
     }
@@ -118,6 +122,16 @@ class InputTest {
                     reading("in", before + longest + "x" + lineEnd).memory(Size.kibibytes(64))))
         .hasMessage(
             "in: line 301: the line is longer than the limit of 4K, which is 1/16 of --memory");
+  }
+
+  @Test
+  void aKeyForAStoreMayBeLessThanThat() {
+    JobBuilder job =
+        reading("in", "a\n" + "x".repeat(4097))
+            .memory(Size.mebibytes(1))
+            .seen(new MemoryHistory(UrlRules.BYTES, List.of()));
+    assertThatThrownBy(() -> outputOf(job))
+        .hasMessageStartingWith("in: line 2: the key is longer than the limit of 4K");
   }
 
   @Test

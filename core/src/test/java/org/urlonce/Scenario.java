@@ -106,7 +106,7 @@ final class Scenario {
       }
       if (random.nextInt(8) == 0) {
         history = new MemoryHistory(rules, someUrls().stream().map(this::keyOf).toList());
-        job.seen(history);
+        job.seen(history).memory(Size.kibibytes(pick(1024, 8192)));
       }
     }
     if (method == Method.SORT && random.nextBoolean()) {

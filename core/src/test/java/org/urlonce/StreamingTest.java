@@ -1,5 +1,6 @@
 package org.urlonce;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,6 +37,15 @@ class StreamingTest {
     await(() -> out.toString(UTF_8).equals("a\nhalf a line\n"));
     feed.close();
     assertThat(result.get().tempBytes()).isZero();
+  }
+
+  @Test
+  void soAreThoseOfUtf16() throws Exception {
+    start(Job.builder());
+    feed.write("a\n".getBytes(UTF_16));
+    await(() -> out.toString(UTF_8).equals("a\n"));
+    feed.close();
+    assertThat(result.get().kept()).isEqualTo(1);
   }
 
   @Test

@@ -69,6 +69,7 @@ final class CompareCommand implements Action {
       jsonOut.write(comparison.toJson().getBytes(UTF_8));
       chartOut.write(comparison.toChart().getBytes(UTF_8));
       Terminal.print(comparison.toTable());
+      targets.prepare();
       targets.commit();
     }
   }

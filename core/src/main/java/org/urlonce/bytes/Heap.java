@@ -1,5 +1,6 @@
 package org.urlonce.bytes;
 
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
@@ -35,6 +36,10 @@ public final class Heap {
 
   public static int[] ints(int length) {
     return allocate(4L * length, () -> new int[length]);
+  }
+
+  public static int[] grow(int[] array, int length) {
+    return allocate(4L * length, () -> Arrays.copyOf(array, length));
   }
 
   public static long[] longs(int length) {

@@ -1,16 +1,9 @@
 package org.urlonce.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.nio.charset.CharacterCodingException;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.urlonce.Compression;
 
 /**
@@ -40,7 +33,7 @@ public record Text(InputStream stream, Compression compression, boolean marked, 
       }
       refuseIfNoText(signature);
       if (signature == Signature.UTF_16) {
-        return new Text(fromUtf16(stream), compression, true, false);
+        return new Text(new Utf16Stream(stream), compression, true, false);
       } else if (signature == Signature.UTF_8) {
         stream.readNBytes(3);
       }
@@ -73,21 +66,5 @@ public record Text(InputStream stream, Compression compression, boolean marked, 
           throw new IOException("this is an archive inside an archive; unpack the outer one");
       default -> {}
     }
-  }
-
-  /** A decoder of our own reports bad text, where a charset's would merge it all into U+FFFD. */
-  private static InputStream fromUtf16(InputStream marked) throws IOException {
-    InputStreamReader characters = new InputStreamReader(marked, UTF_16.newDecoder());
-    return new FilterInputStream(
-        ReaderInputStream.builder().setReader(characters).setCharset(UTF_8).get()) {
-      @Override
-      public int read(byte[] into, int from, int count) throws IOException {
-        try {
-          return in.read(into, from, count);
-        } catch (CharacterCodingException e) {
-          throw new IOException("it starts as UTF-16, but is cut short or damaged", e);
-        }
-      }
-    };
   }
 }

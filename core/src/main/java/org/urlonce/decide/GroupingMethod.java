@@ -57,7 +57,7 @@ public final class GroupingMethod implements Decider {
 
   @Override
   public boolean decide(Passes passes, Delivery delivery) throws IOException {
-    try (VerdictMail mail = new VerdictMail(space, budget.share(0.3).perThread());
+    try (VerdictMail mail = new VerdictMail(space, budget.share(0.3));
         Closer ranges = new Closer()) {
       passes.read(() -> new KeyFeeder(groupers.get(0).intake(), 0));
       for (int i = 0; i < groupers.size(); i++) {

@@ -71,7 +71,7 @@ final class RangedBitmapMethod implements Decider {
 
   @Override
   public boolean decide(Passes passes, Delivery delivery) throws IOException {
-    try (VerdictMail mail = new VerdictMail(space, outboxBytes)) {
+    try (VerdictMail mail = new VerdictMail(space, new Budget(outboxBytes, 1))) {
       VerdictMail.Sender verdicts = mail.new Sender();
       try (Shuffle leftOver = new Shuffle(space, outboxBytes, FAN_IN)) {
         // One outbox, used in input order, keeps each range's records in that order.

@@ -12,7 +12,7 @@ import org.urlonce.spill.Shuffle;
 /** A visitor that reads the messages sent to each chunk's number, on its way to the output. */
 abstract class Recipient implements Visitor {
   private final Shuffle mail;
-  private final Visitor output;
+  final Visitor output;
   private final Bytes buffer = new Bytes();
   private Inbox inbox = Inbox.EMPTY;
 

@@ -52,7 +52,7 @@ final class SieveCheck {
   /** Until the last step, a record's verdict is its count so far, or {@link Verdict#NO_KEY}. */
   private final class Checker extends Recipient {
     private final Passes passes;
-    private final Visitor output;
+
     private final TallyTable accused =
         new TallyTable(budget.share(0.5).perThread(), hash, Keep.FIRST);
     private final Tally tally = new Tally();
@@ -61,7 +61,6 @@ final class SieveCheck {
     Checker(Passes passes, Shuffle mail, Visitor output) {
       super(mail, output);
       this.passes = passes;
-      this.output = output;
     }
 
     @Override

@@ -33,7 +33,9 @@ import org.urlonce.work.Budget;
 public final class SieveMethod implements Decider {
   static final int NOTE = 0;
 
-  private static final int FAN_IN = 64;
+  /** For all threads. Each costs every chunk a read. */
+  private static final int MOST_RUNS = 128;
+
   private static final long KEYLESS = -2;
 
   /** The part of the memory for mail. The fewer runs it makes, the fewer reads each chunk needs. */
@@ -68,7 +70,11 @@ public final class SieveMethod implements Decider {
 
   @Override
   public boolean decide(Passes passes, Delivery delivery) throws IOException {
-    try (Shuffle mail = new Shuffle(space, budget.share(MAIL_SHARE).perThread(), FAN_IN)) {
+    try (Shuffle mail =
+        new Shuffle(
+            space,
+            budget.share(MAIL_SHARE).perThread(),
+            Math.max(4, MOST_RUNS / budget.threads()))) {
       passes.read(() -> new Sifter(passes, mail.outbox()));
       Arrays.setAll(shards, shard -> new Fingerprints(0));
       return !full

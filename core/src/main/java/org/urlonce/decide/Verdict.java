@@ -1,5 +1,8 @@
 package org.urlonce.decide;
 
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
 /**
  * What becomes of a record, as one word. A positive one means kept, and counts its key's
  * occurrences.
@@ -25,5 +28,14 @@ public final class Verdict {
   /** The count of a record that is kept. */
   public static long count(long verdict) {
     return Math.max(1, verdict);
+  }
+
+  /** Adds a verdict to a message. */
+  public static Bytes add(long verdict, Bytes message) {
+    return message.addVarLong(verdict - NO_KEY);
+  }
+
+  public static long take(Slice message) {
+    return message.takeVarLong() + NO_KEY;
   }
 }

@@ -10,22 +10,30 @@ import org.urlonce.read.Visitor;
 import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
 
 /**
  * Takes verdicts in any order, and hands them to their chunks when the input is read again. A
  * record that gets none is a duplicate. A message is the record's index and the verdict.
  */
 public final class VerdictMail implements Closeable {
-  /** A run holds only a few bytes for each chunk, so it pays to merge them early. */
-  private static final int FAN_IN = 16;
+  /**
+   * A run holds only a few bytes for each chunk, so it pays to merge them early. This is for all
+   * threads.
+   */
+  private static final int MOST_RUNS = 32;
 
   /** Larger outboxes would only sort more slowly. */
   private static final int LARGEST_OUTBOX = 64 << 20;
 
   private final Shuffle shuffle;
 
-  public VerdictMail(TempSpace space, int outboxBytes) {
-    shuffle = new Shuffle(space, Math.min(outboxBytes, LARGEST_OUTBOX), FAN_IN);
+  public VerdictMail(TempSpace space, Budget budget) {
+    shuffle =
+        new Shuffle(
+            space,
+            Math.min(budget.perThread(), LARGEST_OUTBOX),
+            Math.max(3, MOST_RUNS / budget.threads()));
   }
 
   /** One thread's way in. */
@@ -36,7 +44,7 @@ public final class VerdictMail implements Closeable {
 
     public void send(long position, long verdict) throws IOException {
       if (verdict != Verdict.DUPLICATE) {
-        message.clear().addVarLong(Chunk.indexOf(position)).addVarLong(verdict - Verdict.NO_KEY);
+        Verdict.add(verdict, message.clear().addVarLong(Chunk.indexOf(position)));
         outbox.post(Chunk.numberOf(position), message, noBody);
       }
     }
@@ -56,7 +64,7 @@ public final class VerdictMail implements Closeable {
         readInbox(
             messages -> {
               while (!messages.isEmpty()) {
-                verdicts[messages.takeVarInt()] = messages.takeVarLong() + Verdict.NO_KEY;
+                verdicts[messages.takeVarInt()] = Verdict.take(messages);
               }
             });
         output.visit(chunk);

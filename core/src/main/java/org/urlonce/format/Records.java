@@ -59,8 +59,8 @@ public final class Records {
 
   void add(int start, int end) {
     if (count == starts.length) {
-      starts = grow(starts);
-      ends = grow(ends);
+      starts = Heap.grow(starts, 2 * count);
+      ends = Heap.grow(ends, 2 * count);
     }
     starts[count] = start;
     ends[count++] = end;
@@ -82,11 +82,5 @@ public final class Records {
 
   void addLines(int more) {
     lines += more;
-  }
-
-  private static int[] grow(int[] array) {
-    int[] grown = Heap.ints(2 * array.length);
-    System.arraycopy(array, 0, grown, 0, array.length);
-    return grown;
   }
 }

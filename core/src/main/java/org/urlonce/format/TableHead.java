@@ -223,7 +223,12 @@ final class TableHead {
 
   private UrlOnceException noSuchColumn(String key, Row header) {
     return new UrlOnceException(
-        file + ": no column '" + key + "'; the columns are: " + Head.show(header.cells()));
+        file
+            + ": no column '"
+            + key
+            + "'; the columns are: "
+            + Head.show(header.cells())
+            + (header.cells().size() == 1 ? " (if that is several, give --delimiter)" : ""));
   }
 
   private String text(int from, int to) {

@@ -35,12 +35,13 @@ final class FileTarget implements Target {
     if (durable || Files.exists(output)) {
       file.sync();
     }
-    file.close();
   }
 
   @Override
   public void commit() throws IOException {
     sibling.publish(sibling.path(), durable);
+    // Only now, since this frees the lock. A network file system may tell of a failed write here.
+    file.close();
   }
 
   @Override

@@ -187,7 +187,8 @@ final class Sibling implements Closeable {
     Path lock =
         Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS) ? sibling.resolve(LOCK) : sibling;
     if (!Files.isRegularFile(lock, LinkOption.NOFOLLOW_LINKS)) {
-      return false;
+      return Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS)
+          && PathUtils.isEmptyDirectory(sibling);
     }
     try (DiskFile probe = DiskFile.open(disk, lock, lock, StandardOpenOption.WRITE)) {
       return probe.tryLock();

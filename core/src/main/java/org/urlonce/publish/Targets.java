@@ -54,10 +54,15 @@ public final class Targets implements Closeable {
     return closer.add(target);
   }
 
-  public void commit() throws IOException {
+  /** Does all that can fail, short of showing the outputs. */
+  public void prepare() throws IOException {
     for (Target target : targets) {
       target.prepare();
     }
+  }
+
+  /** Shows all outputs or none. */
+  public void commit() throws IOException {
     Crew.checkInterrupt();
     try {
       for (Target target : targets) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.InterruptedIOException;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Size;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -172,6 +173,9 @@ public final class Chunk {
   /** Finds all keys at once, and returns how many there are. */
   int findKeys() throws BadRecordException {
     if (finder == null) {
+      for (int record = 0; record < count() && bytes().length() > limits.keyBytes(); record++) {
+        checkKey(record, records.end(record) - records.start(record));
+      }
       return count();
     }
     if (keyStarts.length < count()) {
@@ -210,14 +214,23 @@ public final class Chunk {
 
   @SuppressWarnings("ReferenceEquality")
   private void remember(int record) throws BadRecordException {
-    if (found.length() > limits.recordBytes()) {
-      throw Cutter.tooLong(records.start(record), "with its escapes, the key is", limits);
-    } else if (found.array == bytes().array()) {
+    checkKey(record, found.length());
+    if (found.array == bytes().array()) {
       keyStarts[record] = found.from;
       keyEnds[record] = found.to;
     } else {
       keyStarts[record] = ~built.length();
       keyEnds[record] = built.add(found).length();
+    }
+  }
+
+  private void checkKey(int record, int length) throws BadRecordException {
+    if (length > limits.keyBytes()) {
+      throw new BadRecordException(
+          records.start(record),
+          "the key is longer than the limit of "
+              + new Size(limits.keyBytes())
+              + "; a larger --memory raises it");
     }
   }
 

@@ -12,6 +12,7 @@ import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.Totals;
+import org.urlonce.UrlOnceException;
 import org.urlonce.Writing;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
@@ -58,7 +59,7 @@ public final class Engine {
     Sources sources = Sources.of(job, new SourceFinder(disk)::find);
     TempSpace.check(job.resources().tempDirectory());
     OutputChecks.check(job, sources);
-    Limits limits = MemoryPlan.limitsOf(job.resources());
+    Limits limits = MemoryPlan.limitsOf(job);
     Heads heads = new Heads(job, limits);
     Renderer renderer = Renderer.of(job, sources.format(), heads::table);
     Router router = router(writing.output(), sources, renderer);
@@ -106,11 +107,25 @@ public final class Engine {
     if (stats != null) {
       stats.writeWhole(totals.toJson() + "\n");
     }
-    targets.commit();
-    if (history != null) {
-      history.commit();
-    }
+    commit(targets);
     return totals;
+  }
+
+  /** The output comes first, so that a crash in between repeats URLs and does not lose them. */
+  private void commit(Targets targets) throws IOException {
+    targets.prepare();
+    if (history != null) {
+      history.prepare();
+    }
+    targets.commit();
+    try {
+      if (history != null) {
+        history.commit();
+      }
+    } catch (UrlOnceException e) {
+      throw new UrlOnceException(
+          e.getMessage() + "; the output is whole, but its URLs may come again", e);
+    }
   }
 
   /**

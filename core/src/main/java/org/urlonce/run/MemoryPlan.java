@@ -32,6 +32,11 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   private static final long OBJECT_BYTES = 4L << 20;
 
   private static final int RECORD_SHARE = 16;
+
+  /** A store makes dozens of copies of a key, in its blocks, indexes and lists of files. */
+  private static final int STORED_KEY_SHARE = 256;
+
+  private static final int STORED_KEY_COPIES = 32;
   private static final int LONGEST_RECORD = 1 << 30;
 
   /** Large enough to make handing it on cheap, and small enough to stay in a core's cache. */
@@ -48,13 +53,20 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   /** The least that a method and a large record can work in. */
   private static final int LEAST_ROOM = 12 << 20;
 
-  /** The sizes for reading, which depend on the memory and the threads alone. */
-  public static Limits limitsOf(Resources resources) {
+  /** The sizes for reading, which are known before any input is opened. */
+  public static Limits limitsOf(Job job) {
+    Resources resources = job.resources();
     long memory = resources.memory().bytes();
     long chunk = Math.min(memory / 2048, Math.max(64 << 10, memory / 512 / resources.threads()));
     return new Limits(
         Budget.clamp(Long.highestOneBit(chunk), 64, LARGEST_CHUNK),
         (int) Math.min(memory / RECORD_SHARE, LONGEST_RECORD),
+        (int)
+            Math.min(
+                job.selection().history() == null
+                    ? memory / RECORD_SHARE
+                    : Math.max(memory / STORED_KEY_SHARE, 1024),
+                LONGEST_RECORD),
         Unpacker.windowLimit(resources.memory()),
         resources.threads());
   }
@@ -67,7 +79,7 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   public static MemoryPlan of(Job job, List<Source> sources, List<Compression> packers)
       throws UrlOnceException {
     Resources resources = job.resources();
-    Limits limits = limitsOf(resources);
+    Limits limits = limitsOf(job);
     History history = job.selection().history();
     long memory = resources.memory().bytes();
     boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
@@ -76,7 +88,10 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
     // The collector's tables grow with the heap.
     long outsideHeap = resources.wholeProcess() ? JVM_BYTES + memory / 100 : 0;
     outsideHeap +=
-        (history == null ? 0 : history.memory().bytes()) + (unpacks ? limits.windowBytes() : 0);
+        (history == null
+                ? 0
+                : history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes())
+            + (unpacks ? limits.windowBytes() : 0);
     long temp = memory / 64;
     long left =
         memory - outsideHeap - temp - limits.ringBytes() - (long) SOURCE_BYTES * sources.size();

@@ -55,9 +55,7 @@ final class RunBuffer {
       entries.resize(Heap.stepTo(mostBytes, (int) end));
     }
     if (count == offsets.length) {
-      int[] grown = Heap.ints(Heap.stepTo(mostKeys, count + 1));
-      System.arraycopy(offsets, 0, grown, 0, count);
-      offsets = grown;
+      offsets = Heap.grow(offsets, Heap.stepTo(mostKeys, count + 1));
     }
     offsets[count++] = start;
     Words.setInt(entries.array(), start, key.length());

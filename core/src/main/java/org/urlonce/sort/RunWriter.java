@@ -34,7 +34,7 @@ final class RunWriter {
   private final List<Run.Fence> fences = new ArrayList<>();
   private final Bytes frame = new Bytes();
   private long lastFence;
-  private int longest;
+  private long longest;
 
   RunWriter(Tape tape, int frameBytes, long fenceSpacing) {
     this.tape = tape;
@@ -46,12 +46,12 @@ final class RunWriter {
 
   /** Adds a key whose first {@code shared} bytes, and no more, are those of the key before. */
   void add(int shared, Slice key, Tally tally, Slice payload) throws IOException {
-    int size = key.length() - shared + payload.length();
+    long size = (long) key.length() - shared + payload.length();
     if (frame.length() + size > frameBytes) {
       endFrame();
       addFence(key);
     }
-    longest = Math.max(longest, key.length() + payload.length());
+    longest = Math.max(longest, (long) key.length() + payload.length());
     tally.writeTo(
         frame.addVarLong(shared).addVarLong(key.length() - shared).addVarLong(payload.length()));
     if (size > frameBytes) {

@@ -53,7 +53,7 @@ public final class Sorter implements Grouper {
       return;
     }
     // A merge holds a key for each of two runs or more, the key that it gives, and a frame.
-    Budget each = budget.forThreadsOf(4L * runs.stream().mapToInt(Run::longest).max().orElse(0));
+    Budget each = budget.forThreadsOf(4L * runs.stream().mapToLong(Run::longest).max().orElse(0));
     int threads = each.threads();
     Merger merger = new Merger(sorting, each.perThread(), bufferBytes);
     List<Run> last = List.copyOf(runs);

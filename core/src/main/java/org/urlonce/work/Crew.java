@@ -25,7 +25,11 @@ public final class Crew {
       crew.threads.add(new Thread(() -> crew.work(task), "urlonce-worker-" + i));
     }
     checkInterrupt();
-    crew.threads.forEach(Thread::start);
+    try {
+      crew.threads.forEach(Thread::start);
+    } catch (OutOfMemoryError noMoreThreads) {
+      crew.fail(noMoreThreads);
+    }
     crew.threads.forEach(crew::join);
     rethrow(crew.failure.get());
   }

@@ -24,9 +24,7 @@ final class Batch {
   void endRecord() {
     if (notesEnds) {
       if (count == ends.length) {
-        int[] grown = Heap.ints(2 * count);
-        System.arraycopy(ends, 0, grown, 0, count);
-        ends = grown;
+        ends = Heap.grow(ends, 2 * count);
       }
       ends[count++] = text.length();
     }

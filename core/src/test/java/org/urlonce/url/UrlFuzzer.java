@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.urlonce.Ignore;
 import org.urlonce.UrlRules;
@@ -56,7 +57,7 @@ public final class UrlFuzzer {
     if (BY_RULES[bits] == null) {
       Ignore[] chosen =
           BitSet.valueOf(new long[] {bits}).stream()
-              .mapToObj(bit -> Ignore.values()[bit])
+              .mapToObj(bit -> List.of(Ignore.values()).get(bit))
               .toArray(Ignore[]::new);
       UrlRules rules = UrlRules.NORMALIZE.ignoring(chosen);
       BY_RULES[bits] = new UrlKeys(bits % 3 == 1 ? rules.ignoringParam("b*") : rules);

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.urlonce.Ignore;
+import org.urlonce.UrlNormalizer;
 import org.urlonce.UrlRules;
 import org.urlonce.cli.Main;
 
@@ -70,6 +73,27 @@ class InstallationIT {
     assertThat(home.resolve("THIRD-PARTY-NOTICES.md"))
         .content()
         .contains(Arrays.stream(jars).map(jar -> jar.replaceFirst("-\\d.*", "")).toList());
+  }
+
+  @Test
+  void eachRuleMergesAndKeepsApartWhatTheManualSays() throws IOException {
+    Matcher row =
+        Pattern.compile("(?m)^\\| `(\\S+)` \\| `(\\S+)` `(\\S+)` \\| `(\\S+)` `(\\S+)` \\|")
+            .matcher(Files.readString(home.resolve("docs/url-rules.md")));
+    int rows = 0;
+    for (; row.find(); rows++) {
+      String rule = row.group(1);
+      UrlNormalizer keys =
+          new UrlNormalizer(
+              rule.equals("--normalize")
+                  ? UrlRules.NORMALIZE
+                  : rule.contains("=")
+                      ? UrlRules.BYTES.ignoringParam(rule.replaceFirst(".*=", ""))
+                      : UrlRules.BYTES.ignoring(Ignore.parse(rule)));
+      assertThat(keys.key(row.group(2))).as(rule).isEqualTo(keys.key(row.group(3)));
+      assertThat(keys.key(row.group(4))).as(rule).isNotEqualTo(keys.key(row.group(5)));
+    }
+    assertThat(rows).isEqualTo(Ignore.values().length + 2);
   }
 
   @Test

@@ -1,9 +1,6 @@
 package org.urlonce.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,6 +16,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.Job;
 import org.urlonce.Output;
@@ -64,17 +62,18 @@ final class Driver {
     List<Split> splits =
         listing.splits(spark.getConf().getSizeAsBytes("spark.files.maxPartitionBytes", "128m"));
     String directory = arguments.typed("--output-dir").orElseThrow();
-    try (Staging staging = new Staging(hadoop, directory)) {
-      Optional<Path> stats = statsPath(staging, splits);
+    try (Staging staging = new Staging(hadoop, directory);
+        StatsFile stats = openStats(staging, splits)) {
       Plan plan = plan(listing, splits, staging);
       runStages(plan, splits);
       Totals totals =
           Report.sum(plan.reports().value(), splits, job, (System.nanoTime() - started) / 1e9);
+      if (stats != null) {
+        stats.write(totals);
+      }
       staging.publish(job.writing().output() instanceof Output.PartsOutput);
-      if (stats.isPresent()) {
-        try (OutputStream out = stats.get().getFileSystem(hadoop).create(stats.get())) {
-          out.write((totals.toJson() + "\n").getBytes(UTF_8));
-        }
+      if (stats != null) {
+        stats.publish();
       }
       return totals;
     } catch (IOException e) {
@@ -82,10 +81,10 @@ final class Driver {
     }
   }
 
-  private Optional<Path> statsPath(Staging staging, List<Split> splits) throws IOException {
+  private @Nullable StatsFile openStats(Staging staging, List<Split> splits) throws IOException {
     Optional<String> typed = arguments.typed("--stats");
     if (typed.isEmpty()) {
-      return Optional.empty();
+      return null;
     }
     Path stats = new Path(typed.get()).getFileSystem(hadoop).makeQualified(new Path(typed.get()));
     if (staging.holds(stats)
@@ -93,7 +92,7 @@ final class Driver {
       throw new UsageException(
           typed.get() + ": --stats cannot replace an input, or go into the output");
     }
-    return Optional.of(stats);
+    return new StatsFile(stats.getFileSystem(hadoop), stats, typed.get());
   }
 
   private Plan plan(Listing listing, List<Split> splits, Staging staging) {

@@ -83,10 +83,7 @@ final class KeyTasks {
         (key, tally, noPayload) -> {
           long verdict = judge.verdict(tally);
           if (verdict != Verdict.DUPLICATE) {
-            message
-                .clear()
-                .addVarLong(Split.localPart(tally.position))
-                .addVarLong(verdict - Verdict.NO_KEY);
+            Verdict.add(verdict, message.clear().addVarLong(Split.localPart(tally.position)));
             outbox.post(Split.indexOf(tally.position), message, noPayload);
           }
         };
@@ -99,11 +96,11 @@ final class KeyTasks {
   static Counts replay(
       Task task, Split split, Iterator<Tuple2<Integer, byte[]>> blocks, Delivery delivery)
       throws IOException {
-    VerdictMail mail = new VerdictMail(task.space, task.budget.share(0.3).perThread());
+    VerdictMail mail = new VerdictMail(task.space, task.budget.share(0.3));
     VerdictMail.Sender sender = mail.new Sender();
     while (blocks.hasNext()) {
       for (Slice messages = Slice.of(blocks.next()._2()); !messages.isEmpty(); ) {
-        sender.send(messages.takeVarLong(), messages.takeVarLong() + Verdict.NO_KEY);
+        sender.send(messages.takeVarLong(), Verdict.take(messages));
       }
     }
     sender.finish();

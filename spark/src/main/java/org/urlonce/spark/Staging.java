@@ -18,6 +18,9 @@ import org.urlonce.write.PartsRouter;
 
 /** A hidden directory beside the output, into which the tasks commit. It is renamed when whole. */
 final class Staging implements Closeable {
+  /** A file that another run removes first, so that a run that is still alive knows of its loss. */
+  private static final String INTACT = ".urlonce-intact";
+
   private final String name;
   private final FileSystem files;
   private final Path output;
@@ -33,11 +36,13 @@ final class Staging implements Closeable {
         && (!files.getFileStatus(output).isDirectory() || files.listStatus(output).length > 0)) {
       throw new UrlOnceException(name + ": already exists and is not an empty directory");
     }
-    this.hidden =
-        new Path(output.getParent(), "." + output.getName() + ".urlonce-" + UUID.randomUUID());
+    String prefix = "." + output.getName() + ".urlonce-";
+    removeOthers(prefix);
+    this.hidden = new Path(output.getParent(), prefix + UUID.randomUUID());
     this.context = Attempt.context(hadoop, 0, 0);
     this.committer = PathOutputCommitterFactory.createCommitter(hidden, context);
     committer.setupJob(context);
+    files.create(new Path(hidden, INTACT)).close();
   }
 
   /**
@@ -58,6 +63,9 @@ final class Staging implements Closeable {
 
   void publish(boolean parts) throws IOException {
     committer.commitJob(context);
+    if (!files.delete(new Path(hidden, INTACT), false)) {
+      throw new UrlOnceException(name + ": another run has begun to write it");
+    }
     if (parts) {
       FileStatus[] made = files.listStatus(hidden);
       Arrays.sort(made);
@@ -74,6 +82,18 @@ final class Staging implements Closeable {
   @Override
   public void close() throws IOException {
     files.delete(hidden, true);
+  }
+
+  /** Removes what killed drivers left. */
+  private void removeOthers(String prefix) throws IOException {
+    if (files.exists(output.getParent())) {
+      for (FileStatus other :
+          files.listStatus(output.getParent(), path -> path.getName().startsWith(prefix))) {
+        if (files.delete(new Path(other.getPath(), INTACT), false)) {
+          files.delete(other.getPath(), true);
+        }
+      }
+    }
   }
 
   private void rename(Path from, Path to) throws IOException {

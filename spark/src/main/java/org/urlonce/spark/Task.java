@@ -43,7 +43,7 @@ final class Task {
    * Those of one machine's default memory. They fix the chunks, so every task must have the same.
    */
   static final Limits LIMITS =
-      new Limits(256 << 10, 64 << 20, Unpacker.windowLimit(Size.gibibytes(1)), 1);
+      new Limits(256 << 10, 64 << 20, 64 << 20, Unpacker.windowLimit(Size.gibibytes(1)), 1);
 
   /** Spark leaves 40% of the heap to a job's own data. */
   private static final double HEAP_SHARE = 0.3;
@@ -86,9 +86,12 @@ final class Task {
       source.setLayout(layoutOf(split.file()));
     }
     CRC32C checksum = new CRC32C();
+    TaskContext context = TaskContext.get();
     Visitor summing =
-        chunk ->
-            checksum.update(chunk.records().bytes().array(), 0, chunk.records().bytes().length());
+        chunk -> {
+          context.killTaskIfInterrupted();
+          checksum.update(chunk.records().bytes().array(), 0, chunk.records().bytes().length());
+        };
     Census census;
     try {
       census = pass(source, Visitor.both(summing, visitor));

@@ -104,6 +104,7 @@ class SameBytesTest {
         "jsonl -k url --part-size 20K --sort --print-key"
       })
   void sparkWritesWhatOneMachineWrites(String options) throws IOException {
+    Folders.write(folder.resolve(".spark.urlonce-killed/.urlonce-intact"), "");
     Totals expected = local(options);
     Totals totals = onSpark(options);
     Map<String, String> local = Folders.read(folder.resolve("local"));

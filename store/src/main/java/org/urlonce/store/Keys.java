@@ -33,7 +33,7 @@ final class Keys implements Closeable {
   private static final byte PREFIX = 'k';
 
   private final Path store;
-  private final Tuning tuning;
+
   private final @Nullable RocksDB database;
   private final boolean writable;
   private long count;
@@ -44,51 +44,55 @@ final class Keys implements Closeable {
     void visit(byte[] key, long firstSeen) throws IOException;
   }
 
-  private interface Opener {
-    @Nullable RocksDB open(Tuning tuning) throws RocksDBException;
-  }
-
-  private Keys(Path store, boolean writable, Opener opener) throws IOException {
-    NativeLibrary.load();
+  private Keys(Path store, RocksDB database, boolean writable) throws RocksDBException {
     this.store = store;
+    this.database = database;
     this.writable = writable;
-    this.tuning = new Tuning();
-    RocksDB opened = null;
     try {
-      opened = opener.open(tuning);
-      byte[] counters = opened == null ? null : opened.get(COUNTERS);
+      byte[] counters = database.get(COUNTERS);
       count = counters == null ? 0 : ByteBuffer.wrap(counters).getLong(0);
       commits = counters == null ? 0 : ByteBuffer.wrap(counters).getLong(Long.BYTES);
-      database = opened;
     } catch (RocksDBException e) {
-      if (opened != null) {
-        opened.close();
+      database.close();
+      throw e;
+    }
+  }
+
+  private Keys(Path store) {
+    this.store = store;
+    this.database = null;
+    this.writable = false;
+  }
+
+  /** The keys of a store that is yet to be made. */
+  static Keys none(Path store) {
+    return new Keys(store);
+  }
+
+  static Keys read(Path store, Tuning tuning, Path path, long leastCommits) throws IOException {
+    try {
+      Keys keys =
+          new Keys(
+              store,
+              RocksDB.openReadOnly(tuning.options.setCreateIfMissing(false), path.toString()),
+              false);
+      if (keys.commits < leastCommits) {
+        keys.close();
+        throw Storage.damaged(store, "its last commits are missing");
       }
-      tuning.close();
+      return keys;
+    } catch (RocksDBException e) {
       throw explain(store, e);
     }
   }
 
-  /** The keys of a store that is yet to be made. */
-  static Keys none(Path store) throws IOException {
-    return new Keys(store, false, tuning -> null);
-  }
-
-  static Keys read(Path store, Path path, long leastCommits) throws IOException {
-    Keys keys =
-        new Keys(store, false, tuning -> RocksDB.openReadOnly(tuning.options, path.toString()));
-    if (keys.commits < leastCommits) {
-      keys.close();
-      throw Storage.damaged(store, "its last commits are missing");
+  static Keys write(Path store, Tuning tuning, Path path, boolean create) throws IOException {
+    try {
+      return new Keys(
+          store, RocksDB.open(tuning.options.setCreateIfMissing(create), path.toString()), true);
+    } catch (RocksDBException e) {
+      throw explain(store, e);
     }
-    return keys;
-  }
-
-  static Keys write(Path store, Path path, boolean create) throws IOException {
-    return new Keys(
-        store,
-        true,
-        tuning -> RocksDB.open(tuning.options.setCreateIfMissing(create), path.toString()));
   }
 
   /** A key as the database has it. */
@@ -111,15 +115,6 @@ final class Keys implements Closeable {
         : Storage.damaged(store, message);
   }
 
-  static void pause(long milliseconds) throws InterruptedIOException {
-    try {
-      Thread.sleep(milliseconds);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("cancelled");
-    }
-  }
-
   boolean isWritable() {
     return writable;
   }
@@ -130,10 +125,6 @@ final class Keys implements Closeable {
 
   long commits() {
     return commits;
-  }
-
-  Tuning tuning() {
-    return tuning;
   }
 
   boolean contains(byte[] stored) throws IOException {
@@ -166,7 +157,7 @@ final class Keys implements Closeable {
         RocksIterator iterator = database.newIterator(once)) {
       for (iterator.seekToFirst(); iterator.isValid(); iterator.next()) {
         if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("cancelled");
+          throw Waiting.cancelled();
         }
         byte[] stored = iterator.key();
         if (stored[0] == PREFIX) {
@@ -213,7 +204,7 @@ final class Keys implements Closeable {
       } else {
         try (IngestExternalFileOptions linked =
             new IngestExternalFileOptions().setMoveFiles(true)) {
-          database.ingestExternalFile(transaction.toFiles(tuning, counters), linked);
+          database.ingestExternalFile(transaction.toFiles(counters), linked);
         }
       }
     } catch (RocksDBException e) {
@@ -225,8 +216,7 @@ final class Keys implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (tuning;
-        database) {
+    try (database) {
       if (writable && database != null) {
         settle(database);
       }
@@ -244,7 +234,7 @@ final class Keys implements Closeable {
         && database.getLongProperty("rocksdb.compaction-pending")
                 + database.getLongProperty("rocksdb.num-running-compactions")
             > 0) {
-      pause(5);
+      Waiting.sleep(5);
     }
   }
 }

@@ -36,8 +36,7 @@ final class RunHistory implements History {
   }
 
   /**
-   * Forgetting must read all its input before it waits for the lock, whose holder may be feeding
-   * it.
+   * Not when forgetting, which so never commits at a pause: the lock's holder may be feeding it.
    */
   @Override
   public boolean remembers() {
@@ -69,6 +68,13 @@ final class RunHistory implements History {
         IOUtils.close(changes);
       }
     };
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    if (purpose != Purpose.LOOK) {
+      storage.prepare(transaction());
+    }
   }
 
   @Override

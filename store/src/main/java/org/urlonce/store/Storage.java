@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -43,6 +44,7 @@ final class Storage implements Closeable {
   private boolean closed;
   private @Nullable StoreLock lock;
   private @Nullable Keys keys;
+  private @Nullable Tuning tuning;
 
   Storage(Path directory, @Nullable UrlRules wanted, Listener listener) throws IOException {
     this.directory = directory;
@@ -85,12 +87,15 @@ final class Storage implements Closeable {
     checkOpen();
     for (int tries = 1; keys == null; tries++) {
       try {
-        keys = exists ? Keys.read(directory, keysPath(), settings.commits()) : Keys.none(directory);
+        keys =
+            exists
+                ? Keys.read(directory, tuning(), keysPath(), settings.commits())
+                : Keys.none(directory);
       } catch (UrlOnceException e) {
         if (lock != null || tries == READER_TRIES) {
           throw e;
         }
-        Keys.pause(10L * tries);
+        Waiting.sleep(10L * tries);
       }
     }
     return keys;
@@ -98,30 +103,38 @@ final class Storage implements Closeable {
 
   synchronized Transaction begin() throws IOException {
     lock();
-    return new Transaction(directory, directory.resolve(STAGING), keys());
+    return new Transaction(directory, directory.resolve(STAGING), tuning());
+  }
+
+  /** Makes the store if it is new, and opens it for writing if there is anything to write. */
+  synchronized void prepare(Transaction transaction) throws IOException {
+    if ((exists && transaction.isEmpty()) || keys().isWritable()) {
+      return;
+    }
+    closeKeys();
+    try {
+      create();
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+    keys = Keys.write(directory, tuning(), directory.resolve(KEYS), false);
   }
 
   synchronized void commit(Transaction transaction) throws IOException {
-    if (exists && transaction.isEmpty()) {
-      return;
-    }
-    try {
-      if (!keys().isWritable()) {
-        closeKeys();
-        create();
-        keys = Keys.write(directory, directory.resolve(KEYS), false);
-      }
+    prepare(transaction);
+    if (!transaction.isEmpty()) {
       keys().commit(transaction);
-    } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
     }
   }
 
   @Override
+  @SuppressWarnings("try") // The options are only there to be closed, after the keys.
   public synchronized void close() throws IOException {
     closed = true;
-    try (StoreLock held = lock) {
+    try (StoreLock held = lock;
+        Tuning unused = tuning) {
       lock = null;
+      tuning = null;
       Keys open = keys;
       closeKeys();
       if (open != null && open.isWritable()) {
@@ -134,8 +147,12 @@ final class Storage implements Closeable {
           held.removeTraces();
         }
       }
+    } catch (InterruptedIOException e) {
+      throw e;
     } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
+      // All commits are durable already, and the next writer tidies up.
+      listener.notice(
+          UrlOnceException.about(directory, e).getMessage() + "; all that was committed is safe");
     }
   }
 
@@ -144,8 +161,9 @@ final class Storage implements Closeable {
     Path unfinished = directory.resolve(NEW_KEYS);
     if (!exists) {
       removeTree(unfinished);
-      Keys.write(directory, unfinished, true).close();
+      Keys.write(directory, tuning(), unfinished, true).close();
       settings.write(directory);
+      Settings.syncDirectory(directory);
       exists = true;
     }
     if (Files.exists(unfinished)) {
@@ -153,6 +171,14 @@ final class Storage implements Closeable {
       Settings.syncDirectory(directory);
       Settings.syncDirectory(requireNonNull(directory.toRealPath().getParent()));
     }
+  }
+
+  private Tuning tuning() throws IOException {
+    if (tuning == null) {
+      NativeLibrary.load();
+      tuning = new Tuning();
+    }
+    return tuning;
   }
 
   private Path keysPath() {

@@ -51,7 +51,7 @@ final class StoreLock implements Closeable {
       }
     } catch (IOException e) {
       throw Thread.currentThread().isInterrupted()
-          ? new InterruptedIOException("cancelled")
+          ? Waiting.cancelled()
           : UrlOnceException.about(directory, e);
     }
   }
@@ -82,8 +82,12 @@ final class StoreLock implements Closeable {
     queueInProcess();
     boolean taken = false;
     try {
-      channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (!Files.exists(file)) {
+        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
+      }
+      // The same file before the open and after the lock must be the one that is open.
       Object opened = identity();
+      channel = FileChannel.open(file, StandardOpenOption.WRITE);
       if (channel.tryLock() == null) {
         tell();
         channel.lock();
@@ -107,8 +111,7 @@ final class StoreLock implements Closeable {
           HELD.wait();
         }
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException("cancelled");
+        throw Waiting.cancelled();
       }
     }
   }

@@ -26,7 +26,7 @@ final class Transaction {
 
   private final Path store;
   private final Path staging;
-  private final Keys keys;
+  private final Tuning tuning;
   private final byte[] now =
       ByteBuffer.allocate(Long.BYTES).putLong(System.currentTimeMillis()).array();
   private final AtomicLong heldBytes = new AtomicLong();
@@ -34,10 +34,10 @@ final class Transaction {
   private final List<String> files = new ArrayList<>();
   private long growth;
 
-  Transaction(Path store, Path staging, Keys keys) {
+  Transaction(Path store, Path staging, Tuning tuning) {
     this.store = store;
     this.staging = staging;
-    this.keys = keys;
+    this.tuning = tuning;
   }
 
   /** Starts a range, for one thread. */
@@ -70,10 +70,6 @@ final class Transaction {
     growth += rangeGrowth;
   }
 
-  TableFile newFile() throws IOException {
-    return newFile(keys.tuning());
-  }
-
   synchronized void addTo(WriteBatch batch, byte[] counters) throws RocksDBException {
     for (List<Change> range : held) {
       for (Change change : range) {
@@ -87,19 +83,19 @@ final class Transaction {
     batch.put(Keys.COUNTERS, counters);
   }
 
-  synchronized List<String> toFiles(Tuning tuning, byte[] counters) throws IOException {
+  synchronized List<String> toFiles(byte[] counters) throws IOException {
     for (List<Change> range : held) {
-      try (TableFile file = newFile(tuning)) {
+      try (TableFile file = newFile()) {
         file.addAll(range);
       }
     }
-    try (TableFile file = newFile(tuning)) {
+    try (TableFile file = newFile()) {
       file.put(Keys.COUNTERS, counters);
     }
     return files;
   }
 
-  private synchronized TableFile newFile(Tuning tuning) throws IOException {
+  synchronized TableFile newFile() throws IOException {
     try {
       files.add(Files.createDirectories(staging).resolve(UUID.randomUUID() + ".sst").toString());
     } catch (IOException e) {

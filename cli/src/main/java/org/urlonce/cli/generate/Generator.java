@@ -62,6 +62,7 @@ public final class Generator {
     try (Targets targets = new Targets(new Disk(), false)) {
       OutputStream out = targets.open(output).create("");
       Crew.run(Runtime.getRuntime().availableProcessors(), () -> work(compression, out));
+      targets.prepare();
       targets.commit();
     }
     return made;

@@ -1,0 +1,49 @@
+package org.urlonce.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import org.urlonce.bytes.BulkInputStream;
+
+/**
+ * Marked UTF-16 as UTF-8. Unlike the libraries' streams, it gives what it has when a pipe pauses.
+ */
+final class Utf16Stream extends BulkInputStream {
+  private final InputStreamReader text;
+  private final char[] characters = new char[8192];
+  private ByteBuffer encoded = ByteBuffer.allocate(0);
+
+  Utf16Stream(InputStream marked) {
+    // A decoder reports bad text, where a charset would merge it all into U+FFFD.
+    text = new InputStreamReader(marked, UTF_16.newDecoder());
+  }
+
+  @Override
+  public int read(byte[] into, int from, int count) throws IOException {
+    if (!encoded.hasRemaining()) {
+      try {
+        int length = text.read(characters);
+        if (length < 0) {
+          return -1;
+        }
+        encoded = UTF_8.encode(CharBuffer.wrap(characters, 0, length));
+      } catch (CharacterCodingException e) {
+        throw new IOException("it starts as UTF-16, but is cut short or damaged", e);
+      }
+    }
+    count = Math.min(count, encoded.remaining());
+    encoded.get(into, from, count);
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.close();
+  }
+}
