@@ -2,6 +2,7 @@ package org.urlonce;
 
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Where records go. Files and directories appear whole or not at all. */
 public sealed interface Output {
@@ -23,6 +24,16 @@ public sealed interface Output {
   /** A new or empty directory of numbered parts, each at most this size before compression. */
   static Output parts(Path directory, Size size, Compression compression) {
     return new PartsOutput(directory, size, compression);
+  }
+
+  /** The file or directory, if it is one. */
+  default Optional<Path> place() {
+    if (this instanceof FileOutput file) {
+      return Optional.of(file.path());
+    } else if (this instanceof DirectoryOutput each) {
+      return Optional.of(each.directory());
+    }
+    return this instanceof PartsOutput parts ? Optional.of(parts.directory()) : Optional.empty();
   }
 
   /** See {@link #file}. */

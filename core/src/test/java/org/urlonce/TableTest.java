@@ -75,6 +75,12 @@ class TableTest {
   }
 
   @Test
+  void aNumberPastTheLastColumnMayBeAName() throws IOException {
+    assertThat(outputOf(reading("t.csv", "u,2024\na,1\nb,1\n").key("2024")))
+        .isEqualTo("u,2024\na,1\n");
+  }
+
+  @Test
   void quotesProtectNothingInTsv() throws IOException {
     assertThat(outputOf(reading("t.tsv", "u\tn\n\"a\t1\n\"a\t2\nb\"\t3\n").key("u")))
         .isEqualTo("u\tn\n\"a\t1\nb\"\t3\n");

@@ -1,5 +1,6 @@
 package org.urlonce.cli;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ public final class Main {
         .setOverwrittenOptionsAllowed(false)
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(24)
+        .registerConverter(Path.class, converter(Main::path))
         .registerConverter(Size.class, converter(Size::parse))
         .registerConverter(Ignore.class, converter(Ignore::parse));
   }
@@ -53,6 +55,14 @@ public final class Main {
       List<CommandLine> chosen = parsed.asCommandLineList();
       chosen.get(chosen.size() - 1).<Action>getCommand().run();
     }
+  }
+
+  /** An empty name, as an unset variable gives, would mean the current directory. */
+  static Path path(String name) {
+    if (name.isEmpty()) {
+      throw new UsageException("a file's name is empty");
+    }
+    return Path.of(name);
   }
 
   private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {

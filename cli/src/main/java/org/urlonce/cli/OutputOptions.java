@@ -25,7 +25,7 @@ final class OutputOptions {
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description = "Write here, atomically. .gz, .zst, .xz and .bz2 compress.")
-  @Nullable Path file;
+  @Nullable String file;
 
   @Option(
       names = "--output-dir",
@@ -76,7 +76,7 @@ final class OutputOptions {
 
   /** Whether records go to standard output. */
   boolean isStandard() {
-    return directory == null && (file == null || file.toString().equals("-"));
+    return directory == null && (file == null || file.equals("-"));
   }
 
   void applyTo(JobBuilder job) {
@@ -92,18 +92,20 @@ final class OutputOptions {
   private Output output() {
     if (directory != null && file != null) {
       throw new UsageException("--output and --output-dir cannot both be given");
+    } else if (file != null && file.endsWith("/")) {
+      throw new UsageException("--output names a file; for a directory, use --output-dir");
     } else if (directory == null && partSize != null) {
       throw new UsageException("--part-size needs --output-dir");
     } else if (partSize == null && compression != null) {
       throw new UsageException(
           "--compress needs --part-size; other outputs are compressed as their names or inputs say");
     } else if (directory == null) {
-      return file == null || isStandard() ? Terminal.output() : Output.file(file);
+      return file == null || isStandard() ? Terminal.output() : Output.file(Main.path(file));
     }
     return partSize == null
-        ? Output.directory(Path.of(directory))
+        ? Output.directory(Main.path(directory))
         : Output.parts(
-            Path.of(directory), partSize, requireNonNullElse(compression, Compression.NONE));
+            Main.path(directory), partSize, requireNonNullElse(compression, Compression.NONE));
   }
 
   private Order order() {

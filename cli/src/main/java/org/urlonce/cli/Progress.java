@@ -2,6 +2,7 @@ package org.urlonce.cli;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -16,11 +17,13 @@ final class Progress implements Listener, AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
 
   private final boolean showsBar;
+  private final Consumer<String> screen;
   private final long started = System.nanoTime();
   private @Nullable ProgressBar bar;
 
-  Progress(boolean showsBar) {
+  Progress(boolean showsBar, Consumer<String> screen) {
     this.showsBar = showsBar;
+    this.screen = screen;
   }
 
   @Override
@@ -41,7 +44,7 @@ final class Progress implements Listener, AutoCloseable {
     if (bar != null) {
       bar.close();
       bar = null;
-      Terminal.draw(ERASE_LINE);
+      screen.accept(ERASE_LINE);
     }
   }
 
@@ -59,7 +62,7 @@ final class Progress implements Listener, AutoCloseable {
               .setUpdateIntervalMillis(200)
               .setConsumer(
                   new DelegatingProgressBarConsumer(
-                      line -> Terminal.draw(ERASE_LINE + line), WIDTH))
+                      line -> screen.accept(ERASE_LINE + line), WIDTH))
               .build();
     }
     bar.stepTo(done);

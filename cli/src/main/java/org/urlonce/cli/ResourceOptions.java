@@ -18,7 +18,7 @@ public final class ResourceOptions {
   @Option(
       names = {"-m", "-S", "--memory"},
       paramLabel = "SIZE",
-      description = "Peak memory of the whole process, from 128M. Default: 1G.")
+      description = "Peak memory of the whole process, from 128M (256M with --seen). Default: 1G.")
   @Nullable Size memory;
 
   @Option(

@@ -132,17 +132,17 @@ public final class RunCommand implements Action {
       ParseResult options = requireNonNull(spec).commandLine().getParseResult();
       SparkOptions.check(options);
       // Spark takes seconds to start, so wrong usage is found here first.
-      job(name -> Input.file(Path.of(name))).build();
+      job(name -> Input.file(Main.path(name))).build();
       SparkLauncher.launch(spark, options.originalArgs());
       return;
     }
-    JobBuilder job = resources.applyTo(job(name -> Terminal.input(Path.of(name))));
+    JobBuilder job = resources.applyTo(job(name -> Terminal.input(Main.path(name))));
     // A bar would be torn by records that go to the same screen.
     boolean talks = !quiet && Terminal.isAt("err");
     Totals totals;
     try (Progress progress =
-        new Progress(talks && !(output.isStandard() && Terminal.isAt("out")))) {
-      job.listener(progress);
+        new Progress(talks && !(output.isStandard() && Terminal.isAt("out")), Terminal::draw)) {
+      Overlaps.check(job.listener(progress).build(), seen);
       totals =
           seen == null
               ? UrlOnce.run(job.build())
@@ -168,9 +168,7 @@ public final class RunCommand implements Action {
         Stream.of(files.isEmpty() ? List.of("-") : files, exclude, intersect)
             .flatMap(List::stream)
             .toList();
-    if (all.contains("")) {
-      throw new UsageException("a file's name is empty");
-    } else if (Collections.frequency(all, "-") > 1) {
+    if (Collections.frequency(all, "-") > 1) {
       throw new UsageException("standard input can be read only once");
     }
     JobBuilder job =

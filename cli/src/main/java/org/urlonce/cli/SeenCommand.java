@@ -80,7 +80,8 @@ final class SeenCommand implements Action {
 
     @Override
     public void run() throws IOException {
-      try (SeenStore store = SeenStore.inspect(directory, null, new Progress(false))) {
+      try (SeenStore store =
+          SeenStore.inspect(directory, null, new Progress(false, Terminal::draw))) {
         if (!store.exists()) {
           throw new UrlOnceException(directory + ": there is no store here");
         }

@@ -40,6 +40,8 @@ class CommandIT {
         .contains("Examples");
 
     assertThat(shell.output("echo a | urlonce --memory=128M -qc")).isEqualTo("1\ta\n");
+    assertThat(shell.output("(urlonce --stats /dev/stderr; echo end) > log 2>&1; cat log"))
+        .matches("\\{\"records.*}\nend\n");
     assertThat(shell.output("urlonce --version")).matches("urlonce \\d\\S+\n");
   }
 
@@ -54,6 +56,13 @@ class CommandIT {
       1|urlonce -T nowhere|nowhere: no such directory; choose another with -T
       1|urlonce -o nowhere/out|nowhere/out: no such file
       1|urlonce seen info nowhere|no store
+      1|urlonce <&-|standard input: Bad file
+      2|urlonce -D in > in|standard output too
+      2|echo a > in; urlonce --stats in < in|standard input too
+      2|urlonce . --seen store|read as input
+      2|urlonce --seen store -o store/out|inside
+      2|urlonce -o out/|--output-dir
+      2|urlonce -T ''|empty
       2|urlonce -m 1000|--memory
       2|urlonce -m 1M|128M
       2|urlonce --ignore colour|trailing-slash

@@ -33,9 +33,14 @@ final class Bitmap {
     return bitsSet;
   }
 
-  /** Loads the word of a bit, so that the cache misses of several overlap. */
-  void prefetch(long bit) {
-    touched += words()[(int) (bit >>> 6)];
+  /** Loads the words of some bits, so that their cache misses overlap. */
+  void prefetch(long[] bits, int from, int to) {
+    long[] words = words();
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += words[(int) (bits[i] >>> 6)];
+    }
+    touched = sum;
   }
 
   /** Sets a bit, and gives the verdict on the record that has it. */

@@ -94,10 +94,11 @@ public final class BitmapMethod implements Decider {
     int shift = Long.SIZE - bits;
     long mask = (1L << bitsInShard) - 1;
     for (int i = from; i < to; i++) {
-      shard.prefetch(hashes[i] >>> shift & mask);
+      hashes[i] = hashes[i] >>> shift & mask;
     }
+    shard.prefetch(hashes, from, to);
     for (int i = from; i < to; i++) {
-      verdicts[records[i]] = shard.claim(hashes[i] >>> shift & mask);
+      verdicts[records[i]] = shard.claim(hashes[i]);
     }
   }
 }

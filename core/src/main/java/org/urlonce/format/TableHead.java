@@ -148,8 +148,10 @@ final class TableHead {
     }
     List<Integer> columns = new ArrayList<>();
     for (String key : parsing.keys()) {
-      int column = number(key) >= 0 ? number(key) - 1 : column(sample, key);
-      if (column < 0 || (isHeader && column >= sample.cells().size())) {
+      // A number past the last column may be a name, such as a year.
+      boolean named = number(key) < 0 || (isHeader && number(key) > sample.cells().size());
+      int column = named ? column(sample, key) : number(key) - 1;
+      if (column < 0) {
         throw noSuchColumn(key, sample);
       }
       columns.add(column);

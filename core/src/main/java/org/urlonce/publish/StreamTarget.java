@@ -44,7 +44,7 @@ final class StreamTarget implements Target {
     return new StreamTarget(named, false, durable);
   }
 
-  /** Appends, since a name such as /dev/stdout may stand for a file that the shell has opened. */
+  /** Appends, since a name such as /dev/fd/3 may stand for a file that the shell has opened. */
   static Target inPlace(Disk disk, Path path, boolean durable) throws IOException {
     return new StreamTarget(
         DiskFile.open(disk, path, path, StandardOpenOption.WRITE, StandardOpenOption.APPEND),

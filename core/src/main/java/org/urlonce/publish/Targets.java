@@ -3,7 +3,10 @@ package org.urlonce.publish;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
@@ -43,7 +46,7 @@ public final class Targets implements Closeable {
     if (output instanceof Output.StreamOutput stream) {
       target = StreamTarget.of(disk, stream, durable);
     } else {
-      Path path = pathOf(output);
+      Path path = output.place().orElseThrow();
       try {
         target = output instanceof Output.FileOutput ? openFile(path) : openDirectory(path);
       } catch (IOException e) {
@@ -81,21 +84,19 @@ public final class Targets implements Closeable {
     closer.close();
   }
 
-  private static Path pathOf(Output output) {
-    if (output instanceof Output.FileOutput file) {
-      return file.path();
-    }
-    return output instanceof Output.PartsOutput parts
-        ? parts.directory()
-        : ((Output.DirectoryOutput) output).directory();
-  }
-
   private Target openFile(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       throw new IOException("is a directory; --output-dir writes to one");
     }
     Path real = resolve(path);
-    if (isDescriptor(real) || (Files.exists(real) && !Files.isRegularFile(real))) {
+    if (isDescriptor(real)
+        && (real.equals(resolve(Path.of("/dev/fd/1")))
+            || real.equals(resolve(Path.of("/dev/fd/2"))))) {
+      // Opened again, a file would not share its position with the shell's.
+      OutputStream standard =
+          new FileOutputStream(real.endsWith("1") ? FileDescriptor.out : FileDescriptor.err);
+      return StreamTarget.of(disk, new Output.StreamOutput(path.toString(), standard), durable);
+    } else if (isDescriptor(real) || (Files.exists(real) && !Files.isRegularFile(real))) {
       return StreamTarget.inPlace(disk, path, durable);
     } else if (Files.exists(real) && !Files.isWritable(real)) {
       throw new AccessDeniedException(path.toString());
