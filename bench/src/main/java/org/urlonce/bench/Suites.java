@@ -59,15 +59,16 @@ final class Suites {
             urlonce("`--sort`", "in --sort"),
             urlonce("`-c`", "in -c").unchecked(),
             urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment").unchecked(),
-            urlonce("`--method sieve`", "in --method sieve"),
+            urlonce("`--method sieve`", "in --method sieve").onlyOnce(),
             urlonce("`--method bitmap`", "in --method bitmap").unchecked(),
-            urlonce("`--threads 1`", "in --threads 1"),
-            urlonce("`-m 128M`", "in -m 128M"),
-            urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked(),
+            urlonce("`--threads 1`", "in --threads 1").onlyOnce(),
+            urlonce("`-m 128M`", "in -m 128M").onlyOnce(),
+            urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked().onlyOnce(),
             urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
             urlonce("JSON Lines of the same size, 2 KB a record", "in.jsonl -k url")
                 .after("cat in.jsonl > /dev/null")
-                .unchecked(),
+                .unchecked()
+                .onlyOnce(),
             urlonce("urlonce, input not in the page cache", "in")
                 .after("dd if=in iflag=nocache count=0 status=none")
                 .onlyOnce(),

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.urlonce.Output;
@@ -71,6 +73,7 @@ final class Track implements Closeable {
   List<Result> race(String title, Entrant... entrants) throws IOException, InterruptedException {
     Map<Entrant, List<Result>> laps = new LinkedHashMap<>();
     Set<Digest> answers = new HashSet<>();
+    long[] ticksBefore = ticks();
     for (int round = 0; round < runs; round++) {
       for (Entrant entrant : entrants) {
         if (round == 0 || !entrant.once()) {
@@ -104,7 +107,14 @@ final class Track implements Closeable {
               result.peakBytes() >> 20,
               result.tempBytes() / 1e6));
     }
-    Terminal.print(table.toString());
+    long[] ticks = ticks();
+    double stolen = 100.0 * (ticks[1] - ticksBefore[1]) / Math.max(1, ticks[0] - ticksBefore[0]);
+    Terminal.print(
+        table
+            + String.format(
+                Locale.ROOT,
+                "\nThe host took %.0f%% of the processor time for other machines.\n",
+                stolen));
     return results;
   }
 
@@ -166,6 +176,18 @@ final class Track implements Closeable {
   private static long bytesWritten() throws IOException {
     return Long.parseLong(
         Files.readString(Path.of("/proc/self/io")).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
+  }
+
+  /** All processor time so far, and the part of it that a virtual machine's host has withheld. */
+  private static long[] ticks() throws IOException {
+    long[] kinds =
+        Pattern.compile(" +")
+            .splitAsStream(Files.readAllLines(Path.of("/proc/stat")).get(0))
+            .skip(1)
+            .limit(8)
+            .mapToLong(Long::parseLong)
+            .toArray();
+    return new long[] {Arrays.stream(kinds).sum(), kinds[7]};
   }
 
   private static Result median(List<Result> laps) {
