@@ -7,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.urlonce.Fixtures.outputOf;
 import static org.urlonce.Fixtures.reading;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -134,6 +138,22 @@ class TableTest {
     assertThatThrownBy(() -> outputOf(reading("a.txt", CLEAN).key("url")))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("--format");
+  }
+
+  @Test
+  void aWrongHeaderInALaterFileIsFoundBeforeAnythingIsWritten(@TempDir Path folder)
+      throws IOException {
+    Files.writeString(folder.resolve("a.csv"), CLEAN);
+    Files.writeString(folder.resolve("b.csv"), "url,n\n");
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Job job =
+        Job.builder()
+            .input(Input.file(folder))
+            .threads(1)
+            .output(Output.stream("out", out))
+            .build();
+    assertThatThrownBy(() -> UrlOnce.run(job)).hasMessageContaining("different headers");
+    assertThat(out.size()).isZero();
   }
 
   @Test

@@ -26,7 +26,8 @@ public final class Heads {
   private final Limits limits;
 
   private @Nullable Layout previous;
-  private volatile @Nullable Source firstTable;
+  private volatile @Nullable Table firstTable;
+  private String firstTableName = "";
   private long blanks;
 
   /** The lines above the first record, for the sources that have any and are being read. */
@@ -40,8 +41,17 @@ public final class Heads {
 
   /** The first input that has a header or rows, if it is a table. */
   public @Nullable Table table() {
-    Source source = firstTable;
-    return source == null ? null : (Table) source.layout();
+    return firstTable;
+  }
+
+  /**
+   * Fails now if the head of a file would fail later. The file's own first read still begins with
+   * its head.
+   */
+  public void check(Source source) throws IOException {
+    try (Feed feed = new Feed(source, limits.windowBytes(), 0)) {
+      checkJoins(source, parse(feed).layout());
+    }
   }
 
   /** Gives a source its layout, and reads no more of it. */
@@ -53,10 +63,13 @@ public final class Heads {
 
   /** Gives a feed's source its layout, and moves the feed to the first record. */
   void read(Feed feed) throws IOException {
-    Source source = feed.source();
-    if (source.hasLayout()) {
-      return;
+    if (!feed.source().hasLayout()) {
+      accept(feed.source(), parse(feed));
     }
+  }
+
+  private Head parse(Feed feed) throws IOException {
+    Source source = feed.source();
     Bytes bytes = new Bytes();
     Lookahead input = lookahead(feed, bytes);
     try {
@@ -68,7 +81,7 @@ public final class Heads {
           Head.read(source.name(), source.format(), parsing, feed.text().marked(), needsUrl, input);
       feed.unread(bytes, head.length());
       feed.endHead();
-      accept(source, head);
+      return head;
     } catch (BadRecordException e) {
       throw e.in(source.name(), 0, bytes.array());
     }
@@ -90,13 +103,19 @@ public final class Heads {
     source.setLayout(requireNonNull(previous));
     lines.put(source, head.lines());
     blanks += source.isMain() ? head.blanks() : 0;
-    if (source.isMain() && previous instanceof Table table && !table.isEmpty()) {
-      Source first = requireNonNullElse(firstTable, source);
-      if (!table.joins((Table) first.layout())) {
+    checkJoins(source, source.layout());
+  }
+
+  private void checkJoins(Source source, Layout layout) throws UrlOnceException {
+    if (source.isMain() && layout instanceof Table table && !table.isEmpty()) {
+      Table first = firstTable;
+      if (first == null) {
+        firstTable = table;
+        firstTableName = source.name();
+      } else if (!table.joins(first)) {
         throw new UrlOnceException(
-            first.name() + " and " + source.name() + " have different headers or separators");
+            firstTableName + " and " + source.name() + " have different headers or separators");
       }
-      firstTable = first;
     }
   }
 

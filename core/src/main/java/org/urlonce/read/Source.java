@@ -70,7 +70,10 @@ public abstract class Source {
     return layout != null;
   }
 
-  /** A source that is given its layout before it is read has no head. */
+  /**
+   * A source that is given its layout before it is read has no head, as the middle of a file has
+   * none.
+   */
   public final void setLayout(Layout layout) {
     this.layout = layout;
   }

@@ -1,23 +1,16 @@
 package org.urlonce.run;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
-import org.urlonce.Format;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
-import org.urlonce.Writing;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
-import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Census;
 import org.urlonce.read.Feeds;
@@ -28,9 +21,7 @@ import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Closer;
-import org.urlonce.write.Outlet;
 import org.urlonce.write.Renderer;
-import org.urlonce.write.Router;
 
 /** One run of a job on this machine: check, work, commit. */
 public final class Engine {
@@ -55,31 +46,21 @@ public final class Engine {
   }
 
   private Totals run(Closer closer) throws IOException {
-    Writing writing = job.writing();
     Sources sources = Sources.of(job, new SourceFinder(disk)::find);
-    TempSpace.check(job.resources().tempDirectory());
-    OutputChecks.check(job, sources);
     Limits limits = MemoryPlan.limitsOf(job);
-    Heads heads = new Heads(job, limits);
-    Renderer renderer = Renderer.of(job, sources.format(), heads::table);
-    Router router = router(writing.output(), sources, renderer);
+    TempSpace.check(job.resources().tempDirectory());
+    checkHeads(sources, limits);
 
     // Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
     Closer scratch = closer.add(new Closer());
     Targets targets = closer.add(new Targets(disk, history != null && history.remembers()));
-    Target target = targets.open(writing.output());
-    Outlet duplicates =
-        writing.duplicates() == null
-            ? null
-            : openFile(targets, writing.duplicates(), renderer.verbatim());
-    Outlet stats =
-        writing.stats() == null
-            ? null
-            : openFile(targets, writing.stats(), Renderer.of(job, Format.LINES, () -> null));
+    Heads heads = new Heads(job, limits);
+    Outputs outputs =
+        new Outputs(job, sources, Renderer.of(job, sources.format(), heads::table), targets);
 
     Feeds feeds = scratch.add(new Feeds(sources.all(), limits));
     feeds.peek();
-    MemoryPlan plan = MemoryPlan.of(job, sources.all(), compressions(sources));
+    MemoryPlan plan = MemoryPlan.of(job, sources.all(), outputs.packerBytes());
     if (job.resources().wholeProcess()) {
       Heap.limitTo(plan.heapBytes());
     }
@@ -87,28 +68,27 @@ public final class Engine {
         scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
     Passes passes =
         new Passes(feeds, heads, limits, plan.budget().threads(), space, job.listener());
-    Stages stages =
-        new Stages(
-            job,
-            sources.all(),
-            plan,
-            space,
-            hashes,
-            renderer,
-            new Outlet(target, router),
-            duplicates);
+    Stages stages = new Stages(job, sources.all(), plan, space, hashes, outputs);
 
-    work(stages, passes, target);
+    work(stages, passes, outputs);
     checkWhatWasRead(sources, passes.census());
-    stages.finish();
+    outputs.finish();
     scratch.close();
     Totals totals =
         stages.totals(passes.census(), disk.bytesRead(), (System.nanoTime() - started) / 1e9);
-    if (stats != null) {
-      stats.writeWhole(totals.toJson() + "\n");
-    }
+    outputs.writeStats(totals);
     commit(targets);
     return totals;
+  }
+
+  /** A wrong header in the last of many tables should not show only after an hour's work. */
+  private void checkHeads(Sources sources, Limits limits) throws IOException {
+    Heads heads = new Heads(job, limits);
+    for (Source source : sources.all()) {
+      if (sources.all().size() > 1 && source.format().isTable() && !source.isPipe()) {
+        heads.check(source);
+      }
+    }
   }
 
   /** The output comes first, so that a crash in between repeats URLs and does not lose them. */
@@ -131,7 +111,7 @@ public final class Engine {
   /**
    * Runs the stages once, or with a history and a stream for output, up to each pause in a pipe.
    */
-  private void work(Stages stages, Passes passes, Target target) throws IOException {
+  private void work(Stages stages, Passes passes, Outputs outputs) throws IOException {
     boolean commitsAtPauses =
         history != null
             && history.remembers()
@@ -145,7 +125,7 @@ public final class Engine {
     }
     stages.run(passes);
     while (history != null && commitsAtPauses && passes.nextBatch()) {
-      target.prepare();
+      outputs.sync();
       history.commit();
       stages.run(passes);
     }
@@ -156,39 +136,5 @@ public final class Engine {
       source.checkUnchanged();
     }
     census.keyWatch().check(job.parsing());
-  }
-
-  private static Outlet openFile(Targets targets, Path path, Renderer renderer) throws IOException {
-    return new Outlet(
-        targets.open(Output.file(path)),
-        Router.single(Compression.ofFile(path.toString()), renderer));
-  }
-
-  private static Router router(Output output, Sources sources, Renderer renderer) {
-    if (output instanceof Output.PartsOutput parts) {
-      return Router.parts(parts, "", renderer);
-    } else if (output instanceof Output.DirectoryOutput) {
-      return Router.perInput(OutputNames.of(sources.inputs()), renderer);
-    }
-    return Router.single(
-        output instanceof Output.FileOutput file
-            ? Compression.ofFile(file.path().toString())
-            : Compression.NONE,
-        renderer);
-  }
-
-  /** The compressions that the outputs may use. */
-  private List<Compression> compressions(Sources sources) {
-    Output output = job.writing().output();
-    List<Compression> all = new ArrayList<>();
-    if (output instanceof Output.PartsOutput parts) {
-      all.add(parts.compression());
-    } else if (output instanceof Output.FileOutput file) {
-      all.add(Compression.ofFile(file.path().toString()));
-    } else if (output instanceof Output.DirectoryOutput) {
-      sources.inputs().stream().map(Source::compression).distinct().forEach(all::add);
-    }
-    all.add(Compression.ofFile(String.valueOf(job.writing().duplicates())));
-    return all;
   }
 }

@@ -7,7 +7,6 @@ import org.urlonce.Job;
 import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Packer;
 import org.urlonce.codec.Unpacker;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
@@ -58,15 +57,15 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
     long chunk = Math.min(memory / 2048, Math.max(64 << 10, memory / 512 / resources.threads()));
+    long record = Math.min(memory / RECORD_SHARE, LONGEST_RECORD);
+    long key =
+        job.selection().history() == null
+            ? record
+            : Math.min(record, Math.max(memory / STORED_KEY_SHARE, 1024));
     return new Limits(
         Budget.clamp(Long.highestOneBit(chunk), 64, LARGEST_CHUNK),
-        (int) Math.min(memory / RECORD_SHARE, LONGEST_RECORD),
-        (int)
-            Math.min(
-                job.selection().history() == null
-                    ? memory / RECORD_SHARE
-                    : Math.max(memory / STORED_KEY_SHARE, 1024),
-                LONGEST_RECORD),
+        (int) record,
+        (int) key,
         Unpacker.windowLimit(resources.memory()),
         resources.threads());
   }
@@ -74,24 +73,13 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   /**
    * Sets aside what reading and writing may need at their worst, and gives the method the rest.
    *
-   * @param packers the compression of each output
+   * @param packer the memory that a thread needs to compress its output
    */
-  public static MemoryPlan of(Job job, List<Source> sources, List<Compression> packers)
-      throws UrlOnceException {
+  public static MemoryPlan of(Job job, List<Source> sources, int packer) throws UrlOnceException {
     Resources resources = job.resources();
     Limits limits = limitsOf(job);
-    History history = job.selection().history();
     long memory = resources.memory().bytes();
-    boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
-    int packer = packers.stream().mapToInt(Packer::memory).max().orElse(0);
-
-    // The collector's tables grow with the heap.
-    long outsideHeap = resources.wholeProcess() ? JVM_BYTES + memory / 100 : 0;
-    outsideHeap +=
-        (history == null
-                ? 0
-                : history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes())
-            + (unpacks ? limits.windowBytes() : 0);
+    long outsideHeap = outsideHeap(job, sources, limits);
     long temp = memory / 64;
     long left =
         memory - outsideHeap - temp - limits.ringBytes() - (long) SOURCE_BYTES * sources.size();
@@ -114,6 +102,18 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
     Budget budget = new Budget(Math.max(memory / 16, left - threads * threadBytes), threads);
     return new MemoryPlan(
         limits, temp, memory - outsideHeap - (long) threads * THREAD_NATIVE_BYTES, budget);
+  }
+
+  /** The JVM, a store and a decoder. The collector's tables grow with the heap. */
+  private static long outsideHeap(Job job, List<Source> sources, Limits limits) {
+    long bytes =
+        job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
+    History history = job.selection().history();
+    if (history != null) {
+      bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();
+    }
+    boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
+    return bytes + (unpacks ? limits.windowBytes() : 0);
   }
 
   /**

@@ -46,17 +46,15 @@ final class Stages {
       MemoryPlan plan,
       TempSpace space,
       Supplier<KeyHash> hashes,
-      Renderer renderer,
-      Outlet output,
-      @Nullable Outlet duplicates) {
+      Outputs outputs) {
     this.job = job;
     this.sources = sources;
     this.plan = plan;
     this.space = space;
     this.hashes = hashes;
-    this.renderer = renderer;
-    this.output = output;
-    this.duplicates = duplicates;
+    this.renderer = outputs.renderer();
+    this.output = outputs.kept();
+    this.duplicates = outputs.duplicates();
   }
 
   /** Does the work for all chunks up to the end of the input, or of a batch. */
@@ -81,14 +79,6 @@ final class Stages {
           merging,
           SortedWriter.writers(
               output, renderer, job.writing().order(), judge, counts, merging.perThread() / 4));
-    }
-  }
-
-  /** Ends the outputs' last files. */
-  void finish() throws IOException {
-    output.finish();
-    if (duplicates != null) {
-      duplicates.finish();
     }
   }
 
