@@ -1,5 +1,7 @@
 package org.urlonce.spark;
 
+import java.io.File;
+
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
