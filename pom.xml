@@ -27,6 +27,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <formatter.version>1.28.0</formatter.version>
     <spark.version>4.3.0</spark.version>
   </properties>
 
@@ -142,6 +143,16 @@
   </build>
 
   <profiles>
+    <!-- The last formatter that runs on Java 17 does not run on 25. -->
+    <profile>
+      <id>newer-java</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- The launcher's own build. It has its own folder, so that it never stands in for a checked one. -->
     <profile>
       <id>quick</id>
@@ -217,7 +228,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>

@@ -1,8 +1,5 @@
 package org.urlonce.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.util.HexFormat;

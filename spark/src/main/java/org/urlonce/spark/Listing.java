@@ -1,7 +1,5 @@
 package org.urlonce.spark;
 
-import java.io.File;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileNotFoundException;

@@ -1,7 +1,5 @@
 package org.urlonce.spark;
 
-import java.io.File;
-
 import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
