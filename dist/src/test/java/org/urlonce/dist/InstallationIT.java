@@ -155,7 +155,7 @@ class InstallationIT {
                             project,
                             "javac -d classes "
                                 + modules
-                                + " *.java\njava --enable-native-access=rocksdbjni "
+                                + " *.java\njava --enable-native-access=rocksdbjni,com.github.luben.zstd_jni "
                                 + modules
                                 + " -m example/example."
                                 + name);
