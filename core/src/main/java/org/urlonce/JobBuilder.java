@@ -103,7 +103,10 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Passes only keys that are new to a history, and adds them to it. Sets the rules to its own. */
+  /**
+   * ChunkReader only keys that are new to a history, and adds them to it. Sets the rules to its
+   * own.
+   */
   public JobBuilder seen(History history) {
     this.history = history;
     rules = history.rules();

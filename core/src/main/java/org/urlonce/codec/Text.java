@@ -27,7 +27,7 @@ public record Text(InputStream stream, Compression compression, boolean marked, 
       Signature signature = Signature.peek(stream);
       Compression compression = signature.compression();
       if (compression != Compression.NONE) {
-        InputStream unpacked = Unpacker.open(compression, stream, windowLimit);
+        InputStream unpacked = Decompressor.open(compression, stream, windowLimit);
         stream = new PushbackInputStream(unpacked, Signature.LONGEST);
         signature = Signature.peek(stream);
       }

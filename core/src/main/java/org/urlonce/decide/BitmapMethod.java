@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.urlonce.Method;
 import org.urlonce.Resources;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Visitor;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -26,15 +26,16 @@ public final class BitmapMethod implements Decider {
 
   private final int bits;
   private final int bitsInShard;
-  private final Relay relay;
+  private final ShardPipeline relay;
   private final Bitmap[] shards;
   private long keys;
 
   private BitmapMethod(int bits, int threads) {
-    int shardBits = Math.max(Math.min(bits, Relay.shardBitsFor(threads)), bits - LARGEST_SHARD);
+    int shardBits =
+        Math.max(Math.min(bits, ShardPipeline.shardBitsFor(threads)), bits - LARGEST_SHARD);
     this.bits = bits;
     this.bitsInShard = bits - shardBits;
-    this.relay = new Relay(Bitmap.HASH, shardBits);
+    this.relay = new ShardPipeline(Bitmap.HASH, shardBits);
     this.shards =
         Stream.generate(() -> new Bitmap(1L << bitsInShard))
             .limit(1L << shardBits)
@@ -57,7 +58,7 @@ public final class BitmapMethod implements Decider {
   }
 
   @Override
-  public boolean decide(Passes passes, Delivery delivery) throws IOException {
+  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
     Supplier<Visitor> outputs = delivery.start();
     passes.stream(() -> worker(outputs.get()));
     keys = passes.census().records();
@@ -70,7 +71,7 @@ public final class BitmapMethod implements Decider {
   }
 
   private Visitor worker(Visitor output) {
-    Relay.Runner runner = relay.new Runner();
+    ShardPipeline.Runner runner = relay.new Runner();
     return new Visitor() {
       @Override
       public void visit(Chunk chunk) throws IOException {

@@ -2,7 +2,7 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import org.urlonce.Totals;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 
 /** One method of finding duplicates. */
 public interface Decider {
@@ -13,7 +13,7 @@ public interface Decider {
    * Gives verdicts on the chunks and delivers them. A method that runs out of room returns false,
    * and leaves the passes so that another can go on from there.
    */
-  boolean decide(Passes passes, Delivery delivery) throws IOException;
+  boolean decide(ChunkReader passes, Delivery delivery) throws IOException;
 
   /** How many distinct keys were lost, as far as it can tell. */
   default long estimatedLoss() {

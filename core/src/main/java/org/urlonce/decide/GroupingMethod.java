@@ -13,7 +13,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Visitor;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -56,8 +56,8 @@ public final class GroupingMethod implements Decider {
   }
 
   @Override
-  public boolean decide(Passes passes, Delivery delivery) throws IOException {
-    try (VerdictMail mail = new VerdictMail(space, budget.share(0.3));
+  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
+    try (VerdictShuffle mail = new VerdictShuffle(space, budget.share(0.3));
         Closer ranges = new Closer()) {
       passes.read(() -> new KeyFeeder(groupers.get(0).intake(), 0));
       for (int i = 0; i < groupers.size(); i++) {
@@ -76,10 +76,10 @@ public final class GroupingMethod implements Decider {
 
   /** Where one thread judges its groups. */
   private final class Bench implements KeySink, Closeable {
-    private final VerdictMail.Sender sender;
+    private final VerdictShuffle.Sender sender;
     private History.@Nullable Range range;
 
-    Bench(VerdictMail.Sender sender) {
+    Bench(VerdictShuffle.Sender sender) {
       this.sender = sender;
     }
 

@@ -13,8 +13,8 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.KeyTable;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.KeyCarrier;
-import org.urlonce.read.Passes;
 import org.urlonce.read.Source;
 import org.urlonce.read.Visitor;
 import org.urlonce.work.Budget;
@@ -30,7 +30,7 @@ public final class MemoryMethod implements Decider {
   private final Judge judge;
   private final Listener listener;
   private final boolean keepsMarks;
-  private final Relay relay;
+  private final ShardPipeline relay;
   private final KeyTable[] tables;
   private final Turnstile admission = new Turnstile();
 
@@ -40,12 +40,12 @@ public final class MemoryMethod implements Decider {
   private boolean full;
 
   public MemoryMethod(Job job, Budget budget, KeyHash hash) {
-    int shardBits = Relay.shardBitsFor(budget.threads());
+    int shardBits = ShardPipeline.shardBitsFor(budget.threads());
     long bytes = Math.min(budget.bytes(), KeyTable.MOST_BYTES << shardBits);
     judge = new Judge(job.selection());
     listener = job.listener();
     keepsMarks = job.selection().looksElsewhere();
-    relay = new Relay(hash, shardBits);
+    relay = new ShardPipeline(hash, shardBits);
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 1 : 0, bytes >> shardBits));
     // The rest is for each table's open page, and for slots while they are copied.
@@ -58,7 +58,7 @@ public final class MemoryMethod implements Decider {
   }
 
   @Override
-  public boolean decide(Passes passes, Delivery delivery) throws IOException {
+  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
     Supplier<Visitor> outputs = delivery.start();
     passes.stream(() -> new Worker(passes, outputs.get()));
     if (full) {
@@ -68,7 +68,8 @@ public final class MemoryMethod implements Decider {
   }
 
   /** Lets a chunk in only if all its keys could be new, so that no chunk is ever half settled. */
-  private boolean admit(Passes passes, Chunk chunk, long worstCost) throws InterruptedIOException {
+  private boolean admit(ChunkReader passes, Chunk chunk, long worstCost)
+      throws InterruptedIOException {
     admission.enter(chunk.ticket());
     if (!full && room.addAndGet(-worstCost) < 0) {
       full = true;
@@ -87,7 +88,7 @@ public final class MemoryMethod implements Decider {
   }
 
   /** A key goes to one list for each of its marks. */
-  private void handOver(Passes passes) throws IOException {
+  private void handOver(ChunkReader passes) throws IOException {
     KeyCarrier[] lists = new KeyCarrier[Long.SIZE];
     Arrays.setAll(lists, bit -> passes.carry(1L << bit));
     for (KeyTable table : tables) {
@@ -103,11 +104,11 @@ public final class MemoryMethod implements Decider {
   }
 
   private final class Worker implements Visitor {
-    private final Passes passes;
+    private final ChunkReader passes;
     private final Visitor output;
-    private final Relay.Runner runner = relay.new Runner();
+    private final ShardPipeline.Runner runner = relay.new Runner();
 
-    Worker(Passes passes, Visitor output) {
+    Worker(ChunkReader passes, Visitor output) {
       this.passes = passes;
       this.output = output;
     }

@@ -8,11 +8,11 @@ import org.urlonce.UsageException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Visitor;
 import org.urlonce.spill.Inbox;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Turnstile;
@@ -70,12 +70,12 @@ final class RangedBitmapMethod implements Decider {
   }
 
   @Override
-  public boolean decide(Passes passes, Delivery delivery) throws IOException {
-    try (VerdictMail mail = new VerdictMail(space, new Budget(outboxBytes, 1))) {
-      VerdictMail.Sender verdicts = mail.new Sender();
+  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
+    try (VerdictShuffle mail = new VerdictShuffle(space, new Budget(outboxBytes, 1))) {
+      VerdictShuffle.Sender verdicts = mail.new Sender();
       try (Shuffle leftOver = new Shuffle(space, outboxBytes, FAN_IN)) {
         // One outbox, used in input order, keeps each range's records in that order.
-        Outbox outbox = leftOver.outbox();
+        ShuffleWriter outbox = leftOver.outbox();
         passes.read(() -> chunk -> settleFirstRange(chunk, verdicts, outbox));
         outbox.finish();
         settleOtherRanges(leftOver, verdicts);
@@ -93,7 +93,7 @@ final class RangedBitmapMethod implements Decider {
     return Bitmap.estimateLoss(bitmap.bitsSet(), bits, keys);
   }
 
-  private void settleFirstRange(Chunk chunk, VerdictMail.Sender verdicts, Outbox leftOver)
+  private void settleFirstRange(Chunk chunk, VerdictShuffle.Sender verdicts, ShuffleWriter leftOver)
       throws IOException {
     long[] hashes = chunk.verdicts();
     Slice key = new Slice();
@@ -116,7 +116,8 @@ final class RangedBitmapMethod implements Decider {
     order.leave();
   }
 
-  private void settleOtherRanges(Shuffle leftOver, VerdictMail.Sender verdicts) throws IOException {
+  private void settleOtherRanges(Shuffle leftOver, VerdictShuffle.Sender verdicts)
+      throws IOException {
     Bytes buffer = new Bytes();
     for (Inbox range; (range = leftOver.takeNext()) != null; ) {
       bitmap.clear();

@@ -11,7 +11,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Visitor;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.work.Budget;
@@ -43,7 +43,7 @@ final class SieveCheck {
     this.hash = hash;
   }
 
-  boolean run(Passes passes, Shuffle mail, Delivery delivery) throws IOException {
+  boolean run(ChunkReader passes, Shuffle mail, Delivery delivery) throws IOException {
     Supplier<Visitor> outputs = delivery.start();
     passes.replayAll(() -> new Checker(passes, mail, outputs.get()));
     return !gaveUp;
@@ -51,14 +51,14 @@ final class SieveCheck {
 
   /** Until the last step, a record's verdict is its count so far, or {@link Verdict#NO_KEY}. */
   private final class Checker extends Recipient {
-    private final Passes passes;
+    private final ChunkReader passes;
 
     private final TallyTable accused =
         new TallyTable(budget.share(0.5).perThread(), hash, Keep.FIRST);
     private final Tally tally = new Tally();
     private boolean overflowed;
 
-    Checker(Passes passes, Shuffle mail, Visitor output) {
+    Checker(ChunkReader passes, Shuffle mail, Visitor output) {
       super(mail, output);
       this.passes = passes;
     }

@@ -8,10 +8,10 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Visitor;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -46,19 +46,19 @@ public final class SieveMethod implements Decider {
   private final Budget budget;
   private final KeyHash hash;
   private final Fingerprints[] shards;
-  private final Relay relay;
+  private final ShardPipeline relay;
   private volatile boolean full;
 
   /** A sieve with room for so many distinct keys, if the budget has it. */
   public SieveMethod(Job job, TempSpace space, Budget budget, KeyHash hash, long mostKeys) {
-    int shardBits = Relay.shardBitsFor(budget.threads());
+    int shardBits = ShardPipeline.shardBitsFor(budget.threads());
     long tableBytes =
         (long) Math.min(budget.bytes() * (1 - MAIL_SHARE), 16.0 * mostKeys + (1 << 16));
     this.job = job;
     this.space = space;
     this.budget = budget;
     this.hash = hash;
-    this.relay = new Relay(hash, shardBits);
+    this.relay = new ShardPipeline(hash, shardBits);
     this.shards = new Fingerprints[1 << shardBits];
     Arrays.setAll(shards, shard -> new Fingerprints(tableBytes >> shardBits));
   }
@@ -69,7 +69,7 @@ public final class SieveMethod implements Decider {
   }
 
   @Override
-  public boolean decide(Passes passes, Delivery delivery) throws IOException {
+  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
     try (Shuffle mail =
         new Shuffle(
             space,
@@ -83,7 +83,7 @@ public final class SieveMethod implements Decider {
   }
 
   /** Whether the keys so far, at their rate over the whole input, would overfill the table. */
-  private boolean looksHopeless(Passes passes) {
+  private boolean looksHopeless(ChunkReader passes) {
     double load = (double) shards[0].size() / shards[0].capacity();
     return job.resources().method() == Method.AUTO
         && load > 1.0 / 16
@@ -91,13 +91,13 @@ public final class SieveMethod implements Decider {
   }
 
   private final class Sifter implements Visitor {
-    private final Passes passes;
-    private final Outbox outbox;
-    private final Relay.Runner runner = relay.new Runner();
+    private final ChunkReader passes;
+    private final ShuffleWriter outbox;
+    private final ShardPipeline.Runner runner = relay.new Runner();
     private final Bytes head = new Bytes();
     private final Bytes note = new Bytes();
 
-    Sifter(Passes passes, Outbox outbox) {
+    Sifter(ChunkReader passes, ShuffleWriter outbox) {
       this.passes = passes;
       this.outbox = outbox;
     }

@@ -16,7 +16,7 @@ import org.urlonce.spill.Inbox;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Groups keys by scattering them into partitions, and resolving each in a table that compares
@@ -57,7 +57,7 @@ public final class Partitioner implements Grouper {
   @Override
   public void drain(Budget budget, Supplier<? extends KeySink> sinks) throws IOException {
     Budget each = budget.forThreadsOf(4L * scatter.longestKey());
-    Crew.run(each.threads(), () -> new Resolver(each.perThread(), sinks.get()).run());
+    Workers.run(each.threads(), () -> new Resolver(each.perThread(), sinks.get()).run());
   }
 
   @Override

@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.spill.TempSpace;
 
 /** Keys in a shuffle, addressed by hash so that equal ones meet. A message is a tally and a key. */
@@ -37,7 +37,7 @@ public final class Scatter implements Closeable {
   }
 
   public KeySink intake() {
-    Outbox outbox = shuffle.outbox();
+    ShuffleWriter outbox = shuffle.outbox();
     Bytes head = new Bytes();
     return new KeySink() {
       private int longest;

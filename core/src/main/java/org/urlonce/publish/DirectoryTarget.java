@@ -18,13 +18,13 @@ import org.urlonce.disk.DiskFile;
 /** A directory that is filled beside its place, and then renamed into it. */
 final class DirectoryTarget implements Target {
   private final Disk disk;
-  private final Sibling sibling;
+  private final StagedPath sibling;
   private final Path shown;
   private final Path made;
   private final boolean durable;
   private @Nullable DiskFile current;
 
-  DirectoryTarget(Disk disk, Sibling sibling, Path shown, boolean durable) throws IOException {
+  DirectoryTarget(Disk disk, StagedPath sibling, Path shown, boolean durable) throws IOException {
     this.disk = disk;
     this.sibling = sibling;
     this.shown = shown;

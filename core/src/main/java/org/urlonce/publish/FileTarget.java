@@ -9,12 +9,12 @@ import org.urlonce.disk.DiskFile;
 
 /** A file that is written beside its place, and then renamed into it. */
 final class FileTarget implements Target {
-  private final Sibling sibling;
+  private final StagedPath sibling;
   private final Path output;
   private final DiskFile file;
   private final boolean durable;
 
-  FileTarget(Sibling sibling, Path output, boolean durable) throws IOException {
+  FileTarget(StagedPath sibling, Path output, boolean durable) throws IOException {
     this.sibling = sibling;
     this.output = output;
     this.durable = durable;

@@ -22,7 +22,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.disk.Disk;
 import org.urlonce.work.Closer;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** All outputs of a run: checked before the work, and shown together after it. */
 public final class Targets implements Closeable {
@@ -66,7 +66,7 @@ public final class Targets implements Closeable {
 
   /** Shows all outputs or none. */
   public void commit() throws IOException {
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     try {
       for (Target target : targets) {
         target.commit();
@@ -120,12 +120,12 @@ public final class Targets implements Closeable {
     return new DirectoryTarget(disk, claim(real, path), path, durable);
   }
 
-  private Sibling claim(Path real, Path shown) {
+  private StagedPath claim(Path real, Path shown) {
     if (claimed.stream().anyMatch(other -> real.startsWith(other) || other.startsWith(real))) {
       throw new UsageException(shown + ": two outputs cannot go to the same place");
     }
     claimed.add(real);
-    return closer.add(new Sibling(disk, real, shown));
+    return closer.add(new StagedPath(disk, real, shown));
   }
 
   /** Follows links, also to a file that does not exist yet, but not those of open descriptors. */

@@ -14,7 +14,7 @@ import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Whole records from one source, with their keys and verdicts. Each thread has one, which it fills
@@ -150,7 +150,7 @@ public final class Chunk {
       try {
         oversize.acquire();
       } catch (InterruptedException e) {
-        throw Crew.cancelled();
+        throw Workers.cancelled();
       }
       isOversize = true;
     }

@@ -8,16 +8,16 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.Layout;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** Turns keys that a method holds in memory into a list that the next method reads. */
 public final class KeyCarrier implements Closeable {
-  private final Journal journal;
+  private final ChunkIndex journal;
   private final int chunkBytes;
   private final Source source;
   private final Bytes keys = new Bytes();
 
-  KeyCarrier(Journal journal, int chunkBytes, long marks) {
+  KeyCarrier(ChunkIndex journal, int chunkBytes, long marks) {
     this.journal = journal;
     this.chunkBytes = chunkBytes;
     this.source =
@@ -41,7 +41,7 @@ public final class KeyCarrier implements Closeable {
   /** Writes the keys that are still held. */
   @Override
   public void close() throws IOException {
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     if (keys.length() > 0) {
       journal.addWhole(source, new Slice().set(keys));
       keys.clear();

@@ -5,13 +5,13 @@ import java.io.InterruptedIOException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Reads a stream on a thread of its own, into a ring. So an archive is decoded beside the other
  * work, a pause in a pipe can be noticed, and a wait for one can be cancelled.
  */
-final class ReadAhead implements Tap {
+final class ReadAhead implements PausingStream {
   /** A pipe that does not fill a chunk in this time counts as pausing. */
   private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -31,7 +31,7 @@ final class ReadAhead implements Tap {
   private boolean ended;
   private @Nullable Throwable failure;
 
-  ReadAhead(Tap stream, int ringBytes, boolean mayPause) {
+  ReadAhead(PausingStream stream, int ringBytes, boolean mayPause) {
     this.ring = Heap.bytes(ringBytes);
     this.mayPause = mayPause;
     this.thread = new Thread(() -> produce(stream), "urlonce-reader");
@@ -48,7 +48,7 @@ final class ReadAhead implements Tap {
   public synchronized int read(byte[] into, int from, int count) throws IOException {
     await(Math.min(count, ring.length / 2), mayPause);
     if (produced == consumed) {
-      Crew.rethrow(failure);
+      Workers.rethrow(failure);
       return ended ? -1 : 0;
     }
     int at = (int) (consumed % ring.length);
@@ -92,11 +92,11 @@ final class ReadAhead implements Tap {
         TimeUnit.NANOSECONDS.timedWait(this, left);
       }
     } catch (InterruptedException e) {
-      throw Crew.cancelled();
+      throw Workers.cancelled();
     }
   }
 
-  private void produce(Tap stream) {
+  private void produce(PausingStream stream) {
     try (stream) {
       for (int at = 0, read; (read = stream.read(ring, at, awaitRoom(at))) >= 0; ) {
         at = (at + read) % ring.length;
@@ -110,13 +110,13 @@ final class ReadAhead implements Tap {
   }
 
   private synchronized int awaitRoom(int at) throws InterruptedIOException {
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     try {
       while (produced - consumed == ring.length) {
         wait();
       }
     } catch (InterruptedException e) {
-      throw Crew.cancelled();
+      throw Workers.cancelled();
     }
     return (int)
         Math.min(Math.min(LARGEST_READ, ring.length - at), ring.length - (produced - consumed));

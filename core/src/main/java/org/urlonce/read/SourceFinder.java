@@ -23,7 +23,7 @@ import org.urlonce.Input;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** Turns a job's inputs into sources, and checks that they can be read. */
 public final class SourceFinder {
@@ -48,7 +48,7 @@ public final class SourceFinder {
     } else if (input instanceof Input.FileInput file) {
       for (Path path :
           Files.isDirectory(file.path()) ? filesUnder(file.path()) : List.of(file.path())) {
-        Crew.checkInterrupt();
+        Workers.checkInterrupt();
         try {
           sources.add(source(path, formats.apply(path.toString()), marks));
         } catch (IOException e) {

@@ -8,7 +8,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
 
 /** A source's text, opened at the first read, and so on the thread that reads it. */
-final class TextStream implements Tap {
+final class TextStream implements PausingStream {
   private final Source source;
   private final long windowLimit;
   private @Nullable Text text;

@@ -12,13 +12,13 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
-import org.urlonce.read.Census;
-import org.urlonce.read.Feeds;
-import org.urlonce.read.Heads;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
+import org.urlonce.read.SourceReaders;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Closer;
 import org.urlonce.write.Renderer;
@@ -54,11 +54,11 @@ public final class Engine {
     // Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
     Closer scratch = closer.add(new Closer());
     Targets targets = closer.add(new Targets(disk, history != null && history.remembers()));
-    Heads heads = new Heads(job, limits);
+    Catalog heads = new Catalog(job, limits);
     Outputs outputs =
         new Outputs(job, sources, Renderer.of(job, sources.format(), heads::table), targets);
 
-    Feeds feeds = scratch.add(new Feeds(sources.all(), limits));
+    SourceReaders feeds = scratch.add(new SourceReaders(sources.all(), limits));
     feeds.peek();
     MemoryPlan plan = MemoryPlan.of(job, sources.all(), outputs.packerBytes());
     if (job.resources().wholeProcess()) {
@@ -66,8 +66,8 @@ public final class Engine {
     }
     TempSpace space =
         scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
-    Passes passes =
-        new Passes(feeds, heads, limits, plan.budget().threads(), space, job.listener());
+    ChunkReader passes =
+        new ChunkReader(feeds, heads, limits, plan.budget().threads(), space, job.listener());
     Stages stages = new Stages(job, sources.all(), plan, space, hashes, outputs);
 
     work(stages, passes, outputs);
@@ -83,7 +83,7 @@ public final class Engine {
 
   /** A wrong header in the last of many tables should not show only after an hour's work. */
   private void checkHeads(Sources sources, Limits limits) throws IOException {
-    Heads heads = new Heads(job, limits);
+    Catalog heads = new Catalog(job, limits);
     for (Source source : sources.all()) {
       if (sources.all().size() > 1 && source.format().isTable() && !source.isPipe()) {
         heads.check(source);
@@ -111,7 +111,7 @@ public final class Engine {
   /**
    * Runs the stages once, or with a history and a stream for output, up to each pause in a pipe.
    */
-  private void work(Stages stages, Passes passes, Outputs outputs) throws IOException {
+  private void work(Stages stages, ChunkReader passes, Outputs outputs) throws IOException {
     boolean commitsAtPauses =
         history != null
             && history.remembers()
@@ -131,7 +131,7 @@ public final class Engine {
     }
   }
 
-  private void checkWhatWasRead(Sources sources, Census census) throws IOException {
+  private void checkWhatWasRead(Sources sources, ReadStats census) throws IOException {
     for (Source source : sources.all()) {
       source.checkUnchanged();
     }

@@ -7,7 +7,7 @@ import org.urlonce.Job;
 import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Unpacker;
+import org.urlonce.codec.Decompressor;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.work.Budget;
@@ -66,7 +66,7 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
         Budget.clamp(Long.highestOneBit(chunk), 64, LARGEST_CHUNK),
         (int) record,
         (int) key,
-        Unpacker.windowLimit(resources.memory()),
+        Decompressor.windowLimit(resources.memory()),
         resources.threads());
   }
 

@@ -14,12 +14,12 @@ import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.Writing;
-import org.urlonce.codec.Packer;
+import org.urlonce.codec.Compressor;
 import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.FileSource;
 import org.urlonce.read.Source;
-import org.urlonce.write.Outlet;
+import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 
@@ -30,9 +30,9 @@ final class Outputs {
   private final Renderer renderer;
   private final Targets targets;
   private final Target target;
-  private final Outlet kept;
-  private final @Nullable Outlet duplicates;
-  private final @Nullable Outlet stats;
+  private final OrderedWriter kept;
+  private final @Nullable OrderedWriter duplicates;
+  private final @Nullable OrderedWriter stats;
 
   /** Opens them all. If one is refused, closing {@code targets} takes back the others. */
   Outputs(Job job, Sources sources, Renderer renderer, Targets targets) throws IOException {
@@ -44,7 +44,7 @@ final class Outputs {
     refuseToLoseSeenUrls();
     Router router = router(writing.output());
     target = targets.open(writing.output());
-    kept = new Outlet(target, router);
+    kept = new OrderedWriter(target, router);
     duplicates = openReport("--duplicates", writing.duplicates(), renderer.verbatim());
     stats = openReport("--stats", writing.stats(), Renderer.of(job, Format.LINES, () -> null));
   }
@@ -53,11 +53,11 @@ final class Outputs {
     return renderer;
   }
 
-  Outlet kept() {
+  OrderedWriter kept() {
     return kept;
   }
 
-  @Nullable Outlet duplicates() {
+  @Nullable OrderedWriter duplicates() {
     return duplicates;
   }
 
@@ -70,7 +70,7 @@ final class Outputs {
             : Stream.of(compressionOf(output));
     Stream<Compression> others =
         Stream.ofNullable(job.writing().duplicates()).map(Output::file).map(Outputs::compressionOf);
-    return Stream.concat(main, others).mapToInt(Packer::memory).max().orElse(0);
+    return Stream.concat(main, others).mapToInt(Compressor::memory).max().orElse(0);
   }
 
   /** Makes the records so far durable, if the job needs that. */
@@ -112,7 +112,7 @@ final class Outputs {
         : Router.single(compressionOf(output), renderer);
   }
 
-  private @Nullable Outlet openReport(String option, @Nullable Path path, Renderer lines)
+  private @Nullable OrderedWriter openReport(String option, @Nullable Path path, Renderer lines)
       throws IOException {
     if (path == null) {
       return null;
@@ -122,7 +122,7 @@ final class Outputs {
         throw new UsageException(path + ": " + option + " would replace an input");
       }
     }
-    return new Outlet(
+    return new OrderedWriter(
         targets.open(Output.file(path)), Router.single(compressionOf(Output.file(path)), lines));
   }
 

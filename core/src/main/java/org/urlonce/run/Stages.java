@@ -12,8 +12,8 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.decide.Decider;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judge;
-import org.urlonce.read.Census;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.read.Visitor;
 import org.urlonce.sort.Sorter;
@@ -21,7 +21,7 @@ import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
 import org.urlonce.write.InputOrder;
-import org.urlonce.write.Outlet;
+import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.SortFeeder;
 import org.urlonce.write.SortedWriter;
@@ -34,8 +34,8 @@ final class Stages {
   private final TempSpace space;
   private final Supplier<KeyHash> hashes;
   private final Renderer renderer;
-  private final Outlet output;
-  private final @Nullable Outlet duplicates;
+  private final OrderedWriter output;
+  private final @Nullable OrderedWriter duplicates;
   private final Counts counts = new Counts();
   private String method = Method.SORT.toString();
   private long estimatedLoss;
@@ -58,7 +58,7 @@ final class Stages {
   }
 
   /** Does the work for all chunks up to the end of the input, or of a batch. */
-  void run(Passes passes) throws IOException {
+  void run(ChunkReader passes) throws IOException {
     if (!job.writing().sorted()) {
       decide(passes, plan.budget(), InputOrder.kept(output, renderer, plan.limits()));
       return;
@@ -82,7 +82,7 @@ final class Stages {
     }
   }
 
-  Totals totals(Census census, long readBytes, double seconds) {
+  Totals totals(ReadStats census, long readBytes, double seconds) {
     return new Totals(
         census.records(),
         counts.kept(),
@@ -107,7 +107,7 @@ final class Stages {
         && job.selection().history() == null;
   }
 
-  private void decide(Passes passes, Budget budget, Delivery kept) throws IOException {
+  private void decide(ChunkReader passes, Budget budget, Delivery kept) throws IOException {
     Delivery all = counts.delivery().and(kept);
     if (duplicates != null) {
       all = all.and(InputOrder.duplicates(duplicates, renderer, plan.limits()));
@@ -120,7 +120,8 @@ final class Stages {
     throw new IllegalStateException("the last method never gives up");
   }
 
-  private boolean finishes(Decider decider, Passes passes, Delivery delivery) throws IOException {
+  private boolean finishes(Decider decider, ChunkReader passes, Delivery delivery)
+      throws IOException {
     boolean finished = decider.decide(passes, delivery);
     method = decider.name();
     estimatedLoss = decider.estimatedLoss();

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.spill.Tape;
+import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Budget;
 
 /** Decides which runs are merged together, within a budget, and shares the last merge out. */
@@ -35,7 +35,7 @@ final class Merger {
     this.mostFences = Budget.clamp(runBufferBytes >> 19, 16, 512);
   }
 
-  RunWriter newRun(Tape tape, long expectedBytes) {
+  RunWriter newRun(SpillFile tape, long expectedBytes) {
     return new RunWriter(tape, frameBytes, Math.max(1, expectedBytes / mostFences));
   }
 
@@ -54,7 +54,7 @@ final class Merger {
     return groups;
   }
 
-  Run merge(List<Run> runs, Tape onto) throws IOException {
+  Run merge(List<Run> runs, SpillFile onto) throws IOException {
     RunWriter run = newRun(onto, bytesOf(runs));
     for (Merge merge = open(runs, null, null); merge.next(); ) {
       run.add(merge.shared, merge.key, merge.tally, merge.payload);

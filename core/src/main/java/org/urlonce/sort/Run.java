@@ -1,7 +1,7 @@
 package org.urlonce.sort;
 
 import java.util.List;
-import org.urlonce.spill.Stretch;
+import org.urlonce.spill.SpillRange;
 
 /**
  * Distinct keys in order, on a tape.
@@ -10,7 +10,7 @@ import org.urlonce.spill.Stretch;
  * @param longest the most bytes that one key and its payload have
  * @param fences places from which the run can be read, in order
  */
-record Run(Stretch frames, long longest, List<Fence> fences) {
+record Run(SpillRange frames, long longest, List<Fence> fences) {
   /** The start of a frame, and its first key. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
   record Fence(byte[] key, long position) {}

@@ -5,8 +5,8 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
-import org.urlonce.spill.Frames;
-import org.urlonce.work.Crew;
+import org.urlonce.spill.FrameReader;
+import org.urlonce.work.Workers;
 
 /** Reads what a {@link RunWriter} wrote. */
 final class RunCursor {
@@ -20,7 +20,7 @@ final class RunCursor {
   /** How many of the key's first bytes are those of the key before. A merge keeps it up to date. */
   int shared;
 
-  private final Frames frames;
+  private final FrameReader frames;
   private final Slice entries = new Slice();
   private boolean split;
 
@@ -69,7 +69,7 @@ final class RunCursor {
   }
 
   private boolean nextFrame() throws IOException {
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     if (!frames.next()) {
       payload.clear();
       return false;

@@ -6,9 +6,9 @@ import java.util.List;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
-import org.urlonce.spill.Stretch;
-import org.urlonce.spill.Tape;
-import org.urlonce.work.Crew;
+import org.urlonce.spill.SpillFile;
+import org.urlonce.spill.SpillRange;
+import org.urlonce.work.Workers;
 
 /**
  * Writes a run, front-coded.
@@ -27,7 +27,7 @@ final class RunWriter {
 
   private static final int LONGEST_FENCE = 256;
 
-  private final Tape tape;
+  private final SpillFile tape;
   private final int frameBytes;
   private final long fenceSpacing;
   private final long start;
@@ -36,7 +36,7 @@ final class RunWriter {
   private long lastFence;
   private long longest;
 
-  RunWriter(Tape tape, int frameBytes, long fenceSpacing) {
+  RunWriter(SpillFile tape, int frameBytes, long fenceSpacing) {
     this.tape = tape;
     this.frameBytes = frameBytes;
     this.fenceSpacing = fenceSpacing;
@@ -65,7 +65,7 @@ final class RunWriter {
 
   Run finish() throws IOException {
     endFrame();
-    return new Run(new Stretch(tape, start, tape.length()), longest, fences);
+    return new Run(new SpillRange(tape, start, tape.length()), longest, fences);
   }
 
   private void addFence(Slice key) {
@@ -76,7 +76,7 @@ final class RunWriter {
   }
 
   private void endFrame() throws IOException {
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     if (frame.length() > 0) {
       tape.append(0, frame);
       frame.clear();

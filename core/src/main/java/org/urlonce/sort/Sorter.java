@@ -13,11 +13,11 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.spill.Tape;
+import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Groups keys by sorting them. Each thread fills its memory, sorts it and writes a run. Rounds of
@@ -78,10 +78,10 @@ public final class Sorter implements Grouper {
     Closer oldTapes = tapes;
     tapes = new Closer();
     try (oldTapes) {
-      Crew.run(
+      Workers.run(
           threads,
           () -> {
-            Tape tape = tapes.add(space.newTape());
+            SpillFile tape = tapes.add(space.newTape());
             for (int group; (group = next.getAndIncrement()) < groups.size(); ) {
               merged[group] = merger.merge(groups.get(group), tape);
               listener.progress(
@@ -98,7 +98,7 @@ public final class Sorter implements Grouper {
     List<byte[]> splitters = merger.splitters(last);
     long total = Merger.bytesOf(last);
     AtomicInteger next = new AtomicInteger();
-    Crew.run(
+    Workers.run(
         threads,
         () -> {
           KeySink sink = sinks.get();
@@ -121,12 +121,12 @@ public final class Sorter implements Grouper {
   }
 
   private final class Intake implements KeySink {
-    private final Tape tape;
+    private final SpillFile tape;
     private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes);
     private final List<Run> made = new ArrayList<>();
     private RunBuffer buffer = new RunBuffer(sorting, bufferBytes);
 
-    Intake(Tape tape) {
+    Intake(SpillFile tape) {
       this.tape = tape;
     }
 

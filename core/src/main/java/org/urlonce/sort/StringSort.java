@@ -4,7 +4,7 @@ import java.io.InterruptedIOException;
 import java.util.Arrays;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Sorts keys that lie in one array, each after its length, by a most-significant-digit radix sort.
@@ -87,7 +87,7 @@ final class StringSort {
       findTies(from, to, depth);
       return;
     }
-    Crew.checkInterrupt();
+    Workers.checkInterrupt();
     long differences = differences(from, to);
     if (differences == 0) {
       breakTie(from, to, depth);

@@ -9,11 +9,11 @@ import org.urlonce.bytes.Slice;
 final class RunHead {
   static final long END = Long.MAX_VALUE;
 
-  private final Tape tape;
-  private final Frames frames;
+  private final SpillFile tape;
+  private final FrameReader frames;
   private long address;
 
-  RunHead(Stretch run, int readAhead) throws IOException {
+  RunHead(SpillRange run, int readAhead) throws IOException {
     tape = run.tape();
     frames = run.read(readAhead);
     advance();
@@ -27,7 +27,7 @@ final class RunHead {
     return lowest;
   }
 
-  Tape tape() {
+  SpillFile tape() {
     return tape;
   }
 

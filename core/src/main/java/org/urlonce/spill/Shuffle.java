@@ -10,9 +10,10 @@ import org.urlonce.work.Closer;
 /**
  * Sorts small messages by the address that they are sent to: a hash partition, or a chunk of input.
  *
- * <p>Each thread posts to an {@link Outbox}, which writes runs in address order. The messages for
- * an address are then one stretch of each run, and taking the addresses in rising order reads every
- * run from its start to its end. One outbox's messages to one address keep their order.
+ * <p>Each thread posts to an {@link ShuffleWriter}, which writes runs in address order. The
+ * messages for an address are then one stretch of each run, and taking the addresses in rising
+ * order reads every run from its start to its end. One outbox's messages to one address keep their
+ * order.
  */
 public final class Shuffle implements Closeable {
   private final TempSpace space;
@@ -36,8 +37,8 @@ public final class Shuffle implements Closeable {
   }
 
   /** An outbox for one thread. Finish them all before taking any messages. */
-  public Outbox outbox() {
-    return new Outbox(this, tapes.add(space.newTape()), outboxBytes, fanIn);
+  public ShuffleWriter outbox() {
+    return new ShuffleWriter(this, tapes.add(space.newTape()), outboxBytes, fanIn);
   }
 
   /** The size of all messages. */
@@ -47,13 +48,13 @@ public final class Shuffle implements Closeable {
 
   /** The messages for an address. Those for lower addresses are passed over for good. */
   public synchronized Inbox take(int address) throws IOException {
-    List<Stretch> stretches = new ArrayList<>();
+    List<SpillRange> stretches = new ArrayList<>();
     for (RunHead run : runs) {
       run.skipTo(address);
       long start = run.position();
       run.skipTo(address + 1L);
       if (run.position() > start) {
-        stretches.add(new Stretch(run.tape(), start, run.position()));
+        stretches.add(new SpillRange(run.tape(), start, run.position()));
       }
     }
     return new Inbox(address, stretches);
@@ -74,7 +75,7 @@ public final class Shuffle implements Closeable {
     tapes.close();
   }
 
-  synchronized void add(Stretch run) throws IOException {
+  synchronized void add(SpillRange run) throws IOException {
     runs.add(new RunHead(run, 0));
     bytes += run.bytes();
   }

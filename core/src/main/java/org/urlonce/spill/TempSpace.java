@@ -26,7 +26,7 @@ public final class TempSpace implements Closeable {
   private final int blockBytes;
   private final AtomicLong memoryLeft;
   private final LongAdder bytesWritten = new LongAdder();
-  private final Set<Tape> tapes = ConcurrentHashMap.newKeySet();
+  private final Set<SpillFile> tapes = ConcurrentHashMap.newKeySet();
 
   public TempSpace(Disk disk, Path directory, long memory) {
     this.disk = disk;
@@ -43,8 +43,8 @@ public final class TempSpace implements Closeable {
     }
   }
 
-  public Tape newTape() {
-    Tape tape = new Tape(this);
+  public SpillFile newTape() {
+    SpillFile tape = new SpillFile(this);
     tapes.add(tape);
     return tape;
   }
@@ -57,7 +57,7 @@ public final class TempSpace implements Closeable {
   /** Closes the tapes that are still open. */
   @Override
   public void close() throws IOException {
-    IOUtils.close(tapes.toArray(new Tape[0]));
+    IOUtils.close(tapes.toArray(new SpillFile[0]));
   }
 
   /** The size of a tape's pages, and of its writes. */
@@ -70,7 +70,7 @@ public final class TempSpace implements Closeable {
         >= blockBytes;
   }
 
-  void closed(Tape tape, int pages) {
+  void closed(SpillFile tape, int pages) {
     tapes.remove(tape);
     memoryLeft.addAndGet((long) pages * blockBytes);
   }

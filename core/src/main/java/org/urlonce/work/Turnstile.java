@@ -13,7 +13,7 @@ public final class Turnstile {
         wait();
       }
     } catch (InterruptedException e) {
-      throw Crew.cancelled();
+      throw Workers.cancelled();
     }
   }
 

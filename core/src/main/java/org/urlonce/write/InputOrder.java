@@ -11,31 +11,31 @@ import org.urlonce.read.Visitor;
 
 /** Writes the kept records, or the duplicates, in input order. */
 public final class InputOrder implements Delivery {
-  private final Outlet outlet;
+  private final OrderedWriter outlet;
   private final Renderer renderer;
   private final boolean duplicates;
   private final int bufferBytes;
 
-  private InputOrder(Outlet outlet, Renderer renderer, boolean duplicates, Limits limits) {
+  private InputOrder(OrderedWriter outlet, Renderer renderer, boolean duplicates, Limits limits) {
     this.outlet = outlet;
     this.renderer = renderer;
     this.duplicates = duplicates;
     this.bufferBytes = 2 * limits.chunkBytes();
   }
 
-  public static Delivery kept(Outlet outlet, Renderer renderer, Limits limits) {
+  public static Delivery kept(OrderedWriter outlet, Renderer renderer, Limits limits) {
     return new InputOrder(outlet, renderer, false, limits);
   }
 
-  public static Delivery duplicates(Outlet outlet, Renderer renderer, Limits limits) {
+  public static Delivery duplicates(OrderedWriter outlet, Renderer renderer, Limits limits) {
     return new InputOrder(outlet, renderer.verbatim(), true, limits);
   }
 
   @Override
   public Supplier<Visitor> start() {
-    Supplier<Outlet.Writer> writers = outlet.start(bufferBytes);
+    Supplier<OrderedWriter.Writer> writers = outlet.start(bufferBytes);
     return () -> {
-      Outlet.Writer writer = writers.get();
+      OrderedWriter.Writer writer = writers.get();
       return chunk -> {
         writer.begin(chunk.ticket(), chunk.source());
         if (chunk.source().isMain()) {
@@ -46,7 +46,7 @@ public final class InputOrder implements Delivery {
     };
   }
 
-  private void write(Chunk chunk, Outlet.Writer writer) throws IOException {
+  private void write(Chunk chunk, OrderedWriter.Writer writer) throws IOException {
     long[] verdicts = chunk.verdicts();
     Slice scratch = new Slice();
     for (int record = 0; record < chunk.count(); record++) {

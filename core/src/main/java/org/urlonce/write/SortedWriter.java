@@ -13,7 +13,7 @@ import org.urlonce.group.Tally;
 
 /** Writes what a {@link SortFeeder} fed to a sort, as it comes out. */
 public final class SortedWriter implements KeySink {
-  private final Outlet.Writer writer;
+  private final OrderedWriter.Writer writer;
   private final Renderer renderer;
   private final SortKeys sortKeys;
   private final @Nullable Judge judge;
@@ -22,7 +22,11 @@ public final class SortedWriter implements KeySink {
   private final Slice key = new Slice();
 
   private SortedWriter(
-      Outlet.Writer writer, Renderer renderer, Order order, @Nullable Judge judge, Counts total) {
+      OrderedWriter.Writer writer,
+      Renderer renderer,
+      Order order,
+      @Nullable Judge judge,
+      Counts total) {
     this.writer = writer;
     this.renderer = renderer;
     this.sortKeys = new SortKeys(order, renderer.isPlain());
@@ -37,13 +41,13 @@ public final class SortedWriter implements KeySink {
    * @param bufferBytes how much a thread may hold while an earlier range is being written
    */
   public static Supplier<KeySink> writers(
-      Outlet outlet,
+      OrderedWriter outlet,
       Renderer renderer,
       Order order,
       @Nullable Judge judge,
       Counts counts,
       int bufferBytes) {
-    Supplier<Outlet.Writer> writers = outlet.start(bufferBytes);
+    Supplier<OrderedWriter.Writer> writers = outlet.start(bufferBytes);
     return () -> new SortedWriter(writers.get(), renderer, order, judge, counts);
   }
 

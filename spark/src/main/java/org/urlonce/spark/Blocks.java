@@ -6,17 +6,17 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.spill.Frames;
+import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.Inbox;
 import org.urlonce.spill.Shuffle;
-import org.urlonce.spill.Stretch;
+import org.urlonce.spill.SpillRange;
 import scala.Tuple2;
 
 /** A local shuffle's messages as Spark's records: an address, and a block of many messages. */
 final class Blocks implements Iterator<Tuple2<Integer, byte[]>> {
   private final Shuffle shuffle;
-  private Iterator<Stretch> stretches = Collections.emptyIterator();
-  private @Nullable Frames frames;
+  private Iterator<SpillRange> stretches = Collections.emptyIterator();
+  private @Nullable FrameReader frames;
   private @Nullable Tuple2<Integer, byte[]> next;
 
   Blocks(Shuffle shuffle) throws IOException {

@@ -10,13 +10,13 @@ import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.KeyFeeder;
 import org.urlonce.decide.Verdict;
-import org.urlonce.decide.VerdictMail;
+import org.urlonce.decide.VerdictShuffle;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Partitioner;
 import org.urlonce.group.Scatter;
 import org.urlonce.group.TallyTable;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.write.Counts;
 import scala.Tuple2;
 
@@ -76,7 +76,7 @@ final class KeyTasks {
     intake.finish();
 
     Shuffle verdicts = new Shuffle(task.space, task.budget.share(0.2).perThread(), FAN_IN);
-    Outbox outbox = verdicts.outbox();
+    ShuffleWriter outbox = verdicts.outbox();
     Judge judge = new Judge(task.job.selection());
     Bytes message = new Bytes();
     KeySink judging =
@@ -96,8 +96,8 @@ final class KeyTasks {
   static Counts replay(
       Task task, Split split, Iterator<Tuple2<Integer, byte[]>> blocks, Delivery delivery)
       throws IOException {
-    VerdictMail mail = new VerdictMail(task.space, task.budget.share(0.3));
-    VerdictMail.Sender sender = mail.new Sender();
+    VerdictShuffle mail = new VerdictShuffle(task.space, task.budget.share(0.3));
+    VerdictShuffle.Sender sender = mail.new Sender();
     while (blocks.hasNext()) {
       for (Slice messages = Slice.of(blocks.next()._2()); !messages.isEmpty(); ) {
         sender.send(messages.takeVarLong(), Verdict.take(messages));

@@ -24,7 +24,7 @@ import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
-import org.urlonce.read.Heads;
+import org.urlonce.read.Catalog;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.run.OutputNames;
@@ -43,7 +43,7 @@ final class Listing {
     this.job = job;
     this.sources = Sources.of(job, this::find);
     this.files = sources.all().stream().map(HadoopSource.class::cast).toList();
-    Heads heads = new Heads(job, Task.LIMITS);
+    Catalog heads = new Catalog(job, Task.LIMITS);
     for (HadoopSource file : files) {
       heads.read(file);
       if (firstTable == null && heads.table() != null) {

@@ -8,7 +8,7 @@ import java.util.function.ToLongFunction;
 import org.urlonce.Job;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
-import org.urlonce.read.KeyWatch;
+import org.urlonce.read.KeyCheck;
 import org.urlonce.read.Source;
 
 /**
@@ -31,7 +31,7 @@ record Report(
     long checksum,
     long records,
     long blank,
-    KeyWatch.Found keys,
+    KeyCheck.Found keys,
     long kept,
     long filtered,
     long noKey)
@@ -48,7 +48,7 @@ record Report(
       }
       best.put(report.split(), other.judged() ? other : report);
     }
-    KeyWatch watch = new KeyWatch();
+    KeyCheck watch = new KeyCheck();
     for (Report report : best.values()) {
       Split.File file = splits.get(report.split()).file();
       watch.add(file.name(), file.marks(), report.keys());

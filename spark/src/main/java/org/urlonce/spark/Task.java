@@ -20,16 +20,16 @@ import org.urlonce.Job;
 import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Unpacker;
+import org.urlonce.codec.Decompressor;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Table;
-import org.urlonce.read.Census;
-import org.urlonce.read.Feeds;
-import org.urlonce.read.Heads;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Passes;
+import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
+import org.urlonce.read.SourceReaders;
 import org.urlonce.read.Visitor;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -43,7 +43,7 @@ final class Task {
    * Those of one machine's default memory. They fix the chunks, so every task must have the same.
    */
   static final Limits LIMITS =
-      new Limits(256 << 10, 64 << 20, 64 << 20, Unpacker.windowLimit(Size.gibibytes(1)), 1);
+      new Limits(256 << 10, 64 << 20, 64 << 20, Decompressor.windowLimit(Size.gibibytes(1)), 1);
 
   /** Spark leaves 40% of the heap to a job's own data. */
   private static final double HEAP_SHARE = 0.3;
@@ -92,7 +92,7 @@ final class Task {
           context.killTaskIfInterrupted();
           checksum.update(chunk.records().bytes().array(), 0, chunk.records().bytes().length());
         };
-    Census census;
+    ReadStats census;
     try {
       census = pass(source, Visitor.both(summing, visitor));
     } catch (UrlOnceException e) {
@@ -117,9 +117,10 @@ final class Task {
                 known.noKey()));
   }
 
-  private Census pass(Source source, Visitor visitor) throws IOException {
-    try (Feeds feeds = new Feeds(List.of(source), LIMITS)) {
-      Passes passes = new Passes(feeds, new Heads(job, LIMITS), LIMITS, 1, space, Listener.SILENT);
+  private ReadStats pass(Source source, Visitor visitor) throws IOException {
+    try (SourceReaders feeds = new SourceReaders(List.of(source), LIMITS)) {
+      ChunkReader passes =
+          new ChunkReader(feeds, new Catalog(job, LIMITS), LIMITS, 1, space, Listener.SILENT);
       passes.stream(() -> visitor);
       return passes.census();
     }
@@ -127,7 +128,7 @@ final class Task {
 
   private Layout layoutOf(Split.File file) throws IOException {
     Source whole = new HadoopSource(hadoop, file);
-    new Heads(job, LIMITS).read(whole);
+    new Catalog(job, LIMITS).read(whole);
     return whole.layout();
   }
 

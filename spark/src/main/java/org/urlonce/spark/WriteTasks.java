@@ -9,11 +9,11 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.write.Counts;
 import org.urlonce.write.InputOrder;
-import org.urlonce.write.Outlet;
+import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 import org.urlonce.write.SortFeeder;
@@ -33,7 +33,7 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    Outlet outlet = new Outlet(attempt, router(task, index, renderer));
+    OrderedWriter outlet = new OrderedWriter(attempt, router(task, index, renderer));
     Counts counts =
         KeyTasks.replay(task, split, verdicts, InputOrder.kept(outlet, renderer, Task.LIMITS));
     finish(outlet, attempt, counts.kept() > 0 || index == 0 || !split.output().isEmpty());
@@ -46,7 +46,7 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     // Spark pulls records and the core pushes them, so they wait in a shuffle with one address.
     Shuffle waiting = new Shuffle(task.space, BUFFER_BYTES, Integer.MAX_VALUE);
-    Outbox outbox = waiting.outbox();
+    ShuffleWriter outbox = waiting.outbox();
     Bytes head = new Bytes();
     Bytes tail = new Bytes();
     KeySink sink =
@@ -78,7 +78,7 @@ final class WriteTasks {
     Task task = new Task(plan);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    Outlet outlet = new Outlet(attempt, router(task, index, renderer));
+    OrderedWriter outlet = new OrderedWriter(attempt, router(task, index, renderer));
     KeySink writer =
         SortedWriter.writers(
                 outlet, renderer, task.job.writing().order(), null, new Counts(), BUFFER_BYTES)
@@ -102,7 +102,8 @@ final class WriteTasks {
   }
 
   /** Of the tasks that have no record for a series of parts, only the first writes an empty one. */
-  private static void finish(Outlet outlet, Attempt attempt, boolean wanted) throws IOException {
+  private static void finish(OrderedWriter outlet, Attempt attempt, boolean wanted)
+      throws IOException {
     if (wanted) {
       outlet.finish();
       attempt.commit();

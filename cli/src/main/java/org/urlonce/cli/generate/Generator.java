@@ -9,11 +9,11 @@ import org.urlonce.Size;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.codec.Packer;
+import org.urlonce.codec.Compressor;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
-import org.urlonce.work.Crew;
 import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
  * Writes one test file. Which URL each line has is drawn in order, which is quick; the spelling is
@@ -61,7 +61,7 @@ public final class Generator {
             : Compression.NONE;
     try (Targets targets = new Targets(new Disk(), false)) {
       OutputStream out = targets.open(output).create("");
-      Crew.run(Runtime.getRuntime().availableProcessors(), () -> work(compression, out));
+      Workers.run(Runtime.getRuntime().availableProcessors(), () -> work(compression, out));
       targets.prepare();
       targets.commit();
     }
@@ -83,7 +83,7 @@ public final class Generator {
       counting.enter(ticket);
       text.setLength(count(numbers, ends));
       counting.leave();
-      Packer.pack(compression, new Slice().set(text), packed.clear());
+      Compressor.pack(compression, new Slice().set(text), packed.clear());
       writing.enter(ticket);
       // Threads may have begun batches past the end, and how many did must not show.
       out.write(packed.array(), 0, text.length() == 0 ? 0 : packed.length());

@@ -7,8 +7,8 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.Visitor;
-import org.urlonce.spill.Outbox;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -16,7 +16,7 @@ import org.urlonce.work.Budget;
  * Takes verdicts in any order, and hands them to their chunks when the input is read again. A
  * record that gets none is a duplicate. A message is the record's index and the verdict.
  */
-public final class VerdictMail implements Closeable {
+public final class VerdictShuffle implements Closeable {
   /**
    * A run holds only a few bytes for each chunk, so it pays to merge them early. This is for all
    * threads.
@@ -28,7 +28,7 @@ public final class VerdictMail implements Closeable {
 
   private final Shuffle shuffle;
 
-  public VerdictMail(TempSpace space, Budget budget) {
+  public VerdictShuffle(TempSpace space, Budget budget) {
     shuffle =
         new Shuffle(
             space,
@@ -38,7 +38,7 @@ public final class VerdictMail implements Closeable {
 
   /** One thread's way in. */
   public final class Sender {
-    private final Outbox outbox = shuffle.outbox();
+    private final ShuffleWriter outbox = shuffle.outbox();
     private final Bytes message = new Bytes();
     private final Slice noBody = new Slice();
 

@@ -7,8 +7,8 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /** A cursor over some of a tape's frames. Whatever it returns has passed its checksum. */
-public final class Frames {
-  private final Tape tape;
+public final class FrameReader {
+  private final SpillFile tape;
   private final long end;
   private final byte[] buffer;
 
@@ -21,7 +21,7 @@ public final class Frames {
   private long tag;
   private int payloadCrc;
 
-  Frames(Tape tape, long start, long end, byte[] buffer) {
+  FrameReader(SpillFile tape, long start, long end, byte[] buffer) {
     this.tape = tape;
     this.end = end;
     this.buffer = buffer;
@@ -34,14 +34,14 @@ public final class Frames {
     if (frameStart == end) {
       return false;
     }
-    int at = load(frameStart, Tape.HEADER);
-    if (Checksum.of(buffer, at, at + Tape.HEADER_CRC_AT)
-        != Words.getInt(buffer, at + Tape.HEADER_CRC_AT)) {
+    int at = load(frameStart, SpillFile.HEADER);
+    if (Checksum.of(buffer, at, at + SpillFile.HEADER_CRC_AT)
+        != Words.getInt(buffer, at + SpillFile.HEADER_CRC_AT)) {
       throw tape.damaged();
     }
     tag = Words.getLong(buffer, at);
-    payloadCrc = Words.getInt(buffer, at + Tape.PAYLOAD_CRC_AT);
-    frameEnd = frameStart + Tape.HEADER + Words.getInt(buffer, at + Tape.LENGTH_AT);
+    payloadCrc = Words.getInt(buffer, at + SpillFile.PAYLOAD_CRC_AT);
+    frameEnd = frameStart + SpillFile.HEADER + Words.getInt(buffer, at + SpillFile.LENGTH_AT);
     return true;
   }
 
@@ -55,7 +55,7 @@ public final class Frames {
   }
 
   public int length() {
-    return (int) (frameEnd - frameStart - Tape.HEADER);
+    return (int) (frameEnd - frameStart - SpillFile.HEADER);
   }
 
   /**
@@ -66,7 +66,7 @@ public final class Frames {
   public Slice payload(Slice into, Bytes overflow) throws IOException {
     int length = length();
     if (length <= buffer.length) {
-      int at = load(frameStart + Tape.HEADER, length);
+      int at = load(frameStart + SpillFile.HEADER, length);
       verify(buffer, at);
       return into.set(buffer, at, at + length);
     }
@@ -77,7 +77,7 @@ public final class Frames {
 
   /** Copies the payload to this place in an array. */
   public void copyPayload(byte[] into, int at) throws IOException {
-    tape.copy(frameStart + Tape.HEADER, into, at, at + length());
+    tape.copy(frameStart + SpillFile.HEADER, into, at, at + length());
     verify(into, at);
   }
 

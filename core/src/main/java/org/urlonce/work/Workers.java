@@ -9,18 +9,18 @@ import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task on several threads, and leaves none of them behind. */
-public final class Crew {
+public final class Workers {
   private final List<Thread> threads = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  private Crew() {}
+  private Workers() {}
 
   /**
    * Runs the task once on each of so many threads and waits for them all. The first failure, or an
    * interrupt of the caller, interrupts them all and is thrown once they have ended.
    */
   public static void run(int size, IORunnable task) throws IOException {
-    Crew crew = new Crew();
+    Workers crew = new Workers();
     for (int i = 0; i < size; i++) {
       crew.threads.add(new Thread(() -> crew.work(task), "urlonce-worker-" + i));
     }

@@ -7,7 +7,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * One thread's way into a {@link Shuffle}. It gathers messages, and when full writes them out as a
@@ -16,7 +16,7 @@ import org.urlonce.work.Crew;
  * <p>Messages fill the buffer from the front, each after its length. Their entries, a word each of
  * address and offset, fill it from the back. As much again stays free between, to sort those in.
  */
-public final class Outbox {
+public final class ShuffleWriter {
   private static final int FRAME_BYTES = 32 << 10;
   private static final int DIGIT_BITS = 12;
   private static final int LONGEST_LENGTH = 5;
@@ -25,7 +25,7 @@ public final class Outbox {
   private static final int BATCH = 32;
 
   private final Shuffle shuffle;
-  private final Tape tape;
+  private final SpillFile tape;
   private final int capacity;
   private final int fanIn;
   private final Bytes frame = new Bytes();
@@ -42,9 +42,9 @@ public final class Outbox {
   private int touched;
 
   /** A run that {@code level} rounds of merging have made. */
-  private record Run(Stretch frames, int level) {}
+  private record Run(SpillRange frames, int level) {}
 
-  Outbox(Shuffle shuffle, Tape tape, int capacity, int fanIn) {
+  ShuffleWriter(Shuffle shuffle, SpillFile tape, int capacity, int fanIn) {
     this.shuffle = shuffle;
     this.tape = tape;
     this.capacity = capacity;
@@ -126,7 +126,7 @@ public final class Outbox {
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(addressBits);
     int digitBits = Math.min(DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(count));
     for (int shift = 0; shift < bits; shift += digitBits) {
-      Crew.checkInterrupt();
+      Workers.checkInterrupt();
       distribute(from, to, 32 + shift, new int[1 << digitBits]);
       int sorted = to;
       to = from;
@@ -191,7 +191,7 @@ public final class Outbox {
 
   private void endRun(long start) throws IOException {
     endFrame();
-    runs.add(new Run(new Stretch(tape, start, tape.length()), 0));
+    runs.add(new Run(new SpillRange(tape, start, tape.length()), 0));
     while (runs.size() >= fanIn && level(runs.size() - fanIn) == level(runs.size() - 1)) {
       mergeLast(fanIn);
     }
@@ -213,7 +213,7 @@ public final class Outbox {
     long start = tape.length();
     Bytes overflow = new Bytes();
     for (long address; (address = RunHead.lowestAddress(heads)) != RunHead.END; ) {
-      Crew.checkInterrupt();
+      Workers.checkInterrupt();
       for (RunHead head : heads) {
         for (; head.address() == address; head.advance()) {
           head.payload(message, overflow);
@@ -224,6 +224,6 @@ public final class Outbox {
     endFrame();
     int level = merged.get(0).level() + 1;
     merged.clear();
-    runs.add(new Run(new Stretch(tape, start, tape.length()), level));
+    runs.add(new Run(new SpillRange(tape, start, tape.length()), level));
   }
 }

@@ -9,18 +9,18 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Splitter;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** Cuts the sources into chunks, when they are read for the first time. One thread at a time. */
-final class Cutter {
+final class Chunker {
   private static final int LONGEST_LINE_END = 2;
 
   /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
   private static final long LONG_PAUSE = TimeUnit.MILLISECONDS.toNanos(300);
 
-  private final Feeds feeds;
+  private final SourceReaders feeds;
   private final Limits limits;
-  private final Heads heads;
+  private final Catalog heads;
   private final long totalBytes;
 
   private int index;
@@ -35,7 +35,7 @@ final class Cutter {
   private long pauseBegan;
   private volatile boolean hasPaused;
 
-  Cutter(Feeds feeds, Limits limits, Heads heads) {
+  Chunker(SourceReaders feeds, Limits limits, Catalog heads) {
     this.feeds = feeds;
     this.limits = limits;
     this.heads = heads;
@@ -83,7 +83,7 @@ final class Cutter {
   boolean next(Chunk chunk) throws IOException, BadRecordException {
     while (index < feeds.sources().size() && !batchEnded()) {
       Source source = feeds.sources().get(index);
-      Feed feed = feeds.at(source, offset);
+      SourceReader feed = feeds.at(source, offset);
       boolean first = splitter == null;
       if (splitter == null) {
         heads.read(feed);
@@ -119,12 +119,12 @@ final class Cutter {
     return stopsAtPause && pausing && batchHasRecords;
   }
 
-  private void cut(Feed feed, Splitter splitter, Chunk chunk)
+  private void cut(SourceReader feed, Splitter splitter, Chunk chunk)
       throws IOException, BadRecordException {
     Bytes bytes = chunk.bytes();
     int longest = limits.recordBytes() + LONGEST_LINE_END;
     for (int wanted = limits.chunkBytes(); ; ) {
-      Crew.checkInterrupt();
+      Workers.checkInterrupt();
       chunk.reserve(wanted);
       timePause();
       feed.fill(bytes, wanted);

@@ -7,18 +7,18 @@ import org.urlonce.format.BadRecordException;
 import org.urlonce.work.Turnstile;
 
 /** What the first read counts. It takes the chunks in input order, so it knows line numbers. */
-public final class Census {
-  private final Heads heads;
+public final class ReadStats {
+  private final Catalog heads;
   private final Turnstile order = new Turnstile();
 
-  private final KeyWatch keyWatch = new KeyWatch();
+  private final KeyCheck keyWatch = new KeyCheck();
 
   private @Nullable Source source;
   private long line;
   private long records;
   private long blanks;
 
-  Census(Heads heads) {
+  ReadStats(Catalog heads) {
     this.heads = heads;
   }
 
@@ -31,7 +31,7 @@ public final class Census {
     return blanks + heads.blanks();
   }
 
-  public KeyWatch keyWatch() {
+  public KeyCheck keyWatch() {
     return keyWatch;
   }
 
@@ -43,10 +43,10 @@ public final class Census {
       records += chunk.count();
       blanks += chunk.records().blanks();
     }
-    KeyWatch.Found found =
+    KeyCheck.Found found =
         keys > 0
-            ? KeyWatch.Found.KEYS
-            : chunk.count() > 0 ? KeyWatch.Found.RECORDS : KeyWatch.Found.NOTHING;
+            ? KeyCheck.Found.KEYS
+            : chunk.count() > 0 ? KeyCheck.Found.RECORDS : KeyCheck.Found.NOTHING;
     keyWatch.add(chunk.source().name(), chunk.source().marks(), found);
     order.leave();
   }

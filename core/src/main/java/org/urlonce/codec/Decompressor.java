@@ -24,7 +24,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /** Reads all members of an archive within a memory limit, and says what is wrong with a bad one. */
-public final class Unpacker extends BulkInputStream {
+public final class Decompressor extends BulkInputStream {
   /** Enough for gzip and bzip2, and for the default levels of zstd (up to 19) and xz. */
   private static final long LEAST_WINDOW = 10 << 20;
 
@@ -36,7 +36,8 @@ public final class Unpacker extends BulkInputStream {
   private final Tail packed;
   private final InputStream unpacked;
 
-  private Unpacker(Compression compression, InputStream raw, long windowLimit) throws IOException {
+  private Decompressor(Compression compression, InputStream raw, long windowLimit)
+      throws IOException {
     this.compression = compression;
     this.packed = new Tail(new BufferedInputStream(raw, BUFFER));
     try {
@@ -61,7 +62,7 @@ public final class Unpacker extends BulkInputStream {
 
   static InputStream open(Compression compression, InputStream raw, long windowLimit)
       throws IOException {
-    return new Unpacker(compression, raw, windowLimit);
+    return new Decompressor(compression, raw, windowLimit);
   }
 
   /** The most that an archive may ask for, out of so much memory in all. */

@@ -24,7 +24,7 @@ import org.urlonce.work.Budget;
  *
  * The header has a checksum of its own so that a reader can trust it while skipping the payload.
  */
-public final class Tape implements Closeable {
+public final class SpillFile implements Closeable {
   static final int LENGTH_AT = 8;
   static final int PAYLOAD_CRC_AT = 12;
   static final int HEADER_CRC_AT = 16;
@@ -42,7 +42,7 @@ public final class Tape implements Closeable {
   private long fileBytes;
   private final Bytes pending = new Bytes();
 
-  Tape(TempSpace space) {
+  SpillFile(TempSpace space) {
     this.space = space;
     this.block = space.blockBytes();
   }
@@ -78,8 +78,9 @@ public final class Tape implements Closeable {
    * @param readAhead how much to read at once; with 0, only headers are read until a payload is
    *     asked for
    */
-  public Frames read(long start, long end, int readAhead) {
-    return new Frames(this, start, end, Heap.bytes(Budget.clamp(end - start, HEADER, readAhead)));
+  public FrameReader read(long start, long end, int readAhead) {
+    return new FrameReader(
+        this, start, end, Heap.bytes(Budget.clamp(end - start, HEADER, readAhead)));
   }
 
   @Override

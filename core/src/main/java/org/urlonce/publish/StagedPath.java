@@ -30,7 +30,7 @@ import org.urlonce.disk.DiskFile;
  * <p>Its maker holds a lock on it, or on a file in it. The system frees the lock of a process that
  * is killed, so a sibling that can be locked is one that the next run may remove.
  */
-final class Sibling implements Closeable {
+final class StagedPath implements Closeable {
   private static final String LOCK = "lock";
 
   /** Leaves room in a file name, whatever the characters. */
@@ -57,7 +57,7 @@ final class Sibling implements Closeable {
    * @param output the real, absolute path of the output
    * @param shown what messages call it
    */
-  Sibling(Disk disk, Path output, Path shown) {
+  StagedPath(Disk disk, Path output, Path shown) {
     this.disk = disk;
     this.output = output;
     this.shown = shown;

@@ -11,17 +11,17 @@ import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /**
  * Compresses a piece of output as a member of its own. All four formats let members follow each
  * other in one file, so every thread can compress the pieces that it made.
  */
-public final class Packer {
+public final class Compressor {
   /** A larger window would find nothing more in a piece of output. */
   private static final int WINDOW = 512 << 10;
 
-  private Packer() {}
+  private Compressor() {}
 
   /** The memory that one thread needs while it packs. */
   public static int memory(Compression compression) {
@@ -38,7 +38,7 @@ public final class Packer {
     Heap.makeRoom(memory(compression));
     try (OutputStream member = open(compression, packed.asStream())) {
       for (int at = text.from; at < text.to; at += WINDOW / 8) {
-        Crew.checkInterrupt();
+        Workers.checkInterrupt();
         member.write(text.array, at, Math.min(WINDOW / 8, text.to - at));
       }
     }

@@ -18,7 +18,7 @@ import org.urlonce.work.Turnstile;
  * just after the chunk before it. So every shard sees its keys in input order, and the first to
  * come is the first occurrence.
  */
-final class Relay {
+final class ShardPipeline {
   private static final int BATCH = KeyTable.BATCH;
 
   private final KeyHash hash;
@@ -32,7 +32,7 @@ final class Relay {
     void run(int shard, int[] records, long[] hashes, int from, int to);
   }
 
-  Relay(KeyHash hash, int shardBits) {
+  ShardPipeline(KeyHash hash, int shardBits) {
     this.hash = hash;
     this.shardBits = shardBits;
     this.turnstiles =

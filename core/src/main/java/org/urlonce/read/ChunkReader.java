@@ -13,16 +13,16 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.spill.TempSpace;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** Takes a crew of threads over the chunks of the inputs, once or again. */
-public final class Passes {
+public final class ChunkReader {
   private final Limits limits;
   private final int threads;
   private final Listener listener;
-  private final Cutter cutter;
-  private final Journal journal;
-  private final Census census;
+  private final Chunker cutter;
+  private final ChunkIndex journal;
+  private final ReadStats census;
   private final Semaphore oversize = new Semaphore(1);
   private final List<Unsettled> unsettled = new ArrayList<>();
 
@@ -32,14 +32,19 @@ public final class Passes {
 
   private record Unsettled(Source source, Bytes bytes) {}
 
-  public Passes(
-      Feeds feeds, Heads heads, Limits limits, int threads, TempSpace space, Listener listener) {
+  public ChunkReader(
+      SourceReaders feeds,
+      Catalog heads,
+      Limits limits,
+      int threads,
+      TempSpace space,
+      Listener listener) {
     this.limits = limits;
     this.threads = threads;
     this.listener = listener;
-    this.cutter = new Cutter(feeds, limits, heads);
-    this.journal = new Journal(space, feeds);
-    this.census = new Census(heads);
+    this.cutter = new Chunker(feeds, limits, heads);
+    this.journal = new ChunkIndex(space, feeds);
+    this.census = new ReadStats(heads);
   }
 
   /** Reads with keys, and keeps no note of the chunks: they can never be read again. */
@@ -111,7 +116,7 @@ public final class Passes {
     return cutter.bytesDone();
   }
 
-  public Census census() {
+  public ReadStats census() {
     return census;
   }
 
@@ -124,7 +129,7 @@ public final class Passes {
     private final int first;
     private final boolean withKeys;
     private final boolean notes;
-    private final Journal.Replay replay = journal.replay();
+    private final ChunkIndex.Replay replay = journal.replay();
     private final Lock turn = new ReentrantLock();
     private int next;
 
@@ -140,7 +145,7 @@ public final class Passes {
       for (; next < first; next++) {
         replay.next(null);
       }
-      Crew.run(threads, () -> work(visitors.get()));
+      Workers.run(threads, () -> work(visitors.get()));
     }
 
     private void work(Visitor visitor) throws IOException {
@@ -159,7 +164,7 @@ public final class Passes {
       try {
         turn.lockInterruptibly();
       } catch (InterruptedException e) {
-        throw Crew.cancelled();
+        throw Workers.cancelled();
       }
       try {
         long serial = stopped ? END : fill(chunk);

@@ -8,13 +8,13 @@ import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
-import org.urlonce.work.Crew;
+import org.urlonce.work.Workers;
 
 /** An open source. What was read too far can be put back, and its last line always has an end. */
-final class Feed implements Closeable {
+final class SourceReader implements Closeable {
   private final Source source;
   private final TextStream text;
-  private final Tap tap;
+  private final PausingStream tap;
 
   private final Slice putBack = new Slice();
   private long offset;
@@ -22,7 +22,7 @@ final class Feed implements Closeable {
   private byte lastByte = '\n';
 
   /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
-  Feed(Source source, long windowLimit, int ringBytes) {
+  SourceReader(Source source, long windowLimit, int ringBytes) {
     this.source = source;
     this.text = new TextStream(source, windowLimit);
     this.tap = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe()) : text;
@@ -89,7 +89,7 @@ final class Feed implements Closeable {
       offset += tap.skip(wanted - offset);
     }
     for (Bytes skipped = new Bytes(); offset < wanted && !ended(); ) {
-      Crew.checkInterrupt();
+      Workers.checkInterrupt();
       int step = (int) Math.min(wanted - offset, 64 << 10);
       skipped.clear().ensure(step);
       fill(skipped, step);

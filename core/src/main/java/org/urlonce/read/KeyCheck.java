@@ -9,7 +9,7 @@ import org.urlonce.UrlOnceException;
 /**
  * Sees to it that the inputs, and each list, have a key in some record if they have any records.
  */
-public final class KeyWatch {
+public final class KeyCheck {
   /** What some records held. Each constant outweighs those before it. */
   public enum Found {
     NOTHING,

@@ -12,7 +12,7 @@ import org.urlonce.Compression;
 import org.urlonce.work.Budget;
 
 /** Opens and closes the sources of a run, and starts on the next archives early. */
-public final class Feeds implements Closeable {
+public final class SourceReaders implements Closeable {
   /** What a gzip or bzip2 decoder needs at most. The others say only once they are running. */
   private static final int SMALL_DECODER = 6 << 20;
 
@@ -20,13 +20,13 @@ public final class Feeds implements Closeable {
 
   private final List<Source> sources;
   private final Limits limits;
-  private final Deque<Feed> files = new ArrayDeque<>();
-  private @Nullable Feed pipe;
+  private final Deque<SourceReader> files = new ArrayDeque<>();
+  private @Nullable SourceReader pipe;
 
   /** Where in {@link #sources} the last file was found. */
   private int hint;
 
-  public Feeds(List<Source> sources, Limits limits) {
+  public SourceReaders(List<Source> sources, Limits limits) {
     this.sources = sources;
     this.limits = limits;
   }
@@ -43,11 +43,11 @@ public final class Feeds implements Closeable {
   }
 
   /** The feed of a source, at this offset in its text. A pipe is where it is. */
-  Feed at(Source source, long offset) throws IOException {
+  SourceReader at(Source source, long offset) throws IOException {
     if (source.isPipe()) {
       if (pipe == null || !pipe.source().equals(source)) {
         close();
-        pipe = new Feed(source, limits.windowBytes(), limits.ringBytes());
+        pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes());
       }
       return pipe;
     }
@@ -64,18 +64,18 @@ public final class Feeds implements Closeable {
 
   @Override
   public void close() throws IOException {
-    List<@Nullable Feed> open = new ArrayList<>(files);
+    List<@Nullable SourceReader> open = new ArrayList<>(files);
     open.add(pipe);
     files.clear();
     pipe = null;
-    IOUtils.close(open.toArray(new Feed[0]));
+    IOUtils.close(open.toArray(new SourceReader[0]));
   }
 
   private void openFrom(Source source) {
     if (!hasSmallDecoder(source)) {
       if (files.isEmpty()) {
         boolean beside = source.compression() != Compression.NONE && limits.threads() > 1;
-        files.add(new Feed(source, limits.windowBytes(), beside ? limits.ringBytes() : 0));
+        files.add(new SourceReader(source, limits.windowBytes(), beside ? limits.ringBytes() : 0));
       }
       return;
     }
@@ -94,7 +94,7 @@ public final class Feeds implements Closeable {
       long room =
           Math.min(limits.windowBytes() / decoders - SMALL_DECODER, 8 * sources.get(next).size());
       int ring = Budget.clamp(room, 1024, sources.size() > 1 ? 1 << 28 : limits.ringBytes());
-      files.add(new Feed(sources.get(next), limits.windowBytes(), ring));
+      files.add(new SourceReader(sources.get(next), limits.windowBytes(), ring));
     }
   }
 

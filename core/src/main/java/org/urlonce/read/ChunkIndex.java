@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
-import org.urlonce.spill.Frames;
-import org.urlonce.spill.Tape;
+import org.urlonce.spill.FrameReader;
+import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
 
 /**
@@ -20,11 +20,11 @@ import org.urlonce.spill.TempSpace;
  * <p>A frame's tag is its source's index, doubled. If the lowest bit is set too, the payload is the
  * chunk itself, as a pipe needs. Otherwise it is the chunk's offset, length and checksum.
  */
-final class Journal {
+final class ChunkIndex {
   private static final int READ_AHEAD = 512;
 
   private final TempSpace space;
-  private final Feeds feeds;
+  private final SourceReaders feeds;
   private final List<Source> sources = new ArrayList<>();
   private final Bytes note = new Bytes();
   private final Slice slice = new Slice();
@@ -35,16 +35,16 @@ final class Journal {
   private Part inputs;
 
   private static final class Part {
-    final Tape tape;
+    final SpillFile tape;
     int chunks;
     long bytes;
 
-    Part(Tape tape) {
+    Part(SpillFile tape) {
       this.tape = tape;
     }
   }
 
-  Journal(TempSpace space, Feeds feeds) {
+  ChunkIndex(TempSpace space, SourceReaders feeds) {
     this.space = space;
     this.feeds = feeds;
     lists = new Part(space.newTape());
@@ -90,7 +90,7 @@ final class Journal {
     return new Replay();
   }
 
-  private Tape part(Source source, int bytes) {
+  private SpillFile part(Source source, int bytes) {
     Part part = source.isMain() ? inputs : lists;
     part.chunks++;
     part.bytes += bytes;
@@ -110,7 +110,7 @@ final class Journal {
 
   /** One more read of the chunks. */
   final class Replay {
-    private final Deque<Frames> parts = new ArrayDeque<>();
+    private final Deque<FrameReader> parts = new ArrayDeque<>();
     private long bytesDone;
 
     private Replay() {
@@ -131,14 +131,15 @@ final class Journal {
       if (parts.isEmpty()) {
         return false;
       }
-      Frames frame = parts.getFirst();
+      FrameReader frame = parts.getFirst();
       Source source = sources.get((int) (frame.tag() >> 1));
       bytesDone +=
           (frame.tag() & 1) == 1 ? readWhole(frame, source, into) : readAgain(frame, source, into);
       return true;
     }
 
-    private int readWhole(Frames frame, Source source, @Nullable Chunk into) throws IOException {
+    private int readWhole(FrameReader frame, Source source, @Nullable Chunk into)
+        throws IOException {
       if (into != null) {
         into.start(source, 0);
         into.reserve(frame.length());
@@ -148,7 +149,8 @@ final class Journal {
       return frame.length();
     }
 
-    private int readAgain(Frames frame, Source source, @Nullable Chunk into) throws IOException {
+    private int readAgain(FrameReader frame, Source source, @Nullable Chunk into)
+        throws IOException {
       long offset = frame.payload(slice, note).takeVarLong();
       int length = slice.takeVarInt();
       if (into != null) {

@@ -18,7 +18,7 @@ import org.urlonce.format.Lookahead;
 import org.urlonce.format.Table;
 
 /** Reads the head of each source, and sees to it that the inputs' headers agree. */
-public final class Heads {
+public final class Catalog {
   private static final int FIRST_READ = 4 << 10;
 
   private final Parsing parsing;
@@ -33,7 +33,7 @@ public final class Heads {
   /** The lines above the first record, for the sources that have any and are being read. */
   private final Map<Source, Integer> lines = new ConcurrentHashMap<>();
 
-  public Heads(Job job, Limits limits) {
+  public Catalog(Job job, Limits limits) {
     this.parsing = job.parsing();
     this.needsUrl = parsing.rules().normalize() || job.selection().looksElsewhere();
     this.limits = limits;
@@ -49,26 +49,26 @@ public final class Heads {
    * its head.
    */
   public void check(Source source) throws IOException {
-    try (Feed feed = new Feed(source, limits.windowBytes(), 0)) {
+    try (SourceReader feed = new SourceReader(source, limits.windowBytes(), 0)) {
       checkJoins(source, parse(feed).layout());
     }
   }
 
   /** Gives a source its layout, and reads no more of it. */
   public void read(Source source) throws IOException {
-    try (Feed feed = new Feed(source, limits.windowBytes(), 0)) {
+    try (SourceReader feed = new SourceReader(source, limits.windowBytes(), 0)) {
       read(feed);
     }
   }
 
   /** Gives a feed's source its layout, and moves the feed to the first record. */
-  void read(Feed feed) throws IOException {
+  void read(SourceReader feed) throws IOException {
     if (!feed.source().hasLayout()) {
       accept(feed.source(), parse(feed));
     }
   }
 
-  private Head parse(Feed feed) throws IOException {
+  private Head parse(SourceReader feed) throws IOException {
     Source source = feed.source();
     Bytes bytes = new Bytes();
     Lookahead input = lookahead(feed, bytes);
@@ -119,7 +119,7 @@ public final class Heads {
     }
   }
 
-  private Lookahead lookahead(Feed feed, Bytes bytes) {
+  private Lookahead lookahead(SourceReader feed, Bytes bytes) {
     return new Lookahead() {
       @Override
       public Bytes bytes() {
@@ -132,7 +132,7 @@ public final class Heads {
         // Room for a header and a row at the limit.
         long room = limits.recordBytes() + 2L + limits.chunkBytes() - before;
         if (room <= 0) {
-          throw Cutter.tooLong(0, "a quote is not closed, or the first lines are", limits);
+          throw Chunker.tooLong(0, "a quote is not closed, or the first lines are", limits);
         }
         int count = (int) Math.min(room, Math.max(FIRST_READ, before / 2));
         bytes.resize(before + count);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.codec.Packer;
+import org.urlonce.codec.Compressor;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Source;
 import org.urlonce.work.Turnstile;
@@ -20,7 +20,7 @@ import org.urlonce.work.Turnstile;
  * Puts the batches of many threads in order. A batch is routed in its turn, compressed beside the
  * others, and written in its turn again.
  */
-public final class Outlet {
+public final class OrderedWriter {
   private final Folder folder;
   private final Router router;
 
@@ -29,7 +29,7 @@ public final class Outlet {
   private Compression openCompression = Compression.NONE;
   private boolean openIsEmpty;
 
-  public Outlet(Folder folder, Router router) {
+  public OrderedWriter(Folder folder, Router router) {
     this.folder = folder;
     this.router = router;
   }
@@ -69,7 +69,7 @@ public final class Outlet {
     int start = packed.length();
     for (Slice text : List.of(new Slice().set(piece.header()), piece.records())) {
       if (!text.isEmpty()) {
-        Packer.pack(piece.compression(), text, packed);
+        Compressor.pack(piece.compression(), text, packed);
       }
     }
     return new Router.Piece(
@@ -102,7 +102,7 @@ public final class Outlet {
   private void closeFile() throws IOException {
     if (openIsEmpty) {
       Bytes member = new Bytes();
-      Packer.pack(openCompression, new Slice(), member);
+      Compressor.pack(openCompression, new Slice(), member);
       write(new Slice().set(member));
     }
     open.close();

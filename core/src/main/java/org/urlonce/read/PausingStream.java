@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /** A stream of bytes that can pause. */
-interface Tap extends Closeable {
+interface PausingStream extends Closeable {
   /** Reads some bytes. Returns -1 at the end, and 0 if they are slow in coming. */
   int read(byte[] into, int from, int count) throws IOException;
 
