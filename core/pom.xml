@@ -39,6 +39,7 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>2.23.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.ibm.icu</groupId>

@@ -57,10 +57,6 @@
                   <shadedPattern>org.urlonce.shaded.commons</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.fasterxml.jackson</pattern>
-                  <shadedPattern>org.urlonce.shaded.jackson</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>com.ibm.icu</pattern>
                   <shadedPattern>org.urlonce.shaded.icu</shadedPattern>
                 </relocation>

@@ -1,6 +1,9 @@
 @echo off
 rem Starts urlonce on Windows, with the JVM flags of the script beside it. UNTESTED.
 setlocal
+set "JAVA_TOOL_OPTIONS="
+set "_JAVA_OPTIONS="
+set "JDK_JAVA_OPTIONS="
 set "home=%~dp0.."
 set "java=java"
 if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java"

@@ -4,7 +4,6 @@ module org.urlonce {
   exports org.urlonce;
 
   requires transitive org.jspecify;
-  requires com.fasterxml.jackson.core;
   requires com.github.luben.zstd_jni;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;

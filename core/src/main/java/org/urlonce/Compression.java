@@ -16,11 +16,15 @@ public enum Compression {
     this.extension = extension;
   }
 
-  /** The compression that a file's extension stands for, in any letter case. */
+  /**
+   * The compression that an extension such as {@code .zst} or {@code .zstd} stands for, in any
+   * letter case.
+   */
   public static Compression ofFile(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     for (Compression compression : values()) {
-      if (compression != NONE && lower.endsWith(compression.extension)) {
+      if (compression != NONE
+          && (lower.endsWith(compression.extension) || lower.endsWith("." + compression))) {
         return compression;
       }
     }

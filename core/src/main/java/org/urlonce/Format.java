@@ -19,7 +19,9 @@ public enum Format {
   public static Format ofFile(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     String bare =
-        lower.substring(0, lower.length() - Compression.ofFile(name).extension().length());
+        Compression.ofFile(name) == Compression.NONE
+            ? lower
+            : lower.substring(0, lower.lastIndexOf('.'));
     return switch (bare.substring(Math.max(0, bare.lastIndexOf('.')))) {
       case ".csv" -> CSV;
       case ".tsv" -> TSV;

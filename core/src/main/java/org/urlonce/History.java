@@ -2,6 +2,8 @@ package org.urlonce;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The keys of earlier runs, as one run sees them. The store module provides one on disk.
@@ -10,6 +12,21 @@ import java.io.IOException;
  * threads. It commits once its output is safe. What was never committed must be forgotten.
  */
 public interface History {
+  /** The file that makes a directory a seen store. */
+  String MARKER = "urlonce-store.properties";
+
+  /** Where it is on disk, which no input or output of the run may overlap. */
+  default Optional<Path> directory() {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether it forgets the run's keys. The inputs may then be keys that were printed or exported.
+   */
+  default boolean forgets() {
+    return false;
+  }
+
   /** The rules that made its keys, which a job that uses it takes on. */
   UrlRules rules();
 

@@ -25,28 +25,34 @@ public record Job(
     if (inputs.isEmpty()) {
       throw new UsageException("a job needs an input");
     }
-    Method method = resources.method();
-    boolean firstInOrder =
-        selection.keep() == Keep.FIRST
-            && selection.only() == Only.ALL
-            && !selection.looksElsewhere()
-            && !writing.sorted()
-            && !writing.count();
-    if ((method == Method.SIEVE || method == Method.BITMAP) && !firstInOrder) {
-      throw new UsageException(
-          "--method "
-              + method
-              + " writes first occurrences in input order and no more; for"
-              + " --sort, --count, --keep last, --only, --exclude, --intersect or --seen, leave it out");
+
+    if (selection.exclude().isEmpty()
+        && selection.intersect().isEmpty()
+        && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
+      throw new UsageException("--list-key and --list-format need --exclude or --intersect");
     }
-    if (selection.history() != null && !selection.history().rules().equals(parsing.rules())) {
-      throw new UsageException(
-          "the store's key rules are '"
-              + selection.history().rules()
-              + "', and a job must use those");
+    if (selection.history() != null) {
+      check(selection.history(), parsing.rules(), resources);
     }
-    if (resources.fanIn() != null && method != Method.SORT && !writing.sorted()) {
-      throw new UsageException("--fan-in needs --method sort or --sort");
+  }
+
+  private static void check(History history, UrlRules rules, Resources resources) {
+    if (!history.rules().equals(rules)) {
+      throw new UsageException(
+          history.directory().map(store -> store + ": ").orElse("")
+              + "the store's key rules are '"
+              + history.rules()
+              + "', not '"
+              + rules
+              + "'; name no rules to use its own");
+    }
+    // The rest is for the store's copies of a key, and for the run itself.
+    long needed = history.memory().bytes() * 5 / 4;
+    if (resources.wholeProcess()) {
+      needed = Math.max(needed, 2 * Resources.LEAST_PROCESS_MEMORY.bytes());
+    }
+    if (resources.memory().bytes() < needed) {
+      throw new UsageException("with a store, --memory must be at least " + new Size(needed));
     }
   }
 

@@ -1,5 +1,7 @@
 package org.urlonce;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +13,15 @@ public final class JobBuilder {
   private final List<String> keys = new ArrayList<>();
   private final List<Input> exclude = new ArrayList<>();
   private final List<Input> intersect = new ArrayList<>();
+  private final List<String> globs = new ArrayList<>();
+  private final List<String> listKeys = new ArrayList<>();
   private @Nullable Format format;
+  private @Nullable Format listFormat;
+  private @Nullable Character escape;
   private @Nullable Character delimiter;
   private boolean noHeader;
   private boolean lenient;
-  private UrlRules rules = UrlRules.BYTES;
+  private @Nullable UrlRules rules;
   private Keep keep = Keep.FIRST;
   private Only only = Only.ALL;
   private @Nullable History history;
@@ -43,7 +49,33 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Sets the format of the inputs, whatever their names. */
+  /**
+   * Adds a pattern. Of the files in an input directory, only those whose name matches one are read.
+   */
+  public JobBuilder glob(String pattern) {
+    globs.add(pattern);
+    return this;
+  }
+
+  /** Sets the format of the lists, whatever their content and names. */
+  public JobBuilder listFormat(Format listFormat) {
+    this.listFormat = listFormat;
+    return this;
+  }
+
+  /** Adds a part to the key of the lists, if that is not where the inputs have it. */
+  public JobBuilder listKey(String key) {
+    listKeys.add(key);
+    return this;
+  }
+
+  /** Sets the character that protects a quote or separator in CSV, such as a backslash. */
+  public JobBuilder escape(char escape) {
+    this.escape = escape;
+    return this;
+  }
+
+  /** Sets the format of the inputs, whatever their content and names. */
   public JobBuilder format(Format format) {
     this.format = format;
     return this;
@@ -67,7 +99,7 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Whether broken JSON or an unclosed quote is kept as a record with no key. */
+  /** Whether broken JSON, or a row that can't be trusted, is kept as a record with no key. */
   public JobBuilder lenient(boolean lenient) {
     this.lenient = lenient;
     return this;
@@ -104,12 +136,12 @@ public final class JobBuilder {
   }
 
   /**
-   * ChunkReader only keys that are new to a history, and adds them to it. Sets the rules to its
-   * own.
+   * Passes only keys that are new to a history, and adds them to it. The job has the history's
+   * rules, so any that {@link #rules} sets must agree with those.
    */
   public JobBuilder seen(History history) {
     this.history = history;
-    rules = history.rules();
+
     return this;
   }
 
@@ -219,10 +251,27 @@ public final class JobBuilder {
     }
     return new Job(
         inputs,
-        new Parsing(format, keys, delimiter, noHeader, lenient, rules),
+        new Parsing(
+            globs,
+            format,
+            keys,
+            listFormat,
+            listKeys,
+            delimiter,
+            escape,
+            noHeader,
+            lenient,
+            rulesInForce()),
         new Selection(keep, only, exclude, intersect, history),
         new Writing(output, order, reverse, count, printKey, duplicates, stats),
         new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
         listener);
+  }
+
+  private UrlRules rulesInForce() {
+    if (history != null && (rules == null || rules.agreeWith(history.rules()))) {
+      return history.rules();
+    }
+    return requireNonNullElse(rules, UrlRules.BYTES);
   }
 }

@@ -3,6 +3,8 @@ package org.urlonce;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Where records go. Files and directories appear whole or not at all. */
 public sealed interface Output {
@@ -36,8 +38,34 @@ public sealed interface Output {
     return this instanceof PartsOutput parts ? Optional.of(parts.directory()) : Optional.empty();
   }
 
+  /** How it is compressed, unless it follows its inputs in that. */
+  default Compression compression() {
+    return Compression.NONE;
+  }
+
   /** See {@link #file}. */
-  record FileOutput(Path path) implements Output {}
+  record FileOutput(Path path) implements Output {
+    private static final Pattern OTHER_FORMATS =
+        Pattern.compile(
+            "(?i)\\.(lz4|br|zip|xlsx?|ods|parquet|orc|avro|arrow|7z|rar|z|snappy|sz|lz|lzma|lzo|tar|tgz)(?=(\\.(gz|zstd?|xz|bz2))?$)");
+
+    /** Refuses a name that promises a format which is not written. */
+    public FileOutput {
+      Matcher promise = OTHER_FORMATS.matcher(path.toString());
+      if (promise.find()) {
+        throw new UsageException(
+            path
+                + ": urlonce writes no "
+                + promise.group()
+                + " files; end the name in .txt, .csv or the like, and add .gz, .zst, .xz or .bz2 to compress");
+      }
+    }
+
+    @Override
+    public Compression compression() {
+      return Compression.ofFile(path.toString());
+    }
+  }
 
   /** See {@link #stream}. */
   record StreamOutput(String name, OutputStream stream) implements Output {}

@@ -1,33 +1,72 @@
 package org.urlonce;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link Job} finds records and their keys.
+ * How a {@link Job} finds its files, their records and the records' keys.
  *
- * @param format the format of the inputs, or null to go by their names
+ * @param globs patterns, one of which a file in an input directory must match; none for all files
+ * @param format the format of the inputs, or null to go by their content and names
  * @param keys column names, column numbers from 1, or JSON paths; none for the whole record
+ * @param listFormat the format of the lists, or null to recognise each
+ * @param listKeys the key in the lists; none if it is that of the inputs
  * @param delimiter the separator of a table, or null for the one that its header uses
+ * @param escape what protects a quote in CSV, or null if that is a second quote
  * @param noHeader whether a table's first row is data, whatever it holds
  * @param lenient whether a broken line is kept as a record with no key
  * @param rules when two URLs are the same
  */
 public record Parsing(
+    List<String> globs,
     @Nullable Format format,
     List<String> keys,
+    @Nullable Format listFormat,
+    List<String> listKeys,
     @Nullable Character delimiter,
+    @Nullable Character escape,
     boolean noHeader,
     boolean lenient,
-    UrlRules rules) {
+    UrlRules rules)
+    implements Serializable {
 
   public Parsing {
+    globs = List.copyOf(globs);
     keys = List.copyOf(keys);
-    if (keys.stream().anyMatch(String::isBlank)) {
-      throw new UsageException("--key needs a column's name or number, or a JSON path");
+    listKeys = List.copyOf(listKeys);
+    if (keys.stream().anyMatch(String::isBlank) || listKeys.stream().anyMatch(String::isBlank)) {
+      throw new UsageException(
+          "--key and --list-key need a column's name or number, or a JSON path");
+    }
+    if (!keys.isEmpty() && !listKeys.isEmpty() && keys.size() != listKeys.size()) {
+      throw new UsageException("--list-key must be given as often as --key");
     }
     if (delimiter != null && (delimiter > 127 || "\"\r\n".indexOf(delimiter) >= 0)) {
       throw new UsageException("--delimiter takes one ASCII character, not a quote or line end");
     }
+    if (escape != null
+        && (escape <= ' '
+            || escape > 127
+            || escape == ','
+            || escape == ';'
+            || escape.equals(delimiter))) {
+      throw new UsageException("--escape takes one visible ASCII character that is no separator");
+    }
+  }
+
+  /** The same settings, with the format and the key that the lists have. */
+  public Parsing ofLists() {
+    return new Parsing(
+        List.of(),
+        listFormat,
+        listKeys.isEmpty() ? keys : listKeys,
+        null,
+        List.of(),
+        delimiter,
+        escape,
+        noHeader,
+        lenient,
+        rules);
   }
 }

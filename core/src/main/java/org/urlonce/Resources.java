@@ -24,8 +24,11 @@ public record Resources(
     @Nullable Integer fanIn,
     @Nullable Integer bitmapBits) {
 
+  /** The least memory for a whole process. */
+  public static final Size LEAST_PROCESS_MEMORY = Size.mebibytes(128);
+
   public Resources {
-    Size least = wholeProcess ? Size.mebibytes(128) : Size.kibibytes(16);
+    Size least = wholeProcess ? LEAST_PROCESS_MEMORY : Size.kibibytes(16);
     if (memory.bytes() < least.bytes()) {
       throw new UsageException("--memory must be at least " + least);
     }

@@ -1,5 +1,6 @@
 package org.urlonce;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +17,8 @@ import java.util.TreeSet;
  * @param tracking the names that {@link Ignore#TRACKING} stands for, in any letter case
  */
 public record UrlRules(
-    boolean normalize, Set<Ignore> ignored, Set<String> params, List<String> tracking) {
+    boolean normalize, Set<Ignore> ignored, Set<String> params, List<String> tracking)
+    implements Serializable {
 
   /** The version of Unicode by which host names are mapped. */
   public static final String UNICODE_VERSION = "17.0";
@@ -72,6 +74,16 @@ public record UrlRules(
     Set<String> all = new HashSet<>(params);
     all.add(name);
     return new UrlRules(normalize, ignored, all, tracking);
+  }
+
+  /**
+   * Whether these rules ask for a store's. The built-in tracking list stands for the store's own,
+   * which may be that of an earlier release.
+   */
+  public boolean agreeWith(UrlRules stored) {
+    return stored.equals(
+        new UrlRules(
+            normalize, ignored, params, tracking.equals(TRACKING) ? stored.tracking : tracking));
   }
 
   /** The rules as the command's options. */

@@ -37,6 +37,7 @@ class FaultTest {
     MEMORY(job -> job.memory(Size.mebibytes(1))),
     HAND_OVER(job -> job),
     SIEVE(job -> job.method(Method.SIEVE)),
+    SIEVE_WITH_COUNTS(job -> job.method(Method.SIEVE).count(true)),
     PARTITION(job -> job.method(Method.PARTITION)),
     TWO_WAY_SORT(job -> job.method(Method.SORT).fanIn(2)),
     SORTED(job -> job.order(Order.KEY)),

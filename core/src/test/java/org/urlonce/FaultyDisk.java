@@ -25,7 +25,11 @@ final class FaultyDisk extends Disk {
     /** A bit of a temporary file changes. */
     FLIP,
     /** A temporary file loses its end. */
-    CUT
+    CUT,
+    /** A mapping fails, or a page of it cannot be read. */
+    MAP,
+    /** A temporary file loses its end between being mapped and being copied. */
+    CUT_WHILE_MAPPED
   }
 
   private static final int MOST_AT_ONCE = 700;
@@ -37,7 +41,11 @@ final class FaultyDisk extends Disk {
   private final Fault fault;
   private final AtomicInteger callsLeft;
 
+  private static final ThreadLocal<FileChannel> reading = new ThreadLocal<>();
+
+  /** Reads of a hundred bytes or more are mapped. */
   FaultyDisk(Fault fault, int call) {
+    super(100);
     this.fault = fault;
     this.callsLeft = new AtomicInteger(call);
   }
@@ -60,6 +68,7 @@ final class FaultyDisk extends Disk {
     if (temporary.contains(file) && strikes(Fault.CUT)) {
       file.truncate(position + into.remaining() / 2);
     }
+    reading.set(file);
     int start = into.position();
     int count =
         super.read(file, position, into.limit(Math.min(into.limit(), start + MOST_AT_ONCE)));
@@ -71,10 +80,23 @@ final class FaultyDisk extends Disk {
   }
 
   @Override
+  protected void copyMapped(ByteBuffer window, ByteBuffer into) throws IOException {
+    if (temporary.contains(reading.get()) && strikes(Fault.CUT_WHILE_MAPPED)) {
+      reading.get().truncate(0);
+    } else if (strikes(Fault.MAP)) {
+      into.put(window.limit(window.limit() / 2));
+      throw new InternalError("a fault occurred in an unsafe memory access operation");
+    }
+    super.copyMapped(window, into);
+  }
+
+  @Override
   public void write(FileChannel file, ByteBuffer from) throws IOException {
     failIf(Fault.WRITE, "Input/output error");
     failIf(Fault.FULL, "No space left on device");
-    super.write(file, from.limit(Math.min(from.limit(), from.position() + MOST_AT_ONCE)));
+    int limit = from.limit();
+    super.write(file, from.limit(Math.min(limit, from.position() + MOST_AT_ONCE)));
+    from.limit(limit);
   }
 
   @Override

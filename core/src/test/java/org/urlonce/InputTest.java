@@ -13,10 +13,12 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -86,6 +88,69 @@ class InputTest {
             .hasMessageStartingWith(
                 "cut: this " + compression + " archive is cut short or damaged");
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Compression.class,
+      names = {"GZIP", "BZIP2"})
+  void zerosMayFollowAMemberButOtherBytesMayNot(Compression compression) throws IOException {
+    String member = new String(Fixtures.pack(compression, "a\n".getBytes(UTF_8)), ISO_8859_1);
+    assertThat(outputOf(reading("in", member + "\0".repeat(70_000)))).isEqualTo("a\n");
+    assertThatThrownBy(() -> outputOf(reading("in", member + "\0x" + member.substring(1))))
+        .hasMessageContaining("damaged");
+  }
+
+  @Test
+  void aGzipHeaderMayHoldAnythingButItsChecksumMustBeRight() throws IOException {
+    String member = new String(Fixtures.pack(Compression.GZIP, "a\n".getBytes(UTF_8)), ISO_8859_1);
+    String fields =
+        member.substring(0, 3) + "\u001c" + member.substring(4, 10) + "\6\0crawl!name\0comment\0";
+    assertThat(outputOf(reading("in", fields + member.substring(10)))).isEqualTo("a\n");
+    String damaged =
+        new StringBuilder(member).replace(member.length() - 6, member.length() - 5, "?").toString();
+    assertThatThrownBy(() -> outputOf(reading("in", member + damaged)))
+        .hasMessageContaining("checksum");
+  }
+
+  @Test
+  void archivesThatAreDecodedAtOnceMakeWayForOneWithALargeWindow() throws IOException {
+    for (int file = 0; file < 4; file++) {
+      byte[] first =
+          Fixtures.pack(Compression.ZSTD, Fixtures.urls(50_000, 30_000 + file).getBytes(UTF_8));
+      Files.write(folder.resolve(file + ".zst"), first);
+    }
+    // An empty frame that asks for a window of 128 MiB, and one more line.
+    Files.write(
+        folder.resolve("1.zst"),
+        HexFormat.of().parseHex("28b52ffd0088010000"),
+        StandardOpenOption.APPEND);
+    Files.write(
+        folder.resolve("1.zst"),
+        Fixtures.pack(Compression.ZSTD, "https://example.com/0\n".getBytes(UTF_8)),
+        StandardOpenOption.APPEND);
+    assertThat(outputOf(Job.builder().input(Input.file(folder)).method(Method.SIEVE).threads(4)))
+        .isEqualTo(Fixtures.urls(30_003, 30_003));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"in.txt", "in.csv"})
+  void theLimitOnARecordHoldsInAFileThatThreadsReadSideBySide(String name) throws IOException {
+    String before = Fixtures.urls(300, 1);
+    Supplier<JobBuilder> job =
+        () ->
+            Job.builder()
+                .input(Input.file(folder.resolve(name)))
+                .memory(Size.kibibytes(64))
+                .threads(4);
+    Files.writeString(
+        folder.resolve(name), before + ("x".repeat(4096) + "\r\n").repeat(3) + before);
+    assertThat(outputOf(job.get())).hasLineCount(2);
+    for (int length : List.of(4097, 50_000)) {
+      Files.writeString(folder.resolve(name), before + "x".repeat(length) + "\n" + before);
+      assertThatThrownBy(() -> outputOf(job.get()))
+          .hasMessageContainingAll("line 301: ", "longer than the limit of 4K");
     }
   }
 
@@ -186,7 +251,16 @@ class InputTest {
     Path file =
         Files.setLastModifiedTime(
             Files.writeString(folder.resolve("in"), before), FileTime.fromMillis(0));
-    Listener changer = once("reading", () -> Files.writeString(file, after));
+    Listener changer =
+        once(
+            "reading",
+            () ->
+                Files.writeString(
+                    file,
+                    after,
+                    after.startsWith(before)
+                        ? StandardOpenOption.WRITE
+                        : StandardOpenOption.TRUNCATE_EXISTING));
     return outputOf(
         Job.builder()
             .input(Input.file(file))

@@ -3,17 +3,23 @@ package org.urlonce;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.IORunnable;
 
 /** A history in memory, which also checks that keys come to it in order. */
 final class MemoryHistory implements History {
   final Set<String> committed = Collections.synchronizedSet(new HashSet<>());
   private final Set<String> pending = ConcurrentHashMap.newKeySet();
   private final UrlRules rules;
+  Path directory;
+  IORunnable beforeCommit = () -> {};
 
   MemoryHistory(UrlRules rules, Collection<String> keys) {
     this.rules = rules;
@@ -23,6 +29,11 @@ final class MemoryHistory implements History {
   @Override
   public UrlRules rules() {
     return rules;
+  }
+
+  @Override
+  public Optional<Path> directory() {
+    return Optional.ofNullable(directory);
   }
 
   @Override
@@ -59,7 +70,8 @@ final class MemoryHistory implements History {
   }
 
   @Override
-  public void commit() {
+  public void commit() throws IOException {
+    beforeCommit.run();
     committed.addAll(pending);
     pending.clear();
   }

@@ -65,7 +65,9 @@ final class Model {
   String line(Kept record) {
     String key = record.row().key();
     if (scenario.printKey) {
-      return key == null ? "" : (scenario.count ? record.count() + "\t" : "") + key + "\n";
+      return key == null
+          ? ""
+          : (scenario.count ? record.count() + "\t" : "") + Scenario.text(key) + "\n";
     }
     return (scenario.count ? record.count() + scenario.delimiter() : "") + record.row().line();
   }

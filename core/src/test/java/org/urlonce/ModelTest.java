@@ -6,11 +6,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
@@ -20,7 +24,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.urlonce.Scenario.Row;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
+import org.urlonce.read.Limits;
 import org.urlonce.run.Engine;
+import org.urlonce.run.MemoryPlan;
 
 /** Random combinations of all options, methods, formats and tiny budgets, against the model. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
@@ -31,22 +37,41 @@ class ModelTest {
 
   @TempDir Path root;
 
+  /** What kinds of thing happened in some run. */
+  private final Set<String> happened = new TreeSet<>();
+
+  private final AtomicBoolean collided = new AtomicBoolean();
+  private final Set<String> threadsSeen = ConcurrentHashMap.newKeySet();
+
   @Test
   void everyCombinationWritesWhatTheModelWrites() throws IOException {
-    Set<String> spilled = new TreeSet<>();
+
     for (long seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
       Path folder = Files.createDirectory(root.resolve("run"));
       try {
         Scenario scenario = new Scenario(seed, folder);
         Totals totals = check(scenario, folder);
-        spilled.add(
-            scenario.method + ">" + totals.method() + (totals.tempBytes() > 0 ? " spilled" : ""));
+        String way =
+            scenario.method + ">" + totals.method() + (totals.tempBytes() > 0 ? " spilled" : "");
+        happened.add(way);
+        if (totals.method().equals("sieve")) {
+          boolean tallies =
+              scenario.count || scenario.keep == Keep.LAST || scenario.only != Only.ALL;
+          // With files alone, nothing but the sieve's pages can have been spilled.
+          happened.add(
+              way
+                  + (scenario.pipes ? " from pipes" : " its pages")
+                  + (tallies ? " with tallies" : ""));
+          happened.add(
+              collided.get() ? "collisions were cleared" + (tallies ? " with tallies" : "") : "");
+        }
+        happened.add(threadsSeen.contains("urlonce-worker-31") ? "32 threads" : "");
       } catch (IOException | RuntimeException | AssertionError e) {
         throw new AssertionError("fails with -Dseed=" + seed, e);
       }
       FileUtils.deleteDirectory(folder.toFile());
     }
-    assertThat(spilled)
+    assertThat(happened)
         .contains(
             "auto>memory", "auto>sieve spilled", "auto>partition spilled", "auto>sort spilled")
         .contains(
@@ -54,10 +79,17 @@ class ModelTest {
             "sort>sort spilled",
             "sieve>sieve spilled",
             "sieve>partition spilled")
-        .doesNotContain("auto>memory spilled");
+        .contains(
+            "sieve>sieve spilled its pages",
+            "sieve>sieve spilled its pages with tallies",
+            "collisions were cleared",
+            "collisions were cleared with tallies",
+            "32 threads");
   }
 
-  private static Totals check(Scenario scenario, Path folder) throws IOException {
+  private Totals check(Scenario scenario, Path folder) throws IOException {
+    Set<String> remembered =
+        new HashSet<>(scenario.history == null ? Set.of() : scenario.history.committed);
     Model model = new Model(scenario);
     Path duplicates = folder.resolve("duplicates");
     boolean withDuplicates = scenario.random.nextInt(4) == 0;
@@ -79,18 +111,16 @@ class ModelTest {
         .containsExactly(
             model.kept.size(), model.duplicates.size(), model.filtered, scenario.blanks, noKey);
     if (scenario.history != null) {
-      assertThat(
-              scenario.history.committed.containsAll(
-                  model.kept.stream()
-                      .map(kept -> kept.row().key())
-                      .filter(Objects::nonNull)
-                      .toList()))
-          .isTrue();
+      model.kept.stream()
+          .map(kept -> kept.row().key())
+          .filter(Objects::nonNull)
+          .forEach(remembered::add);
+      assertThat(scenario.history.committed).isEqualTo(remembered);
     }
     return totals;
   }
 
-  private static Totals runAndCompare(Scenario scenario, Model model, Path out) throws IOException {
+  private Totals runAndCompare(Scenario scenario, Model model, Path out) throws IOException {
     int kind = scenario.random.nextInt(4);
     Compression compression = scenario.pick(Compression.NONE, Compression.NONE, Compression.GZIP);
     Totals totals;
@@ -117,14 +147,38 @@ class ModelTest {
     return totals;
   }
 
-  /** Half of the runs have a hash that makes most keys collide, or all. */
-  private static Totals run(Scenario scenario, Output output) throws IOException {
-    long bits = scenario.pick(-1L, -1L, -1L, 0L, 0xC000_0000_0100_0003L, 0xFF00_0000_0000_0000L);
+  /** Most runs have a hash that makes some keys collide, or most, or all. */
+  private Totals run(Scenario scenario, Output output) throws IOException {
+    long bits =
+        scenario.pick(
+            -1L, -1L, 0L, 0xC000_0000_0100_0003L, 0xFF00_0000_0000_0000L, 0x0000_00FF_FF00_0003L);
+    collided.set(false);
+    threadsSeen.clear();
     Supplier<KeyHash> hashes =
         () -> {
           KeyHash good = KeyHash.seeded(scenario.random.nextLong());
-          return (array, from, to) -> good.of(array, from, to) & bits;
+          Map<Long, Long> whole = new ConcurrentHashMap<>();
+          return (array, from, to) -> {
+            long hash = good.of(array, from, to);
+            collided.compareAndSet(
+                false, whole.computeIfAbsent(hash & bits, unused -> hash) != hash);
+            threadsSeen.add(Thread.currentThread().getName());
+            return hash & bits;
+          };
         };
-    return Engine.run(scenario.job.output(output).build(), new Disk(), hashes);
+    Job job = scenario.job.output(output).build();
+    Limits limits = MemoryPlan.limitsOf(job);
+    int chunkBytes =
+        scenario.threads == 32 ? Math.min(256, limits.chunkBytes()) : limits.chunkBytes();
+    return Engine.run(
+        job,
+        new Limits(
+            chunkBytes,
+            limits.recordBytes(),
+            limits.keyBytes(),
+            limits.windowBytes(),
+            limits.threads()),
+        new Disk(),
+        hashes);
   }
 }

@@ -1,23 +1,35 @@
 package org.urlonce;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.urlonce.Fixtures.outputOf;
 import static org.urlonce.Fixtures.reading;
 
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
 
 /** Where output goes, and what is refused before any work. */
 class OutputTest {
@@ -44,6 +56,90 @@ class OutputTest {
       UrlOnce.run(reading("in", urls).memory(Size.mebibytes(64)).output(Output.file(out)).build());
       assertThat(Fixtures.read(out, compression)).isEqualTo(urls);
     }
+  }
+
+  @Test
+  void gzipAndZstdAreOneMember() throws Exception {
+    String urls = Fixtures.urls(100_000, 100_000);
+    for (String name : List.of("out.gz", "out.zstd")) {
+      UrlOnce.run(
+          reading("in", urls)
+              .memory(Size.mebibytes(128))
+              .threads(3)
+              .output(Output.file(folder.resolve(name)))
+              .build());
+    }
+    try (InputStream firstMember =
+        new GzipCompressorInputStream(Files.newInputStream(folder.resolve("out.gz")))) {
+      assertThat(new String(firstMember.readAllBytes(), UTF_8)).isEqualTo(urls);
+    }
+    byte[] zstd = Files.readAllBytes(folder.resolve("out.zstd"));
+    assertThat(Zstd.findFrameCompressedSize(zstd)).isEqualTo(zstd.length);
+    assertThat(Fixtures.read(folder.resolve("out.zstd"), Compression.ZSTD)).isEqualTo(urls);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out.lz4", "out.BR", "out.zip", "out.xlsx", "out.parquet", "out.tar.gz"})
+  void aNameThatPromisesAnotherFormatIsRefused(String name) {
+    assertThatThrownBy(() -> Output.file(folder.resolve(name)))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining(name);
+    assertThatThrownBy(() -> outputOf(reading("in", "a").duplicates(folder.resolve(name))))
+        .isInstanceOf(UsageException.class);
+  }
+
+  /** The last moment is between the last look at the file and the rename. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whatIsAddedToAFileWhileItIsReplacedStays(boolean atTheLastMoment) throws IOException {
+    Path list = Files.writeString(folder.resolve("list"), "a\na\n");
+    AtomicBoolean added = new AtomicBoolean();
+    IORunnable add =
+        () ->
+            Files.writeString(
+                list, added.getAndSet(true) ? "" : "late\n", StandardOpenOption.APPEND);
+    Disk disk =
+        new Disk() {
+          @Override
+          public void sync(FileChannel file) throws IOException {
+            if (!atTheLastMoment) {
+              add.run();
+            }
+          }
+
+          @Override
+          public void rename(Path from, Path to) throws IOException {
+            add.run();
+            super.rename(from, to);
+          }
+        };
+    Job job = Job.builder().input(Input.file(list)).output(Output.file(list)).build();
+    assertThatThrownBy(() -> Engine.run(job, disk, KeyHash::random))
+        .hasMessageContainingAll("list: ", "during the run");
+    assertThat(list).hasContent("a\na\nlate");
+    assertThat(Fixtures.names(folder)).containsExactly("list");
+  }
+
+  @Test
+  void theLibraryKeepsAStoreApartAndHoldsToItsRulesAndItsMemory() throws IOException {
+    MemoryHistory history = new MemoryHistory(UrlRules.NORMALIZE, List.of());
+    history.directory = folder.resolve("store");
+    Map<String, JobBuilder> wrong =
+        Map.of(
+            "inside", reading("in", "a").seen(history).stats(folder.resolve("store/stats")),
+            "read as input", Job.builder().input(Input.file(folder)).seen(history),
+            "--ignore www",
+                reading("in", "a").rules(UrlRules.BYTES.ignoring(Ignore.WWW)).seen(history),
+            "'none'", reading("in", "a").seen(history).rules(UrlRules.BYTES),
+            "256M", reading("in", "a").seen(history).processMemory(Size.mebibytes(128)));
+    wrong.forEach(
+        (hint, job) ->
+            assertThatThrownBy(() -> outputOf(job))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(hint));
+    assertThat(
+            outputOf(reading("in", "HTTP://a\nhttp://a/").rules(UrlRules.NORMALIZE).seen(history)))
+        .isEqualTo("HTTP://a\n");
   }
 
   @Test
@@ -119,7 +215,7 @@ class OutputTest {
             "--sort", reading("in", "").reverse(true),
             "--method sort", reading("in", "").fanIn(2),
             "--method bitmap", reading("in", "").bitmapBits(8),
-            "first occurrences", reading("in", "").method(Method.SIEVE).count(true),
+            "first occurrences", reading("in", "").method(Method.BITMAP).count(true),
             "--print-key", reading("in.jsonl", "").count(true),
             "--format", reading("in", "").lenient(true),
             "128M", reading("in", "").processMemory(Size.mebibytes(127)));

@@ -27,6 +27,7 @@ final class Scenario {
   final List<Set<String>> intersected = new ArrayList<>();
   final JobBuilder job = Job.builder();
   final List<Compression> compressions = new ArrayList<>();
+  final int threads;
   Keep keep = Keep.FIRST;
   Only only = Only.ALL;
   Order order = Order.INPUT;
@@ -38,8 +39,13 @@ final class Scenario {
   int blanks;
 
   private final Path folder;
-  private final List<String> pool = new ArrayList<>();
+  private final List<Value> pool = new ArrayList<>();
+  private final boolean compound;
+  private final boolean named;
   private int files;
+
+  /** What a key is made of. The language counts only in a compound key. */
+  private record Value(String url, String language) {}
 
   Scenario(long seed, Path folder) throws IOException {
     this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -50,22 +56,25 @@ final class Scenario {
             UrlRules.BYTES,
             UrlRules.BYTES,
             UrlRules.NORMALIZE.ignoring(Ignore.FRAGMENT, Ignore.WWW));
-    method = pick(Method.AUTO, Method.AUTO, Method.PARTITION, Method.SORT, Method.SIEVE);
-    job.format(format)
-        .rules(rules)
-        .method(method)
-        .tempDirectory(folder)
-        .threads(1 + random.nextInt(4));
-    job.memory(Size.kibibytes(pick(32, 40, 64, 200, 8192)));
+    method =
+        pick(Method.AUTO, Method.AUTO, Method.PARTITION, Method.SORT, Method.SIEVE, Method.SIEVE);
+    threads = random.nextInt(12) == 0 ? 32 : 1 + random.nextInt(4);
+    job.format(format).rules(rules).method(method).tempDirectory(folder).threads(threads);
+    job.memory(Size.kibibytes(threads == 32 ? 1200 : pick(32, 40, 64, 200, 8192)));
+    compound = !format.isPlain() && random.nextInt(3) == 0;
+    named = format == Format.JSONL || random.nextBoolean();
     if (!format.isPlain()) {
-      job.key(format == Format.JSONL ? "m.url" : pick("url", "2"));
+      job.key(format == Format.JSONL ? "m.url" : named ? "url" : "2");
+    }
+    if (compound) {
+      job.key(named ? "lang" : "3");
     }
     for (int size = pick(1, 30, 600, 2500); pool.size() < size; ) {
-      pool.add(randomUrl());
+      pool.add(new Value(randomUrl(), pick("en", "de", format == Format.TSV ? "e n" : "e\tn")));
     }
     pipes = random.nextInt(3) == 0;
     for (int i = random.nextInt(3); i >= 0; i--) {
-      job.input(input(content(pick(0, 5, 400, 2000))));
+      job.input(input("input-" + files++, content(pick(0, 5, 400, 2000)), pipes));
     }
     chooseOptions();
   }
@@ -80,7 +89,16 @@ final class Scenario {
   }
 
   String header() {
-    return format.isTable() ? "n" + delimiter() + "url\r\n" : "";
+    return header(format);
+  }
+
+  /** A key as it is printed. */
+  static String text(String key) {
+    return key.replace("\n", "%0A").replace("\r", "%0D");
+  }
+
+  private static String header(Format format) {
+    return format.isTable() ? "n,url,lang\r\n".replace(',', format == Format.CSV ? ',' : '\t') : "";
   }
 
   private boolean sometimes() {
@@ -89,7 +107,7 @@ final class Scenario {
 
   private void chooseOptions() throws IOException {
     printKey = sometimes();
-    if (method != Method.SIEVE && random.nextInt(4) > 0) {
+    if (random.nextInt(4) > 0) {
       keep = sometimes() ? Keep.LAST : Keep.FIRST;
       only = sometimes() ? pick(Only.ONCE, Only.REPEATED) : Only.ALL;
       order =
@@ -98,14 +116,14 @@ final class Scenario {
               : pick(Order.KEY, Order.KEY, Order.COUNT, Order.by(Model::lastTwoBytes));
       reverse = !order.equals(Order.INPUT) && random.nextBoolean();
       count = sometimes() && (format != Format.JSONL || printKey);
-      while (sometimes()) {
+      while (random.nextInt(4) == 0) {
         job.exclude(list(excluded));
       }
       while (sometimes()) {
         job.intersect(list(intersected));
       }
-      if (random.nextInt(8) == 0) {
-        history = new MemoryHistory(rules, someUrls().stream().map(this::keyOf).toList());
+      if (method != Method.SIEVE && random.nextInt(6) == 0) {
+        history = new MemoryHistory(rules, someValues().stream().map(this::keyOf).toList());
         job.seen(history).memory(Size.kibibytes(pick(1024, 8192)));
       }
     }
@@ -122,11 +140,13 @@ final class Scenario {
     for (int i = random.nextInt(50) == 0 ? 100 + random.nextInt(400) : random.nextInt(12);
         i > 0;
         i--) {
+      String lineBreak =
+          format == Format.CSV || format == Format.JSONL ? pick("a\nb", "a\r\nb") : "ab";
       url.append(
           pick(
               "a",
               "b",
-              "ab",
+              lineBreak,
               "/",
               ",",
               "\"",
@@ -134,7 +154,7 @@ final class Scenario {
               "\u00ff",
               "#",
               "%41",
-              format == Format.JSONL ? "\\" : "\0",
+              format == Format.JSONL ? "\\" : "a\0bc",
               "c d"));
     }
     return url.toString();
@@ -149,54 +169,96 @@ final class Scenario {
         blanks++;
       }
       boolean keyless = n > 0 && format != Format.LINES && random.nextInt(25) == 0;
-      String url = keyless ? "" : pool.get(random.nextInt(pool.size()));
-      String line = line(n, url);
-      rows.add(new Row(keyless && format != Format.RAW ? null : keyOf(url), line));
+      Value value =
+          keyless
+              ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")
+              : pool.get(random.nextInt(pool.size()));
+      String line = line(format, n, value);
+      rows.add(new Row(keyless && format != Format.RAW ? null : keyOf(value), line));
       content.append(
           format == Format.LINES
-              ? pick("", "", " \t") + url + pick("\n", "\n", "\r\n", "\r", " \n")
+              ? pick("", "", " \t") + value.url() + pick("\n", "\n", "\r\n", "\r", " \n", "\r\r\n")
               : line);
     }
     inputs.add(rows);
     return content.toString();
   }
 
-  private String line(int n, String url) {
-    return switch (format) {
+  private String line(Format kind, int n, Value value) {
+    String url = value.url();
+    return switch (kind) {
       case LINES, RAW -> url + "\n";
-      case TSV -> n + "\t" + url + pick("\n", "\r\n");
-      case CSV -> pick(n + "", "\"two\nlines\"") + ",\"" + url.replace("\"", "\"\"") + "\"\r\n";
+      case TSV -> n + "\t" + url + "\t" + value.language() + pick("\n", "\r\n", "\r\r\n");
+      case CSV ->
+          pick(n + "", "\"two\nlines\"")
+              + ",\""
+              + url.replace("\"", "\"\"")
+              + "\","
+              + value.language()
+              + "\r\n";
       case JSONL ->
           "{\"n\":"
               + n
-              + ",\"m\":{\"url\":\""
-              + url.replace("\\", "\\\\").replace("\"", "\\\"").replace("/", pick("/", "\\/"))
-              + "\"}}\n";
+              + ",\"lang\":"
+              + json(value.language())
+              + ",\"m\":{\"url\":"
+              + json(url)
+              + "}}\n";
     };
   }
 
-  private List<String> someUrls() {
-    return pool.stream().filter(url -> random.nextBoolean()).toList();
+  private String json(String text) {
+    return '"'
+        + text.replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("/", pick("/", "\\/"))
+            .replace("\n", "\\n")
+            .replace("\r", "\\r")
+            .replace("\t", "\\t")
+        + '"';
   }
 
+  private List<Value> someValues() {
+    return pool.stream().filter(value -> random.nextBoolean()).toList();
+  }
+
+  /** A list of URLs or printed keys, or one like the inputs, under a name that may say nothing. */
   private Input list(List<Set<String>> lists) throws IOException {
-    List<String> urls = someUrls();
-    lists.add(urls.stream().map(this::keyOf).collect(Collectors.toSet()));
-    return input(urls.stream().map(url -> url + "\n" + url + "\n").collect(Collectors.joining()));
+    List<Value> values = someValues();
+    lists.add(values.stream().map(this::keyOf).collect(Collectors.toSet()));
+    // A numbered column can make a plain list look like a table, which only an option can settle.
+    boolean likeInputs = !named || random.nextBoolean();
+    StringBuilder content = new StringBuilder(likeInputs ? header() : "");
+    for (Value value : values) {
+      boolean printed = compound || value.url().contains("\n") || random.nextBoolean();
+      content.append(
+          (likeInputs
+                  ? line(format, 1, value)
+                  : (printed ? text(keyOf(value)) : value.url()) + "\n")
+              .repeat(2));
+    }
+    String extension =
+        pick(
+            "",
+            ".dat",
+            likeInputs ? format.extension() : ".txt",
+            format == Format.JSONL ? ".json" : "");
+    return input("list-" + files++ + extension, content.toString(), true);
   }
 
-  private Input input(String content) throws IOException {
+  private Input input(String name, String content, boolean mayBePipe) throws IOException {
     Compression compression =
         sometimes() ? pick(Compression.GZIP, Compression.ZSTD) : Compression.NONE;
     compressions.add(compression);
     byte[] bytes = Fixtures.pack(compression, content.getBytes(ISO_8859_1));
-    String name = "input-" + files++;
-    return pipes && random.nextBoolean()
+    return mayBePipe && random.nextBoolean()
         ? Input.stream(name, new ByteArrayInputStream(bytes))
         : Input.file(Files.write(folder.resolve(name), bytes));
   }
 
-  private String keyOf(String url) {
-    return new String(new UrlNormalizer(rules).key(url.getBytes(ISO_8859_1)), ISO_8859_1);
+  private String keyOf(Value value) {
+    String url =
+        new String(new UrlNormalizer(rules).key(value.url().getBytes(ISO_8859_1)), ISO_8859_1);
+    return compound ? url + "\t" + value.language().replace("\t", "\t ") : url;
   }
 }

@@ -77,12 +77,33 @@ class StreamingTest {
                 }));
     send("a\n");
     await(() -> out.size() > 0);
-    Thread.sleep(400);
+    Thread.sleep(1500);
+    assertThat(notices).isEmpty();
     send(Fixtures.urls(30_000, 20_000));
     feed.close();
     assertThat(result.get().tempBytes()).isPositive();
     assertThat(out.toString(UTF_8)).isEqualTo("a\n" + Fixtures.urls(20_000, 20_000));
     assertThat(notices).singleElement().asString().contains("--seen");
+  }
+
+  @Test
+  void anIdlePipeIsToldThatTheOutputWaits() throws Exception {
+    List<String> notices = new CopyOnWriteArrayList<>();
+    start(
+        Job.builder()
+            .count(true)
+            .listener(
+                new Listener() {
+                  @Override
+                  public void notice(String message) {
+                    notices.add(message);
+                  }
+                }));
+    send("a\na\n");
+    await(() -> !notices.isEmpty());
+    feed.close();
+    assertThat(result.get().kept()).isEqualTo(1);
+    assertThat(notices).singleElement().asString().contains("waits for the end");
   }
 
   @Test

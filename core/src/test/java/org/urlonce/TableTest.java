@@ -12,13 +12,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys in tables and JSON. */
 class TableTest {
@@ -31,6 +35,11 @@ class TableTest {
         CLEAN.replace(',', '\t'),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace('\n', '\r'),
+        CLEAN.replace("\n", "\r\r\n"),
+        CLEAN.replace("4,", "4,\\N").replace("5,", "5,\\N"),
+        CLEAN.replace("4,", "4,NULL").replace("5,", "5,NULL"),
+        CLEAN.replace("4,", "4,#N/A").replace("5,", "5,#N/A"),
+        CLEAN.replace("/\n", "/,,\n"),
         CLEAN.replace("url", " URL ").replace(",h", " , h"),
         CLEAN.replaceAll("(?m)^(.*),(.*)$", "\"$1\",\"$2\""),
         CLEAN.replace("\n", "\n,\n\n\"\",\"\"\n"),
@@ -104,7 +113,7 @@ class TableTest {
     assertThat(outputOf(reading("t.csv", table).key("a").key("b")))
         .isEqualTo("a,b\nx\ty,z\nx,y\tz\nx,\nx,\n");
     assertThat(outputOf(reading("t.csv", table).key("a").key("b").printKey(true)))
-        .isEqualTo("x\ty\tz\nx\ty\tz\n");
+        .isEqualTo("x\t y\tz\nx\ty\t z\n");
   }
 
   @Test
@@ -165,6 +174,7 @@ class TableTest {
             "\"\\ud83d\\ude00\"",
             "\"\\ud800\"",
             "\"\\ud801\"",
+            "NaN",
             "\"\u00e9\"",
             "\"\u00e8\"",
             "12 ",
@@ -204,11 +214,126 @@ class TableTest {
   @Test
   void aKeyThatNoRecordHasIsAnErrorAlsoInAList() {
     assertThatThrownBy(() -> outputOf(reading("t.jsonl", "{\"a\":1}").key("u")))
-        .hasMessage("t.jsonl: no record has the key 'u'");
+        .hasMessage("t.jsonl: no record has the key 'u'; the fields are: a");
     assertThatThrownBy(
             () ->
                 outputOf(
                     reading("in", "a").key("u").exclude(Fixtures.text("x.jsonl", "{\"a\":1}"))))
-        .hasMessage("x.jsonl: no record has the key 'u'");
+        .hasMessage("x.jsonl: no record has the key 'u'; the fields are: a");
+  }
+
+  @Test
+  void eachInputMustHaveTheFieldUnlessTheJobIsLenient() throws IOException {
+    Function<String, JobBuilder> job =
+        second -> reading("0.jsonl", "{\"u\":1}").input(Fixtures.text("1.jsonl", second)).key("u");
+    assertThatThrownBy(() -> outputOf(job.apply("{\"link\":1}")))
+        .hasMessage("1.jsonl: no record has the key 'u'; the fields are: link");
+    assertThat(outputOf(job.apply("{\"link\":1}").lenient(true))).hasLineCount(2);
+    assertThat(outputOf(job.apply("{\"u\":null}"))).hasLineCount(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "t.csv|1,http://a/?x=1,2|more cells",
+        "t.csv|\"5\" inch,http://a/|text follows",
+        "t.csv|\"55\\\", black\",http://a/|--escape",
+        "t.csv|\"say \\\"hi\\\" now\",http://a/|--escape",
+        "t.tsv|\"a\tb\"\thttp://a/|--delimiter tab"
+      })
+  void aRowThatCannotBeTrustedGivesNoKey(String name, String row, String hint) throws IOException {
+    String table =
+        "n,url\n0,http://a/\n".replace(',', name.endsWith("tsv") ? '\t' : ',')
+            + (row + "\n").repeat(2);
+    assertThatThrownBy(() -> outputOf(reading(name, table).key("url")))
+        .hasMessageStartingWith(name + ": line 3: ")
+        .hasMessageContaining(hint);
+    assertThat(outputOf(reading(name, table).key("url").lenient(true))).isEqualTo(table);
+  }
+
+  @Test
+  void withNoHeaderARowIsNoWiderThanTheFirst() {
+    assertThatThrownBy(
+            () -> outputOf(reading("t.csv", "1,http://a/\n2,http://a/?x=1,2\n").key("2")))
+        .hasMessageContainingAll("line 2", "first row");
+  }
+
+  @Test
+  void theCsvOfSparkAndMySqlIsReadWithAnEscape() throws IOException {
+    String table =
+        "t,u\n\"55\\\", black\",\"a\\\"b\\\\\"\n\"two\\\nlines\",c\\,d\ne\\\nf,g\\\\h\nx,g\\h\nx,\\N\n";
+    assertThat(outputOf(reading("t.csv", table).key("u").escape('\\').printKey(true)))
+        .isEqualTo("a\"b\\\nc,d\ng\\\\h\ng\\h\n");
+    assertThatThrownBy(() -> outputOf(reading("t.csv", "t,u\nC:\\,a\n").key("u").escape('\\')))
+        .hasMessageContaining("line 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a\t\"Home\nShop\"\n", "\"Home\nShop\"\ta\n", "Home\\\nShop\ta\n"})
+  void aTsvWhoseCellsSpanLinesIsRefusedEvenIfLenient(String row) throws IOException {
+    String table = "u\tv\n" + row + row.replace("Home", "Blog").replace('a', 'b');
+    for (JobBuilder job :
+        List.of(reading("t.tsv", table), reading("t.tsv", table).key("u").lenient(true))) {
+      assertThatThrownBy(() -> outputOf(job)).hasMessageContaining("--format csv --delimiter tab");
+    }
+    assertThat(
+            outputOf(
+                reading("t.tsv", table).format(Format.CSV).delimiter('\t').escape('\\').key("u")))
+        .isEqualTo(table);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1,example.com|1",
+        "x,www.example.museum|1",
+        "7,example.museum|1",
+        "x,10.0.0.1|1",
+        "x,example.co.uk/a|1",
+        "rank,page.url|2",
+        "user.id,file.name|2"
+      })
+  void aFirstRowWithAHostIsData(String row, int lines) throws IOException {
+    assertThat(outputOf(reading("t.csv", row + "\n" + row + "\n").key("2"))).hasLineCount(lines);
+  }
+
+  @Test
+  void columnsMayDifferWhereRowsAreNotMixed(@TempDir Path folder) throws IOException {
+    Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a.csv"), "url,n\na,1\n");
+    Files.writeString(folder.resolve("in/b.csv"), "n;url\n2;a\n3;b\n");
+    Supplier<JobBuilder> job =
+        () -> Job.builder().input(Input.file(folder.resolve("in"))).key("url");
+    assertThat(outputOf(job.get().printKey(true))).isEqualTo("a\nb\n");
+    UrlOnce.run(job.get().count(true).output(Output.directory(folder.resolve("out"))).build());
+    assertThat(folder.resolve("out/b.csv")).hasContent("count;n;url\n1;3;b");
+    assertThatThrownBy(() -> outputOf(job.get().printKey(true).duplicates(folder.resolve("d"))))
+        .hasMessageContaining("different headers");
+  }
+
+  @Test
+  void rowsKeepALineEndOfCrCrLf() throws IOException {
+    assertThat(outputOf(reading("t.csv", "u,n\r\r\na,1\r\r\na,2\r\r\nb,3").key("u")))
+        .isEqualTo("u,n\r\r\na,1\r\r\nb,3\r\r\n");
+    assertThat(outputOf(reading("t.jsonl", "{}\r\r\n{}\r\r\n"))).isEqualTo("{}\r\r\n");
+  }
+
+  @Test
+  void anyNameIsSoundJson() throws IOException {
+    String line = "{\"" + "n".repeat(200_000) + "\":1,\"\\ud800\":2,\"\\u0075\":3}\n";
+    assertThat(outputOf(reading("t.jsonl", line + line).key("u"))).isEqualTo(line);
+  }
+
+  @Test
+  void theSeparatorOfLargeRowsIsFoundInTheLeastMemory() throws IOException {
+    String rows =
+        IntStream.range(0, 120)
+            .mapToObj(
+                n -> "http://a/" + n % 2 + ";x".repeat(1 + n) + "," + "y".repeat(100_000) + "\n")
+            .collect(Collectors.joining());
+    assertThat(outputOf(reading("t.csv", rows).key("2").memory(Size.mebibytes(128))))
+        .isEqualTo(rows.substring(0, rows.indexOf('\n') + 1));
   }
 }

@@ -70,7 +70,7 @@ public final class Benchmark {
     System.exit(
         Failures.run(
             () -> {
-              if (!CommandLine.printHelpIfRequested(
+              if (!Main.printHelpIfRequested(
                   Main.configure(new CommandLine(benchmark)).parseArgs(args))) {
                 benchmark.run();
               }

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
 import org.urlonce.Job;
+import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
@@ -56,7 +57,7 @@ final class CompareCommand implements Action {
                   ? ": must be a file, since it is read many times"
                   : ": no such file or directory"));
     }
-    try (Targets targets = new Targets(new Disk(), false)) {
+    try (Targets targets = new Targets(new Disk(), false, Listener.SILENT)) {
       OutputStream jsonOut = open(targets, json);
       OutputStream chartOut = open(targets, chart);
       List<String> command =

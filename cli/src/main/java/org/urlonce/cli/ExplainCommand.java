@@ -1,14 +1,24 @@
 package org.urlonce.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.urlonce.Ignore;
+import org.urlonce.Job;
+import org.urlonce.Output;
+import org.urlonce.Size;
 import org.urlonce.UrlNormalizer;
+import org.urlonce.UrlOnce;
+import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,9 +30,13 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     header = "Show each URL's key, the rules that changed it, and which URLs merge.",
     description =
-        "%nExample:%n  urlonce explain --ignore tracking 'https://example.com/?utm_source=x' HTTPS://example.com%n")
+        "%nExample:%n  urlonce explain --ignore tracking 'https://a.com/?utm_source=x' HTTPS://a.com%n")
 final class ExplainCommand implements Action {
-  @Parameters(paramLabel = "URL", arity = "1..*", description = "The URLs to compare.")
+  private static final int MOST_BYTES = 1 << 20;
+
+  @Parameters(
+      paramLabel = "URL",
+      description = "The URLs to compare. None, or -, is standard input.")
   List<String> urls = new ArrayList<>();
 
   @Mixin RuleOptions options = new RuleOptions();
@@ -30,7 +44,33 @@ final class ExplainCommand implements Action {
 
   @Override
   public void run() throws IOException {
-    Terminal.print(explain(urls, requireNonNullElse(options.rules(), UrlRules.BYTES)));
+    List<String> all = new ArrayList<>();
+    for (String url : urls.isEmpty() ? List.of("-") : urls) {
+      all.addAll(url.equals("-") ? readLines() : List.of(url));
+    }
+    Terminal.print(explain(all, requireNonNullElse(options.rules(), UrlRules.BYTES)));
+  }
+
+  /** The distinct lines of standard input, read as any other run would read them. */
+  private static List<String> readLines() throws IOException {
+    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    OutputStream bounded =
+        new ThresholdingOutputStream(
+            MOST_BYTES,
+            tooMany -> {
+              throw new UrlOnceException(
+                  "explain is for a few URLs, up to "
+                      + new Size(MOST_BYTES)
+                      + "; --print-key gives the keys of any number");
+            },
+            stream -> lines);
+    UrlOnce.run(
+        Job.builder()
+            .input(Terminal.input(Path.of("-")))
+            .output(Output.stream("explain", bounded))
+            .memory(Size.mebibytes(64))
+            .build());
+    return lines.toString(UTF_8).lines().toList();
   }
 
   static String explain(List<String> urls, UrlRules rules) {

@@ -36,6 +36,8 @@ public final class Failures {
       return 0;
     } catch (Relayed e) {
       return e.status;
+    } catch (CommandLine.UnmatchedArgumentException e) {
+      return report(WRONG_USAGE, Suggestions.explain(e));
     } catch (CommandLine.ParameterException e) {
       return report(WRONG_USAGE, e.getMessage() + "; see --help");
     } catch (UsageException e) {

@@ -15,7 +15,7 @@ final class InputOptions {
   @Option(
       names = "--format",
       paramLabel = "NAME",
-      description = "${COMPLETION-CANDIDATES}. Default: by extension, else lines.")
+      description = "${COMPLETION-CANDIDATES}. Default: by content and name.")
   @Nullable Format format;
 
   @Option(
@@ -27,21 +27,35 @@ final class InputOptions {
   @Option(
       names = "--delimiter",
       paramLabel = "CHAR",
-      description = "A table's separator (or 'tab'). Default: its header's.")
+      description = "A table's separator, or tab. Default: its header's.")
   @Nullable String delimiter;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "What protects a quote in CSV: '\\' for Spark, MySQL.")
+  @Nullable Character escape;
+
+  @Option(
+      names = {"-g", "--glob"},
+      paramLabel = "PATTERN",
+      description = "In a directory, read only files of such a name.")
+  List<String> globs = new ArrayList<>();
 
   @Option(names = "--no-header", description = "A table's first row is data.")
   boolean noHeader;
 
-  @Option(
-      names = "--lenient",
-      description = "Keep lines of broken JSON or CSV, as records with no key.")
+  @Option(names = "--lenient", description = "Keep broken lines, as records with no key.")
   boolean lenient;
 
   /** Sets a job to read these files, or standard input if there are none. */
   void applyTo(JobBuilder job, List<Input> inputs) {
     (inputs.isEmpty() ? List.of(Terminal.input(Path.of("-"))) : inputs).forEach(job::input);
     keys.forEach(job::key);
+    globs.forEach(job::glob);
+    if (escape != null) {
+      job.escape(escape);
+    }
     job.noHeader(noHeader).lenient(lenient);
     if (format != null) {
       job.format(format);

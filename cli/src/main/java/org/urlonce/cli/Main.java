@@ -1,8 +1,9 @@
 package org.urlonce.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import org.urlonce.Ignore;
 import org.urlonce.Size;
@@ -11,6 +12,8 @@ import picocli.CommandLine;
 
 /** The {@code urlonce} command. */
 public final class Main {
+  private static final List<String> COMMANDS = List.of("explain", "seen", "generate", "compare");
+
   private Main() {}
 
   public static void main(String[] args) {
@@ -35,8 +38,6 @@ public final class Main {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(false)
-        .setUsageHelpWidth(100)
-        .setUsageHelpLongOptionsMaxWidth(24)
         .registerConverter(Path.class, converter(Main::path))
         .registerConverter(Size.class, converter(Size::parse))
         .registerConverter(Ignore.class, converter(Ignore::parse));
@@ -44,23 +45,48 @@ public final class Main {
 
   /** Only the first argument can name a subcommand; after it, "seen" is a file like any other. */
   private static CommandLine commandFor(String[] args) {
-    boolean named =
-        args.length > 0 && Set.of("explain", "seen", "generate", "compare").contains(args[0]);
-    return named ? all() : configure(new CommandLine(new RunCommand()));
+    String first = args.length > 0 ? args[0] : "";
+    if (COMMANDS.contains(first)) {
+      return all();
+    }
+    if (!first.isEmpty()
+        && first.chars().allMatch(c -> c >= 'a' && c <= 'z')
+        && !Files.exists(Path.of(first))) {
+      Optional<String> meant = Suggestions.nearest(first, COMMANDS);
+      if (meant.isPresent()) {
+        throw new UsageException(
+            "'" + first + "' is no file and no command; did you mean " + meant.get() + "?");
+      }
+    }
+    return configure(new CommandLine(new RunCommand()));
   }
 
   private static void execute(CommandLine command, String[] args) throws Exception {
     CommandLine.ParseResult parsed = command.parseArgs(args);
-    if (!CommandLine.printHelpIfRequested(parsed)) {
+    if (!printHelpIfRequested(parsed)) {
       List<CommandLine> chosen = parsed.asCommandLineList();
       chosen.get(chosen.size() - 1).<Action>getCommand().run();
     }
   }
 
-  /** An empty name, as an unset variable gives, would mean the current directory. */
+  /** Prints the help or the version if the arguments ask for that, and says whether they do. */
+  public static boolean printHelpIfRequested(CommandLine.ParseResult parsed) {
+    if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      Usage.configure(parsed.commandSpec().commandLine());
+    }
+    return CommandLine.printHelpIfRequested(parsed);
+  }
+
+  /**
+   * An empty name, as an unset variable gives, would mean the current directory. Java has replaced
+   * each byte of an argument that is not UTF-8, so such a name would mean another file.
+   */
   static Path path(String name) {
     if (name.isEmpty()) {
       throw new UsageException("a file's name is empty");
+    } else if (name.indexOf('\uFFFD') >= 0) {
+      throw new UsageException(
+          name + ": this name is not UTF-8; rename the file, or use the shell's < or >");
     }
     return Path.of(name);
   }

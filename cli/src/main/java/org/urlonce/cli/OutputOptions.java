@@ -41,8 +41,8 @@ final class OutputOptions {
 
   @Option(
       names = "--compress",
-      paramLabel = "NAME",
-      description = "With --part-size: gzip or zstd.")
+      paramLabel = "gzip|zstd",
+      description = "With --part-size: compress the parts.")
   @Nullable Compression compression;
 
   @Option(names = "--sort", description = "Write in byte order of the keys.")
@@ -74,11 +74,6 @@ final class OutputOptions {
   @Option(names = "--stats", paramLabel = "FILE", description = "Write the totals here, as JSON.")
   @Nullable Path stats;
 
-  /** Whether records go to standard output. */
-  boolean isStandard() {
-    return directory == null && (file == null || file.equals("-"));
-  }
-
   void applyTo(JobBuilder job) {
     job.output(output()).order(order()).reverse(reverse).count(count).printKey(printKey);
     if (duplicates != null) {
@@ -100,7 +95,7 @@ final class OutputOptions {
       throw new UsageException(
           "--compress needs --part-size; other outputs are compressed as their names or inputs say");
     } else if (directory == null) {
-      return file == null || isStandard() ? Terminal.output() : Output.file(Main.path(file));
+      return file == null || file.equals("-") ? Terminal.output() : Output.file(Main.path(file));
     }
     return partSize == null
         ? Output.directory(Main.path(directory))

@@ -7,13 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.JobBuilder;
+import org.urlonce.Resources;
 import org.urlonce.Size;
 import picocli.CommandLine.Option;
 
 /** The options that say what a run may use. */
 public final class ResourceOptions {
   private static final Size USUAL = Size.gibibytes(1);
-  private static final Size LEAST = Size.mebibytes(128);
+  private static final Size LEAST = Resources.LEAST_PROCESS_MEMORY;
 
   @Option(
       names = {"-m", "-S", "--memory"},

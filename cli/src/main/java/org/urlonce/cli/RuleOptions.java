@@ -25,7 +25,8 @@ final class RuleOptions {
   @Option(
       names = "--ignore-param",
       paramLabel = "NAME",
-      description = "Also ignore this parameter; * matches any text.")
+      split = ",",
+      description = "Also ignore these parameters; * matches any text.")
   List<String> params = new ArrayList<>();
 
   /** The rules, or null if none are named. */

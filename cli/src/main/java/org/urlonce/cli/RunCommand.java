@@ -1,13 +1,12 @@
 package org.urlonce.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,12 +14,9 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.JobBuilder;
-import org.urlonce.Keep;
 import org.urlonce.Method;
-import org.urlonce.Only;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
-import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,11 +36,11 @@ import picocli.CommandLine.Spec;
     description = {
       "",
       "Examples:",
-      "  urlonce urls.txt -o unique.txt                      the first of each line, in order",
-      "  urlonce -c --sort-by count logs/ | head             the most frequent, from a folder",
+      "  urlonce urls.txt -o unique.txt              the first of each line, in order",
+      "  urlonce -c --sort-by count logs/ | head     the most frequent, from a folder",
       "  urlonce --ignore tracking,fragment -k Address crawl.csv",
-      "  urlonce -k url shards/ --output-dir clean/          JSON Lines, shard by shard",
-      "  crawl | urlonce --seen store/ | fetch               only what no earlier run wrote",
+      "  urlonce -k url shards/ --output-dir clean/  JSON Lines, shard by shard",
+      "  crawl | urlonce --seen store/ | fetch       only what no earlier run wrote",
       ""
     },
     footer = "%nOther commands, each with its own --help: explain, seen, generate, compare.")
@@ -54,62 +50,23 @@ public final class RunCommand implements Action {
       description = "Files or directories, compressed or not. None, or -, is standard input.")
   List<String> files = new ArrayList<>();
 
-  @Mixin OutputOptions output = new OutputOptions();
+  @Mixin(name = "Reading:")
+  InputOptions input = new InputOptions();
 
-  @Option(
-      names = "--keep",
-      paramLabel = "first|last",
-      description = "Which occurrence survives. Default: first.")
-  Keep keep = Keep.FIRST;
+  @Mixin(name = "When two URLs are the same:")
+  RuleOptions rules = new RuleOptions();
 
-  @Option(
-      names = "--only",
-      paramLabel = "once|repeated",
-      description = "Only keys that occur once, or more than once.")
-  Only only = Only.ALL;
+  @Mixin(name = "Which records:")
+  SelectionOptions selection = new SelectionOptions();
 
-  @Option(names = "--exclude", paramLabel = "FILE", description = "Only keys that are not in FILE.")
-  List<String> exclude = new ArrayList<>();
+  @Mixin(name = "Writing:")
+  OutputOptions output = new OutputOptions();
 
-  @Option(names = "--intersect", paramLabel = "FILE", description = "Only keys that are in FILE.")
-  List<String> intersect = new ArrayList<>();
+  @Mixin(name = "Resources:")
+  ResourceOptions resources = new ResourceOptions();
 
-  @Option(
-      names = "--seen",
-      paramLabel = "DIR",
-      description = "Only keys that are new to this store, which remembers them.")
-  @Nullable Path seen;
-
-  @Option(names = "--dry-run", description = "With --seen: remember nothing.")
-  boolean dryRun;
-
-  @Mixin RuleOptions rules = new RuleOptions();
-  @Mixin InputOptions input = new InputOptions();
-  @Mixin ResourceOptions resources = new ResourceOptions();
-
-  @Option(
-      names = "--method",
-      paramLabel = "NAME",
-      description = "${COMPLETION-CANDIDATES} (loses URLs). Default: auto.")
-  Method method = Method.AUTO;
-
-  @Option(
-      names = "--fan-in",
-      paramLabel = "N",
-      description = "How many sorted runs are merged at once.")
-  @Nullable Integer fanIn;
-
-  @Option(
-      names = "--bitmap-bits",
-      paramLabel = "N",
-      description = "The bits of the bitmap's hash. Default: 32.")
-  @Nullable Integer bitmapBits;
-
-  @Option(
-      names = "--spark",
-      paramLabel = "MASTER",
-      description = "Run on this Spark master, with --output-dir.")
-  @Nullable String spark;
+  @Mixin(name = "Methods:")
+  MethodOptions methods = new MethodOptions();
 
   @Option(
       names = {"-q", "--quiet"},
@@ -128,6 +85,7 @@ public final class RunCommand implements Action {
 
   @Override
   public void run() throws Exception {
+    String spark = methods.spark;
     if (spark != null) {
       ParseResult options = requireNonNull(spec).commandLine().getParseResult();
       SparkOptions.check(options);
@@ -137,18 +95,17 @@ public final class RunCommand implements Action {
       return;
     }
     JobBuilder job = resources.applyTo(job(name -> Terminal.input(Main.path(name))));
-    // A bar would be torn by records that go to the same screen.
     boolean talks = !quiet && Terminal.isAt("err");
     Totals totals;
-    try (Progress progress =
-        new Progress(talks && !(output.isStandard() && Terminal.isAt("out")), Terminal::draw)) {
-      Overlaps.check(job.listener(progress).build(), seen);
+    try (Progress progress = new Progress(talks, Terminal::draw)) {
+      // Wrong usage is found before any wait for a store.
+      Job withoutStore = job.listener(progress).build();
       totals =
-          seen == null
-              ? UrlOnce.run(job.build())
-              : SeenCommand.runWith(seen, rules.rules(), dryRun, job);
+          selection.seen == null
+              ? UrlOnce.run(withoutStore)
+              : SeenCommand.runWith(selection.seen, rules.rules(), selection.dryRun, job, progress);
     }
-    if (method == Method.BITMAP) {
+    if (methods.method == Method.BITMAP) {
       Terminal.say(
           "the bitmap method lost an estimated "
               + totals.estimatedLoss()
@@ -161,32 +118,20 @@ public final class RunCommand implements Action {
 
   /** The job that the options describe, less its resources and its store. */
   public JobBuilder job(Function<String, Input> inputs) {
-    if (dryRun && seen == null) {
-      throw new UsageException("--dry-run needs --seen");
-    }
+
     List<String> all =
-        Stream.of(files.isEmpty() ? List.of("-") : files, exclude, intersect)
+        Stream.of(files.isEmpty() ? List.of("-") : files, selection.exclude, selection.intersect)
             .flatMap(List::stream)
             .toList();
     if (Collections.frequency(all, "-") > 1) {
       throw new UsageException("standard input can be read only once");
     }
-    JobBuilder job =
-        Job.builder()
-            .keep(keep)
-            .only(only)
-            .method(method)
-            .rules(requireNonNullElse(rules.rules(), UrlRules.BYTES));
+    JobBuilder job = Job.builder();
+    Optional.ofNullable(rules.rules()).ifPresent(job::rules);
     input.applyTo(job, files.stream().map(inputs).toList());
+    selection.applyTo(job, inputs);
     output.applyTo(job);
-    exclude.stream().map(inputs).forEach(job::exclude);
-    intersect.stream().map(inputs).forEach(job::intersect);
-    if (fanIn != null) {
-      job.fanIn(fanIn);
-    }
-    if (bitmapBits != null) {
-      job.bitmapBits(bitmapBits);
-    }
+    methods.applyTo(job);
     return job;
   }
 

@@ -14,7 +14,6 @@ import org.urlonce.Job;
 import org.urlonce.JobBuilder;
 import org.urlonce.Listener;
 import org.urlonce.Output;
-import org.urlonce.Size;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
@@ -38,7 +37,6 @@ import picocli.CommandLine.Parameters;
       SeenCommand.Expire.class
     })
 final class SeenCommand implements Action {
-  private static final Size LEAST_MEMORY = Size.mebibytes(256);
 
   @Mixin HelpOptions help = new HelpOptions();
 
@@ -49,24 +47,18 @@ final class SeenCommand implements Action {
 
   /** Runs a job that writes only what is new to a store. */
   static Totals runWith(
-      Path directory, @Nullable UrlRules rules, boolean dryRun, JobBuilder builder)
+      Path directory, @Nullable UrlRules rules, boolean dryRun, JobBuilder job, Listener listener)
       throws IOException {
-    Listener listener = checked(builder).listener();
-    try (SeenStore store =
-        dryRun
-            ? SeenStore.inspect(directory, rules, listener)
-            : SeenStore.open(directory, rules, listener)) {
-      return UrlOnce.run(builder.seen(dryRun ? store.dryRun() : store.history()).build());
+    try (SeenStore store = SeenStore.inspect(directory, rules, listener)) {
+      // This also finds wrong usage before any wait for the store.
+      Job dry = job.seen(store.dryRun()).build();
+      if (dryRun) {
+        return UrlOnce.run(dry);
+      }
     }
-  }
-
-  /** Finds wrong usage before any wait for the store. */
-  private static Job checked(JobBuilder builder) {
-    Job job = builder.build();
-    if (job.resources().memory().bytes() < LEAST_MEMORY.bytes()) {
-      throw new UsageException("with a store, --memory must be at least " + LEAST_MEMORY);
+    try (SeenStore store = SeenStore.open(directory, rules, listener)) {
+      return UrlOnce.run(job.seen(store.history()).build());
     }
-    return job;
   }
 
   /** An action on a store that must exist. */
@@ -149,7 +141,7 @@ final class SeenCommand implements Action {
     void run(SeenStore store) throws IOException {
       JobBuilder job = resources.applyTo(Job.builder()).seen(store.forgetting());
       input.applyTo(job, files.stream().map(Terminal::input).toList());
-      UrlOnce.run(checked(job.output(Output.stream("nowhere", OutputStream.nullOutputStream()))));
+      UrlOnce.run(job.output(Output.stream("nowhere", OutputStream.nullOutputStream())).build());
       tell(directory + ": " + store.info().keys() + " keys are left");
     }
   }

@@ -8,7 +8,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOConsumer;
@@ -32,10 +31,7 @@ public final class Terminal {
     if (!file.toString().equals("-")) {
       return Input.file(file);
     }
-    // Unlike the stream, its channel can be interrupted.
-    return Input.stream(
-        "standard input",
-        Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel()));
+    return Input.stream("standard input", new FileInputStream(FileDescriptor.in));
   }
 
   /** Writes a report to standard output. */

@@ -34,7 +34,8 @@ class CommandIT {
     assertThat(shell.output("echo old > log; echo a | urlonce -o /dev/stdout >> log; cat log"))
         .isEqualTo("old\na\n");
     assertThat(shell.output("urlonce --help").lines())
-        .hasSizeLessThan(60)
+        .allMatch(line -> line.length() <= 80)
+        .contains("Reading:", "Writing:")
         .element(3)
         .asString()
         .contains("Examples");
@@ -67,6 +68,12 @@ class CommandIT {
       2|urlonce -m 1M|128M
       2|urlonce --ignore colour|trailing-slash
       2|urlonce --bogus|--help
+          2|urlonce --normalise|did you mean --normalize?
+          2|urlonce --sort-yb=count|did you mean --sort-by?
+          2|urlonce explian x|did you mean explain?
+          2|urlonce seen exprot s|did you mean export?
+          2|urlonce -o $'caf\\351'|not UTF-8
+          2|urlonce --escape ,|--escape
       2|urlonce --part-size 1M|--output-dir
       2|urlonce --output-dir out|--part-size
       2|urlonce --dry-run|--seen
@@ -80,6 +87,46 @@ class CommandIT {
     assertThat(result.status()).isEqualTo(status);
     assertThat(result.err()).startsWith("urlonce: ").contains(hint).hasLineCount(1);
     assertThat(folder.toFile().list()).isSubsetOf("in");
+  }
+
+  @Test
+  void settingsForOtherJavaProgramsChangeNothing() throws Exception {
+    assertThat(
+            shell.output(
+                "echo a | JAVA_TOOL_OPTIONS=-XX:+UseG1GC _JAVA_OPTIONS=-Xmx8m JDK_JAVA_OPTIONS=-bogus urlonce --seen s"))
+        .isEqualTo("a\n");
+  }
+
+  @Test
+  void explainReadsStandardInputAndParametersAreAList() throws Exception {
+    assertThat(
+            shell.output(
+                "printf 'http://a/?x=1\\r\\nhttp://a/?y=2' | urlonce explain --ignore-param x,y"))
+        .endsWith("merge [1, 2]: http://a/\n");
+  }
+
+  /** One file has a list of its own. The other has none, in a folder that gives new files one. */
+  @Test
+  void aReplacedFileKeepsItsAccessControlList() throws Exception {
+    assumeTrue(
+        shell
+                .run(
+                    "echo a > own; echo a > none; chmod 640 none; setfacl -m g::-,u:12345:rw own; setfacl -d -m u:777:rw .")
+                .status()
+            == 0,
+        "no setfacl here");
+    String before = shell.output("getfacl own none");
+    assertThat(shell.output("urlonce own -o own; urlonce none -o none; getfacl own none"))
+        .isEqualTo(before);
+  }
+
+  @Test
+  void whereTheListCannotBeCopiedTheGroupGetsNoMoreThanOthers() throws Exception {
+    assumeTrue(System.getProperty("os.name").equals("Linux"));
+    assertThat(
+            shell.output(
+                "mkdir bin; ln -s /bin/false bin/cp; echo a > in; chmod 664 in; PATH=$PWD/bin:$PATH urlonce in -o in; stat -c %a in"))
+        .isEqualTo("644\n");
   }
 
   @Test

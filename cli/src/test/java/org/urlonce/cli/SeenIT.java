@@ -86,6 +86,19 @@ class SeenIT {
   }
 
   @Test
+  void exportedKeysAreForgottenWhateverTheyHold() throws Exception {
+    Files.writeString(
+        folder.resolve("in"),
+        "{\"u\":\"a\\nb\",\"n\":\"x\\ty\"}\n{\"u\":\"HTTP://a/%0A\",\"n\":\"en\"}\n");
+    assertThat(
+            shell.output(
+                "urlonce --seen s --normalize -k u -k n in > /dev/null; urlonce seen export s"))
+        .isEqualTo("a%0Ab\tx\t y\nhttp://a/%0A\ten\n");
+    assertThat(shell.output("urlonce seen export s | urlonce seen forget s; urlonce seen export s"))
+        .isEmpty();
+  }
+
+  @Test
   void aRunThatFailsOrIsDryMakesNoStore() throws Exception {
     assertThat(shell.run("echo a > in; urlonce --seen s in > /dev/full").status()).isEqualTo(1);
     assertThat(shell.run("urlonce --seen s in -o in").err()).contains("in: is not empty");

@@ -88,6 +88,13 @@ public final class Bytes {
     return addVarLong(slice.length()).add(slice);
   }
 
+  public Bytes addInt(int value) {
+    ensure(Integer.BYTES);
+    Words.setInt(array, length, value);
+    length += Integer.BYTES;
+    return this;
+  }
+
   public Bytes addVarLong(long value) {
     ensure(LONGEST_VAR_LONG);
     length = Words.setVarLong(array, length, value);

@@ -1,33 +1,69 @@
 package org.urlonce.bytes;
 
+import java.io.Closeable;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Allocates the large arrays, and keeps a whole process within its memory.
  *
  * <p>The budgets bound what is live, but garbage is resident too, and the JVM leaves it until its
- * heap is full. So under a limit we collect before the heap in use would pass it. With a few large
- * arrays and hardly any objects, a collection takes milliseconds. The limit is static because a
- * process has one heap.
+ * heap is full. So under a {@link Limit} we collect before the heap in use would pass it. With a
+ * few large arrays and hardly any objects, a collection takes milliseconds.
  */
 public final class Heap {
   public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-  /** Growth that is not worth a second collection. It is more than the young generation holds. */
-  private static final long SLACK = 4 << 20;
-
   private static final int LARGE = 32 << 10;
   private static final int GROWTH = 16;
-
-  private static volatile long limit = Long.MAX_VALUE;
-  private static long usedAfterCollection;
+  private static final ThreadLocal<@Nullable Limit> LIMIT = new InheritableThreadLocal<>();
 
   private Heap() {}
 
-  /** Sets the most heap to have in use, live or not. */
-  public static void limitTo(long bytes) {
-    limit = bytes;
+  /**
+   * The limit of one run. Until it is closed, it binds the thread that made it and those that this
+   * starts.
+   */
+  public static final class Limit implements Closeable {
+    /** Growth that is not worth a second collection. It is more than the young generation holds. */
+    private static final long SLACK = 4 << 20;
+
+    private final AtomicLong promised = new AtomicLong();
+    private volatile long bytes = Long.MAX_VALUE;
+    private long usedAfterCollection;
+
+    public Limit() {
+      LIMIT.set(this);
+    }
+
+    /** Sets the most heap to have in use, live or not. */
+    public void set(long bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public void close() {
+      LIMIT.remove();
+    }
+
+    private void makeRoom(long more) {
+      if (bytes < Long.MAX_VALUE && used() + more > bytes) {
+        collect(more);
+      }
+    }
+
+    private synchronized void collect(long more) {
+      if (used() + more > Math.max(bytes, usedAfterCollection + SLACK)) {
+        System.gc();
+        usedAfterCollection = used();
+      }
+    }
+
+    private static long used() {
+      return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
   }
 
   public static byte[] bytes(int length) {
@@ -60,29 +96,25 @@ public final class Heap {
 
   /** Collects garbage if need be, before a library allocates about this much. */
   public static void makeRoom(long bytes) {
-    if (limit == Long.MAX_VALUE) {
-      return;
-    }
-    synchronized (Heap.class) {
-      long wanted = used() + bytes;
-      if (wanted > limit && wanted > usedAfterCollection + SLACK) {
-        System.gc();
-        usedAfterCollection = used();
-      }
+    Limit limit = LIMIT.get();
+    if (limit != null) {
+      limit.makeRoom(limit.promised.get() + bytes);
     }
   }
 
+  /**
+   * Threads clear their new arrays side by side, so each counts the others' that are on the way.
+   */
   private static <T> T allocate(long bytes, Supplier<T> array) {
-    if (bytes < LARGE) {
+    Limit limit = bytes < LARGE ? null : LIMIT.get();
+    if (limit == null) {
       return array.get();
     }
-    synchronized (Heap.class) {
-      makeRoom(bytes);
+    try {
+      limit.makeRoom(limit.promised.addAndGet(bytes));
       return array.get();
+    } finally {
+      limit.promised.addAndGet(-bytes);
     }
-  }
-
-  private static long used() {
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 }

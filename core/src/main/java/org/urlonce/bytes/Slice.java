@@ -1,5 +1,6 @@
 package org.urlonce.bytes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -61,11 +62,7 @@ public final class Slice {
 
   /** The index in the array of the first such byte, or {@link #to} if there is none. */
   public int find(int wanted) {
-    int at = from;
-    while (at < to && array[at] != wanted) {
-      at++;
-    }
-    return at;
+    return Words.find(array, from, to, wanted, wanted);
   }
 
   public long takeVarLong() {
@@ -93,6 +90,16 @@ public final class Slice {
     int length = takeVarInt();
     from += length;
     return into.set(array, from - length, from);
+  }
+
+  /** Whether the bytes begin with these. */
+  public boolean startsWith(byte[] prefix) {
+    return length() >= prefix.length && Words.same(array, from, prefix, 0, prefix.length);
+  }
+
+  /** The bytes as a string with one in each character, which loses nothing. */
+  public String toLatin1() {
+    return new String(array, from, length(), ISO_8859_1);
   }
 
   public byte[] toArray() {

@@ -11,7 +11,48 @@ public final class Words {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
   private Words() {}
+
+  /** A word with this byte in all eight places. */
+  public static long repeat(int oneByte) {
+    return (oneByte & 0xFF) * ONES;
+  }
+
+  /**
+   * The high bit of each byte of a word that is below a bound, which is at most 128. Bytes after
+   * the first such byte may be marked wrongly.
+   */
+  public static long below(long word, int bound) {
+    return (word - bound * ONES) & ~word & HIGH_BITS;
+  }
+
+  /** As {@link #below}, for the bytes that are the same as in a word from {@link #repeat}. */
+  public static long equal(long word, long repeated) {
+    return below(word ^ repeated, 1);
+  }
+
+  /** The index of the first byte that {@link #below} or {@link #equal} has marked. */
+  public static int first(long marks) {
+    return Long.numberOfTrailingZeros(marks) >>> 3;
+  }
+
+  /** The index of the first byte that is one of two, or {@code to} if there is none. */
+  public static int find(byte[] array, int from, int to, int one, int other) {
+    for (; from + Long.BYTES <= to; from += Long.BYTES) {
+      long word = getLong(array, from);
+      long marks = equal(word, repeat(one)) | equal(word, repeat(other));
+      if (marks != 0) {
+        return from + first(marks);
+      }
+    }
+    while (from < to && array[from] != one && array[from] != other) {
+      from++;
+    }
+    return from;
+  }
 
   public static long getLong(byte[] array, int at) {
     return (long) LONG.get(array, at);

@@ -1,10 +1,15 @@
 package org.urlonce.codec;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZOutputStream;
 import org.urlonce.Compression;
@@ -14,47 +19,123 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.work.Workers;
 
 /**
- * Compresses a piece of output as a member of its own. All four formats let members follow each
- * other in one file, so every thread can compress the pieces that it made.
+ * Writes one compressed file on all cores. Threads {@link #prepare} their pieces of text side by
+ * side, and then {@link #write} them in order.
+ *
+ * <p>Some readers of gzip and zstd stop in silence after the first member, so those are one member.
+ * A gzip piece is a run of deflate blocks that ends on a whole byte, as pigz makes them. zstd's
+ * blocks depend on each other, so its own threads do that work. An xz or bzip2 piece is a member.
  */
-public final class Compressor {
+public final class Compressor implements Closeable {
   /** A larger window would find nothing more in a piece of output. */
-  private static final int WINDOW = 512 << 10;
+  private static final int WINDOW_BITS = 19;
 
-  private Compressor() {}
+  private static final int WINDOW = 1 << WINDOW_BITS;
+  private static final byte[] GZIP_HEADER = {0x1F, (byte) 0x8B, 8, 0, 0, 0, 0, 0, 0, -1};
+  private static final byte[] LAST_DEFLATE_BLOCK = {3, 0};
 
-  /** The memory that one thread needs while it packs. */
+  private final Compression compression;
+  private final ProxyOutputStream file;
+  private final OutputStream out;
+  private final CRC32 crc = new CRC32();
+  private long length;
+
+  /** Starts a file, which stays the caller's to close. */
+  public Compressor(Compression compression, OutputStream file, int threads) throws IOException {
+    this.compression = compression;
+    this.file = new ProxyOutputStream(file);
+    this.out =
+        compression != Compression.ZSTD
+            ? this.file
+            : new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(this.file))
+                .setChecksum(true)
+                .setWindowLog(WINDOW_BITS)
+                .setWorkers(threads)
+                .setJobSize(2 * WINDOW);
+    if (compression == Compression.GZIP) {
+      out.write(GZIP_HEADER);
+    }
+  }
+
+  /** The memory that a file takes for each thread. */
   public static int memory(Compression compression) {
     return switch (compression) {
       case NONE -> 0;
       case GZIP -> 1 << 20;
-      case ZSTD -> 4 << 20;
-      case XZ, BZIP2 -> 8 << 20;
+      case ZSTD, XZ, BZIP2 -> 8 << 20;
     };
   }
 
-  /** Adds one member that holds {@code text} to {@code packed}. */
-  public static void pack(Compression compression, Slice text, Bytes packed) throws IOException {
-    Heap.makeRoom(memory(compression));
-    try (OutputStream member = open(compression, packed.asStream())) {
-      for (int at = text.from; at < text.to; at += WINDOW / 8) {
-        Workers.checkInterrupt();
-        member.write(text.array, at, Math.min(WINDOW / 8, text.to - at));
+  /**
+   * Does the work on a piece that needs no other piece. The result may be added to {@code room}.
+   */
+  public static Slice prepare(Compression compression, Slice text, Bytes room) throws IOException {
+    if (compression == Compression.NONE || compression == Compression.ZSTD || text.isEmpty()) {
+      return text;
+    }
+    int start = room.length();
+    compress(compression, text, room);
+    return new Slice().set(room.array(), start, room.length());
+  }
+
+  /** Adds a piece, with what {@link #prepare} made of it. */
+  public void write(Slice text, Slice prepared) throws IOException {
+    if (compression == Compression.GZIP) {
+      crc.update(text.array, text.from, text.length());
+    }
+    length += text.length();
+    writeInSteps(prepared, out);
+  }
+
+  /** Writes the end of the file. */
+  public void finish() throws IOException {
+    Bytes end = new Bytes();
+    if (compression == Compression.GZIP) {
+      end.add(LAST_DEFLATE_BLOCK).addSortable(Long.reverseBytes(length << 32 | crc.getValue()));
+    } else if (compression == Compression.ZSTD) {
+      out.close();
+    } else if (compression != Compression.NONE && length == 0) {
+      compress(compression, new Slice(), end);
+    }
+    writeInSteps(new Slice().set(end), file);
+  }
+
+  /** Ends zstd's threads. A file that was not finished gets no end, and so does not look whole. */
+  @Override
+  public void close() throws IOException {
+    file.setReference(OutputStream.nullOutputStream());
+    out.close();
+  }
+
+  private static void compress(Compression compression, Slice text, Bytes room) throws IOException {
+    if (compression == Compression.GZIP) {
+      Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, /* nowrap= */ true);
+      try {
+        OutputStream blocks =
+            new DeflaterOutputStream(room.asStream(), deflater, 16 << 10, /* syncFlush= */ true);
+        writeInSteps(text, blocks);
+        blocks.flush();
+      } finally {
+        deflater.end();
       }
+      return;
+    }
+    Heap.makeRoom(memory(compression));
+    LZMA2Options options = new LZMA2Options();
+    options.setDictSize(WINDOW);
+    try (OutputStream member =
+        compression == Compression.XZ
+            ? new XZOutputStream(room.asStream(), options)
+            : new BZip2CompressorOutputStream(room.asStream(), WINDOW / 100_000)) {
+      writeInSteps(text, member);
     }
   }
 
-  private static OutputStream open(Compression compression, OutputStream to) throws IOException {
-    return switch (compression) {
-      case NONE -> to;
-      case GZIP -> new GZIPOutputStream(to, 16 << 10);
-      case ZSTD -> new ZstdOutputStreamNoFinalizer(to).setChecksum(true);
-      case BZIP2 -> new BZip2CompressorOutputStream(to, WINDOW / 100_000);
-      case XZ -> {
-        LZMA2Options options = new LZMA2Options();
-        options.setDictSize(WINDOW);
-        yield new XZOutputStream(to, options);
-      }
-    };
+  /** So that a huge record does not hold up a cancellation. */
+  private static void writeInSteps(Slice bytes, OutputStream to) throws IOException {
+    for (int at = bytes.from; at < bytes.to; at += WINDOW) {
+      Workers.checkInterrupt();
+      to.write(bytes.array, at, Math.min(WINDOW, bytes.to - at));
+    }
   }
 }

@@ -9,13 +9,15 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.PushbackInputStream;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.tukaani.xz.ArrayCache;
 import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 import org.urlonce.Compression;
+import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.BulkInputStream;
@@ -28,7 +30,7 @@ public final class Decompressor extends BulkInputStream {
   /** Enough for gzip and bzip2, and for the default levels of zstd (up to 19) and xz. */
   private static final long LEAST_WINDOW = 10 << 20;
 
-  private static final long LEAST_MEMORY = 128 << 20;
+  private static final long LEAST_MEMORY = Resources.LEAST_PROCESS_MEMORY.bytes();
   private static final int MEMORY_PER_WINDOW = 6;
   private static final int BUFFER = 64 << 10;
 
@@ -36,20 +38,23 @@ public final class Decompressor extends BulkInputStream {
   private final Tail packed;
   private final InputStream unpacked;
 
-  private Decompressor(Compression compression, InputStream raw, long windowLimit)
-      throws IOException {
+  Decompressor(Compression compression, InputStream raw, long windowLimit) throws IOException {
     this.compression = compression;
     this.packed = new Tail(new BufferedInputStream(raw, BUFFER));
     try {
       unpacked =
           switch (compression) {
             case NONE -> packed;
-            case GZIP ->
-                GzipCompressorInputStream.builder()
-                    .setInputStream(packed)
-                    .setDecompressConcatenated(true)
-                    .get();
-            case BZIP2 -> new BZip2CompressorInputStream(packed, true);
+            case GZIP -> {
+              byte[] buffer = new byte[GzipMember.BUFFER];
+              yield new Members(
+                  new PushbackInputStream(packed, buffer.length),
+                  file -> new GzipMember(file, buffer));
+            }
+            case BZIP2 ->
+                new Members(
+                    new PushbackInputStream(packed),
+                    file -> new BZip2CompressorInputStream(CloseShieldInputStream.wrap(file)));
             case XZ -> new XZInputStream(packed, (int) (windowLimit >> 10), new CountedArrays());
             case ZSTD ->
                 new ZstdInputStreamNoFinalizer(packed)
@@ -58,11 +63,6 @@ public final class Decompressor extends BulkInputStream {
     } catch (IOException e) {
       throw explain(e);
     }
-  }
-
-  static InputStream open(Compression compression, InputStream raw, long windowLimit)
-      throws IOException {
-    return new Decompressor(compression, raw, windowLimit);
   }
 
   /** The most that an archive may ask for, out of so much memory in all. */
@@ -100,7 +100,7 @@ public final class Decompressor extends BulkInputStream {
         };
     if (window > 0) {
       Size memory = Size.mebibytes(((LEAST_MEMORY + window * MEMORY_PER_WINDOW) >> 20) + 1);
-      return new IOException(
+      return new WindowException(
           "this "
               + compression
               + " archive has a window of "
@@ -115,6 +115,15 @@ public final class Decompressor extends BulkInputStream {
             : " (" + cause.getMessage() + ")";
     return new IOException(
         "this " + compression + " archive is cut short or damaged" + detail, cause);
+  }
+
+  /** An archive that needs more memory than it was given. */
+  public static final class WindowException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private WindowException(String message, IOException cause) {
+      super(message, cause);
+    }
   }
 
   /** Allocates xz's dictionaries where they are counted. */

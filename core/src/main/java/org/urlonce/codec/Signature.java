@@ -6,15 +6,15 @@ import java.util.HexFormat;
 import java.util.List;
 import org.urlonce.Compression;
 
-/** What the first bytes of a stream can say about it. */
+/** How a stream is compressed or encoded, as far as its first bytes say. */
 enum Signature {
   GZIP("1f8b08"),
   // The second form is a skippable frame, with which pzstd begins.
   ZSTD("28b52ffd", "5.2a4d18"),
   XZ("fd377a585a00"),
   BZIP2("425a683.314159265359", "425a683.177245385090"),
-  ZIP("504b0304", "504b0506"),
-  PARQUET("5041523115"),
+
+  // Not decoded. It is here because its mark begins as that of UTF-16 does.
   UTF_32("fffe0000", "0000feff"),
   UTF_16("fffe", "feff"),
   UTF_8("efbbbf"),

@@ -3,18 +3,36 @@ package org.urlonce.codec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.Serializable;
 import org.apache.commons.io.IOUtils;
 import org.urlonce.Compression;
 
 /**
- * The content of an input: unpacked, without its byte-order mark, and in UTF-8 if it was UTF-16.
+ * The content of an input: decompressed, without its byte-order mark, and in UTF-8 if it was
+ * UTF-16.
  *
  * @param stream the content
- * @param compression how it was packed
- * @param marked whether it began with a byte-order mark
- * @param verbatim whether its bytes are those of the file, so that a position is quick to reach
+ * @param encoding how the file holds it
  */
-public record Text(InputStream stream, Compression compression, boolean marked, boolean verbatim) {
+public record Text(InputStream stream, Encoding encoding) {
+  /**
+   * How a file holds its text.
+   *
+   * @param compression how it is compressed
+   * @param marked whether the text begins with a byte-order mark
+   * @param verbatim whether the text's bytes are those of the file, after any mark
+   */
+  public record Encoding(Compression compression, boolean marked, boolean verbatim)
+      implements Serializable {
+    public static final Encoding PLAIN = new Encoding(Compression.NONE, false, true);
+
+    /** Where in the file a verbatim text starts. */
+    public int start() {
+      return marked ? UTF_8_MARK_BYTES : 0;
+    }
+  }
+
+  private static final int UTF_8_MARK_BYTES = 3;
 
   /**
    * Opens the text in a stream, which it takes over.
@@ -27,44 +45,20 @@ public record Text(InputStream stream, Compression compression, boolean marked, 
       Signature signature = Signature.peek(stream);
       Compression compression = signature.compression();
       if (compression != Compression.NONE) {
-        InputStream unpacked = Decompressor.open(compression, stream, windowLimit);
-        stream = new PushbackInputStream(unpacked, Signature.LONGEST);
+        stream =
+            new PushbackInputStream(
+                new Decompressor(compression, stream, windowLimit), Signature.LONGEST);
         signature = Signature.peek(stream);
       }
-      refuseIfNoText(signature);
       if (signature == Signature.UTF_16) {
-        return new Text(new Utf16Stream(stream), compression, true, false);
-      } else if (signature == Signature.UTF_8) {
-        stream.readNBytes(3);
+        return new Text(new Utf16Stream(stream), new Encoding(compression, true, false));
       }
-      return new Text(
-          stream, compression, signature == Signature.UTF_8, compression == Compression.NONE);
+      boolean marked = signature == Signature.UTF_8;
+      stream.readNBytes(marked ? UTF_8_MARK_BYTES : 0);
+      return new Text(stream, new Encoding(compression, marked, compression == Compression.NONE));
     } catch (IOException e) {
       IOUtils.closeQuietly(stream);
       throw e;
-    }
-  }
-
-  /** How a file that starts with these bytes is packed. Refuses one that cannot hold text. */
-  public static Compression compressionOf(InputStream head) throws IOException {
-    Signature signature = Signature.peek(new PushbackInputStream(head, Signature.LONGEST));
-    if (signature.compression() == Compression.NONE) {
-      refuseIfNoText(signature);
-    }
-    return signature.compression();
-  }
-
-  private static void refuseIfNoText(Signature signature) throws IOException {
-    switch (signature) {
-      case ZIP ->
-          throw new IOException(
-              "this is a zip archive, as an xlsx workbook is; unzip it, or save the sheet as CSV");
-      case PARQUET ->
-          throw new IOException("this is a Parquet file; export it as CSV or JSON Lines");
-      case UTF_32 -> throw new IOException("this is UTF-32 text; save it as UTF-8");
-      case GZIP, ZSTD, XZ, BZIP2 ->
-          throw new IOException("this is an archive inside an archive; unpack the outer one");
-      default -> {}
     }
   }
 }

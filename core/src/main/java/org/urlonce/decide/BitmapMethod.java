@@ -4,33 +4,34 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.urlonce.Method;
-import org.urlonce.Resources;
-import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkReader;
-import org.urlonce.read.Visitor;
-import org.urlonce.spill.TempSpace;
-import org.urlonce.work.Budget;
+import org.urlonce.read.ChunkVisitor;
 
 /**
  * Keeps a record if the bit that its key hashes to was clear. One pass and no temporary file, but
  * <b>lossy</b>: of distinct keys with one hash, only the first is kept.
  */
-public final class BitmapMethod implements Decider {
+public final class BitmapMethod implements Deduplicator {
+  /** Only first occurrences, in input order. */
+  public static final Set<Need> SERVES = Set.of(Need.DUPLICATES);
+
   private static final int DEFAULT_BITS = 32;
 
   /** The most bits of one shard that an array can hold. */
   private static final int LARGEST_SHARD = 36;
 
+  private final ChunkReader reader;
   private final int bits;
   private final int bitsInShard;
   private final ShardPipeline relay;
   private final Bitmap[] shards;
-  private long keys;
 
-  private BitmapMethod(int bits, int threads) {
+  private BitmapMethod(ChunkReader reader, int bits, int threads) {
+    this.reader = reader;
     int shardBits =
         Math.max(Math.min(bits, ShardPipeline.shardBitsFor(threads)), bits - LARGEST_SHARD);
     this.bits = bits;
@@ -45,49 +46,34 @@ public final class BitmapMethod implements Decider {
   /**
    * This method if its bitmap fits the budget, and otherwise the one that takes a range at a time.
    */
-  public static Decider of(Resources resources, TempSpace space, Budget budget) {
-    int bits = requireNonNullElse(resources.bitmapBits(), DEFAULT_BITS);
-    return (1L << bits) / Byte.SIZE <= budget.bytes()
-        ? new BitmapMethod(bits, budget.threads())
-        : new RangedBitmapMethod(bits, resources.memory(), space, budget);
+  public static Deduplicator of(Workspace work) {
+    int bits = requireNonNullElse(work.job().resources().bitmapBits(), DEFAULT_BITS);
+    return (1L << bits) / Byte.SIZE <= work.budget().bytes()
+        ? new BitmapMethod(work.reader(), bits, work.budget().threads())
+        : new RangedBitmapMethod(work, bits);
   }
 
   @Override
-  public String name() {
-    return Method.BITMAP.toString();
-  }
-
-  @Override
-  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
-    Supplier<Visitor> outputs = delivery.start();
-    passes.stream(() -> worker(outputs.get()));
-    keys = passes.census().records();
-    return true;
+  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+    Supplier<ChunkVisitor> outputs = delivery.start();
+    reader.stream(() -> true, () -> settler().then(outputs.get()));
+    return Optional.empty();
   }
 
   @Override
   public long estimatedLoss() {
-    return Bitmap.estimateLoss(Arrays.stream(shards).mapToLong(Bitmap::bitsSet).sum(), bits, keys);
+    return Bitmap.estimateLoss(
+        Arrays.stream(shards).mapToLong(Bitmap::bitsSet).sum(), bits, reader.stats().records());
   }
 
-  private Visitor worker(Visitor output) {
+  private ChunkVisitor settler() {
     ShardPipeline.Runner runner = relay.new Runner();
-    return new Visitor() {
-      @Override
-      public void visit(Chunk chunk) throws IOException {
-        runner.prepare(chunk, Verdict.NO_KEY);
+    return chunk ->
         runner.run(
             chunk,
+            Verdict.NO_KEY,
             (shard, records, hashes, from, to) ->
                 settle(shards[shard], records, hashes, from, to, chunk.verdicts()));
-        output.visit(chunk);
-      }
-
-      @Override
-      public void finish() throws IOException {
-        output.finish();
-      }
-    };
   }
 
   private void settle(

@@ -2,20 +2,19 @@ package org.urlonce.decide;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
-import org.urlonce.Method;
-import org.urlonce.Selection;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.Visitor;
-import org.urlonce.spill.TempSpace;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
 
@@ -23,63 +22,59 @@ import org.urlonce.work.Closer;
  * The partition and sort methods, which serve every option: group the keys, judge each group, and
  * replay the input against the verdicts. They differ only in their {@link Grouper}.
  */
-public final class GroupingMethod implements Decider {
-  private final Method method;
-  private final List<? extends Grouper> groupers;
+public final class GroupingMethod implements Deduplicator {
+  public static final Set<Need> SERVES = Set.of(Need.values());
+
+  /** The part of the memory for verdicts. The groupers are drained in the rest. */
+  private static final double VERDICT_SHARE = 0.3;
+
+  private final Workspace work;
+  private final List<Grouper> groupers;
   private final Judge judge;
   private final @Nullable History history;
-  private final TempSpace space;
-  private final Budget budget;
 
   /**
    * Groups with each grouper in turn. A history needs sorted keys, so with one, the last must sort.
-   *
-   * @param budget for draining a grouper and mailing verdicts
    */
-  public GroupingMethod(
-      Method method,
-      List<? extends Grouper> groupers,
-      Selection selection,
-      TempSpace space,
-      Budget budget) {
-    this.method = method;
-    this.groupers = groupers;
-    this.judge = new Judge(selection);
-    this.history = selection.history();
-    this.space = space;
-    this.budget = budget;
+  public GroupingMethod(Workspace work, List<Grouper> groupers) {
+    this.work = work;
+    this.groupers = new ArrayList<>(groupers);
+    this.judge = new Judge(work.job().selection());
+    this.history = work.job().selection().history();
   }
 
   @Override
-  public String name() {
-    return method.toString();
-  }
-
-  @Override
-  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
-    try (VerdictShuffle mail = new VerdictShuffle(space, budget.share(0.3));
+  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+    work.reader().read(backlog.chunks(), () -> new KeyFeeder(groupers.get(0).intake(), 0));
+    Budget draining = work.budget().share(1 - VERDICT_SHARE);
+    try (VerdictShuffle verdicts =
+            new VerdictShuffle(
+                work.pool(VERDICT_SHARE),
+                backlog.chunks().size(),
+                work.budget().threads(),
+                Verdict.DUPLICATE);
         Closer ranges = new Closer()) {
-      passes.read(() -> new KeyFeeder(groupers.get(0).intake(), 0));
-      for (int i = 0; i < groupers.size(); i++) {
-        try (Grouper grouper = groupers.get(i)) {
-          boolean last = i == groupers.size() - 1;
+      while (!groupers.isEmpty()) {
+        try (Grouper grouper = groupers.remove(0)) {
           grouper.drain(
-              budget.share(0.7),
-              last ? () -> ranges.add(new Bench(mail.new Sender())) : groupers.get(i + 1)::intake);
+              draining,
+              groupers.isEmpty()
+                  ? () -> ranges.add(new Judging(verdicts.new Sender()))
+                  : groupers.get(0)::intake);
         }
       }
-      Supplier<Visitor> outputs = delivery.start();
-      passes.replay(() -> mail.receiver(outputs.get()));
+      Supplier<ChunkVisitor> outputs = delivery.start();
+      backlog.deliver(work.reader(), () -> verdicts.receiver().then(outputs.get()));
     }
-    return true;
+    return Optional.empty();
   }
 
   /** Where one thread judges its groups. */
-  private final class Bench implements KeySink, Closeable {
+  private final class Judging implements KeySink, Closeable {
     private final VerdictShuffle.Sender sender;
     private History.@Nullable Range range;
 
-    Bench(VerdictShuffle.Sender sender) {
+    Judging(VerdictShuffle.Sender sender) {
       this.sender = sender;
     }
 
@@ -101,7 +96,7 @@ public final class GroupingMethod implements Decider {
     }
 
     @Override
-    public void finish() throws IOException {
+    public void finish() {
       sender.finish();
     }
 

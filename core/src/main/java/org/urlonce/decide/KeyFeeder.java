@@ -6,11 +6,11 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
-import org.urlonce.read.Visitor;
 
 /** Gives each record's key to a sink, with the tally of that one occurrence. */
-public final class KeyFeeder implements Visitor {
+public final class KeyFeeder implements ChunkVisitor {
   /** No real key starts so: a value is trimmed, and a row that began with it would be blank. */
   private static final byte[] STAND_IN = {' ', '\n'};
 

@@ -1,21 +1,21 @@
 package org.urlonce.decide;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Supplier;
-import org.urlonce.Method;
 import org.urlonce.Size;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.Visitor;
-import org.urlonce.spill.Inbox;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleReader;
 import org.urlonce.spill.ShuffleWriter;
-import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
  * The bitmap method, with the same result, for a bitmap that is larger than the memory.
@@ -24,26 +24,22 @@ import org.urlonce.work.Turnstile;
  * hash and position in a shuffle, addressed to its range. Each later pass reads what was left for
  * one range, so a range that got nothing has no pass.
  */
-final class RangedBitmapMethod implements Decider {
+final class RangedBitmapMethod implements Deduplicator {
   private static final int MOST_PASSES = 64;
   private static final double BITMAP_SHARE = 0.6;
-  private static final double OUTBOX_SHARE = 0.2;
-  private static final int FAN_IN = 1024;
-
+  private final Workspace work;
   private final int bits;
   private final long rangeSize;
-  private final TempSpace space;
-  private final int outboxBytes;
   private final Bitmap bitmap;
   private final Turnstile order = new Turnstile();
   private final Bytes message = new Bytes();
-  private long keys;
 
-  RangedBitmapMethod(int bits, Size memory, TempSpace space, Budget budget) {
+  RangedBitmapMethod(Workspace work, int bits) {
+    Budget budget = work.budget();
+    Size memory = work.job().resources().memory();
+    this.work = work;
     this.bits = bits;
     this.rangeSize = Math.min((long) (budget.bytes() * BITMAP_SHARE), 1L << 33) * Byte.SIZE;
-    this.space = space;
-    this.outboxBytes = new Budget(budget.bytes(), 1).share(OUTBOX_SHARE).perThread();
     this.bitmap = new Bitmap(rangeSize);
     long passes = ((1L << bits) - 1) / rangeSize + 1;
     if (passes > MOST_PASSES) {
@@ -65,70 +61,72 @@ final class RangedBitmapMethod implements Decider {
   }
 
   @Override
-  public String name() {
-    return Method.BITMAP.toString();
-  }
-
-  @Override
-  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
-    try (VerdictShuffle mail = new VerdictShuffle(space, new Budget(outboxBytes, 1))) {
-      VerdictShuffle.Sender verdicts = mail.new Sender();
-      try (Shuffle leftOver = new Shuffle(space, outboxBytes, FAN_IN)) {
-        // One outbox, used in input order, keeps each range's records in that order.
-        ShuffleWriter outbox = leftOver.outbox();
-        passes.read(() -> chunk -> settleFirstRange(chunk, verdicts, outbox));
-        outbox.finish();
-        settleOtherRanges(leftOver, verdicts);
-      }
-      verdicts.finish();
-      Supplier<Visitor> outputs = delivery.start();
-      passes.replay(() -> mail.receiver(outputs.get()));
+  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+    PagePool pool = work.pool(1 - BITMAP_SHARE);
+    try (VerdictShuffle verdicts =
+            new VerdictShuffle(
+                pool, work.expectedChunks(), work.budget().threads(), Verdict.DUPLICATE);
+        Shuffle leftOver = new Shuffle(pool)) {
+      // One writer, used in input order, keeps each range's records in that order.
+      ShuffleWriter writer = leftOver.writer();
+      VerdictShuffle.Sender sender = verdicts.new Sender();
+      work.reader().read(backlog.chunks(), () -> firstRange(sender, writer));
+      settleOtherRanges(leftOver, sender);
+      sender.finish();
+      Supplier<ChunkVisitor> outputs = delivery.start();
+      backlog.deliver(work.reader(), () -> verdicts.receiver().then(outputs.get()));
     }
-    keys = passes.census().records();
-    return true;
+    return Optional.empty();
   }
 
   @Override
   public long estimatedLoss() {
-    return Bitmap.estimateLoss(bitmap.bitsSet(), bits, keys);
+    return Bitmap.estimateLoss(bitmap.bitsSet(), bits, work.reader().stats().records());
   }
 
-  private void settleFirstRange(Chunk chunk, VerdictShuffle.Sender verdicts, ShuffleWriter leftOver)
+  private ChunkVisitor firstRange(VerdictShuffle.Sender verdicts, ShuffleWriter leftOver) {
+    ChunkHashes hashes = new ChunkHashes(Bitmap.HASH);
+    return chunk -> {
+      hashes.fill(chunk);
+      order.inTurn(chunk.ticket(), () -> settleFirstRange(chunk, hashes, verdicts, leftOver));
+    };
+  }
+
+  private void settleFirstRange(
+      Chunk chunk, ChunkHashes hashes, VerdictShuffle.Sender verdicts, ShuffleWriter leftOver)
       throws IOException {
-    long[] hashes = chunk.verdicts();
-    Slice key = new Slice();
-    for (int record = 0; record < chunk.count(); record++) {
-      hashes[record] =
-          chunk.key(record, key) ? Bitmap.HASH.of(key) >>> (Long.SIZE - bits) : Verdict.NO_KEY;
-    }
     Slice noBody = new Slice();
-    order.enter(chunk.ticket());
-    for (int record = 0; record < chunk.count(); record++) {
-      long hash = hashes[record];
-      if (hash < rangeSize) {
-        verdicts.send(
-            chunk.position(record), hash == Verdict.NO_KEY ? Verdict.NO_KEY : bitmap.claim(hash));
+    for (int record = 0, next = 0; record < chunk.count(); record++) {
+      if (next == hashes.count() || hashes.record(next) != record) {
+        verdicts.send(chunk.position(record), Verdict.NO_KEY);
+        continue;
+      }
+      long bit = hashes.hash(next++) >>> (Long.SIZE - bits);
+      if (bit < rangeSize) {
+        verdicts.send(chunk.position(record), bitmap.claim(bit));
       } else {
-        message.clear().addVarLong(hash % rangeSize).addVarLong(chunk.position(record));
-        leftOver.post((int) (hash / rangeSize), message, noBody);
+        leftOver.post(
+            (int) (bit / rangeSize),
+            message.clear().addVarLong(bit % rangeSize).addVarLong(chunk.position(record)),
+            noBody);
       }
     }
-    order.leave();
   }
 
   private void settleOtherRanges(Shuffle leftOver, VerdictShuffle.Sender verdicts)
       throws IOException {
     Bytes buffer = new Bytes();
-    for (Inbox range; (range = leftOver.takeNext()) != null; ) {
+    Slice messages = new Slice();
+    for (int range : leftOver.largestFirst()) {
       bitmap.clear();
-      range.read(
-          buffer,
-          messages -> {
-            while (!messages.isEmpty()) {
-              long verdict = bitmap.claim(messages.takeVarLong());
-              verdicts.send(messages.takeVarLong(), verdict);
-            }
-          });
+      for (ShuffleReader reader = leftOver.take(range, buffer);
+          reader.next(messages);
+          Workers.checkInterrupt()) {
+        while (!messages.isEmpty()) {
+          long verdict = bitmap.claim(messages.takeVarLong());
+          verdicts.send(messages.takeVarLong(), verdict);
+        }
+      }
     }
   }
 }

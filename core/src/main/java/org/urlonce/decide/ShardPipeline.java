@@ -2,11 +2,9 @@ package org.urlonce.decide;
 
 import java.io.InterruptedIOException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.stream.Stream;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.bytes.Slice;
 import org.urlonce.group.KeyTable;
 import org.urlonce.read.Chunk;
 import org.urlonce.work.Turnstile;
@@ -28,7 +26,7 @@ final class ShardPipeline {
   /**
    * The work on a few keys of one shard: the records and their hashes from one index to another.
    */
-  interface Leg {
+  interface Step {
     void run(int shard, int[] records, long[] hashes, int from, int to);
   }
 
@@ -46,61 +44,48 @@ final class ShardPipeline {
 
   /** One thread's way through the shards. */
   final class Runner {
-    /** The last entry is for records with no key. */
-    private final int[] ends = new int[turnstiles.length + 1];
-
+    private final ChunkHashes unsorted = new ChunkHashes(hash);
+    private final int[] ends = new int[turnstiles.length];
     private int[] records = {};
     private long[] hashes = {};
 
     /**
-     * Hashes a chunk's keys and sorts them by shard, using its verdicts as scratch space. Those are
-     * then {@code noKey} for records with no key, and undefined for the rest.
+     * Takes a chunk's keys through the shards, and gives this verdict on records that have none.
      */
-    void prepare(Chunk chunk, long noKey) {
-      if (records.length < chunk.count()) {
-        records = Heap.ints(chunk.verdicts().length);
+    void run(Chunk chunk, long noKey, Step step) throws InterruptedIOException {
+      unsorted.fill(chunk);
+      if (unsorted.count() < chunk.count()) {
+        Arrays.fill(chunk.verdicts(), 0, chunk.count(), noKey);
+      }
+      sortByShard();
+      for (int shard = 0, from = 0; shard < turnstiles.length; from = ends[shard++]) {
+        turnstiles[shard].await(chunk.ticket());
+        for (; from < ends[shard]; from += BATCH) {
+          step.run(shard, records, hashes, from, Math.min(ends[shard], from + BATCH));
+        }
+        turnstiles[shard].pass(chunk.ticket());
+      }
+    }
+
+    private void sortByShard() {
+      if (records.length < unsorted.count()) {
+        records = Heap.ints(unsorted.count() + unsorted.count() / 8);
         hashes = Heap.longs(records.length);
       }
-      BitSet keyless = hashAll(chunk);
-      long[] verdicts = chunk.verdicts();
+      Arrays.fill(ends, 0);
+      for (int i = 0; i < unsorted.count(); i++) {
+        ends[shardOf(unsorted.hash(i))]++;
+      }
       for (int shard = 0, start = 0; shard < ends.length; shard++) {
         int size = ends[shard];
         ends[shard] = start;
         start += size;
       }
-      for (int record = 0; record < chunk.count(); record++) {
-        int place = ends[keyless.get(record) ? turnstiles.length : shardOf(verdicts[record])]++;
-        records[place] = record;
-        hashes[place] = verdicts[record];
+      for (int i = 0; i < unsorted.count(); i++) {
+        int place = ends[shardOf(unsorted.hash(i))]++;
+        records[place] = unsorted.record(i);
+        hashes[place] = unsorted.hash(i);
       }
-      keyless.stream().forEach(record -> verdicts[record] = noKey);
-    }
-
-    /** Takes the prepared chunk through the shards. */
-    void run(Chunk chunk, Leg leg) throws InterruptedIOException {
-      for (int shard = 0, from = 0; shard < turnstiles.length; from = ends[shard++]) {
-        turnstiles[shard].enter(chunk.ticket());
-        for (; from < ends[shard]; from += BATCH) {
-          leg.run(shard, records, hashes, from, Math.min(ends[shard], from + BATCH));
-        }
-        turnstiles[shard].leave();
-      }
-    }
-
-    private BitSet hashAll(Chunk chunk) {
-      Arrays.fill(ends, 0);
-      long[] unsorted = chunk.verdicts();
-      BitSet keyless = new BitSet();
-      Slice key = new Slice();
-      for (int record = 0; record < chunk.count(); record++) {
-        if (chunk.key(record, key)) {
-          unsorted[record] = hash.of(key.array, key.from, key.to);
-          ends[shardOf(unsorted[record])]++;
-        } else {
-          keyless.set(record);
-        }
-      }
-      return keyless;
     }
 
     private int shardOf(long hashed) {

@@ -2,153 +2,279 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.urlonce.Job;
-import org.urlonce.Method;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
-import org.urlonce.read.Visitor;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
-import org.urlonce.spill.ShuffleWriter;
-import org.urlonce.spill.TempSpace;
+import org.urlonce.spill.ShuffleReader;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
+import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
- * Proves most keys new by their fingerprints, and spills only the rest.
+ * Sorts out hashes first, and moves only the keys that seem to be repeated.
  *
- * <p>In the first pass, a key whose fingerprint is new is certainly new. Any other is a suspect,
- * and is mailed to the chunk where that fingerprint first came. In the second pass, {@link
- * SieveCheck} compares each chunk's mail with its records just before they are written.
+ * <ol>
+ *   <li>The first read posts eight bytes for each key to a partition: see {@link
+ *       FingerprintWriter}.
+ *   <li>{@link Pairer} links the records that share a fingerprint.
+ *   <li>The second read sends keys along those links, and {@link Comparer} compares them.
+ * </ol>
  *
- * <pre>
- * suspect = index of the record that it seems to repeat plus one, its own position, its key
- * note    = 0, then for the chunk's own suspects and records with no key: index, doubled, plus one
- *           if it has no key
- * </pre>
- *
- * It serves first occurrences, with their counts. If its table fills, it gives up.
+ * For first occurrences, the second read also writes. Counts, lists and the last occurrence need
+ * the comparison of later records before an earlier one is written, so for them a third read does.
  */
-public final class SieveMethod implements Decider {
-  static final int NOTE = 0;
+public final class SieveMethod implements Deduplicator {
+  /** A history needs sorted keys. */
+  public static final Set<Need> SERVES = Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY)));
 
-  /** For all threads. Each costs every chunk a read. */
-  private static final int MOST_RUNS = 128;
+  private static final String PAIRING = "pairing";
+  private static final String COMPARING = "comparing";
 
-  private static final long KEYLESS = -2;
+  /** The text whose entries fill a table that still fits a core's cache, if its lines are URLs. */
+  private static final int PARTITION_BYTES = 6 << 20;
 
-  /** The part of the memory for mail. The fewer runs it makes, the fewer reads each chunk needs. */
-  private static final double MAIL_SHARE = 0.14;
+  /** With more, the open pages no longer fit the cache. */
+  private static final int MOST_PARTITIONS = 4096;
 
-  private final Job job;
-  private final TempSpace space;
-  private final Budget budget;
+  /** What a thread's table needs for that. The collisions have the tables' memory afterwards. */
+  private static final int USUAL_TABLE = 3 << 20;
+
+  private final Workspace work;
+  private final ChunkReader reader;
+  private final int threads;
+  private final Judge judge;
+  private final boolean tallies;
   private final KeyHash hash;
-  private final Fingerprints[] shards;
-  private final ShardPipeline relay;
-  private volatile boolean full;
+  private final int tableBytes;
+  private final PagePool pool;
+  private final int partitions;
 
-  /** A sieve with room for so many distinct keys, if the budget has it. */
-  public SieveMethod(Job job, TempSpace space, Budget budget, KeyHash hash, long mostKeys) {
-    int shardBits = ShardPipeline.shardBitsFor(budget.threads());
-    long tableBytes =
-        (long) Math.min(budget.bytes() * (1 - MAIL_SHARE), 16.0 * mostKeys + (1 << 16));
-    this.job = job;
-    this.space = space;
-    this.budget = budget;
-    this.hash = hash;
-    this.relay = new ShardPipeline(hash, shardBits);
-    this.shards = new Fingerprints[1 << shardBits];
-    Arrays.setAll(shards, shard -> new Fingerprints(tableBytes >> shardBits));
+  public SieveMethod(Workspace work) {
+    this.work = work;
+    this.reader = work.reader();
+    this.threads = work.budget().threads();
+    this.judge = new Judge(work.job().selection());
+    this.tallies = Need.tallies(Need.of(work.job()));
+    this.hash = work.hashes().get();
+    this.tableBytes =
+        Math.min(
+            work.budget().share(0.3).perThread(),
+            Math.max(USUAL_TABLE * (tallies ? 2 : 1), work.budget().share(0.05).perThread()));
+    this.pool = work.pool(1 - (double) tableBytes * threads / work.budget().bytes());
+    this.partitions =
+        Integer.highestOneBit(
+            Budget.clamp(
+                Math.max(2 * work.expectedBytes() / PARTITION_BYTES, 8L * threads),
+                2,
+                Math.min(MOST_PARTITIONS, pool.mostAddresses())));
+  }
+
+  /** The phases of a job with these needs. */
+  public static List<String> phases(Set<Need> needs) {
+    return Need.tallies(needs)
+        ? List.of(ChunkReader.READING, PAIRING, COMPARING, ChunkReader.WRITING)
+        : List.of(ChunkReader.READING, PAIRING, ChunkReader.WRITING);
   }
 
   @Override
-  public String name() {
-    return Method.SIEVE.toString();
-  }
+  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+    ChunkIndex chunks = backlog.chunks();
+    try (Closer closer = new Closer()) {
+      Shuffle entries = closer.add(new Shuffle(pool));
+      VerdictShuffle verdicts =
+          closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
+      reader.read(
+          chunks,
+          () -> new Hasher(new FingerprintWriter(entries, partitions), verdicts.new Sender()));
 
-  @Override
-  public boolean decide(ChunkReader passes, Delivery delivery) throws IOException {
-    try (Shuffle mail =
-        new Shuffle(
-            space,
-            budget.share(MAIL_SHARE).perThread(),
-            Math.max(4, MOST_RUNS / budget.threads()))) {
-      passes.read(() -> new Sifter(passes, mail.outbox()));
-      Arrays.setAll(shards, shard -> new Fingerprints(0));
-      return !full
-          && new SieveCheck(new Judge(job.selection()), budget, hash).run(passes, mail, delivery);
+      ChunkShuffle links = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
+      pair(entries, links, verdicts, chunks);
+
+      ChunkShuffle keys = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
+      Collisions collisions = new Collisions(work, (long) tableBytes * threads / 2, hash);
+      Turnstile sent = new Turnstile();
+      if (!tallies) {
+        entries.close();
+        return compareAndWrite(
+            chunks,
+            collisions,
+            delivery,
+            () -> verdicts.receiver().then(new Comparer(links, keys, sent, collisions::decide)));
+      }
+      reader.replay(
+          COMPARING,
+          chunks,
+          number -> true,
+          collisions::hasRoom,
+          () -> new Comparer(links, keys, sent, collisions::note));
+      if (!collisions.hasRoom()) {
+        return Optional.of(backlog);
+      }
+      BitSet doubtful = chunksWith(collisions.hashes(), entries);
+      IOUtils.close(entries, links, keys);
+      recountAndWrite(backlog, doubtful, collisions, verdicts, delivery);
+      return Optional.empty();
     }
   }
 
-  /** Whether the keys so far, at their rate over the whole input, would overfill the table. */
-  private boolean looksHopeless(ChunkReader passes) {
-    double load = (double) shards[0].size() / shards[0].capacity();
-    return job.resources().method() == Method.AUTO
-        && load > 1.0 / 16
-        && load * passes.totalBytes() > 1.1 * passes.bytesDone();
+  private void pair(Shuffle entries, ChunkShuffle links, VerdictShuffle verdicts, ChunkIndex chunks)
+      throws IOException {
+    int[] order = entries.largestFirst();
+    long total = Arrays.stream(order).mapToLong(entries::bytes).sum();
+    AtomicInteger next = new AtomicInteger();
+    AtomicLong done = new AtomicLong();
+    Workers.run(
+        threads,
+        () -> {
+          ChunkShuffle.Port port = links.new Port();
+          VerdictShuffle.Sender sender = verdicts.new Sender();
+          Pairer pairer =
+              new Pairer(
+                  pool,
+                  tableBytes,
+                  port,
+                  tallies ? new GroupTallies(chunks, work.job().selection(), sender) : null);
+          for (int i; (i = next.getAndIncrement()) < order.length; ) {
+            Workers.checkInterrupt();
+            int partition = order[i];
+            long bytes = entries.bytes(partition);
+            // With tallies, the entries are kept to show where colliding keys are.
+            pairer.pair(
+                buffer ->
+                    tallies ? entries.peek(partition, buffer) : entries.take(partition, buffer),
+                bytes / Long.BYTES);
+            work.job().listener().progress(PAIRING, done.addAndGet(bytes), total);
+          }
+          port.finish();
+          sender.finish();
+        });
   }
 
-  private final class Sifter implements Visitor {
-    private final ChunkReader passes;
-    private final ShuffleWriter outbox;
-    private final ShardPipeline.Runner runner = relay.new Runner();
-    private final Bytes head = new Bytes();
-    private final Bytes note = new Bytes();
+  private Optional<Backlog> compareAndWrite(
+      ChunkIndex chunks, Collisions collisions, Delivery delivery, Supplier<ChunkVisitor> comparers)
+      throws IOException {
+    Supplier<ChunkVisitor> outputs = delivery.start();
+    AtomicInteger delivered = new AtomicInteger();
+    reader.replay(
+        ChunkReader.WRITING,
+        chunks,
+        number -> true,
+        collisions::hasRoom,
+        () -> comparers.get().then(outputs.get()).then(chunk -> delivered.incrementAndGet()));
+    return delivered.get() == chunks.size()
+        ? Optional.empty()
+        : Optional.of(new Backlog(chunks, delivered.get()));
+  }
 
-    Sifter(ChunkReader passes, ShuffleWriter outbox) {
-      this.passes = passes;
-      this.outbox = outbox;
+  /**
+   * The verdicts on keys that share a fingerprint are wrong, so the few chunks with those are
+   * counted again.
+   */
+  private void recountAndWrite(
+      Backlog backlog,
+      BitSet doubtful,
+      Collisions collisions,
+      VerdictShuffle verdicts,
+      Delivery delivery)
+      throws IOException {
+    if (!doubtful.isEmpty()) {
+      reader.replay(
+          COMPARING, backlog.chunks(), doubtful::get, () -> true, () -> collisions::count);
+    }
+    ChunkVisitor mending =
+        chunk -> {
+          if (doubtful.get(chunk.number())) {
+            collisions.judge(chunk, judge);
+          }
+        };
+    Supplier<ChunkVisitor> outputs = delivery.start();
+    backlog.deliver(reader, () -> verdicts.receiver().then(mending).then(outputs.get()));
+  }
+
+  /** The chunks that have a key with the fingerprint of one of these hashes. */
+  private BitSet chunksWith(Set<Long> hashes, Shuffle entries) throws IOException {
+    BitSet chunks = new BitSet();
+    Slice words = new Slice();
+    for (Map.Entry<Integer, List<Long>> partition :
+        hashes.stream().collect(Collectors.groupingBy(this::partitionOf)).entrySet()) {
+      long[] fingerprints =
+          partition.getValue().stream()
+              .mapToLong(FingerprintWriter::fingerprint)
+              .sorted()
+              .toArray();
+      long marker = 0;
+      for (ShuffleReader all = entries.take(partition.getKey(), new Bytes()); all.next(words); ) {
+        for (int at = words.from; at < words.to; at += Long.BYTES) {
+          long word = Words.getLong(words.array, at);
+          if (FingerprintWriter.isMarker(word)) {
+            marker = word;
+          } else if (Arrays.binarySearch(fingerprints, FingerprintWriter.fingerprint(word)) >= 0) {
+            chunks.set(Chunk.numberOf(FingerprintWriter.position(marker, word)));
+          }
+        }
+      }
+    }
+    return chunks;
+  }
+
+  private int partitionOf(long hashed) {
+    return (int) hashed & (partitions - 1);
+  }
+
+  /** The first step, for one thread. A record with no key gets its verdict at once. */
+  private final class Hasher implements ChunkVisitor {
+    private final ChunkHashes hashes = new ChunkHashes(hash);
+    private final FingerprintWriter entries;
+    private final VerdictShuffle.Sender verdicts;
+
+    Hasher(FingerprintWriter entries, VerdictShuffle.Sender verdicts) {
+      this.entries = entries;
+      this.verdicts = verdicts;
     }
 
     @Override
     public void visit(Chunk chunk) throws IOException {
-      runner.prepare(chunk, KEYLESS);
-      long[] firstPositions = chunk.verdicts();
-      runner.run(
-          chunk,
-          (shard, records, hashes, from, to) -> {
-            if (!shards[shard].claim(chunk, records, hashes, from, to, firstPositions)
-                || (shard == 0 && looksHopeless(passes))) {
-              full = true;
-            }
-          });
-      if (full || chunk.number() >= Fingerprints.MOST_CHUNKS) {
-        full = true;
-        passes.stop();
-      } else {
-        mailSuspects(chunk, firstPositions);
+      hashes.fill(chunk);
+      scatter(chunk.position(0));
+      Slice key = new Slice();
+      for (int record = 0;
+          hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
+          record++) {
+        if (!chunk.key(record, key)) {
+          verdicts.send(chunk.position(record), judge.verdict(1, Tally.NO_KEY));
+        }
       }
     }
 
     @Override
-    public void finish() throws IOException {
-      if (!full) {
-        outbox.finish();
-      }
+    public void finish() {
+      entries.finish();
+      verdicts.finish();
     }
 
-    private void mailSuspects(Chunk chunk, long[] firstPositions) throws IOException {
-      Slice key = new Slice();
-      note.clear();
-      for (int record = 0; record < chunk.count(); record++) {
-        long first = firstPositions[record];
-        if (first >= 0) {
-          chunk.key(record, key);
-          head.clear()
-              .addVarLong(Chunk.indexOf(first) + 1L)
-              .addVarLong(chunk.position(record))
-              .addVarLong(key.length());
-          outbox.post(Chunk.numberOf(first), head, key);
-          note.addVarLong(2L * record);
-        } else if (first == KEYLESS) {
-          note.addVarLong(2L * record + 1);
-        }
-      }
-      if (note.length() > 0) {
-        outbox.post(
-            chunk.number(), head.clear().addVarLong(NOTE).addVarLong(note.length()), key.set(note));
+    private void scatter(long firstPosition) throws IOException {
+      for (int i = 0; i < hashes.count(); i++) {
+        entries.post(partitionOf(hashes.hash(i)), hashes.hash(i), firstPosition + hashes.record(i));
       }
     }
   }

@@ -25,6 +25,11 @@ public final class Verdict {
     return verdict > 0 || verdict == NO_KEY;
   }
 
+  /** 1 for {@link #DUPLICATE} and {@link #FILTERED}, and else 0. It takes no branch. */
+  public static int dropped(long verdict) {
+    return (int) ((((verdict + 1) >>> 1) - 1) >>> 63);
+  }
+
   /** The count of a record that is kept. */
   public static long count(long verdict) {
     return Math.max(1, verdict);

@@ -3,72 +3,47 @@ package org.urlonce.decide;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
-import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Slice;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.Visitor;
-import org.urlonce.spill.Shuffle;
-import org.urlonce.spill.ShuffleWriter;
-import org.urlonce.spill.TempSpace;
-import org.urlonce.work.Budget;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.spill.PagePool;
 
-/**
- * Takes verdicts in any order, and hands them to their chunks when the input is read again. A
- * record that gets none is a duplicate. A message is the record's index and the verdict.
- */
+/** Takes verdicts in any order, and hands them to their chunks when the input is read again. */
 public final class VerdictShuffle implements Closeable {
+  private final ChunkShuffle shuffle;
+  private final long usual;
+
   /**
-   * A run holds only a few bytes for each chunk, so it pays to merge them early. This is for all
-   * threads.
+   * A shuffle for about so many chunks.
+   *
+   * @param usual the verdict on a record that gets none
    */
-  private static final int MOST_RUNS = 32;
-
-  /** Larger outboxes would only sort more slowly. */
-  private static final int LARGEST_OUTBOX = 64 << 20;
-
-  private final Shuffle shuffle;
-
-  public VerdictShuffle(TempSpace space, Budget budget) {
-    shuffle =
-        new Shuffle(
-            space,
-            Math.min(budget.perThread(), LARGEST_OUTBOX),
-            Math.max(3, MOST_RUNS / budget.threads()));
+  public VerdictShuffle(PagePool pool, long chunks, int threads, long usual) {
+    this.shuffle = new ChunkShuffle(pool, chunks, threads);
+    this.usual = usual;
   }
 
-  /** One thread's way in. */
+  /** One thread's way in. A record gets one verdict at most. */
   public final class Sender {
-    private final ShuffleWriter outbox = shuffle.outbox();
-    private final Bytes message = new Bytes();
-    private final Slice noBody = new Slice();
+    private final ChunkShuffle.Port port = shuffle.new Port();
 
     public void send(long position, long verdict) throws IOException {
-      if (verdict != Verdict.DUPLICATE) {
-        Verdict.add(verdict, message.clear().addVarLong(Chunk.indexOf(position)));
-        outbox.post(Chunk.numberOf(position), message, noBody);
+      if (verdict != usual) {
+        port.post(position, verdict - Verdict.NO_KEY);
       }
     }
 
-    public void finish() throws IOException {
-      outbox.finish();
+    public void finish() {
+      port.finish();
     }
   }
 
-  /** A visitor that fills in each chunk's verdicts, and passes it on. */
-  public Visitor receiver(Visitor output) {
-    return new Recipient(shuffle, output) {
-      @Override
-      public void visit(Chunk chunk) throws IOException {
-        long[] verdicts = chunk.verdicts();
-        Arrays.fill(verdicts, 0, chunk.count(), Verdict.DUPLICATE);
-        readInbox(
-            messages -> {
-              while (!messages.isEmpty()) {
-                verdicts[messages.takeVarInt()] = Verdict.take(messages);
-              }
-            });
-        output.visit(chunk);
-      }
+  /** A visitor that fills in each chunk's verdicts. */
+  public ChunkVisitor receiver() {
+    ChunkShuffle.Port port = shuffle.new Port();
+    return chunk -> {
+      long[] verdicts = chunk.verdicts();
+      Arrays.fill(verdicts, 0, chunk.count(), usual);
+      port.enter(chunk);
+      port.receive(chunk, (record, message) -> verdicts[record] = Verdict.take(message));
     };
   }
 

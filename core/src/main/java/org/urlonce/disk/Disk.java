@@ -2,6 +2,7 @@ package org.urlonce.disk;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
@@ -10,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import org.urlonce.bytes.Words;
 
 /**
  * The system calls that move data. Tests override them to fail; all else goes by {@link DiskFile}.
@@ -21,7 +23,18 @@ public class Disk {
    */
   private static final int WORTH_MAPPING = 24 << 10;
 
+  private final int worthMapping;
+
   private final LongAdder bytesRead = new LongAdder();
+
+  public Disk() {
+    this(WORTH_MAPPING);
+  }
+
+  /** A disk that maps reads from this size on, so that tests can map small files. */
+  protected Disk(int worthMapping) {
+    this.worthMapping = worthMapping;
+  }
 
   public FileChannel open(Path path, Set<? extends OpenOption> options, FileAttribute<?>... mode)
       throws IOException {
@@ -33,11 +46,28 @@ public class Disk {
    */
   public int read(FileChannel file, long position, ByteBuffer into) throws IOException {
     int count = into.remaining();
-    if (count < WORTH_MAPPING || !Mapping.copy(file, position, into)) {
+    if (count < worthMapping || !Mapping.copy(file, position, into, this::copyMapped)) {
       count = file.read(into, position);
     }
     bytesRead.add(Math.max(0, count));
     return count;
+  }
+
+  /**
+   * Copies a window of a file that has just been mapped. If the file is cut meanwhile, a bulk copy
+   * crashes Java 17 on Arm. A loop gets an error instead, and is as quick.
+   */
+  protected void copyMapped(ByteBuffer window, ByteBuffer into) throws IOException {
+    byte[] array = into.array();
+    int from = into.arrayOffset() + into.position();
+    int length = window.order(ByteOrder.LITTLE_ENDIAN).limit();
+    for (int word = 0; word < length / Long.BYTES; word++) {
+      Words.setLong(array, from + word * Long.BYTES, window.getLong(word * Long.BYTES));
+    }
+    for (int at = length & -Long.BYTES; at < length; at++) {
+      array[from + at] = window.get(at);
+    }
+    into.position(into.position() + length);
   }
 
   /** Writes some of the buffer at the file's own position. */

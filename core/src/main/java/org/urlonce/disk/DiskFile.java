@@ -28,11 +28,14 @@ public final class DiskFile extends OutputStream {
   private final Disk disk;
   private final FileChannel channel;
   private final UnaryOperator<IOException> explain;
+  private final boolean owned;
 
-  private DiskFile(Disk disk, FileChannel channel, UnaryOperator<IOException> explain) {
+  private DiskFile(
+      Disk disk, FileChannel channel, UnaryOperator<IOException> explain, boolean owned) {
     this.disk = disk;
     this.channel = channel;
     this.explain = explain;
+    this.owned = owned;
   }
 
   /** Opens a file whose failures are those of {@code name}. */
@@ -55,15 +58,20 @@ public final class DiskFile extends OutputStream {
       mode = new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(own)};
     }
     try {
-      return new DiskFile(disk, disk.open(path, Set.of(options), mode), explain);
+      return new DiskFile(disk, disk.open(path, Set.of(options), mode), explain, true);
     } catch (IOException e) {
       throw explain.apply(e);
     }
   }
 
-  /** Takes over a channel that is open already, such as standard output. */
+  /** Borrows a channel that is open already, such as standard output. */
   public static DiskFile of(Disk disk, FileChannel channel, Object name) {
-    return new DiskFile(disk, channel, e -> UrlOnceException.about(name, e));
+    return new DiskFile(disk, channel, e -> UrlOnceException.about(name, e), false);
+  }
+
+  /** The same file, for a borrower whose {@link #close} leaves it open. */
+  public DiskFile lend() {
+    return new DiskFile(disk, channel, explain, false);
   }
 
   /** Makes the names in a directory durable, on systems where a directory can be opened. */
@@ -100,11 +108,16 @@ public final class DiskFile extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int from, int count) throws IOException {
+    for (int at = from; at < from + count; at += LARGEST_WRITE) {
+      write(ByteBuffer.wrap(bytes, at, Math.min(from + count - at, LARGEST_WRITE)));
+    }
+  }
+
+  /** Writes all that remains of a buffer. */
+  public void write(ByteBuffer bytes) throws IOException {
     try {
-      for (int at = from; at < from + count; ) {
-        ByteBuffer step = ByteBuffer.wrap(bytes, at, Math.min(from + count - at, LARGEST_WRITE));
-        disk.write(channel, step);
-        at = step.position();
+      while (bytes.hasRemaining()) {
+        disk.write(channel, bytes);
       }
     } catch (IOException e) {
       throw failure(e);
@@ -116,6 +129,15 @@ public final class DiskFile extends OutputStream {
       disk.sync(channel);
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  /** Whether a pipe, a socket or a terminal is at the other end. */
+  public boolean hasReader() {
+    try {
+      return channel.position() < 0;
+    } catch (IOException cannotSeek) {
+      return true;
     }
   }
 
@@ -143,7 +165,9 @@ public final class DiskFile extends OutputStream {
   @Override
   public void close() throws IOException {
     try {
-      channel.close();
+      if (owned) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw failure(e);
     }

@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /**
  * Reads by mapping a window, copying it and unmapping it at once, since mapped pages count as
@@ -14,7 +15,8 @@ import java.nio.channels.FileChannel;
  */
 final class Mapping {
   private interface Copier {
-    void copy(FileChannel file, long position, ByteBuffer into)
+    void copy(
+        FileChannel file, long position, ByteBuffer into, IOBiConsumer<ByteBuffer, ByteBuffer> copy)
         throws IOException, ReflectiveOperationException;
   }
 
@@ -26,15 +28,24 @@ final class Mapping {
    * Fills the buffer, or returns false and leaves it to a plain read: the file cannot be mapped, or
    * is shorter than it was.
    */
-  static boolean copy(FileChannel file, long position, ByteBuffer into) throws IOException {
+  static boolean copy(
+      FileChannel file, long position, ByteBuffer into, IOBiConsumer<ByteBuffer, ByteBuffer> copy)
+      throws IOException {
     int start = into.position();
     try {
       // Mapping past the end would extend a writable file with zeros.
       if (position + into.remaining() > file.size()) {
         return false;
       }
-      COPIER.copy(file, position, into);
-      return true;
+      long end = position + into.remaining();
+      COPIER.copy(file, position, into, copy);
+      if (end <= file.size()) {
+        return true;
+      }
+      // The JVM reports a page that has vanished only at its next call for help, such as this one.
+      int[][] unused = new int[into.remaining() + 1][0];
+      into.position(start);
+      return false;
     } catch (ClosedChannelException e) {
       throw e;
     } catch (IOException | InvocationTargetException | InternalError e) {
@@ -59,10 +70,10 @@ final class Mapping {
     instance.setAccessible(true);
     Object unsafe = instance.get(null);
     var unmap = unsafe.getClass().getMethod("invokeCleaner", ByteBuffer.class);
-    return (file, position, into) -> {
+    return (file, position, into, copy) -> {
       ByteBuffer window = file.map(FileChannel.MapMode.READ_ONLY, position, into.remaining());
       try {
-        into.put(window);
+        copy.accept(window, into);
       } finally {
         unmap.invoke(unsafe, window);
       }
@@ -77,12 +88,12 @@ final class Mapping {
         FileChannel.class.getMethod(
             "map", FileChannel.MapMode.class, long.class, long.class, arenas);
     var view = map.getReturnType().getMethod("asByteBuffer");
-    return (file, position, into) -> {
+    return (file, position, into, copy) -> {
       Object arena = open.invoke(null);
       try {
         long size = into.remaining();
         Object window = map.invoke(file, FileChannel.MapMode.READ_ONLY, position, size, arena);
-        into.put((ByteBuffer) view.invoke(window));
+        copy.accept((ByteBuffer) view.invoke(window), into);
       } finally {
         close.invoke(arena);
       }

@@ -7,11 +7,26 @@ public final class BadRecordException extends Exception {
   private static final long serialVersionUID = 1;
 
   private final int offset;
+  private final boolean spoilsOnlyItself;
 
   /** Describes a fault at this offset in a buffer of records. */
   public BadRecordException(int offset, String problem) {
+    this(offset, problem, false);
+  }
+
+  private BadRecordException(int offset, String problem, boolean spoilsOnlyItself) {
     super(problem, null, false, false);
     this.offset = offset;
+    this.spoilsOnlyItself = spoilsOnlyItself;
+  }
+
+  /** A fault that leaves no doubt about the other records, so that a lenient job can go on. */
+  static BadRecordException ofOne(int offset, String problem) {
+    return new BadRecordException(offset, problem + "; --lenient keeps such lines", true);
+  }
+
+  boolean spoilsOnlyItself() {
+    return spoilsOnlyItself;
   }
 
   /** The failure of a file in which so many lines came before the buffer. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /** A cursor over the cells of one row. */
 final class Cells {
@@ -20,22 +21,34 @@ final class Cells {
   /** The separator of a table with one column, whose commas are all part of the value. */
   static final byte NO_DELIMITER = '\n';
 
+  /** The escape of RFC 4180, where only a quote protects a quote. */
+  static final byte NO_ESCAPE = '"';
+
+  /** A row with more cells than any spreadsheet has is cut short where it is taken as text. */
+  static final int MOST_VALUES = 1 << 16;
+
   private final byte delimiter;
   private final Quotes quotes;
+  private final byte escape;
   private final Slice rest = new Slice();
   private final Slice cell = new Slice();
   private final Slice value = new Slice();
   private final Bytes unquoted = new Bytes();
   private boolean more;
+  private boolean textAfterQuote;
+  private boolean escapedDelimiter;
 
-  Cells(byte delimiter, Quotes quotes) {
+  Cells(byte delimiter, Quotes quotes, byte escape) {
     this.delimiter = delimiter;
     this.quotes = quotes;
+    this.escape = escape;
   }
 
   void start(byte[] bytes, int from, int to) {
     rest.set(bytes, from, to);
     more = true;
+    textAfterQuote = false;
+    escapedDelimiter = false;
   }
 
   /** Moves to the next cell, if there is one. */
@@ -44,37 +57,45 @@ final class Cells {
       return false;
     }
     int start = rest.from;
-    if (quotes == Quotes.PROTECT) {
-      skipQuoted();
-    }
-    int end = rest.find(delimiter);
-    cell.set(rest.array, start, end).trim();
+    int end = nextDelimiter(quotes == Quotes.PROTECT ? afterQuoted(start) : start);
+    cell.set(rest.array, start, end);
     more = end < rest.to;
     rest.from = end + 1;
     return true;
   }
 
+  /** Whether a cell of this row so far goes on after its closing quote. */
+  boolean sawTextAfterQuote() {
+    return textAfterQuote;
+  }
+
+  /** Whether a separator of this row so far was escaped outside quotes. */
+  boolean sawEscapedDelimiter() {
+    return escapedDelimiter;
+  }
+
   /** Points the slice at the cell's value: in the row if it can, else in {@code scratch}. */
   Slice value(Slice into, Bytes scratch) {
-    into.set(cell);
-    byte[] bytes = cell.array;
+    into.set(cell).trim();
+    byte[] bytes = into.array;
     // A cell that only starts with a quote is taken as it stands, so that it equals no other.
-    if (quotes == Quotes.LITERAL
-        || cell.length() < 2
-        || bytes[cell.from] != '"'
-        || bytes[cell.to - 1] != '"') {
-      return into;
+    boolean quoted =
+        quotes != Quotes.LITERAL
+            && into.length() >= 2
+            && bytes[into.from] == '"'
+            && bytes[into.to - 1] == '"';
+    if (quoted) {
+      into.set(bytes, into.from + 1, into.to - 1);
     }
-    into.set(bytes, cell.from + 1, cell.to - 1);
-    if (into.find('"') < into.to) {
-      scratch.clear().ensure(into.length());
-      for (int at = into.from; at < into.to; at++) {
-        scratch.add(bytes[at]);
-        at += bytes[at] == '"' && bytes[at + 1] == '"' ? 1 : 0;
-      }
-      into.set(scratch);
+    if ((quoted || escape != NO_ESCAPE)
+        && Words.find(bytes, into.from, into.to, '"', escape) < into.to) {
+      into.set(unescape(into, quoted, scratch.clear()));
     }
     return into.trim();
+  }
+
+  boolean isFilled() {
+    return !value(value, unquoted).isEmpty();
   }
 
   /** Whether a row holds nothing but separators, spaces and empty quotes. */
@@ -83,17 +104,17 @@ final class Cells {
       return false;
     }
     for (start(bytes, from, to); next(); ) {
-      if (!value(value, unquoted).isEmpty()) {
+      if (isFilled()) {
         return false;
       }
     }
     return true;
   }
 
-  /** The values of a row, as text. A row with more cells than any spreadsheet is cut short. */
+  /** The values of a row, as text. */
   List<String> values(byte[] bytes, int from, int to) {
     List<String> values = new ArrayList<>();
-    for (start(bytes, from, to); values.size() < 1 << 16 && next(); ) {
+    for (start(bytes, from, to); values.size() < MOST_VALUES && next(); ) {
       value(value, unquoted);
       value.to = Math.min(value.to, value.from + 1024);
       values.add(value.toString());
@@ -101,16 +122,67 @@ final class Cells {
     return values;
   }
 
-  private void skipQuoted() {
+  /**
+   * Outside quotes, MySQL doubles an escape and Spark does not. So there a pair stays a pair, and
+   * no two distinct values become one.
+   */
+  private Bytes unescape(Slice text, boolean quoted, Bytes out) {
+    out.ensure(text.length());
+    for (int at = text.from; at < text.to; at++) {
+      byte c = text.array[at];
+      int next = at + 1 < text.to ? text.array[at + 1] : 0;
+      boolean protects =
+          c == '"'
+              ? quoted && next == '"'
+              : c == escape
+                  && (next == '"'
+                      || next == escape
+                      || next == delimiter
+                      || Lines.isEnd((byte) next));
+      if (protects && !quoted && next == escape) {
+        out.add(c);
+      }
+      out.add(protects ? text.array[++at] : c);
+    }
+    return out;
+  }
+
+  private int nextDelimiter(int at) {
     byte[] bytes = rest.array;
-    int at = rest.from;
-    while (at < rest.to && bytes[at] != delimiter && (bytes[at] == ' ' || bytes[at] == '\t')) {
+    byte stop = escape == NO_ESCAPE ? delimiter : escape;
+    while ((at = Words.find(bytes, at, rest.to, delimiter, stop)) < rest.to
+        && bytes[at] != delimiter) {
+      escapedDelimiter |= at + 1 < rest.to && bytes[at + 1] == delimiter;
+      at = Math.min(at + 2, rest.to);
+    }
+    return at;
+  }
+
+  /** Where the quoted part of a cell ends, or the cell's start if it has none. */
+  private int afterQuoted(int start) {
+    byte[] bytes = rest.array;
+    int at = afterPadding(start);
+    if (at == rest.to || bytes[at] != '"') {
+      return start;
+    }
+    for (at++;
+        (at = Words.find(bytes, at, rest.to, '"', escape)) < rest.to;
+        at = Math.min(at + 2, rest.to)) {
+      if (bytes[at] == '"' && (at + 1 == rest.to || bytes[at + 1] != '"')) {
+        at = afterPadding(at + 1);
+        textAfterQuote |= at < rest.to && bytes[at] != delimiter;
+        break;
+      }
+    }
+    return at;
+  }
+
+  private int afterPadding(int at) {
+    while (at < rest.to
+        && rest.array[at] != delimiter
+        && (rest.array[at] == ' ' || rest.array[at] == '\t')) {
       at++;
     }
-    while (at < rest.to && bytes[at] == '"') {
-      rest.from = at + 1;
-      at = Math.min(rest.to, rest.find('"') + 1);
-      rest.from = at;
-    }
+    return at;
   }
 }

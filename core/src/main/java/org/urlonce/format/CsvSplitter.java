@@ -1,5 +1,8 @@
 package org.urlonce.format;
 
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
 /**
  * Splits RFC 4180 rows. As in spreadsheets, a quote matters only at the start of a field.
  *
@@ -18,7 +21,9 @@ final class CsvSplitter implements Splitter {
    */
   private static final int HORIZON = 4 << 20;
 
+  private final Table.Dialect dialect;
   private final byte delimiter;
+  private final byte escape;
   private final boolean lenient;
   private final Cells cells;
 
@@ -27,9 +32,11 @@ final class CsvSplitter implements Splitter {
 
   private boolean spansLines;
 
-  CsvSplitter(Cells cells, byte delimiter, boolean lenient) {
-    this.cells = cells;
-    this.delimiter = delimiter;
+  CsvSplitter(Table.Dialect dialect, boolean lenient) {
+    this.dialect = dialect;
+    this.cells = dialect.cells();
+    this.delimiter = dialect.delimiter();
+    this.escape = dialect.escape();
     this.lenient = lenient;
   }
 
@@ -46,6 +53,43 @@ final class CsvSplitter implements Splitter {
     return cut;
   }
 
+  /**
+   * If the next quote closes a field that none has opened, the line start was inside that field.
+   */
+  @Override
+  public int guessStart(byte[] bytes, int length, boolean last) {
+    int start = startAfter(bytes, Lines.end(bytes, 0, length), length, last);
+    int quote = start == 0 ? length : Words.find(bytes, start, length, '"', '"');
+    while (quote + 1 < length && (bytes[quote + 1] == '"' || bytes[quote - 1] == escape)) {
+      quote = Words.find(bytes, quote + (bytes[quote + 1] == '"' ? 2 : 1), length, '"', '"');
+    }
+    boolean closes =
+        quote + 1 < length
+            && !Lines.isEnd(bytes[quote - 1])
+            && bytes[quote - 1] != delimiter
+            && (bytes[quote + 1] == delimiter || Lines.isEnd(bytes[quote + 1]));
+    int end = closes ? rowEnd(bytes, quote + 1, length, false) : INCOMPLETE;
+    return end == INCOMPLETE ? start : Lines.after(bytes, end, length);
+  }
+
+  @Override
+  public boolean guesses() {
+    return true;
+  }
+
+  @Override
+  public int endFrom(byte[] bytes, int length, int wanted, boolean last) {
+    int start = 0;
+    while (start < wanted) {
+      int end = rowEnd(bytes, start, length, last);
+      if (end == INCOMPLETE) {
+        return 0;
+      }
+      start = Lines.after(bytes, end, length);
+    }
+    return start;
+  }
+
   @Override
   public void split(Records records) throws BadRecordException {
     records.clear();
@@ -53,10 +97,16 @@ final class CsvSplitter implements Splitter {
     int length = records.bytes().length();
     for (int start = 0, end; start < length; start = Lines.after(bytes, end, length)) {
       end = rowEnd(bytes, start, length, true);
-      start = Lines.afterMark(bytes, start, end);
+      if (Lines.afterMark(bytes, start, end) > start) {
+        start = Lines.afterMark(bytes, start, end);
+        records.markGap();
+      }
       records.addLines(1 + (spansLines ? Lines.count(bytes, start, end) : 0));
       if (unclosed >= 0 && !lenient) {
-        throw new BadRecordException(unclosed, "a quote is not closed; --lenient keeps such lines");
+        throw BadRecordException.ofOne(
+            unclosed,
+            "a quote is not closed"
+                + TableValues.escapeHint(new Slice().set(bytes, start, end), dialect));
       } else if (unclosed >= 0) {
         records.addBroken(start, end);
       } else if (cells.areEmpty(bytes, start, end)) {
@@ -73,15 +123,27 @@ final class CsvSplitter implements Splitter {
     spansLines = false;
     from = Lines.afterMark(bytes, from, to);
     int at = nextQuoteOrEnd(bytes, from, to);
-    while (at < to && bytes[at] == '"') {
-      int after = opensField(bytes, from, at) ? afterQuoted(bytes, at, to, last) : at + 1;
+    while (at < to && !Lines.isEnd(bytes[at])) {
+      int after =
+          bytes[at] != '"'
+              ? afterEscape(bytes, at, to)
+              : opensField(bytes, from, at) ? afterQuoted(bytes, at, to, last) : at + 1;
       if (after == INCOMPLETE) {
         return INCOMPLETE;
       }
       unclosed = after == UNCLOSED ? at : -1;
       at = after == UNCLOSED ? Lines.end(bytes, at, to) : nextQuoteOrEnd(bytes, after, to);
     }
-    return Lines.isWholeEnd(bytes, at, to, last) ? at : INCOMPLETE;
+    boolean mayBeEscaped =
+        escape != Cells.NO_ESCAPE && !last && at + 1 == to && at > from && bytes[at - 1] == escape;
+    return Lines.isWholeEnd(bytes, at, to, last) && !mayBeEscaped ? at : INCOMPLETE;
+  }
+
+  /** Outside quotes, an escape protects any byte but the LF that ends the bytes so far. */
+  private int afterEscape(byte[] bytes, int at, int to) {
+    boolean protects = at + 2 < to && bytes[at + 1] != '\r';
+    spansLines |= protects && bytes[at + 1] == '\n';
+    return at + (protects ? 2 : 1);
   }
 
   private boolean opensField(byte[] bytes, int rowStart, int quote) {
@@ -99,8 +161,10 @@ final class CsvSplitter implements Splitter {
     for (int at = open + 1; (at = nextQuoteOrEnd(bytes, at, to)) < to; at++) {
       if (lines && at >= horizon) {
         return UNCLOSED;
-      } else if (bytes[at] != '"') {
+      } else if (Lines.isEnd(bytes[at])) {
         lines = true;
+      } else if (bytes[at] != '"') {
+        at += at + 1 < to && !Lines.isEnd(bytes[at + 1]) ? 1 : 0;
       } else if (at + 1 < to && bytes[at + 1] == '"') {
         at++;
       } else {
@@ -121,17 +185,34 @@ final class CsvSplitter implements Splitter {
     return bytes[at] == delimiter || Lines.isEnd(bytes[at]) ? at : UNCLOSED;
   }
 
+  private static int startAfter(byte[] bytes, int end, int length, boolean last) {
+    return Lines.isWholeEnd(bytes, end, length, last) ? Lines.after(bytes, end, length) : 0;
+  }
+
   private boolean isPadding(byte c) {
     return c != delimiter && (c == ' ' || c == '\t');
   }
 
-  private static int nextQuoteOrEnd(byte[] bytes, int at, int to) {
-    for (; at < to; at++) {
-      byte c = bytes[at];
-      if (c <= '"' && (c == '"' || Lines.isEnd(c))) {
-        break;
+  /** The next quote, escape or line end. */
+  private int nextQuoteOrEnd(byte[] bytes, int at, int to) {
+    long quotes = Words.repeat('"');
+    long escapes = Words.repeat(escape);
+    while (at < to) {
+      if (at + Long.BYTES <= to) {
+        long word = Words.getLong(bytes, at);
+        long marks =
+            Words.equal(word, quotes) | Words.equal(word, escapes) | Words.below(word, '\r' + 1);
+        if (marks == 0) {
+          at += Long.BYTES;
+          continue;
+        }
+        at += Words.first(marks);
       }
+      if (bytes[at] == '"' || bytes[at] == escape || Lines.isEnd(bytes[at])) {
+        return at;
+      }
+      at++;
     }
-    return at;
+    return to;
   }
 }

@@ -4,16 +4,23 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /** Reads the bytes of a JSON value that is known to be well formed. */
 final class JsonScalar {
   private JsonScalar() {}
 
-  /** Narrows a slice that starts with a string, number or boolean to its value. */
+  /**
+   * Narrows a slice that starts with a value to that value. Null, NaN, an array or an object gives
+   * none.
+   */
   static void read(Slice value, Bytes scratch) {
     byte[] bytes = value.array;
     int at = value.from;
-    if (bytes[at] != '"') {
+    if ("nN[{".indexOf(bytes[at]) >= 0) {
+      value.clear();
+      return;
+    } else if (bytes[at] != '"') {
       while (bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}') {
         at++;
       }
@@ -21,11 +28,9 @@ final class JsonScalar {
       return;
     }
     boolean escaped = false;
-    for (at = ++value.from; bytes[at] != '"'; at++) {
-      if (bytes[at] == '\\') {
-        escaped = true;
-        at++;
-      }
+    at = Words.find(bytes, ++value.from, value.to, '"', '\\');
+    for (; bytes[at] != '"'; at = Words.find(bytes, at + 2, value.to, '"', '\\')) {
+      escaped = true;
     }
     value.to = at;
     if (escaped) {
@@ -34,7 +39,8 @@ final class JsonScalar {
     value.trim();
   }
 
-  private static Bytes unescape(Slice text, Bytes out) {
+  /** Adds the bytes that the text of a string stands for. */
+  static Bytes unescape(Slice text, Bytes out) {
     byte[] bytes = text.array;
     out.ensure(text.length());
     for (int at = text.from; at < text.to; at++) {

@@ -2,147 +2,133 @@ package org.urlonce.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
-/**
- * Checks a line of JSON and finds the values at some paths. Jackson only says where a value starts:
- * its bytes are taken from the line, since decoding them to text could merge distinct ones.
- */
+/** Checks a line of JSON and finds the values at some paths. A name in a path may hold dots. */
 final class JsonValues implements Values {
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          // Python writes NaN by default.
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNumberLength(1 << 16)
-                  .maxNestingDepth(10_000)
-                  .build())
-          .build();
-
   private static final int ABSENT = -1;
 
-  private final String[] paths;
+  /** The most bytes that an escape takes for each byte that it stands for. */
+  private static final int LONGEST_ESCAPE = 6;
+
+  /** How deep the fields that a message lists go. */
+  private static final int LISTED_DEPTH = 3;
+
+  private final JsonScanner json = new JsonScanner();
+  private final byte[][] paths;
+  private final int longestName;
   private final int[] starts;
   private final Bytes[] scratch;
+  private final Bytes path = new Bytes();
+  private final Slice name = new Slice();
 
   JsonValues(List<String> paths) {
-    this.paths = paths.stream().map(String::strip).toArray(String[]::new);
+    this.paths = paths.stream().map(path -> path.strip().getBytes(UTF_8)).toArray(byte[][]::new);
+    this.longestName =
+        LONGEST_ESCAPE * Arrays.stream(this.paths).mapToInt(path -> path.length).max().orElse(0);
     this.starts = new int[paths.size()];
     this.scratch = Stream.generate(Bytes::new).limit(paths.size()).toArray(Bytes[]::new);
   }
 
-  /** The names in an object, as far as it can be read. */
-  static List<String> names(Slice record) {
-    List<String> names = new ArrayList<>();
-    try (JsonParser parser = JSON.createParser(record.array, record.from, record.length())) {
-      for (parser.nextToken(); parser.nextToken() == JsonToken.FIELD_NAME; parser.skipChildren()) {
-        names.add(parser.currentName());
-        parser.nextToken();
-      }
-      return names;
-    } catch (IOException broken) {
-      return names;
-    }
-  }
-
   @Override
-  public void find(Slice record, Slice[] parts) throws BadRecordException {
-    String problem = locate(record);
-    if (problem != null) {
-      problem = locate(withValidUtf8(record));
+  public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+    Arrays.fill(starts, ABSENT);
+    int start = json.over(record).space(record.from);
+    if (json.peek(start) != '{') {
+      throw BadRecordException.ofOne(
+          start,
+          json.peek(start) == '['
+              ? "this is a JSON array, not an object"
+              : "this is not a JSON object");
     }
-    if (problem != null) {
-      throw new BadRecordException(record.from, problem);
+    int end = walk(record.array, start, 0);
+    if (end < 0) {
+      String detail =
+          ~end == record.to ? "it ends too soon" : "at byte " + (~end - record.from + 1);
+      throw BadRecordException.ofOne(start, "broken JSON (" + detail + ")");
+    } else if (json.space(end) < record.to) {
+      throw BadRecordException.ofOne(start, "more follows the JSON object");
     }
     for (int part = 0; part < starts.length; part++) {
       if (starts[part] == ABSENT) {
-        parts[part].clear();
-      } else {
-        parts[part].set(record.array, record.from + starts[part], record.to);
-        JsonScalar.read(parts[part], scratch[part]);
+        return false;
       }
+      JsonScalar.read(parts[part].set(record.array, starts[part], record.to), scratch[part]);
     }
+    return true;
   }
 
-  /** Fills {@link #starts}, or says what is wrong. */
-  private @Nullable String locate(Slice record) {
-    Arrays.fill(starts, ABSENT);
-    try (JsonParser parser = JSON.createParser(record.array, record.from, record.length())) {
-      JsonToken first = parser.nextToken();
-      if (first == JsonToken.START_ARRAY) {
-        return "this is a JSON array, not one object a line; jq -c '.[]' converts it";
-      } else if (first != JsonToken.START_OBJECT) {
-        return "this is not a JSON object; --lenient keeps such lines";
-      }
-      walk(parser, "");
-      return parser.nextToken() == null
-          ? null
-          : "more follows the JSON object; --lenient keeps such lines";
-    } catch (IOException e) {
-      String detail =
-          e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.toString();
-      return "broken JSON ("
-          + detail.replaceFirst("(?s)(: | \\().*", "")
-          + "); --lenient keeps such lines";
+  /** The paths in an object, as far as it can be read. */
+  @Override
+  public List<String> names(Slice record) {
+    List<String> names = new ArrayList<>();
+    addNames(record.array, json.over(record).space(record.from), "", LISTED_DEPTH, names);
+    return names;
+  }
+
+  /** Reads an object whose path is so long. It goes down only where a path leads. */
+  private int walk(byte[] bytes, int at, int prefix) {
+    if (json.peek(json.space(at + 1)) == '}') {
+      return json.space(at + 1) + 1;
     }
+    do {
+      int nameStart = json.space(at + 1);
+      int nameEnd = json.string(nameStart);
+      at = nameEnd < 0 ? nameEnd : json.colon(nameEnd);
+      if (at < 0) {
+        return at;
+      }
+      path.setLength(prefix);
+      boolean leadsOn =
+          name.set(bytes, nameStart + 1, nameEnd - 1).length() <= longestName && match(at);
+      at =
+          leadsOn && json.peek(at) == '{'
+              ? walk(bytes, at, path.add('.').length())
+              : json.value(at);
+      at = json.space(at);
+    } while (at >= 0 && json.peek(at) == ',');
+    return at < 0 ? at : json.peek(at) == '}' ? at + 1 : ~at;
   }
 
   /**
-   * Reads the rest of an object. It goes only as deep as the paths do, and a name may hold dots.
+   * Adds the name to the path, and notes a value that is wanted. Returns whether one lies deeper.
    */
-  private void walk(JsonParser parser, String prefix) throws IOException {
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
-      String path = prefix.isEmpty() ? parser.currentName() : prefix + parser.currentName();
-      JsonToken value = parser.nextToken();
-      boolean leadsOn = false;
-      for (int part = 0; part < paths.length; part++) {
-        if (paths[part].equals(path)) {
-          boolean usable = value.isScalarValue() && value != JsonToken.VALUE_NULL;
-          starts[part] = usable ? (int) parser.currentTokenLocation().getByteOffset() : ABSENT;
-        } else {
-          leadsOn |= paths[part].startsWith(path) && paths[part].charAt(path.length()) == '.';
-        }
-      }
-      if (leadsOn && value == JsonToken.START_OBJECT) {
-        walk(parser, path + ".");
-      } else {
-        parser.skipChildren();
+  private boolean match(int value) {
+    int length = JsonScalar.unescape(name, path).length();
+    boolean leadsOn = false;
+    for (int part = 0; part < paths.length; part++) {
+      if (paths[part].length >= length && Words.same(paths[part], 0, path.array(), 0, length)) {
+        starts[part] = paths[part].length == length ? value : starts[part];
+        leadsOn |= paths[part].length > length && paths[part][length] == '.';
       }
     }
+    return leadsOn;
   }
 
-  /** A copy for Jackson in which each byte that is not UTF-8 is a question mark. */
-  private static Slice withValidUtf8(Slice record) {
-    byte[] copy = Heap.bytes(record.length());
-    System.arraycopy(record.array, record.from, copy, 0, copy.length);
-    ByteBuffer in = ByteBuffer.wrap(copy);
-    CharBuffer out = CharBuffer.allocate(256);
-    for (CharsetDecoder decoder = UTF_8.newDecoder(); in.hasRemaining(); out.clear()) {
-      if (decoder.decode(in, out, true).isError()) {
-        in.put((byte) '?');
+  private void addNames(byte[] bytes, int at, String prefix, int depth, List<String> names) {
+    for (int separator = '{';
+        at >= 0 && json.peek(at) == separator && names.size() < 1000;
+        separator = ',') {
+      int nameStart = json.space(at + 1);
+      int nameEnd = json.string(nameStart);
+      if (nameEnd < 0 || (at = json.colon(nameEnd)) < 0) {
+        return;
       }
+      String field = prefix + name.set(bytes, nameStart + 1, Math.min(nameEnd - 1, nameStart + 80));
+      int before = names.size();
+      if (depth > 1) {
+        addNames(bytes, at, field + ".", depth - 1, names);
+      }
+      if (names.size() == before) {
+        names.add(field);
+      }
+      at = json.space(json.value(at));
     }
-    return Slice.of(copy);
   }
 }

@@ -1,13 +1,17 @@
 package org.urlonce.format;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
 import org.urlonce.UrlRules;
+import org.urlonce.url.UrlKeys;
 
 /** What must be known of one input to read its records. Its first lines tell: see {@link Head}. */
-public sealed interface Layout permits Layout.Plain, Layout.Json, Layout.KeyList, Table {
+public interface Layout extends Serializable {
+  Format format();
+
   Splitter newSplitter();
 
   /** A finder of keys, or null if each record's text is its key. */
@@ -27,12 +31,24 @@ public sealed interface Layout permits Layout.Plain, Layout.Json, Layout.KeyList
 
     @Override
     public @Nullable KeyFinder newKeyFinder() {
-      return rules.normalize() ? new KeyFinder(null, 0, rules, false) : null;
+      if (!rules.normalize()) {
+        return null;
+      }
+      UrlKeys urls = new UrlKeys(rules);
+      return (records, record, key) -> {
+        urls.rewrite(records.text(record, key));
+        return KeyFinder.Found.KEY;
+      };
     }
   }
 
   /** JSON Lines. */
   record Json(Parsing parsing, String firstLineEnd) implements Layout {
+    @Override
+    public Format format() {
+      return Format.JSONL;
+    }
+
     @Override
     public Splitter newSplitter() {
       return new LineSplitter(Format.JSONL, null);
@@ -41,25 +57,12 @@ public sealed interface Layout permits Layout.Plain, Layout.Json, Layout.KeyList
     @Override
     public KeyFinder newKeyFinder() {
       List<String> paths = parsing.keys();
-      return new KeyFinder(new JsonValues(paths), paths.size(), parsing.rules(), parsing.lenient());
+      return new FieldKeys(new JsonValues(paths), paths.size(), parsing);
     }
 
     @Override
     public String lineEnd() {
       return firstLineEnd;
-    }
-  }
-
-  /** Finished keys, each after its length, that one method hands to the next. */
-  record KeyList() implements Layout {
-    @Override
-    public Splitter newSplitter() {
-      return new KeyListSplitter();
-    }
-
-    @Override
-    public @Nullable KeyFinder newKeyFinder() {
-      return null;
     }
   }
 }

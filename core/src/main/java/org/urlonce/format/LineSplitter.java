@@ -6,9 +6,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /** Splits the formats in which a record is one line. */
-final class LineSplitter implements Splitter {
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+class LineSplitter implements Splitter {
 
   /** Multiplying by this gathers the high bit of each byte in the top byte. */
   private static final long GATHER = 0x0002040810204081L;
@@ -37,12 +35,17 @@ final class LineSplitter implements Splitter {
         return Lines.after(bytes, at, length);
       }
     }
-    for (int at = limit; at < length; at++) {
-      if (endsLine(bytes[at]) && Lines.isWholeEnd(bytes, at, length, last)) {
-        return Lines.after(bytes, at, length);
-      }
-    }
-    return 0;
+    return nextStart(bytes, limit, length, last);
+  }
+
+  @Override
+  public int guessStart(byte[] bytes, int length, boolean last) {
+    return nextStart(bytes, 0, length, last);
+  }
+
+  private int nextStart(byte[] bytes, int from, int length, boolean last) {
+    int end = Words.find(bytes, from, length, '\n', raw ? '\n' : '\r');
+    return Lines.isWholeEnd(bytes, end, length, last) ? Lines.after(bytes, end, length) : 0;
   }
 
   @Override
@@ -89,8 +92,7 @@ final class LineSplitter implements Splitter {
 
   /** A bit for each of eight bytes that is CR or lower, and now and then for a byte after one. */
   private static long controls(byte[] bytes, int at) {
-    long word = Words.getLong(bytes, at);
-    return (((word - ('\r' + 1) * ONES) & ~word & HIGH_BITS) * GATHER) >>> 56;
+    return (Words.below(Words.getLong(bytes, at), '\r' + 1) * GATHER) >>> 56;
   }
 
   /** Adds the lines that end at the candidates, and returns where the next one starts. */
@@ -99,20 +101,23 @@ final class LineSplitter implements Splitter {
     int length = records.bytes().length();
     for (int i = 0; i < found; i++) {
       int end = candidates[i];
-      if (end >= start && end < length && endsLine(bytes[end])) {
-        if (raw || (cells == null && bytes[start] > ' ' && bytes[end - 1] > ' ')) {
-          records.add(start, end);
-        } else {
-          addWithCare(records, bytes, start, end);
-        }
+      if (end < start || end >= length) {
+        continue;
+      }
+      if (bytes[end] == '\n'
+          && (raw || (cells == null && bytes[start] > ' ' && bytes[end - 1] > ' '))) {
+        records.add(start, end);
+        start = end + 1;
+      } else if (endsLine(bytes[end])) {
+        addWithCare(records, bytes, start, end);
         start = Lines.after(bytes, end, length);
       }
     }
     return start;
   }
 
-  private void addWithCare(Records records, byte[] bytes, int start, int end) {
-    start = Lines.afterMark(bytes, start, end);
+  private void addWithCare(Records records, byte[] bytes, int lineStart, int end) {
+    int start = Lines.afterMark(bytes, lineStart, end);
     if (line.set(bytes, start, end).trim().isEmpty()
         || (cells != null && cells.areEmpty(bytes, start, end))) {
       records.addBlank();
@@ -120,6 +125,9 @@ final class LineSplitter implements Splitter {
       records.add(line.from, line.to);
     } else {
       records.add(start, end);
+    }
+    if (start > lineStart || (trims && (line.length() < end - start || bytes[end] != '\n'))) {
+      records.markGap();
     }
   }
 

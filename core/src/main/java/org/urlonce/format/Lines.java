@@ -1,7 +1,12 @@
 package org.urlonce.format;
 
-/** Line ends: LF, CRLF or CR. */
+import org.urlonce.bytes.Words;
+
+/** Line ends: LF, CR, or LF after a few CRs. Each wrong conversion for Windows adds one CR. */
 public final class Lines {
+  /** The most bytes in one line end. */
+  public static final int LONGEST_END = 4;
+
   private Lines() {}
 
   public static boolean isEnd(byte c) {
@@ -10,21 +15,28 @@ public final class Lines {
 
   /** Where the next line starts, given where a line end does. */
   public static int after(byte[] text, int lineEnd, int to) {
-    boolean crlf = text[lineEnd] == '\r' && lineEnd + 1 < to && text[lineEnd + 1] == '\n';
-    return lineEnd + (crlf ? 2 : 1);
+    int at = afterReturns(text, lineEnd, to);
+    return at < to && text[at] == '\n' ? at + 1 : lineEnd + 1;
   }
 
   /** The first line end, or {@code to}. */
   static int end(byte[] text, int from, int to) {
-    while (from < to && !isEnd(text[from])) {
-      from++;
-    }
-    return from;
+    return Words.find(text, from, to, '\n', '\r');
   }
 
-  /** Whether a whole line end is here. A CR that is the last byte so far may be half of one. */
+  /**
+   * Whether a whole line end is here. CRs that are the last bytes so far may be the start of one.
+   */
   static boolean isWholeEnd(byte[] text, int at, int to, boolean last) {
-    return at < to && (last || text[at] == '\n' || at + 1 < to);
+    return at < to && (last || afterReturns(text, at, to) < to);
+  }
+
+  private static int afterReturns(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] == '\r' && at - from < LONGEST_END - 1) {
+      at++;
+    }
+    return at;
   }
 
   static int count(byte[] text, int from, int to) {

@@ -15,8 +15,10 @@ public final class Records {
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private int count;
+  private int again;
   private int blanks;
   private int lines;
+  private boolean hasGaps;
 
   public Bytes bytes() {
     return bytes;
@@ -36,6 +38,13 @@ public final class Records {
     return lines;
   }
 
+  /**
+   * Whether the buffer is just its records, each followed by the line end that it is written with.
+   */
+  public boolean isDense() {
+    return !hasGaps && blanks == 0;
+  }
+
   public int start(int record) {
     return starts[record];
   }
@@ -52,8 +61,10 @@ public final class Records {
 
   void clear() {
     count = 0;
+    again = 0;
     blanks = 0;
     lines = 0;
+    hasGaps = false;
     broken.clear();
   }
 
@@ -72,8 +83,23 @@ public final class Records {
     add(start, end);
   }
 
+  /** Adds a line a second time, after all others, for its other reading. */
+  void addAgain(int record) {
+    add(starts[record], ends[record]);
+    again++;
+  }
+
+  boolean isAgain(int record) {
+    return record >= count - again;
+  }
+
   boolean isBroken(int record) {
     return broken.get(record);
+  }
+
+  /** Says that some bytes are no part of any record as it is written. */
+  void markGap() {
+    hasGaps = true;
   }
 
   void addBlank() {

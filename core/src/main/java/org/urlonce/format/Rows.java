@@ -11,6 +11,7 @@ import org.urlonce.Format;
 final class Rows {
   private final Lookahead input;
   private final Format format;
+  private final byte escape;
   private boolean ended;
 
   /**
@@ -22,7 +23,7 @@ final class Rows {
    * @param lineEnd its line end, or LF if the input ends without one
    * @param delimiter the separator that it was read with
    * @param cells its values
-   * @param holdsUrl whether it looks like data
+   * @param holdsUrl whether a cell holds a URL
    */
   record Row(
       int start,
@@ -32,12 +33,18 @@ final class Rows {
       byte delimiter,
       List<String> cells,
       boolean holdsUrl) {
+    /** Whether it looks like data, and not like a header. */
+    boolean isData() {
+      return holdsUrl || HostCells.showData(cells);
+    }
+
     long filledCells() {
       return cells.stream().filter(cell -> !cell.isEmpty()).count();
     }
   }
 
-  Rows(Lookahead input, Format format) {
+  Rows(Lookahead input, Format format, byte escape) {
+    this.escape = escape;
     this.input = input;
     this.format = format;
   }
@@ -53,10 +60,9 @@ final class Rows {
 
   /** The row that starts here, or null at the end of the input. */
   @Nullable Row at(int start, byte delimiter) throws IOException, BadRecordException {
-    Cells cells =
-        new Cells(delimiter, format == Format.CSV ? Cells.Quotes.PROTECT : Cells.Quotes.WRAP);
+    Table.Dialect dialect = new Table.Dialect(format, delimiter, escape, false, true);
     int end;
-    while ((end = end(start, delimiter, cells)) == CsvSplitter.INCOMPLETE && !ended) {
+    while ((end = end(start, dialect)) == CsvSplitter.INCOMPLETE && !ended) {
       ended = !input.more();
     }
     byte[] bytes = input.bytes().array();
@@ -67,7 +73,7 @@ final class Rows {
     end = end == CsvSplitter.INCOMPLETE ? length : end;
     int next = end == length ? length : Lines.after(bytes, end, length);
     String lineEnd = end == next ? "\n" : new String(bytes, end, next - end, ISO_8859_1);
-    List<String> values = cells.values(bytes, Lines.afterMark(bytes, start, end), end);
+    List<String> values = dialect.cells().values(bytes, Lines.afterMark(bytes, start, end), end);
     return new Row(
         start,
         end,
@@ -78,11 +84,11 @@ final class Rows {
         values.stream().anyMatch(value -> value.contains("://")));
   }
 
-  private int end(int start, byte delimiter, Cells cells) {
+  private int end(int start, Table.Dialect dialect) {
     byte[] bytes = input.bytes().array();
     int length = input.bytes().length();
     if (format == Format.CSV) {
-      return new CsvSplitter(cells, delimiter, true).rowEnd(bytes, start, length, ended);
+      return new CsvSplitter(dialect, true).rowEnd(bytes, start, length, ended);
     }
     int end = Lines.end(bytes, start, length);
     return Lines.isWholeEnd(bytes, end, length, ended) ? end : CsvSplitter.INCOMPLETE;

@@ -10,6 +10,25 @@ public interface Splitter {
    */
   int cut(byte[] bytes, int length, int wanted, boolean last);
 
+  /**
+   * Finds the first start of a record after the first of some bytes from the middle of an input, or
+   * returns 0 if they show none.
+   */
+  int guessStart(byte[] bytes, int length, boolean last);
+
+  /** Whether {@link #guessStart} can be wrong, since a line end need not end a record. */
+  default boolean guesses() {
+    return false;
+  }
+
+  /**
+   * Finds the first end of a record at or past {@code wanted}, in bytes that begin with a record,
+   * or returns 0 if it is not there yet. It is asked only to check a guess.
+   */
+  default int endFrom(byte[] bytes, int length, int wanted, boolean last) {
+    return wanted;
+  }
+
   /** Finds the records in a buffer that was cut so. */
   void split(Records records) throws BadRecordException;
 }

@@ -1,5 +1,6 @@
 package org.urlonce.format;
 
+import java.io.Serializable;
 import java.util.List;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
@@ -28,15 +29,19 @@ public record Table(
    *
    * @param format CSV or TSV
    * @param delimiter the separator
+   * @param escape what protects a quote
    * @param oneColumn whether the header shows no separator, so that a row is one value
    * @param quoted whether a TSV file was saved with its cells in quotes
    */
-  public record Dialect(Format format, byte delimiter, boolean oneColumn, boolean quoted) {
+  public record Dialect(
+      Format format, byte delimiter, byte escape, boolean oneColumn, boolean quoted)
+      implements Serializable {
     Cells cells() {
       Cells.Quotes inTsv = quoted ? Cells.Quotes.WRAP : Cells.Quotes.LITERAL;
       return new Cells(
           oneColumn ? Cells.NO_DELIMITER : delimiter,
-          format == Format.CSV ? Cells.Quotes.PROTECT : inTsv);
+          format == Format.CSV ? Cells.Quotes.PROTECT : inTsv,
+          escape);
     }
   }
 
@@ -46,20 +51,23 @@ public record Table(
    * @param above a UTF-8 mark if the file had any mark, and the title rows
    * @param row the header row with its line end, or nothing
    */
-  public record Header(String above, String row) {}
+  public record Header(String above, String row) implements Serializable {}
+
+  @Override
+  public Format format() {
+    return dialect.format();
+  }
 
   @Override
   public Splitter newSplitter() {
     return dialect.format() == Format.CSV
-        ? new CsvSplitter(dialect.cells(), dialect.delimiter(), parsing.lenient())
+        ? new CsvSplitter(dialect, parsing.lenient())
         : new LineSplitter(Format.TSV, dialect.cells());
   }
 
   @Override
   public KeyFinder newKeyFinder() {
-    Values values =
-        keyColumns.isEmpty() ? (record, parts) -> {} : new TableValues(dialect.cells(), keyColumns);
-    return new KeyFinder(values, keyColumns.size(), parsing.rules(), parsing.lenient());
+    return new FieldKeys(new TableValues(this), keyColumns.size(), parsing);
   }
 
   @Override

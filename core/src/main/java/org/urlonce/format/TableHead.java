@@ -2,6 +2,7 @@ package org.urlonce.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +28,11 @@ final class TableHead {
   /** How far down a header may be, and how many rows settle a doubt about the separator. */
   private static final int SEARCHED_ROWS = 100;
 
+  /** Large rows end those searches sooner, so that they fit the least memory. */
+  private static final int SEARCHED_BYTES = 1 << 20;
+
   private final String file;
+  private final byte escape;
   private final Format format;
   private final Parsing parsing;
   private final Lookahead input;
@@ -41,7 +46,10 @@ final class TableHead {
     this.format = format;
     this.parsing = parsing;
     this.input = input;
-    this.rows = new Rows(input, format);
+    Character escaping = parsing.escape();
+    this.escape =
+        escaping == null || format != Format.CSV ? Cells.NO_ESCAPE : (byte) escaping.charValue();
+    this.rows = new Rows(input, format, escape);
     Character given = parsing.delimiter();
     delimiters = given != null ? given.toString() : format == Format.TSV ? "\t" : ",;\t";
   }
@@ -51,15 +59,56 @@ final class TableHead {
     return name.strip().toLowerCase(Locale.ROOT);
   }
 
-  Head read(boolean marked, boolean needsUrl) throws IOException, BadRecordException {
-    Row first = widestAfter(0);
-    Matcher hint =
-        EXCEL_HINT.matcher(
-            first == null ? "" : text(first.start(), Math.min(first.end(), first.start() + 256)));
-    if (first != null && hint.matches()) {
-      delimiters = parsing.delimiter() == null ? hint.group(1) : delimiters;
-      first = widestAfter(first.next());
+  /**
+   * Whether a file that might be a plain list is a table. It is if a header names the key, or
+   * stands above data. With numbered keys, rows of data are enough if they are shaped like the
+   * inputs'.
+   *
+   * @param numbered whether a table with no header is possible at all
+   * @param inputs the inputs' table, if that is known
+   */
+  boolean fits(boolean numbered, @Nullable Table inputs) throws IOException, BadRecordException {
+    Row first = firstRow();
+    if (first == null || parsing.keys().isEmpty()) {
+      return first != null
+          && inputs != null
+          && !inputs.header().row().isEmpty()
+          && inputs.names().equals(first.cells());
     }
+    String key = parsing.keys().get(0);
+    Row named = number(key) < 0 ? rowThatNames(key, first) : null;
+    if (named != null
+        && !named.holdsUrl()
+        && (named.cells().size() > 1 || named.start() == first.start())) {
+      return true;
+    }
+    Row top = belowTitles(first);
+    Row next = rows.nextAfter(top.next(), top.delimiter());
+    boolean steady =
+        next != null && next.cells().size() == top.cells().size() && top.cells().size() > 1;
+    if (steady && !top.isData() && requireNonNull(next).holdsUrl()) {
+      return true;
+    } else if (!numbered || number(key) < 0) {
+      return false;
+    }
+    Row like =
+        inputs == null ? top : requireNonNull(rows.at(top.start(), inputs.dialect().delimiter()));
+    int width = like.cells().size();
+    if (inputs != null && width == inputs.names().size()) {
+      return true;
+    }
+    boolean printedKeys = like.delimiter() == '\t' && width == parsing.keys().size();
+    boolean hasKey = width > 1 && parsing.keys().stream().allMatch(part -> number(part) <= width);
+    boolean splitsUrls = like.delimiter() != '\t' && like.cells().get(0).contains("://");
+    if (hasKey && inputs != null && splitsUrls && steady) {
+      throw new UrlOnceException(
+          file + ": it may be a table or a plain list; say which with --list-format");
+    }
+    return hasKey && !printedKeys && (!splitsUrls || (inputs == null && (steady || next == null)));
+  }
+
+  Head read(boolean marked, boolean needsUrl) throws IOException, BadRecordException {
+    Row first = firstRow();
     if (first == null) {
       return head(input.bytes().length(), null, null, marked, List.of());
     }
@@ -68,45 +117,65 @@ final class TableHead {
       throw new UsageException(
           "with --no-header, --key takes a column's number, not '" + named.get(0) + "'");
     }
-    Row header =
-        !named.isEmpty()
-            ? rowThatNames(named.get(0), first)
-            : parsing.noHeader() || first.holdsUrl() ? null : belowTitles(first);
+    Row header = named.isEmpty() ? belowTitles(first) : rowThatNames(named.get(0), first);
+    if (header == null) {
+      throw noSuchColumn(named.get(0), likeliestHeader(first));
+    } else if (named.isEmpty() && (parsing.noHeader() || header.isData())) {
+      header = null;
+    }
     Row sample = header != null ? header : withSteadyDelimiter(first);
     return head(
         sample.start(), header, sample, marked, keyColumns(sample, header != null, needsUrl));
   }
 
-  private Row rowThatNames(String name, Row first) throws IOException, BadRecordException {
-    Row likeliest = first;
+  /** The first row that is not blank, nor Excel's line that names the separator. */
+  private @Nullable Row firstRow() throws IOException, BadRecordException {
+    Row first = widestAfter(0);
+    Matcher hint =
+        EXCEL_HINT.matcher(
+            first == null ? "" : text(first.start(), Math.min(first.end(), first.start() + 256)));
+    if (first == null || !hint.matches()) {
+      return first;
+    }
+    delimiters = parsing.delimiter() == null ? hint.group(1) : delimiters;
+    return widestAfter(first.next());
+  }
+
+  private @Nullable Row rowThatNames(String name, Row first)
+      throws IOException, BadRecordException {
     Row row = first;
     // Titles seldom hold URLs, so a few rows with one mean that the data has begun.
-    for (int seen = 0, data = 0; row != null && seen < SEARCHED_ROWS && data < 10; seen++) {
+    for (int seen = 0, data = 0; row != null && isSearched(row, seen) && data < 10; seen++) {
       Row found = widest(row.start(), candidate -> column(candidate, name) >= 0);
       if (found != null) {
         return found;
       }
       data += row.holdsUrl() ? 1 : 0;
-      likeliest =
-          data == 0 && likeliest.filledCells() < 2 && row.filledCells() >= 2 ? row : likeliest;
       row = widestAfter(row.next());
     }
-    throw noSuchColumn(name, likeliest);
+    return null;
   }
 
-  /** A title is a lone cell above a wider row with no URL, which stands above one with a URL. */
-  private Row belowTitles(Row first) throws IOException, BadRecordException {
+  /** The first row with several cells and no URL, unless data comes before it. */
+  private Row likeliestHeader(Row first) throws IOException, BadRecordException {
     Row row = first;
     for (int seen = 0;
-        row != null && row.filledCells() < 2 && !row.holdsUrl() && seen < 10;
+        row != null && row.filledCells() < 2 && !row.holdsUrl() && isSearched(row, seen);
         seen++) {
       row = widestAfter(row.next());
     }
-    if (row == null || row.start() == first.start() || row.holdsUrl() || row.filledCells() < 2) {
-      return first;
-    }
-    Row data = widestAfter(row.next());
-    return data != null && data.holdsUrl() ? row : first;
+    return row == null || row.holdsUrl() || row.filledCells() < 2 ? first : row;
+  }
+
+  private static boolean isSearched(Row row, int rowsBefore) {
+    return rowsBefore < SEARCHED_ROWS && (rowsBefore == 0 || row.next() < SEARCHED_BYTES);
+  }
+
+  /** A title is a lone cell above a wider row of names, which stands above data. */
+  private Row belowTitles(Row first) throws IOException, BadRecordException {
+    Row row = likeliestHeader(first);
+    Row data = row.start() == first.start() || row.isData() ? null : widestAfter(row.next());
+    return data != null && data.isData() ? row : first;
   }
 
   /**
@@ -123,7 +192,7 @@ final class TableHead {
     for (Row reading : readings) {
       Row row = reading;
       for (int seen = 0;
-          row != null && row.cells().size() == reading.cells().size() && seen < SEARCHED_ROWS;
+          row != null && row.cells().size() == reading.cells().size() && isSearched(row, seen);
           seen++) {
         row = rows.nextAfter(row.next(), reading.delimiter());
       }
@@ -179,6 +248,7 @@ final class TableHead {
         new Table.Dialect(
             format,
             sample == null ? (byte) delimiters.charAt(0) : sample.delimiter(),
+            escape,
             names.size() == 1 && delimiters.length() > 1,
             header != null && input.bytes().array()[header.start()] == '"');
     String row = header == null ? "" : text(header.start(), header.end()) + header.lineEnd();

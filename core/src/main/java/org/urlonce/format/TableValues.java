@@ -1,37 +1,152 @@
 package org.urlonce.format;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
-/** Finds the key columns of a row. */
+/** Finds the key columns of a row, and refuses a row whose cells may not be where they seem. */
 final class TableValues implements Values {
+  private static final String AS_CSV = "--format csv --delimiter tab";
+
+  private final Table table;
   private final Cells cells;
   private final int[] columns;
-  private final int lastColumn;
+  private final int width;
+  private final boolean checksWidth;
   private final Bytes[] scratch;
+  private final Slice edge = new Slice();
 
-  TableValues(Cells cells, List<Integer> columns) {
-    this.cells = cells;
-    this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
-    this.lastColumn = Collections.max(columns);
-    this.scratch = Stream.generate(Bytes::new).limit(columns.size()).toArray(Bytes[]::new);
+  TableValues(Table table) {
+    Table.Dialect dialect = table.dialect();
+    this.table = table;
+    this.cells = dialect.cells();
+    this.columns = table.keyColumns().stream().mapToInt(Integer::intValue).toArray();
+    this.width = table.names().size();
+    this.scratch = Stream.generate(Bytes::new).limit(columns.length).toArray(Bytes[]::new);
+    // With no header the first row sets the width, but only where URLs hold the separator. Other
+    // tables, such as logs and CDX files, are often ragged. A whole row is a sound key anyway.
+    boolean hasWidth =
+        !table.header().row().isEmpty()
+            || (dialect.format() == Format.CSV && ",;".indexOf(dialect.delimiter()) >= 0);
+    this.checksWidth = hasWidth && columns.length > 0 && width < Cells.MOST_VALUES;
+  }
+
+  /** What to try for a CSV row whose quotes are not as RFC 4180 has them. */
+  static String escapeHint(Slice row, Table.Dialect dialect) {
+    boolean helps =
+        dialect.escape() == Cells.NO_ESCAPE
+            && dialect.format() == Format.CSV
+            && holdsEscape(row, dialect.delimiter());
+    return helps ? "; if Spark or MySQL wrote it, add --escape '\\'" : "";
   }
 
   @Override
-  public void find(Slice record, Slice[] parts) {
+  public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+    if (columns.length == 0
+        && Words.find(record.array, record.from, record.to, '"', '\\') == record.to) {
+      return true;
+    }
     for (Slice part : parts) {
       part.clear();
     }
-    cells.start(record.array, record.from, record.to);
-    for (int column = 0; column <= lastColumn && cells.next(); column++) {
+    int count = 0;
+    boolean tooWide = false;
+    for (cells.start(record.array, record.from, record.to); cells.next(); count++) {
       for (int part = 0; part < columns.length; part++) {
-        if (columns[part] == column) {
-          cells.value(parts[part], scratch[part]);
+        if (columns[part] == count && isNull(cells.value(parts[part], scratch[part]))) {
+          parts[part].clear();
         }
       }
+      tooWide |= count >= width && checksWidth && cells.isFilled();
     }
+    if (!table.dialect().oneColumn() && (tooWide || count < width || cells.sawTextAfterQuote())) {
+      check(record, tooWide);
+    }
+    return true;
+  }
+
+  @Override
+  public List<String> names(Slice record) {
+    return table.names();
+  }
+
+  /** Looks at a row that is too wide, is too short, or has text after a quote. */
+  private void check(Slice row, boolean tooWide) throws BadRecordException {
+    boolean tsv = table.dialect().format() == Format.TSV;
+    if (cells.sawTextAfterQuote()) {
+      throw BadRecordException.ofOne(
+          row.from, "text follows a closing quote" + escapeHint(row, table.dialect()));
+    } else if (tooWide) {
+      String hint =
+          tsv && row.find('"') < row.to
+              ? "; if quotes protect its tabs, use " + AS_CSV
+              : escapeHint(row, table.dialect());
+      String reference = table.header().row().isEmpty() ? "the first row" : "the header";
+      throw BadRecordException.ofOne(
+          row.from,
+          "the row has more cells than "
+              + reference
+              + ", so its key may be cut or misplaced"
+              + hint);
+    } else if (cells.sawEscapedDelimiter()) {
+      throw BadRecordException.ofOne(
+          row.from, "the row is short of cells, so an escape in it may be the end of a value");
+    } else if (tsv && hasOpenQuote(row)) {
+      throw new BadRecordException(
+          row.from, "a quoted cell seems to span lines; " + AS_CSV + " reads that");
+    } else if (tsv && row.array[row.to - 1] == '\\') {
+      throw new BadRecordException(
+          row.from,
+          "a cell seems to go on after a backslash; " + AS_CSV + " --escape '\\' reads that");
+    }
+  }
+
+  /**
+   * Of the lines that such a cell spans, the first ends in a cell that opens a quote, and the last
+   * starts with one that closes it. One of the two, at least, is short of cells.
+   */
+  private boolean hasOpenQuote(Slice row) {
+    int lastCell = row.to;
+    while (lastCell > row.from && row.array[lastCell - 1] != table.dialect().delimiter()) {
+      lastCell--;
+    }
+    boolean opens =
+        hasOddQuotes(edge.set(row.array, lastCell, row.to)) && row.array[edge.from] == '"';
+    return opens
+        || (hasOddQuotes(edge.set(row.array, row.from, row.find(table.dialect().delimiter())))
+            && row.array[edge.to - 1] == '"');
+  }
+
+  private static boolean hasOddQuotes(Slice cell) {
+    boolean odd = false;
+    for (int at = cell.from; at < cell.to; at++) {
+      odd ^= cell.array[at] == '"';
+    }
+    return odd;
+  }
+
+  private static boolean holdsEscape(Slice row, byte delimiter) {
+    for (int at = row.from; at + 1 < row.to; at++) {
+      if (row.array[at] == '\\' && (row.array[at + 1] == '"' || row.array[at + 1] == delimiter)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The nulls of PostgreSQL and MySQL, of SQL consoles, and of spreadsheets. */
+  private static boolean isNull(Slice value) {
+    byte[] bytes = value.array;
+    if (value.length() == 2) {
+      return bytes[value.from] == '\\' && bytes[value.from + 1] == 'N';
+    }
+    return value.length() == 4
+        && ((Words.getInt(bytes, value.from) | 0x20202020)
+                == ('n' | 'u' << 8 | 'l' << 16 | 'l' << 24)
+            || (Words.getInt(bytes, value.from) | 0x20002000)
+                == ('#' | 'n' << 8 | '/' << 16 | 'a' << 24));
   }
 }

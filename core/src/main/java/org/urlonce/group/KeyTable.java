@@ -33,6 +33,9 @@ public final class KeyTable {
    */
   private static final int SLOT_BYTES_PER_ENTRY = 22;
 
+  /** What a key takes beside its own bytes and its values. */
+  public static final int BYTES_PER_KEY = SLOT_BYTES_PER_ENTRY + 1;
+
   /** An entry larger than this part of a page gets its own, so little of a page is ever wasted. */
   private static final int LARGE_ENTRY_SHARE = 8;
 
@@ -67,12 +70,6 @@ public final class KeyTable {
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
     this.pageBytes = Budget.clamp(budget / 32, 64, 1 << OFFSET_BITS);
-  }
-
-  /** The most that so many keys of this length in all can add to {@link #bytes}, less one page. */
-  public long worstCost(int keys, long keyBytes) {
-    long entries = keyBytes + keys * (valueBytes + 5L);
-    return entries + entries / (LARGE_ENTRY_SHARE - 1) + (long) keys * SLOT_BYTES_PER_ENTRY;
   }
 
   /** The memory in use, with room for the slots to grow. */

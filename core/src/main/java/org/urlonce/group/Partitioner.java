@@ -1,10 +1,10 @@
 package org.urlonce.group;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,10 @@ import org.urlonce.Keep;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.spill.Inbox;
+import org.urlonce.bytes.Slice;
+import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleReader;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
@@ -27,26 +29,35 @@ import org.urlonce.work.Workers;
  * end, and one key repeated a billion times streams through a single entry.
  */
 public final class Partitioner implements Grouper {
+  public static final String COMPARING = "comparing";
+
   /** Enough that a partition of a 5 GB input fits a core's cache. */
   private static final int MOST_PARTITIONS = 4096;
 
-  /** The least that a run should hold of each partition, for reads of a fair size. */
-  private static final int LEAST_STRETCH = 24 << 10;
+  /** The least that a spill should hold of each partition, for reads of a fair size. */
+  private static final int LEAST_FRAME = 16 << 10;
 
-  private final TempSpace space;
+  /** The part of the memory for keys on their way. It is still in use while they are drained. */
+  private static final double POOL_SHARE = 0.4;
+
+  private final PagePool pool;
+  private final long poolBytes;
+  private final int mostPartitions;
   private final Keep keep;
   private final Supplier<KeyHash> hashes;
   private final Listener listener;
   private final Scatter scatter;
-  private final AtomicLong bytesResolved = new AtomicLong();
 
   public Partitioner(
       TempSpace space, Budget budget, Keep keep, Supplier<KeyHash> hashes, Listener listener) {
-    this.space = space;
+    this.pool = new PagePool(space, budget.share(POOL_SHARE));
+    this.poolBytes = budget.share(POOL_SHARE).bytes();
+    this.mostPartitions =
+        Budget.clamp(budget.share(POOL_SHARE).perThread() / LEAST_FRAME, 4, MOST_PARTITIONS);
     this.keep = keep;
     this.hashes = hashes;
     this.listener = listener;
-    this.scatter = newScatter(budget.perThread(), MOST_PARTITIONS);
+    this.scatter = new Scatter(pool, hashes.get(), mostPartitions);
   }
 
   @Override
@@ -56,8 +67,25 @@ public final class Partitioner implements Grouper {
 
   @Override
   public void drain(Budget budget, Supplier<? extends KeySink> sinks) throws IOException {
-    Budget each = budget.forThreadsOf(4L * scatter.longestKey());
-    Workers.run(each.threads(), () -> new Resolver(each.perThread(), sinks.get()).run());
+    Budget tables =
+        new Budget(budget.bytes() - poolBytes, budget.threads())
+            .forThreadsOf(4L * scatter.longestKey());
+    Shuffle partitions = scatter.shuffle();
+    int[] order = partitions.largestFirst();
+    long total = Arrays.stream(order).mapToLong(partitions::bytes).sum();
+    AtomicInteger next = new AtomicInteger();
+    AtomicLong done = new AtomicLong();
+    Workers.run(
+        tables.threads(),
+        () -> {
+          Resolver resolver = new Resolver(tables.perThread(), sinks.get());
+          for (int i; (i = next.getAndIncrement()) < order.length; ) {
+            long bytes = partitions.bytes(order[i]);
+            resolver.resolveAll(partitions, order[i]);
+            listener.progress(COMPARING, done.addAndGet(bytes), total);
+          }
+          resolver.sink.finish();
+        });
   }
 
   @Override
@@ -65,58 +93,47 @@ public final class Partitioner implements Grouper {
     scatter.close();
   }
 
-  private Scatter newScatter(int outboxBytes, long mostPartitions) {
-    int partitions =
-        Budget.clamp(Math.min(outboxBytes / LEAST_STRETCH, mostPartitions), 4, MOST_PARTITIONS);
-    return new Scatter(space, outboxBytes, hashes.get(), partitions);
-  }
-
   /** One thread's work. The scatters of what did not fit are its own, and form a stack. */
   private final class Resolver {
     private final int tableBytes;
-    private final int outboxBytes;
     private final KeySink sink;
     private final TallyTable table;
     private final Bytes buffer = new Bytes();
     private final Deque<Scatter> leftOver = new ArrayDeque<>();
     private @Nullable KeySink overflow;
 
-    Resolver(int bytes, KeySink sink) {
-      this.outboxBytes = bytes / 5;
-      this.tableBytes = bytes - outboxBytes;
+    Resolver(int tableBytes, KeySink sink) {
+      this.tableBytes = tableBytes;
       this.sink = sink;
       this.table = new TallyTable(tableBytes, hashes.get(), keep);
     }
 
-    void run() throws IOException {
-      Shuffle partitions = scatter.shuffle();
-      for (Inbox partition; (partition = partitions.takeNext()) != null; ) {
-        resolve(partition);
-        while (!leftOver.isEmpty()) {
-          resolveNextOf(leftOver.getFirst());
+    void resolveAll(Shuffle partitions, int partition) throws IOException {
+      resolve(partitions, partition);
+      while (!leftOver.isEmpty()) {
+        Shuffle rest = leftOver.getFirst().shuffle();
+        int[] addresses = rest.largestFirst();
+        if (addresses.length == 0) {
+          leftOver.pop().close();
+        } else {
+          resolve(rest, addresses[0]);
         }
-        listener.progress(
-            "comparing", bytesResolved.addAndGet(partition.bytes()), partitions.bytes());
-      }
-      sink.finish();
-    }
-
-    private void resolveNextOf(Scatter rest) throws IOException {
-      resolve(requireNonNull(rest.shuffle().takeNext()));
-      if (rest.shuffle().isEmpty()) {
-        leftOver.remove(rest);
-        rest.close();
       }
     }
 
-    private void resolve(Inbox partition) throws IOException {
+    private void resolve(Shuffle partitions, int partition) throws IOException {
+      Workers.checkInterrupt();
+      long bytes = partitions.bytes(partition);
       KeySink intake =
           (key, tally, payload) -> {
             if (!table.add(key, tally)) {
-              overflow(partition).accept(key, tally, payload);
+              overflow(bytes).accept(key, tally, payload);
             }
           };
-      partition.read(buffer, messages -> Scatter.unpack(messages, intake));
+      Slice messages = new Slice();
+      for (ShuffleReader reader = partitions.take(partition, buffer); reader.next(messages); ) {
+        Scatter.unpack(messages, intake);
+      }
       if (overflow != null) {
         overflow.finish();
         overflow = null;
@@ -124,10 +141,14 @@ public final class Partitioner implements Grouper {
       table.drain(sink);
     }
 
-    private KeySink overflow(Inbox partition) {
+    private KeySink overflow(long partitionBytes) {
       if (overflow == null) {
         // A short key takes several times its bytes in the table.
-        leftOver.push(newScatter(outboxBytes, 8 * partition.bytes() / tableBytes));
+        leftOver.push(
+            new Scatter(
+                pool,
+                hashes.get(),
+                Budget.clamp(8 * partitionBytes / tableBytes, 4, mostPartitions)));
         overflow = leftOver.getFirst().intake();
       }
       return overflow;

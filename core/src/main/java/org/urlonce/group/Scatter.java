@@ -6,22 +6,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
-import org.urlonce.spill.TempSpace;
 
 /** Keys in a shuffle, addressed by hash so that equal ones meet. A message is a tally and a key. */
 public final class Scatter implements Closeable {
-  /** Each run holds much for each partition, so only a huge input makes merging them worth it. */
-  private static final int FAN_IN = 1024;
 
   private final Shuffle shuffle;
   private final KeyHash hash;
   private final int partitions;
   private final AtomicInteger longestKey = new AtomicInteger();
 
-  public Scatter(TempSpace space, int outboxBytes, KeyHash hash, int partitions) {
-    this.shuffle = new Shuffle(space, outboxBytes, FAN_IN);
+  public Scatter(PagePool pool, KeyHash hash, int partitions) {
+    this.shuffle = new Shuffle(pool);
     this.hash = hash;
     this.partitions = partitions;
   }
@@ -37,7 +35,7 @@ public final class Scatter implements Closeable {
   }
 
   public KeySink intake() {
-    ShuffleWriter outbox = shuffle.outbox();
+    ShuffleWriter outbox = shuffle.writer();
     Bytes head = new Bytes();
     return new KeySink() {
       private int longest;
@@ -50,7 +48,7 @@ public final class Scatter implements Closeable {
       }
 
       @Override
-      public void finish() throws IOException {
+      public void finish() {
         outbox.finish();
         longestKey.accumulateAndGet(longest, Math::max);
       }

@@ -1,6 +1,7 @@
 package org.urlonce.group;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Keep;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
@@ -14,7 +15,12 @@ public final class TallyTable {
   private final Tally sum = new Tally();
 
   public TallyTable(long capacity, KeyHash hash, Keep keep) {
-    this.table = new KeyTable(3, capacity);
+    this(capacity, capacity, hash, keep);
+  }
+
+  /** A table that is laid out for fewer bytes than it would take. */
+  public TallyTable(long capacity, long expected, KeyHash hash, Keep keep) {
+    this.table = new KeyTable(3, expected);
     this.hash = hash;
     this.keep = keep;
     this.capacity = capacity;
@@ -36,6 +42,15 @@ public final class TallyTable {
       return false;
     }
     return true;
+  }
+
+  /** A key's tally, until the next call, or null if the key is not here. */
+  public @Nullable Tally get(Slice key) {
+    return table.find(hash.of(key), key) ? load() : null;
+  }
+
+  public long bytes() {
+    return table.bytes();
   }
 
   /** Gives all keys to a sink, and empties the table. */

@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
@@ -22,7 +20,6 @@ final class DirectoryTarget implements Target {
   private final Path shown;
   private final Path made;
   private final boolean durable;
-  private @Nullable DiskFile current;
 
   DirectoryTarget(Disk disk, StagedPath sibling, Path shown, boolean durable) throws IOException {
     this.disk = disk;
@@ -41,14 +38,8 @@ final class DirectoryTarget implements Target {
     } catch (IOException e) {
       throw UrlOnceException.about(shown.resolve(name), e);
     }
-    current =
-        DiskFile.open(
-            disk,
-            file,
-            shown.resolve(name),
-            StandardOpenOption.CREATE_NEW,
-            StandardOpenOption.WRITE);
-    return current;
+    return DiskFile.open(
+        disk, file, shown.resolve(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
   }
 
   @Override
@@ -74,7 +65,7 @@ final class DirectoryTarget implements Target {
 
   @Override
   public void close() throws IOException {
-    IOUtils.close(current, sibling);
+    sibling.close();
   }
 
   private void sync(Path path) throws IOException {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.urlonce.disk.DiskFile;
 
 /** A file that is written beside its place, and then renamed into it. */
@@ -24,7 +23,7 @@ final class FileTarget implements Target {
 
   @Override
   public OutputStream create(String name) {
-    return CloseShieldOutputStream.wrap(file);
+    return file.lend();
   }
 
   /**

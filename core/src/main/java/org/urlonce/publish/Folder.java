@@ -3,7 +3,7 @@ package org.urlonce.publish;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** A place where files are made, one after another. */
+/** A place where files are made. Several may be open at once. */
 public interface Folder {
   /** Starts a file. Its name may hold slashes; a place for a single file ignores it. */
   OutputStream create(String name) throws IOException;

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,6 +44,7 @@ final class StagedPath implements Closeable {
   /** A second name for the file that is replaced, until all outputs of the run are in place. */
   private final Path backup;
 
+  private final FileState before;
   private @Nullable DiskFile locked;
   private boolean replaces;
   private boolean published;
@@ -57,7 +55,8 @@ final class StagedPath implements Closeable {
    * @param output the real, absolute path of the output
    * @param shown what messages call it
    */
-  StagedPath(Disk disk, Path output, Path shown) {
+  StagedPath(Disk disk, Path output, Path shown) throws IOException {
+    this.before = FileState.of(output);
     this.disk = disk;
     this.output = output;
     this.shown = shown;
@@ -86,21 +85,14 @@ final class StagedPath implements Closeable {
 
   /** Gives what was made the owner and permissions of what it replaces, if that exists. */
   void inherit(Path made) throws IOException {
-    PosixFileAttributeView view = Files.getFileAttributeView(made, PosixFileAttributeView.class);
-    if (view != null && Files.exists(output)) {
-      PosixFileAttributes old = Files.readAttributes(output, PosixFileAttributes.class);
-      try {
-        view.setGroup(old.group());
-        view.setOwner(old.owner());
-      } catch (FileSystemException onlyRootMayGiveFilesAway) {
-        // Then it is ours, as it would be with any editor.
-      }
-      view.setPermissions(old.permissions());
+    if (Files.exists(output)) {
+      Permissions.copy(output, made);
     }
   }
 
-  /** Moves what was made to the output's name. */
+  /** Moves what was made to the output's name, unless that would lose what others wrote there. */
   void publish(Path made, boolean durable) throws IOException {
+    before.checkStill(output, shown);
     replaces = Files.exists(output);
     if (Files.isRegularFile(output)) {
       keepBackup();
@@ -111,6 +103,8 @@ final class StagedPath implements Closeable {
     } catch (IOException e) {
       throw UrlOnceException.about(shown, e);
     }
+    // A write just before the rename has gone to the old file, which can still be put back.
+    before.checkStill(backup, shown);
     if (durable) {
       DiskFile.syncDirectory(disk, requireNonNull(output.getParent()), shown);
     }

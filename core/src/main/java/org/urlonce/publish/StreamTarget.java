@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.io.output.ProxyOutputStream;
+import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
@@ -15,19 +15,20 @@ import org.urlonce.disk.DiskFile;
 /** An output that is written in place: a caller's stream, a device or a named pipe. */
 final class StreamTarget implements Target {
   private final OutputStream stream;
-  private final boolean owned;
   private final boolean durable;
+  private final Listener listener;
 
-  private StreamTarget(OutputStream stream, boolean owned, boolean durable) {
+  private StreamTarget(OutputStream stream, boolean durable, Listener listener) {
     this.stream = stream;
-    this.owned = owned;
     this.durable = durable;
+    this.listener = listener;
   }
 
-  static Target of(Disk disk, Output.StreamOutput output, boolean durable) {
+  static Target of(Disk disk, Output.StreamOutput output, boolean durable, Listener listener) {
     if (output.stream() instanceof FileOutputStream file) {
       // Unlike the stream, its channel can be interrupted and synced.
-      return new StreamTarget(DiskFile.of(disk, file.getChannel(), output.name()), false, durable);
+      return new StreamTarget(
+          DiskFile.of(disk, file.getChannel(), output.name()), durable, listener);
     }
     OutputStream named =
         new ProxyOutputStream(output.stream()) {
@@ -40,21 +41,28 @@ final class StreamTarget implements Target {
           protected void handleIOException(IOException e) throws IOException {
             throw UrlOnceException.about(output.name(), e);
           }
+
+          @Override
+          public void close() {}
         };
-    return new StreamTarget(named, false, durable);
+    return new StreamTarget(named, durable, listener);
   }
 
   /** Appends, since a name such as /dev/fd/3 may stand for a file that the shell has opened. */
-  static Target inPlace(Disk disk, Path path, boolean durable) throws IOException {
+  static Target inPlace(Disk disk, Path path, boolean durable, Listener listener)
+      throws IOException {
     return new StreamTarget(
         DiskFile.open(disk, path, path, StandardOpenOption.WRITE, StandardOpenOption.APPEND),
-        true,
-        durable);
+        durable,
+        listener);
   }
 
   @Override
   public OutputStream create(String name) {
-    return CloseShieldOutputStream.wrap(stream);
+    if (!(stream instanceof DiskFile file) || file.hasReader()) {
+      listener.outputBegins();
+    }
+    return stream instanceof DiskFile file ? file.lend() : stream;
   }
 
   @Override
@@ -66,8 +74,6 @@ final class StreamTarget implements Target {
 
   @Override
   public void close() throws IOException {
-    if (owned) {
-      stream.close();
-    }
+    stream.close();
   }
 }

@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
@@ -30,12 +31,14 @@ public final class Targets implements Closeable {
 
   private final Disk disk;
   private final boolean durable;
+  private final Listener listener;
   private final List<Path> claimed = new ArrayList<>();
   private final Deque<Target> targets = new ArrayDeque<>();
   private final Closer closer = new Closer();
 
   /** Outputs that, if {@code durable}, survive a power cut once they are committed. */
-  public Targets(Disk disk, boolean durable) {
+  public Targets(Disk disk, boolean durable, Listener listener) {
+    this.listener = listener;
     this.disk = disk;
     this.durable = durable;
   }
@@ -44,7 +47,7 @@ public final class Targets implements Closeable {
   public Target open(Output output) throws IOException {
     Target target;
     if (output instanceof Output.StreamOutput stream) {
-      target = StreamTarget.of(disk, stream, durable);
+      target = StreamTarget.of(disk, stream, durable, listener);
     } else {
       Path path = output.place().orElseThrow();
       try {
@@ -95,9 +98,10 @@ public final class Targets implements Closeable {
       // Opened again, a file would not share its position with the shell's.
       OutputStream standard =
           new FileOutputStream(real.endsWith("1") ? FileDescriptor.out : FileDescriptor.err);
-      return StreamTarget.of(disk, new Output.StreamOutput(path.toString(), standard), durable);
+      return StreamTarget.of(
+          disk, new Output.StreamOutput(path.toString(), standard), durable, listener);
     } else if (isDescriptor(real) || (Files.exists(real) && !Files.isRegularFile(real))) {
-      return StreamTarget.inPlace(disk, path, durable);
+      return StreamTarget.inPlace(disk, path, durable, listener);
     } else if (Files.exists(real) && !Files.isWritable(real)) {
       throw new AccessDeniedException(path.toString());
     }
@@ -120,7 +124,7 @@ public final class Targets implements Closeable {
     return new DirectoryTarget(disk, claim(real, path), path, durable);
   }
 
-  private StagedPath claim(Path real, Path shown) {
+  private StagedPath claim(Path real, Path shown) throws IOException {
     if (claimed.stream().anyMatch(other -> real.startsWith(other) || other.startsWith(real))) {
       throw new UsageException(shown + ": two outputs cannot go to the same place");
     }

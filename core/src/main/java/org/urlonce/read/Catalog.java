@@ -4,144 +4,258 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.History;
 import org.urlonce.Job;
+import org.urlonce.Output;
 import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
-import org.urlonce.bytes.Bytes;
+import org.urlonce.UsageException;
+import org.urlonce.Writing;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Content;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
-import org.urlonce.format.Lookahead;
+import org.urlonce.format.Recognizer;
 import org.urlonce.format.Table;
+import org.urlonce.work.Workers;
 
-/** Reads the head of each source, and sees to it that the inputs' headers agree. */
+/**
+ * Has each source of a job recognised, and sees to it that they suit each other and the job's
+ * options. Files are done before any work. A pipe is opened only when its turn comes, since its
+ * writer may be busy with the pipe before it.
+ */
 public final class Catalog {
-  private static final int FIRST_READ = 4 << 10;
-
+  private final Job job;
   private final Parsing parsing;
-  private final boolean needsUrl;
+  private final List<Source> sources;
   private final Limits limits;
+  private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
+  private final Map<Boolean, Sniffed> firstByJson = new HashMap<>();
+  private final Map<Boolean, Sniffed> firstListByJson = new HashMap<>();
+  private int listsLeft;
+  private int inputsLeft;
+  private @Nullable Head previous;
+  private @Nullable Set<String> inputNames;
+  private volatile @Nullable Source firstInput;
+  private volatile @Nullable Source firstWithRows;
 
-  private @Nullable Layout previous;
-  private volatile @Nullable Table firstTable;
-  private String firstTableName = "";
-  private long blanks;
+  /** A source whose lines are its keys, and the error if those are JSON and meet URLs. */
+  private record Sniffed(@Nullable UsageException needsKey) {}
 
-  /** The lines above the first record, for the sources that have any and are being read. */
-  private final Map<Source, Integer> lines = new ConcurrentHashMap<>();
-
-  public Catalog(Job job, Limits limits) {
+  public Catalog(Job job, List<Source> sources, Limits limits) {
+    this.job = job;
     this.parsing = job.parsing();
-    this.needsUrl = parsing.rules().normalize() || job.selection().looksElsewhere();
+    this.sources = sources;
     this.limits = limits;
+    this.inputsLeft = (int) sources.stream().filter(Source::isMain).count();
+    this.listsLeft = sources.size() - inputsLeft;
   }
 
-  /** The first input that has a header or rows, if it is a table. */
-  public @Nullable Table table() {
-    return firstTable;
+  /** Recognises all files: the inputs first, since a list may take after them. */
+  public void recognizeFiles() throws IOException {
+    for (boolean inputs : new boolean[] {true, false}) {
+      for (Source source : sources) {
+        if (source.isMain() == inputs && !source.isPipe()) {
+          Workers.checkInterrupt();
+          try (SourceReader reader = new SourceReader(source, limits.windowBytes(), 0)) {
+            recognize(reader);
+          }
+        }
+      }
+    }
   }
 
   /**
-   * Fails now if the head of a file would fail later. The file's own first read still begins with
-   * its head.
+   * If the first source is a pipe, waits for its first record. That tells whether memory must be
+   * kept for a decoder.
    */
-  public void check(Source source) throws IOException {
-    try (SourceReader feed = new SourceReader(source, limits.windowBytes(), 0)) {
-      checkJoins(source, parse(feed).layout());
+  public void recognizeFirstPipe(SourceReaders readers) throws IOException {
+    if (!sources.isEmpty() && sources.get(0).isPipe()) {
+      recognize(readers.pipe(sources.get(0)));
     }
   }
 
-  /** Gives a source its layout, and reads no more of it. */
-  public void read(Source source) throws IOException {
-    try (SourceReader feed = new SourceReader(source, limits.windowBytes(), 0)) {
-      read(feed);
-    }
+  Parsing parsing() {
+    return parsing;
   }
 
-  /** Gives a feed's source its layout, and moves the feed to the first record. */
-  void read(SourceReader feed) throws IOException {
-    if (!feed.source().hasLayout()) {
-      accept(feed.source(), parse(feed));
-    }
+  /** The layout of the first input that is not empty, or a stand-in until there is one. */
+  public Layout inputLayout() {
+    Source first = firstWithRows != null ? firstWithRows : firstInput;
+    return first != null ? first.layout() : new Layout.Plain(Format.LINES, parsing.rules());
   }
 
-  private Head parse(SourceReader feed) throws IOException {
-    Source source = feed.source();
-    Bytes bytes = new Bytes();
-    Lookahead input = lookahead(feed, bytes);
+  /** The inputs' format. That of a pipe may yet turn out to be JSON Lines, if the job has a key. */
+  public Format inputFormat() {
+    if (firstInput != null) {
+      return firstInput.layout().format();
+    }
+    Format named =
+        sources.stream()
+            .filter(Source::isMain)
+            .findFirst()
+            .map(input -> Format.ofFile(input.name()))
+            .orElse(Format.LINES);
+    return requireNonNullElse(parsing.format(), named);
+  }
+
+  /** Recognises a reader's source, and moves the reader to the first record. */
+  void recognize(SourceReader reader) throws IOException {
+    Source source = reader.source();
+    HeadBuffer start = new HeadBuffer(reader, limits);
+    Recognizer recognizer = new Recognizer(source.name(), reader.encoding().marked(), start);
+    Head head;
     try {
-      // A table needs to know of a mark, which the first read finds.
-      if (source.format().isTable()) {
-        input.more();
-      }
-      Head head =
-          Head.read(source.name(), source.format(), parsing, feed.text().marked(), needsUrl, input);
-      feed.unread(bytes, head.length());
-      feed.endHead();
-      return head;
+      head = headOf(source, recognizer);
     } catch (BadRecordException e) {
-      throw e.in(source.name(), 0, bytes.array());
+      throw e.in(source.name(), 0, start.bytes().array());
+    }
+
+    // Thousands of shards share one head.
+    previous = previous != null && head.equals(previous) ? previous : head;
+    source.recognize(reader.encoding(), previous);
+
+    if (source.isMain()) {
+      inputsLeft--;
+      addInput(source, recognizer.content());
+    } else {
+      listsLeft--;
+      listFormats.add(head.layout().format());
+    }
+    checkJsonMeetsJson(source, recognizer);
+    reader.unread(start.bytes(), head.length());
+    if (listsLeft == 0 && (firstInput != null || inputsLeft == 0)) {
+      checkOptions();
     }
   }
 
-  /** The blank lines above the inputs' headers. */
-  long blanks() {
-    return blanks;
+  private Head headOf(Source source, Recognizer recognizer) throws IOException, BadRecordException {
+    History history = job.selection().history();
+    if (!source.isMain()) {
+      boolean isInput = parsing.format() != null && inputNames().contains(source.name());
+      return recognizer.list(
+          parsing, isInput, inputFormat(), inputLayout() instanceof Table table ? table : null);
+    }
+    return history != null && history.forgets()
+        ? recognizer.keysToForget(parsing)
+        : recognizer.input(
+            parsing, parsing.rules().normalize() || job.selection().looksElsewhere());
   }
 
-  /** The lines above a source's first record. Can be asked once. */
-  int takeLines(Source source) {
-    return requireNonNullElse(lines.remove(source), 0);
+  private Set<String> inputNames() {
+    if (inputNames == null) {
+      inputNames =
+          sources.stream().filter(Source::isMain).map(Source::name).collect(Collectors.toSet());
+    }
+    return inputNames;
   }
 
-  private void accept(Source source, Head head) throws UrlOnceException {
-    // Thousands of shards share one layout.
-    previous = head.layout().equals(previous) ? previous : head.layout();
-    source.setLayout(requireNonNull(previous));
-    lines.put(source, head.lines());
-    blanks += source.isMain() ? head.blanks() : 0;
-    checkJoins(source, source.layout());
-  }
-
-  private void checkJoins(Source source, Layout layout) throws UrlOnceException {
-    if (source.isMain() && layout instanceof Table table && !table.isEmpty()) {
-      Table first = firstTable;
-      if (first == null) {
-        firstTable = table;
-        firstTableName = source.name();
-      } else if (!table.joins(first)) {
+  private void addInput(Source input, Content content) throws UrlOnceException {
+    Format format = input.layout().format();
+    if (content == Content.EMPTY && format.isPlain() && !parsing.keys().isEmpty()) {
+      // It may be an empty shard of JSON Lines, which only content would have shown.
+      return;
+    }
+    firstInput = requireNonNullElse(firstInput, input);
+    if (format != inputFormat()) {
+      throw new UsageException(
+          firstInput.name()
+              + " is "
+              + inputFormat()
+              + " but "
+              + input.name()
+              + " is "
+              + format
+              + "; --format reads all inputs alike");
+    }
+    if (input.layout() instanceof Table table && !table.isEmpty()) {
+      Source first = requireNonNullElse(firstWithRows, input);
+      firstWithRows = first;
+      if (mixesRows() && !table.joins((Table) first.layout())) {
         throw new UrlOnceException(
-            firstTableName + " and " + source.name() + " have different headers or separators");
+            first.name()
+                + " and "
+                + input.name()
+                + " have different headers or separators, so their rows cannot share an output");
       }
     }
   }
 
-  private Lookahead lookahead(SourceReader feed, Bytes bytes) {
-    return new Lookahead() {
-      @Override
-      public Bytes bytes() {
-        return bytes;
-      }
+  private boolean mixesRows() {
+    Writing writing = job.writing();
+    History history = job.selection().history();
+    boolean apart =
+        writing.printKey()
+            || writing.output() instanceof Output.DirectoryOutput
+            || (history != null && history.forgets());
+    return !apart || writing.duplicates() != null;
+  }
 
-      @Override
-      public boolean more() throws IOException, BadRecordException {
-        int before = bytes.length();
-        // Room for a header and a row at the limit.
-        long room = limits.recordBytes() + 2L + limits.chunkBytes() - before;
-        if (room <= 0) {
-          throw Chunker.tooLong(0, "a quote is not closed, or the first lines are", limits);
-        }
-        int count = (int) Math.min(room, Math.max(FIRST_READ, before / 2));
-        bytes.resize(before + count);
-        while (bytes.length() == before && !feed.ended()) {
-          feed.awaitMore();
-          feed.fill(bytes, before + count);
-        }
-        return bytes.length() > before;
-      }
-    };
+  /** With no key, a line of JSON can equal only another such line. */
+  private void checkJsonMeetsJson(Source source, Recognizer recognizer) {
+    if (recognizer.content() == Content.EMPTY
+        || (!source.isMain() && parsing.listFormat() != null)) {
+      return;
+    }
+    boolean json =
+        recognizer.content() == Content.JSON_OBJECTS && source.layout().format().isPlain();
+    Sniffed own =
+        (source.isMain() ? firstByJson : firstListByJson)
+            .computeIfAbsent(json, unused -> new Sniffed(json ? recognizer.needsKey() : null));
+    Sniffed other = (source.isMain() ? firstListByJson : firstByJson).get(!json);
+    if (other != null) {
+      throw requireNonNull(json ? own.needsKey() : other.needsKey());
+    }
+  }
+
+  private void checkOptions() {
+    boolean mayBeJson = firstInput == null && !parsing.keys().isEmpty();
+    Set<Format> inputs = Set.of(mayBeJson ? Format.JSONL : inputFormat());
+    Set<Format> all = EnumSet.copyOf(inputs);
+    all.addAll(listFormats);
+    require(
+        !parsing.keys().isEmpty(),
+        parsing.listKeys().isEmpty() ? all : inputs,
+        "--key",
+        Format.CSV,
+        Format.TSV,
+        Format.JSONL);
+    require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
+    require(parsing.escape() != null, all, "--escape", Format.CSV);
+    require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
+    require(parsing.lenient(), all, "--lenient", Format.CSV, Format.TSV, Format.JSONL);
+    if (!parsing.listKeys().isEmpty()
+        && !listFormats.isEmpty()
+        && listFormats.stream().allMatch(Format::isPlain)) {
+      throw new UsageException(
+          "--list-key has no meaning for a plain list; if it is csv, tsv or jsonl, say so with --list-format");
+    }
+    if (inputFormat() == Format.JSONL && job.writing().count() && !job.writing().printKey()) {
+      throw new UsageException("a count cannot stand before a JSON object; add --print-key");
+    }
+  }
+
+  private void require(boolean given, Set<Format> formats, String option, Format... suited) {
+    if (given && Collections.disjoint(formats, List.of(suited))) {
+      String names =
+          Arrays.stream(suited).map(Format::toString).collect(Collectors.joining(" or "));
+      throw new UsageException(
+          option
+              + " has no meaning for "
+              + inputFormat()
+              + " input; if it is "
+              + names
+              + ", say so with --format");
+    }
   }
 }

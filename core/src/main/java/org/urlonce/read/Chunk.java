@@ -3,8 +3,8 @@ package org.urlonce.read;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InterruptedIOException;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
 import org.urlonce.Size;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -14,7 +14,7 @@ import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
-import org.urlonce.work.Workers;
+import org.urlonce.work.Turnstile;
 
 /**
  * Whole records from one source, with their keys and verdicts. Each thread has one, which it fills
@@ -32,15 +32,17 @@ public final class Chunk {
   private static final int NO_KEY = Integer.MIN_VALUE;
 
   private final Limits limits;
-  private final Semaphore oversize;
+  private final Turnstile finished;
   private final Records records = new Records();
   private final Bytes built = new Bytes();
   private final Slice found = new Slice();
 
   private @Nullable Source source;
   private @Nullable Layout layout;
+  private @Nullable Layout splitterLayout;
   private @Nullable Splitter splitter;
   private @Nullable KeyFinder finder;
+  private Format format = Format.LINES;
   private long offset;
   private int number;
   private int ticket;
@@ -53,11 +55,11 @@ public final class Chunk {
   /**
    * Makes an empty chunk.
    *
-   * @param oversize lets one chunk at a time grow for a huge record, so memory is kept for one only
+   * @param finished which the chunks of a pass go through when they are done with
    */
-  Chunk(Limits limits, Semaphore oversize) {
+  Chunk(Limits limits, Turnstile finished) {
     this.limits = limits;
-    this.oversize = oversize;
+    this.finished = finished;
   }
 
   public static int numberOf(long position) {
@@ -70,6 +72,14 @@ public final class Chunk {
 
   public Source source() {
     return requireNonNull(source);
+  }
+
+  public Format format() {
+    return format;
+  }
+
+  Layout layout() {
+    return requireNonNull(layout);
   }
 
   public Records records() {
@@ -110,12 +120,20 @@ public final class Chunk {
     return start != NO_KEY;
   }
 
-  /** The most that its keys take up together. */
-  public long keyBytes() {
+  /**
+   * Makes a key that {@link #key} gave outlast the next call of that, until the next call of this.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public Slice keep(Slice key) {
+    return keysFound || key.array == bytes().array() ? key : key.set(built.clear().add(key));
+  }
+
+  /** The most that any of its records or keys takes up. */
+  private long keyBytes() {
     return (long) records.bytes().length() + built.length();
   }
 
-  /** A word for each record, for a method to fill and the output to read. */
+  /** The verdict on each record, for a method to fill and the output to read. */
   public long[] verdicts() {
     if (verdicts.length < count()) {
       verdicts = Heap.longs(count() + count() / 8);
@@ -133,7 +151,9 @@ public final class Chunk {
   }
 
   /** Empties the chunk, for bytes from this place. */
-  void start(Source source, long offset) {
+  void start(Source source, Layout layout, long offset) {
+    this.layout = layout;
+    this.format = layout.format();
     this.source = source;
     this.offset = offset;
     bytes().clear();
@@ -144,59 +164,81 @@ public final class Chunk {
     this.ticket = ticket;
   }
 
-  /** Makes room for so many bytes in all. */
+  /**
+   * Makes room for so many bytes in all. Memory is kept for one huge record only, so a chunk grows
+   * for one only when all chunks before it are done.
+   */
   void reserve(int length) throws InterruptedIOException {
-    if (length > limits.chunkBytes() + 1 && !isOversize) {
-      try {
-        oversize.acquire();
-      } catch (InterruptedException e) {
-        throw Workers.cancelled();
-      }
+    int usual = limits.chunkBytes() + limits.chunkBytes() / 2;
+    if (length > usual && !isOversize) {
+      finished.await(ticket);
       isOversize = true;
     }
     if (bytes().array().length < length + Records.PADDING) {
-      bytes().resize(length + Records.PADDING);
+      // Ranges differ a little in length, and should not each need a new array.
+      bytes().resize(Math.max(length, Math.min(usual, length + length / 8)) + Records.PADDING);
     }
+  }
+
+  Splitter splitter() {
+    if (splitter == null || !layout().equals(splitterLayout)) {
+      splitterLayout = layout();
+      splitter = layout().newSplitter();
+      finder = layout().newKeyFinder();
+    }
+    return splitter;
   }
 
   void split() throws BadRecordException {
-    if (splitter == null || !source().layout().equals(layout)) {
-      layout = source().layout();
-      splitter = layout.newSplitter();
-      finder = layout.newKeyFinder();
-    }
     keysFound = false;
     built.clear();
-    splitter.split(records);
+    splitter().split(records);
   }
 
-  /** Finds all keys at once, and returns how many there are. */
-  int findKeys() throws BadRecordException {
-    if (finder == null) {
-      for (int record = 0; record < count() && bytes().length() > limits.keyBytes(); record++) {
-        checkKey(record, records.end(record) - records.start(record));
+  /**
+   * Checks the lengths of records and keys. This is for the first read, once the keys are found.
+   */
+  void checkLimits() throws BadRecordException {
+    for (int record = 0; keyBytes() > limits.keyBytes() && record < count(); record++) {
+      if (records.end(record) - records.start(record) > limits.recordBytes()) {
+        throw limits.tooLong(records.start(record), layout().format());
+      } else if (key(record, found) && found.length() > limits.keyBytes()) {
+        throw new BadRecordException(
+            records.start(record),
+            "the key is longer than the limit of "
+                + new Size(limits.keyBytes())
+                + "; a larger --memory raises it");
       }
-      return count();
+    }
+  }
+
+  /** Finds all keys at once. */
+  KeyCheck.Finding findKeys() throws BadRecordException {
+    if (finder == null) {
+      return count() > 0 ? KeyCheck.Finding.KEY : KeyCheck.Finding.NOTHING;
     }
     if (keyStarts.length < count()) {
       keyStarts = Heap.ints(count() + count() / 8);
       keyEnds = Heap.ints(keyStarts.length);
     }
-    int keys = 0;
+    KeyCheck.Finding best = KeyCheck.Finding.NOTHING;
     for (int record = 0; record < count(); record++) {
       keyStarts[record] = NO_KEY;
-      if (finder.find(records, record, found)) {
+      KeyFinder.Found result = finder.find(records, record, found);
+      if (result == KeyFinder.Found.KEY) {
         remember(record);
-        keys++;
+        best = KeyCheck.Finding.KEY;
+      } else if (result.compareTo(best.found()) > 0) {
+        best = new KeyCheck.Finding(result, finder.describe(records.text(record, found)));
       }
     }
     if (isOversize) {
       // The finder's buffers have grown to hold copies of the huge key.
       found.clear();
-      finder = source().layout().newKeyFinder();
+      finder = layout().newKeyFinder();
     }
     keysFound = true;
-    return keys;
+    return best;
   }
 
   /** Lets go of all that a huge record made grow. */
@@ -208,13 +250,11 @@ public final class Chunk {
       splitter = null;
       finder = null;
       isOversize = false;
-      oversize.release();
     }
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private void remember(int record) throws BadRecordException {
-    checkKey(record, found.length());
+  private void remember(int record) {
     if (found.array == bytes().array()) {
       keyStarts[record] = found.from;
       keyEnds[record] = found.to;
@@ -224,19 +264,9 @@ public final class Chunk {
     }
   }
 
-  private void checkKey(int record, int length) throws BadRecordException {
-    if (length > limits.keyBytes()) {
-      throw new BadRecordException(
-          records.start(record),
-          "the key is longer than the limit of "
-              + new Size(limits.keyBytes())
-              + "; a larger --memory raises it");
-    }
-  }
-
   private boolean findAgain(KeyFinder finder, int record, Slice into) {
     try {
-      return finder.find(records, record, into);
+      return finder.find(records, record, into) == KeyFinder.Found.KEY;
     } catch (BadRecordException e) {
       throw new IllegalStateException("the first read found no fault in these same bytes", e);
     }

@@ -1,167 +1,206 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
+import org.urlonce.format.Excerpt;
+import org.urlonce.format.Layout;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Closer;
 
 /**
- * Notes the chunks of the first read, so that later reads give the very same ones.
- *
- * <p>A frame's tag is its source's index, doubled. If the lowest bit is set too, the payload is the
- * chunk itself, as a pipe needs. Otherwise it is the chunk's offset, length and checksum.
+ * The chunks that have been read once, so that later passes get the very same ones. A file's chunk
+ * is noted by its place and checksum. That of a pipe, and what one method hands to the next, is
+ * stored. A chunk's number is its place here.
  */
-final class ChunkIndex {
-  private static final int READ_AHEAD = 512;
+public final class ChunkIndex implements Closeable {
+  private static final int READ_AHEAD = 4 << 10;
 
   private final TempSpace space;
-  private final SourceReaders feeds;
-  private final List<Source> sources = new ArrayList<>();
+  private final List<Origin> origins = new ArrayList<>();
+  private final Map<Origin, Integer> originNumbers = new HashMap<>();
   private final Bytes note = new Bytes();
-  private final Slice slice = new Slice();
 
   /** Lists come before the inputs, and outlive each batch of them. */
   private final Part lists;
 
   private Part inputs;
 
-  private static final class Part {
-    final SpillFile tape;
-    int chunks;
-    long bytes;
+  /** Where each stretch of list chunks with the same marks starts, and those marks. */
+  private int[] markStarts = {};
 
-    Part(SpillFile tape) {
-      this.tape = tape;
+  private long[] marks = {};
+
+  /** What a chunk's bytes hold. */
+  public enum Kind {
+    /** A part of the source's text. */
+    TEXT,
+    /** Some of its records, as an {@link Excerpt}. */
+    RECORDS,
+    /** Finished keys, as an {@link Excerpt}. */
+    KEYS
+  }
+
+  /** Where chunks come from, and the file in which they are stored if they are. */
+  record Origin(Source source, Kind kind, @Nullable SpillFile store) {
+    Layout layout() {
+      return kind == Kind.TEXT
+          ? source.layout()
+          : kind == Kind.KEYS ? Excerpt.KEYS : new Excerpt(source.layout());
     }
   }
 
-  ChunkIndex(TempSpace space, SourceReaders feeds) {
-    this.space = space;
-    this.feeds = feeds;
-    lists = new Part(space.newTape());
-    inputs = new Part(space.newTape());
+  /** One chunk. The offset is in its source or its store. A stored chunk needs no checksum here. */
+  record Entry(Origin origin, long offset, int length, int checksum) {}
+
+  private static final class Part {
+    final Closer files = new Closer();
+    final SpillFile notes;
+    int chunks;
+    long bytes;
+
+    Part(TempSpace space) {
+      notes = files.add(space.newFile());
+    }
   }
 
-  int listChunks() {
+  public ChunkIndex(TempSpace space) {
+    this.space = space;
+    lists = new Part(space);
+    inputs = new Part(space);
+  }
+
+  public int size() {
+    return lists.chunks + inputs.chunks;
+  }
+
+  public int listChunks() {
     return lists.chunks;
+  }
+
+  /** The marks of the source that a chunk is from. */
+  public long marksOf(int chunk) {
+    if (chunk >= lists.chunks) {
+      return Source.MAIN;
+    }
+    int found = Arrays.binarySearch(markStarts, chunk);
+    return marks[found >= 0 ? found : -found - 2];
+  }
+
+  /** Forgets the inputs' chunks, at the end of a batch. */
+  public void forgetInputs() throws IOException {
+    inputs.files.close();
+    inputs = new Part(space);
+    origins.subList(listOrigins(), origins.size()).clear();
+    originNumbers.keySet().retainAll(new HashSet<>(origins));
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(lists.files, inputs.files);
   }
 
   long bytes() {
     return lists.bytes + inputs.bytes;
   }
 
-  /** Notes a chunk that was just cut. */
-  void add(Chunk chunk) throws IOException {
-    Bytes bytes = chunk.bytes();
-    if (chunk.source().isPipe()) {
-      addWhole(chunk.source(), slice.set(bytes));
-      slice.clear();
-    } else {
-      note.clear()
-          .addVarLong(chunk.offset())
-          .addVarLong(bytes.length())
-          .addVarLong(checksum(bytes));
-      part(chunk.source(), bytes.length()).append(tag(chunk.source()), note);
+  /** Adds a chunk after those so far. */
+  synchronized void add(Entry entry) throws IOException {
+    Source source = entry.origin().source();
+    if (!source.isMain() && (marks.length == 0 || marks[marks.length - 1] != source.marks())) {
+      marks = Arrays.copyOf(marks, marks.length + 1);
+      markStarts = Arrays.copyOf(markStarts, marks.length);
+      marks[marks.length - 1] = source.marks();
+      markStarts[marks.length - 1] = lists.chunks;
     }
-  }
-
-  /** Keeps the bytes of a chunk. */
-  void addWhole(Source source, Slice... bytes) throws IOException {
-    part(source, Arrays.stream(bytes).mapToInt(Slice::length).sum())
-        .append(tag(source) | 1, note.clear(), bytes);
-  }
-
-  void forgetInputs() throws IOException {
-    inputs.tape.close();
-    inputs = new Part(space.newTape());
+    if (originNumbers.putIfAbsent(entry.origin(), origins.size()) == null) {
+      origins.add(entry.origin());
+    }
+    Part part = partOf(source);
+    part.chunks++;
+    part.bytes += entry.length();
+    note.clear()
+        .addVarLong(entry.offset())
+        .addVarLong(entry.length())
+        .addVarLong(Integer.toUnsignedLong(entry.checksum()));
+    part.notes.append(requireNonNull(originNumbers.get(entry.origin())), note);
   }
 
   /** Starts at the first of the chunks that are noted by now. */
-  Replay replay() {
-    return new Replay();
+  Cursor cursor() {
+    return new Cursor();
   }
 
-  private SpillFile part(Source source, int bytes) {
-    Part part = source.isMain() ? inputs : lists;
-    part.chunks++;
-    part.bytes += bytes;
-    return part.tape;
+  private int listOrigins() {
+    return (int) origins.stream().takeWhile(origin -> !origin.source().isMain()).count();
   }
 
-  private long tag(Source source) {
-    if (sources.isEmpty() || !sources.get(sources.size() - 1).equals(source)) {
-      sources.add(source);
+  private Part partOf(Source source) {
+    return source.isMain() ? inputs : lists;
+  }
+
+  /** One thread's way to store chunks. */
+  public final class Store {
+    private final long memory;
+    private final Map<Part, SpillFile> files = new HashMap<>();
+
+    /** A store that may hold so much in memory, beside its share of what all temporary data may. */
+    public Store(long memory) {
+      this.memory = memory;
     }
-    return (sources.size() - 1L) << 1;
+
+    /** Stores a chunk, and adds it after those so far. */
+    public void add(Source source, Kind kind, Bytes head, Slice... rest) throws IOException {
+      ChunkIndex.this.add(write(source, kind, head, rest));
+    }
+
+    Entry write(Source source, Kind kind, Bytes head, Slice... rest) throws IOException {
+      SpillFile file =
+          files.computeIfAbsent(partOf(source), part -> part.files.add(space.newFile(memory)));
+      long offset = file.length();
+      return new Entry(new Origin(source, kind, file), offset, file.append(0, head, rest), 0);
+    }
   }
 
-  private static long checksum(Bytes bytes) {
-    return Integer.toUnsignedLong(Checksum.of(bytes.array(), 0, bytes.length()));
-  }
-
-  /** One more read of the chunks. */
-  final class Replay {
+  /** Goes through the chunks in order. */
+  final class Cursor {
     private final Deque<FrameReader> parts = new ArrayDeque<>();
-    private long bytesDone;
+    private final Slice fields = new Slice();
 
-    private Replay() {
+    private Cursor() {
       for (Part part : List.of(lists, inputs)) {
-        parts.add(part.tape.read(0, part.tape.length(), READ_AHEAD));
+        parts.add(part.notes.read(0, part.notes.length(), READ_AHEAD));
       }
     }
 
-    long bytesDone() {
-      return bytesDone;
-    }
-
-    /** Moves to the next chunk, and reads it unless {@code into} is null. */
-    boolean next(@Nullable Chunk into) throws IOException {
+    @Nullable Entry next() throws IOException {
       while (!parts.isEmpty() && !parts.getFirst().next()) {
         parts.removeFirst();
       }
       if (parts.isEmpty()) {
-        return false;
+        return null;
       }
-      FrameReader frame = parts.getFirst();
-      Source source = sources.get((int) (frame.tag() >> 1));
-      bytesDone +=
-          (frame.tag() & 1) == 1 ? readWhole(frame, source, into) : readAgain(frame, source, into);
-      return true;
-    }
-
-    private int readWhole(FrameReader frame, Source source, @Nullable Chunk into)
-        throws IOException {
-      if (into != null) {
-        into.start(source, 0);
-        into.reserve(frame.length());
-        frame.copyPayload(into.bytes().array(), 0);
-        into.bytes().setLength(frame.length());
-      }
-      return frame.length();
-    }
-
-    private int readAgain(FrameReader frame, Source source, @Nullable Chunk into)
-        throws IOException {
-      long offset = frame.payload(slice, note).takeVarLong();
-      int length = slice.takeVarInt();
-      if (into != null) {
-        into.start(source, offset);
-        into.reserve(length);
-        feeds.at(source, offset).fill(into.bytes(), length);
-        if (into.bytes().length() != length || checksum(into.bytes()) != slice.takeVarLong()) {
-          throw source.changed();
-        }
-      }
-      return length;
+      parts.getFirst().payload(fields, new Bytes());
+      return new Entry(
+          origins.get((int) parts.getFirst().tag()),
+          fields.takeVarLong(),
+          fields.takeVarInt(),
+          (int) fields.takeVarLong());
     }
   }
 }

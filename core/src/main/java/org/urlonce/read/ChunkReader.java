@@ -1,217 +1,279 @@
 package org.urlonce.read;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
-import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
-import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
-import org.urlonce.spill.TempSpace;
+import org.urlonce.spill.SpillFile;
+import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
-/** Takes a crew of threads over the chunks of the inputs, once or again. */
+/**
+ * Takes threads over the chunks of the sources, once or again. A thread claims a chunk under a
+ * lock, and reads, checks and splits it outside, unless the source can only be read from its start.
+ */
 public final class ChunkReader {
+  public static final String READING = "reading";
+  public static final String WRITING = "writing";
+
+  private final SourceReaders readers;
   private final Limits limits;
   private final int threads;
   private final Listener listener;
-  private final Chunker cutter;
-  private final ChunkIndex journal;
-  private final ReadStats census;
-  private final Semaphore oversize = new Semaphore(1);
-  private final List<Unsettled> unsettled = new ArrayList<>();
-
+  private final Chunker chunker;
+  private final ReadStats stats;
   private long chunksCut;
-  private int firstUnwritten;
-  private volatile boolean stopped;
-
-  private record Unsettled(Source source, Bytes bytes) {}
 
   public ChunkReader(
-      SourceReaders feeds,
-      Catalog heads,
-      Limits limits,
-      int threads,
-      TempSpace space,
-      Listener listener) {
+      SourceReaders readers, Catalog catalog, Limits limits, int threads, Listener listener) {
+    this.readers = readers;
     this.limits = limits;
     this.threads = threads;
     this.listener = listener;
-    this.cutter = new Chunker(feeds, limits, heads);
-    this.journal = new ChunkIndex(space, feeds);
-    this.census = new ReadStats(heads);
+    this.chunker = new Chunker(readers, limits, catalog);
+    this.stats = new ReadStats(catalog.parsing());
   }
 
-  /** Reads with keys, and keeps no note of the chunks: they can never be read again. */
-  public void stream(Supplier<? extends Visitor> visitors) throws IOException {
-    new Pass("reading", 0, true, false).run(visitors);
+  /**
+   * Reads new chunks with their keys, and keeps no note of them: they can never be read again.
+   *
+   * @param goesOn is asked before each chunk is claimed. All that are claimed are visited.
+   */
+  public void stream(BooleanSupplier goesOn, Supplier<? extends ChunkVisitor> visitors)
+      throws IOException {
+    new Pass(READING, null, true, number -> true, goesOn).run(visitors);
   }
 
-  /** Reads with keys: first the chunks that earlier passes noted, and then new ones. */
-  public void read(Supplier<? extends Visitor> visitors) throws IOException {
-    for (Unsettled chunk : unsettled) {
-      journal.addWhole(chunk.source(), new Slice().set(chunk.bytes()));
-    }
-    unsettled.clear();
-    new Pass("reading", 0, true, true).run(visitors);
+  /**
+   * Reads with keys: first the chunks of the index, and then all new ones, which are added to it.
+   */
+  public void read(ChunkIndex index, Supplier<? extends ChunkVisitor> visitors) throws IOException {
+    new Pass(READING, index, true, number -> true, () -> true).run(visitors);
   }
 
-  /** Reads again the chunks of the inputs that are not written yet. Keys are found on demand. */
-  public void replay(Supplier<? extends Visitor> visitors) throws IOException {
-    new Pass("writing", Math.max(journal.listChunks(), firstUnwritten), false, false).run(visitors);
+  /** Reads again the chunks of the index that have the wanted numbers. Keys are found on demand. */
+  public void replay(
+      String phase,
+      ChunkIndex index,
+      IntPredicate wanted,
+      BooleanSupplier goesOn,
+      Supplier<? extends ChunkVisitor> visitors)
+      throws IOException {
+    new Pass(phase, index, false, wanted, goesOn).run(visitors);
   }
 
-  /** As {@link #replay}, but all chunks, those of lists included. */
-  public void replayAll(Supplier<? extends Visitor> visitors) throws IOException {
-    new Pass("writing", 0, false, false).run(visitors);
+  /** Whether there are chunks that no pass has read, before the end of the input or of a batch. */
+  public boolean hasUnread() {
+    return chunker.hasNext();
   }
 
-  /** Ends the pass early. The chunks that threads hold already are still visited. */
-  public void stop() {
-    stopped = true;
-  }
-
-  /** Says that the chunks before this one are written, so that {@link #replay} leaves them out. */
-  public void markWritten(int firstUnwritten) {
-    this.firstUnwritten = firstUnwritten;
-  }
-
-  /** Keeps a streamed chunk for the next {@link #read}. Call it in input order. */
-  public void putBack(Chunk chunk) {
-    unsettled.add(new Unsettled(chunk.source(), new Bytes().add(chunk.bytes())));
-  }
-
-  /** Starts a list of keys with these marks, which later passes read before all else. */
-  public KeyCarrier carry(long marks) {
-    return new KeyCarrier(journal, limits.chunkBytes(), marks);
+  /** Says what to do when an input has long been silent. */
+  public void whenIdle(Runnable action) {
+    chunker.whenIdle(action);
   }
 
   /** From now on, a pause in a pipe ends a batch, as if the input had ended. */
   public void stopAtPauses() {
-    cutter.stopAtPauses();
+    chunker.stopAtPauses();
   }
 
-  /** Forgets the inputs so far and goes on after a pause. Returns false at their real end. */
-  public boolean nextBatch() throws IOException {
-    journal.forgetInputs();
-    return cutter.nextBatch();
+  /** Goes on after a pause. Returns false at the real end of the input. */
+  public boolean nextBatch() {
+    return chunker.nextBatch();
   }
 
-  public boolean hasPaused() {
-    return cutter.hasPaused();
+  public Limits limits() {
+    return limits;
   }
 
-  /** The size of all sources, or -1 if that is not known. */
-  public long totalBytes() {
-    return cutter.totalBytes();
+  public ReadStats stats() {
+    return stats;
   }
 
-  /** How much of {@link #totalBytes} has been cut into chunks. */
-  public long bytesDone() {
-    return cutter.bytesDone();
-  }
+  /** What a thread has claimed: a chunk of the index, or a new one with this serial number. */
+  private record Claim(
+      ChunkIndex.@Nullable Entry noted, long serial, RangeReader.@Nullable Range range) {}
 
-  public ReadStats census() {
-    return census;
-  }
-
-  /** One pass. Its threads take turns to fill their chunks, and do all else side by side. */
   private final class Pass {
-    private static final long NOT_NEW = -1;
-    private static final long END = -2;
-
     private final String phase;
-    private final int first;
-    private final boolean withKeys;
-    private final boolean notes;
-    private final ChunkIndex.Replay replay = journal.replay();
-    private final Lock turn = new ReentrantLock();
-    private int next;
+    private final @Nullable ChunkIndex index;
+    private final boolean readsNew;
+    private final IntPredicate wanted;
+    private final BooleanSupplier goesOn;
+    private final ChunkIndex.@Nullable Cursor cursor;
+    private final Lock lock = new ReentrantLock();
+    private final Turnstile finished = new Turnstile();
+    private boolean failed;
+    private int nextNumber;
+    private int nextTicket;
+    private volatile long bytesReplayed;
 
-    Pass(String phase, int first, boolean withKeys, boolean notes) {
+    Pass(
+        String phase,
+        @Nullable ChunkIndex index,
+        boolean readsNew,
+        IntPredicate wanted,
+        BooleanSupplier goesOn) {
       this.phase = phase;
-      this.first = first;
-      this.withKeys = withKeys;
-      this.notes = notes;
+      this.index = index;
+      this.readsNew = readsNew;
+      this.wanted = wanted;
+      this.goesOn = goesOn;
+      this.cursor = index == null ? null : index.cursor();
     }
 
-    void run(Supplier<? extends Visitor> visitors) throws IOException {
-      stopped = false;
-      for (; next < first; next++) {
-        replay.next(null);
-      }
+    void run(Supplier<? extends ChunkVisitor> visitors) throws IOException {
       Workers.run(threads, () -> work(visitors.get()));
     }
 
-    private void work(Visitor visitor) throws IOException {
-      Chunk chunk = new Chunk(limits, oversize);
-      for (long serial; (serial = claim(chunk, visitor)) != END; chunk.release()) {
-        parse(chunk, serial);
-        visitor.visit(chunk);
-        Heap.makeRoom(0);
+    private void work(ChunkVisitor visitor) throws IOException {
+      Chunk chunk = new Chunk(limits, finished);
+      ChunkIndex.Store store = index == null ? null : index.new Store(0);
+      try (RangeReader ranges = new RangeReader(limits)) {
+        for (Claim claim; (claim = claim(chunk)) != null; ) {
+          if (claim.noted() != null) {
+            readAgain(claim.noted(), ranges, chunk);
+          } else {
+            readNew(claim, ranges, store, chunk);
+          }
+          if (readsNew || index == null) {
+            listener.progress(phase, chunker.bytesDone(), chunker.totalBytes());
+          } else {
+            listener.progress(phase, bytesReplayed, index.bytes());
+          }
+          visitor.visit(chunk);
+          chunk.release();
+          finished.pass(chunk.ticket());
+          Heap.makeRoom(0);
+        }
       }
-      chunk.release();
       visitor.finish();
     }
 
-    /** Fills the chunk. Returns its serial number among those cut, or else why it has none. */
-    private long claim(Chunk chunk, Visitor visitor) throws IOException {
+    private @Nullable Claim claim(Chunk chunk) throws IOException {
       try {
-        turn.lockInterruptibly();
+        lock.lockInterruptibly();
       } catch (InterruptedException e) {
         throw Workers.cancelled();
       }
       try {
-        long serial = stopped ? END : fill(chunk);
-        if (serial != END) {
-          chunk.place(next, next++ - first);
-          visitor.claim(chunk);
+        if (failed || !goesOn.getAsBoolean()) {
+          return null;
         }
-        return serial;
-      } catch (IOException | RuntimeException e) {
-        stop();
-        throw e;
-      } finally {
-        turn.unlock();
-      }
-    }
-
-    private long fill(Chunk chunk) throws IOException {
-      if (replay.next(chunk)) {
-        if (!withKeys) {
-          listener.progress(phase, replay.bytesDone(), journal.bytes());
-        }
-        return NOT_NEW;
-      }
-      try {
-        if (!withKeys || !cutter.next(chunk)) {
-          return END;
-        }
+        failed = true;
+        Claim claim = next(chunk);
+        failed = false;
+        return claim;
       } catch (BadRecordException e) {
-        throw census.explain(chunksCut, chunk, e);
+        throw stats.explain(chunksCut, chunk, e);
+      } finally {
+        lock.unlock();
       }
-      if (notes) {
-        journal.add(chunk);
-      }
-      listener.progress(phase, cutter.bytesDone(), cutter.totalBytes());
-      return chunksCut++;
     }
 
-    private void parse(Chunk chunk, long serial) throws IOException {
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
+    private @Nullable Claim next(Chunk chunk) throws IOException, BadRecordException {
+      for (ChunkIndex.Entry entry;
+          cursor != null && (entry = cursor.next()) != null;
+          nextNumber++) {
+        bytesReplayed += entry.length();
+        if (wanted.test(nextNumber)) {
+          chunk.place(nextNumber++, nextTicket++);
+          decodeAgain(entry, chunk);
+          return new Claim(entry, -1, null);
+        }
+      }
+      if (!readsNew || !chunker.hasNext()) {
+        return null;
+      }
+      chunk.place(nextNumber++, nextTicket++);
+      RangeReader.Range range = chunker.next(chunk);
+      return new Claim(null, chunksCut++, range);
+    }
+
+    private void readNew(
+        Claim claim, RangeReader ranges, ChunkIndex.@Nullable Store store, Chunk chunk)
+        throws IOException {
+      try {
+        if (claim.range() != null) {
+          ranges.read(claim.range(), chunk);
+        }
+        ChunkIndex.Entry entry = store == null ? null : describe(chunk, store);
+        chunk.split();
+        KeyCheck.Finding finding = chunk.findKeys();
+        chunk.checkLimits();
+        stats.count(
+            claim.serial(),
+            chunk,
+            finding,
+            index == null || entry == null ? () -> {} : () -> index.add(entry));
+      } catch (BadRecordException e) {
+        throw stats.explain(claim.serial(), chunk, e);
+      }
+    }
+
+    private ChunkIndex.Entry describe(Chunk chunk, ChunkIndex.Store store) throws IOException {
+      return chunk.source().isPipe()
+          ? store.write(chunk.source(), ChunkIndex.Kind.TEXT, chunk.bytes())
+          : new ChunkIndex.Entry(
+              new ChunkIndex.Origin(chunk.source(), ChunkIndex.Kind.TEXT, null),
+              chunk.offset(),
+              chunk.bytes().length(),
+              checksum(chunk));
+    }
+
+    /** Reads a chunk of a file that can only be read from its start. */
+    private void decodeAgain(ChunkIndex.Entry entry, Chunk chunk)
+        throws IOException, BadRecordException {
+      Source source = entry.origin().source();
+      if (entry.origin().store() == null && source.seekable() == null) {
+        readers.read(
+            source,
+            entry.offset(),
+            reader -> {
+              chunk.start(source, source.layout(), entry.offset());
+              chunk.reserve(entry.length());
+              reader.fill(chunk.bytes(), entry.length());
+            });
+      }
+    }
+
+    private void readAgain(ChunkIndex.Entry entry, RangeReader ranges, Chunk chunk)
+        throws IOException {
+      Source source = entry.origin().source();
+      SpillFile store = entry.origin().store();
+      FileSource file = source.seekable();
+      if (store != null) {
+        chunk.start(source, entry.origin().layout(), 0);
+        chunk.reserve(entry.length());
+        store.frameAt(entry.offset()).copyPayload(chunk.bytes().array(), 0);
+        chunk.bytes().setLength(entry.length());
+      } else if (file != null) {
+        ranges.load(file, entry.offset(), entry.offset() + entry.length(), chunk);
+      }
+      if (store == null
+          && (chunk.bytes().length() != entry.length() || checksum(chunk) != entry.checksum())) {
+        throw source.changed();
+      }
       try {
         chunk.split();
-        int keys = withKeys ? chunk.findKeys() : 0;
-        if (serial != NOT_NEW) {
-          census.count(serial, chunk, keys);
+        if (readsNew) {
+          chunk.findKeys();
         }
       } catch (BadRecordException e) {
-        throw serial == NOT_NEW ? chunk.source().changed() : census.explain(serial, chunk, e);
+        throw source.changed();
       }
+    }
+
+    private static int checksum(Chunk chunk) {
+      return Checksum.of(chunk.bytes().array(), 0, chunk.bytes().length());
     }
   }
 }

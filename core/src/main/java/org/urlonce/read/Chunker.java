@@ -1,55 +1,46 @@
 package org.urlonce.read;
 
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Format;
-import org.urlonce.Size;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
-import org.urlonce.format.Splitter;
 import org.urlonce.work.Workers;
 
-/** Cuts the sources into chunks, when they are read for the first time. One thread at a time. */
+/**
+ * Hands out the parts of the sources that nobody has read yet, to one thread at a time. A plain
+ * file is handed out as ranges, which the threads then read. Any other source has to be read and
+ * cut here.
+ */
 final class Chunker {
-  private static final int LONGEST_LINE_END = 2;
-
-  /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
-  private static final long LONG_PAUSE = TimeUnit.MILLISECONDS.toNanos(300);
-
-  private final SourceReaders feeds;
+  private final SourceReaders readers;
+  private final List<Source> sources;
   private final Limits limits;
-  private final Catalog heads;
+  private final Catalog catalog;
   private final long totalBytes;
 
   private int index;
+  private long chunksOfSource;
   private long offset;
+  private RangeReader.Seams seams = new RangeReader.Seams();
   private long bytesOfEarlierSources;
   private volatile long bytesDone;
-  private @Nullable Splitter splitter;
 
   private boolean stopsAtPause;
   private boolean batchHasRecords;
   private boolean pausing;
-  private long pauseBegan;
-  private volatile boolean hasPaused;
+  private Runnable whenIdle = () -> {};
 
-  Chunker(SourceReaders feeds, Limits limits, Catalog heads) {
-    this.feeds = feeds;
+  Chunker(SourceReaders readers, Limits limits, Catalog catalog) {
+    this.readers = readers;
+    this.sources = readers.sources();
     this.limits = limits;
-    this.heads = heads;
-    boolean known = feeds.sources().stream().allMatch(source -> source.size() >= 0);
-    this.totalBytes = known ? feeds.sources().stream().mapToLong(Source::size).sum() : -1;
-  }
-
-  static BadRecordException tooLong(int offset, String what, Limits limits) {
-    return new BadRecordException(
-        offset,
-        what
-            + " longer than the limit of "
-            + new Size(limits.recordBytes())
-            + ", which is 1/16 of --memory");
+    this.catalog = catalog;
+    this.totalBytes =
+        sources.stream().anyMatch(Source::isPipe)
+            ? -1
+            : sources.stream().mapToLong(Source::size).sum();
   }
 
   /** The size of all sources, or -1 if that of one is not known. */
@@ -61,8 +52,8 @@ final class Chunker {
     return bytesDone;
   }
 
-  boolean hasPaused() {
-    return hasPaused;
+  void whenIdle(Runnable action) {
+    whenIdle = action;
   }
 
   /** From now on, a pause in a pipe ends a batch, as if the input had ended. */
@@ -74,44 +65,56 @@ final class Chunker {
   boolean nextBatch() {
     batchHasRecords = false;
     pausing = false;
-    return index < feeds.sources().size();
+    return hasNext();
+  }
+
+  boolean hasNext() {
+    return index < sources.size() && !batchEnded();
   }
 
   /**
-   * Fills the chunk, or returns false at the end. Each source gives a chunk, if only an empty one.
+   * Takes the next part. Each source gives one at least, and a part may hold no record.
+   *
+   * @return a range that is yet to be read, or null if the chunk has been filled
    */
-  boolean next(Chunk chunk) throws IOException, BadRecordException {
-    while (index < feeds.sources().size() && !batchEnded()) {
-      Source source = feeds.sources().get(index);
-      SourceReader feed = feeds.at(source, offset);
-      boolean first = splitter == null;
-      if (splitter == null) {
-        heads.read(feed);
-        splitter = source.layout().newSplitter();
-      }
-      chunk.start(source, feed.offset());
-      cut(feed, splitter, chunk);
-      batchHasRecords |= source.isMain() && chunk.bytes().length() > 0;
-      offset = feed.offset();
-      bytesDone = bytesOfEarlierSources + feed.text().rawPosition();
-      if (feed.ended()) {
-        index++;
-        offset = 0;
-        splitter = null;
-        bytesOfEarlierSources = bytesDone;
-      }
-      if (first || chunk.bytes().length() > 0) {
-        return true;
-      }
+  RangeReader.@Nullable Range next(Chunk chunk) throws IOException, BadRecordException {
+    Source source = sources.get(index);
+    FileSource file = source.seekable();
+    if (file != null) {
+      long from = RangeReader.firstRecord(file) + chunksOfSource * limits.chunkBytes();
+      long to = Math.min(file.size(), from + limits.chunkBytes());
+      RangeReader.Range range = new RangeReader.Range(file, chunksOfSource, from, to, seams);
+      advance(source, to > from, to, to == file.size());
+      return range;
     }
-    return false;
+    if (!source.isRecognized()) {
+      catalog.recognize(readers.pipe(source));
+    }
+    offset = chunksOfSource == 0 ? source.head().length() : offset;
+    readers.read(
+        source,
+        offset,
+        reader -> {
+          if (chunksOfSource == 0) {
+            reader.endHead();
+          }
+          chunk.start(source, source.layout(), offset);
+          cut(reader, chunk);
+          offset = reader.offset();
+          advance(source, chunk.bytes().length() > 0, reader.rawPosition(), reader.ended());
+        });
+    return null;
   }
 
-  private void timePause() {
-    long now = System.nanoTime();
-    pauseBegan = pausing ? pauseBegan : now;
-    if (now - pauseBegan > LONG_PAUSE) {
-      hasPaused = true;
+  private void advance(Source source, boolean hadBytes, long position, boolean ended) {
+    batchHasRecords |= source.isMain() && hadBytes;
+    bytesDone = bytesOfEarlierSources + position;
+    chunksOfSource++;
+    if (ended) {
+      index++;
+      chunksOfSource = 0;
+      seams = new RangeReader.Seams();
+      bytesOfEarlierSources = bytesDone;
     }
   }
 
@@ -119,44 +122,26 @@ final class Chunker {
     return stopsAtPause && pausing && batchHasRecords;
   }
 
-  private void cut(SourceReader feed, Splitter splitter, Chunk chunk)
-      throws IOException, BadRecordException {
+  private void cut(SourceReader reader, Chunk chunk) throws IOException, BadRecordException {
     Bytes bytes = chunk.bytes();
-    int longest = limits.recordBytes() + LONGEST_LINE_END;
+    int longest = limits.recordBytes() + Lines.LONGEST_END;
     for (int wanted = limits.chunkBytes(); ; ) {
       Workers.checkInterrupt();
       chunk.reserve(wanted);
-      timePause();
-      feed.fill(bytes, wanted);
-      pausing = bytes.length() < wanted && !feed.ended();
-      int cut = splitter.cut(bytes.array(), bytes.length(), limits.chunkBytes(), feed.ended());
-      if (cut > 0 || feed.ended() || batchEnded()) {
-        feed.unread(bytes, cut);
-        checkLength(bytes, feed.source());
+      reader.fill(bytes, wanted);
+      pausing = bytes.length() < wanted && !reader.ended();
+      int cut =
+          chunk.splitter().cut(bytes.array(), bytes.length(), limits.chunkBytes(), reader.ended());
+      if (cut > 0 || reader.ended() || batchEnded()) {
+        reader.unread(bytes, cut);
         return;
       } else if (pausing) {
-        feed.awaitMore();
+        reader.awaitMore(reader.source().isMain() ? whenIdle : () -> {});
       } else if (wanted < longest) {
         wanted = (int) Math.min(longest, wanted * 3L / 2 + 1);
       } else {
-        throw tooLong(feed.source());
+        throw limits.tooLong(0, chunk.layout().format());
       }
     }
-  }
-
-  /** Only a chunk of one record can be past the limit. */
-  private void checkLength(Bytes bytes, Source source) throws BadRecordException {
-    int over = bytes.length() - limits.recordBytes();
-    if (over >= LONGEST_LINE_END
-        && (source.format() == Format.RAW || !Lines.isEnd(bytes.array()[limits.recordBytes()]))) {
-      throw tooLong(source);
-    }
-  }
-
-  private BadRecordException tooLong(Source source) {
-    return tooLong(
-        0,
-        source.format() == Format.CSV ? "a quote is not closed, or the row is" : "the line is",
-        limits);
   }
 }

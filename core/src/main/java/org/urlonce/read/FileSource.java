@@ -1,6 +1,5 @@
 package org.urlonce.read;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,10 +9,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
-import org.urlonce.Compression;
-import org.urlonce.Format;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
-import org.urlonce.codec.Text;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 
@@ -26,19 +23,15 @@ public final class FileSource extends Source {
   private final long size;
   private final long modified;
   private final int ends;
-  private final Compression compression;
 
   /** Opens the file once, so that one that cannot be read is refused before any work. */
-  FileSource(Disk disk, Path path, BasicFileAttributes attributes, Format format, long marks)
-      throws IOException {
-    super(format, marks);
+  FileSource(Disk disk, Path path, BasicFileAttributes attributes, long marks) throws IOException {
+    super(marks);
     this.disk = disk;
     this.path = path;
     this.size = attributes.size();
     this.modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    byte[] sample = readEnds();
-    this.ends = Arrays.hashCode(sample);
-    this.compression = Text.compressionOf(new ByteArrayInputStream(sample));
+    this.ends = Arrays.hashCode(readEnds());
   }
 
   public Path path() {
@@ -53,16 +46,6 @@ public final class FileSource extends Source {
   @Override
   public long size() {
     return size;
-  }
-
-  @Override
-  public boolean isPipe() {
-    return false;
-  }
-
-  @Override
-  public Compression compression() {
-    return compression;
   }
 
   /**
@@ -85,8 +68,17 @@ public final class FileSource extends Source {
   }
 
   @Override
+  @Nullable FileSource seekable() {
+    return encoding().verbatim() ? this : null;
+  }
+
+  DiskFile openFile() throws IOException {
+    return DiskFile.open(disk, path, path, StandardOpenOption.READ);
+  }
+
+  @Override
   protected InputStream open() throws IOException {
-    DiskFile file = DiskFile.open(disk, path, path, StandardOpenOption.READ);
+    DiskFile file = openFile();
     return new BulkInputStream() {
       private long position;
 

@@ -1,15 +1,34 @@
 package org.urlonce.read;
 
+import org.urlonce.Format;
+import org.urlonce.Size;
+import org.urlonce.format.BadRecordException;
+
 /**
  * The sizes that reading keeps to.
  *
- * @param chunkBytes the most in a chunk, unless it is one longer record
+ * @param chunkBytes about how much a chunk holds, unless a record is longer
  * @param recordBytes the longest record
  * @param keyBytes the longest key
  * @param windowBytes the memory for decoding archives
  * @param threads the most archives to decode at once; with 1, none is decoded on the side
  */
 public record Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
+  /** The fault of a record at this offset that is past the limit. */
+  BadRecordException tooLong(int offset, Format format) {
+    return tooLong(
+        offset, format == Format.CSV ? "a quote is not closed, or the row is" : "the line is");
+  }
+
+  BadRecordException tooLong(int offset, String what) {
+    return new BadRecordException(
+        offset,
+        what
+            + " longer than the limit of "
+            + new Size(recordBytes)
+            + ", which is 1/16 of --memory");
+  }
+
   /** The memory of a pipe's or archive's read-ahead. */
   public int ringBytes() {
     return 4 * chunkBytes;

@@ -16,6 +16,6 @@ interface PausingStream extends Closeable {
   /** Starts the time after which reads return 0 and no longer wait. */
   default void startClock() {}
 
-  /** Sleeps until a read would not return 0. */
-  default void awaitMore() throws IOException {}
+  /** Sleeps until a read would not return 0, and says so if that takes a while. */
+  default void awaitMore(Runnable whenIdle) throws IOException {}
 }

@@ -3,11 +3,7 @@ package org.urlonce.read;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.io.function.IOSupplier;
-import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
-import org.urlonce.Format;
 import org.urlonce.bytes.BulkInputStream;
-import org.urlonce.codec.Text;
 import org.urlonce.disk.Disk;
 
 /** A stream, named pipe or device: something that can be read only once. */
@@ -15,10 +11,9 @@ final class PipeSource extends Source {
   private final Disk disk;
   private final String name;
   private final IOSupplier<InputStream> opener;
-  private volatile @Nullable Compression compression;
 
-  PipeSource(Disk disk, String name, IOSupplier<InputStream> opener, Format format, long marks) {
-    super(format, marks);
+  PipeSource(Disk disk, String name, IOSupplier<InputStream> opener, long marks) {
+    super(marks);
     this.disk = disk;
     this.name = name;
     this.opener = opener;
@@ -32,16 +27,6 @@ final class PipeSource extends Source {
   @Override
   public long size() {
     return -1;
-  }
-
-  @Override
-  public boolean isPipe() {
-    return true;
-  }
-
-  @Override
-  public @Nullable Compression compression() {
-    return compression;
   }
 
   /** Besides counting, the wrapper hides {@code available()}, which fails on a pipe's channel. */
@@ -61,12 +46,5 @@ final class PipeSource extends Source {
         pipe.close();
       }
     };
-  }
-
-  @Override
-  protected Text decode(InputStream raw, long windowLimit) throws IOException {
-    Text text = super.decode(raw, windowLimit);
-    compression = text.compression();
-    return text;
   }
 }

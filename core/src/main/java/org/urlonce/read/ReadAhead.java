@@ -15,6 +15,9 @@ final class ReadAhead implements PausingStream {
   /** A pipe that does not fill a chunk in this time counts as pausing. */
   private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
+  private static final long IDLE = TimeUnit.MILLISECONDS.toNanos(700);
+
   private static final int LARGEST_READ = 128 << 10;
 
   private final byte[] ring;
@@ -45,23 +48,42 @@ final class ReadAhead implements PausingStream {
   }
 
   @Override
-  public synchronized int read(byte[] into, int from, int count) throws IOException {
-    await(Math.min(count, ring.length / 2), mayPause);
-    if (produced == consumed) {
-      Workers.rethrow(failure);
-      return ended ? -1 : 0;
+  public int read(byte[] into, int from, int count) throws IOException {
+    int ready = awaitBytes(Math.min(count, ring.length / 2));
+    if (ready <= 0) {
+      return ready;
     }
+    // Only this thread moves the consumed count, and the producer keeps off the bytes past it.
     int at = (int) (consumed % ring.length);
-    count = (int) Math.min(Math.min(count, produced - consumed), ring.length - at);
+    count = Math.min(Math.min(count, ready), ring.length - at);
     System.arraycopy(ring, at, into, from, count);
-    consumed += count;
-    notifyAll();
+    consume(count);
     return count;
   }
 
   @Override
-  public synchronized void awaitMore() throws IOException {
-    await(1, false);
+  public synchronized void awaitMore(Runnable whenIdle) throws IOException {
+    deadline = System.nanoTime() + IDLE;
+    await(1, mayPause);
+    if (produced == consumed && !ended) {
+      whenIdle.run();
+      await(1, false);
+    }
+  }
+
+  /** Returns how many bytes are ready, or -1 at the end. */
+  private synchronized int awaitBytes(int count) throws IOException {
+    await(count, mayPause);
+    if (produced == consumed) {
+      Workers.rethrow(failure);
+      return ended ? -1 : 0;
+    }
+    return (int) (produced - consumed);
+  }
+
+  private synchronized void consume(int count) {
+    consumed += count;
+    notifyAll();
   }
 
   /**

@@ -1,68 +1,100 @@
 package org.urlonce.read;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Parsing;
+import org.urlonce.UrlOnceException;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Records;
 import org.urlonce.work.Turnstile;
 
-/** What the first read counts. It takes the chunks in input order, so it knows line numbers. */
+/**
+ * What the first read finds. Threads hand in their chunks' counts in any order and do not wait. The
+ * counts are summed in input order, which gives line numbers, and makes the first fault the one
+ * told.
+ */
 public final class ReadStats {
-  private final Catalog heads;
-  private final Turnstile order = new Turnstile();
-
-  private final KeyCheck keyWatch = new KeyCheck();
-
+  private final KeyCheck keyCheck;
+  private final Turnstile summed = new Turnstile();
+  private final Map<Long, Counted> early = new HashMap<>();
+  private long next;
   private @Nullable Source source;
   private long line;
   private long records;
   private long blanks;
+  private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
-  ReadStats(Catalog heads) {
-    this.heads = heads;
+  private record Counted(
+      Source source,
+      int lines,
+      int records,
+      int blanks,
+      KeyCheck.Finding finding,
+      IORunnable inOrder) {}
+
+  ReadStats(Parsing parsing) {
+    this.keyCheck = new KeyCheck(parsing);
   }
 
   /** The records of the inputs, blank ones included. */
   public long records() {
-    return records + blanks();
+    return records + blanks;
   }
 
   public long blanks() {
-    return blanks + heads.blanks();
+    return blanks;
   }
 
-  public KeyCheck keyWatch() {
-    return keyWatch;
+  /** The most that any record held. */
+  public KeyCheck.Finding finding() {
+    return finding;
   }
 
-  /** Counts the chunk that was cut as number {@code serial}. */
-  void count(long serial, Chunk chunk, int keys) throws InterruptedIOException {
-    enter(serial, chunk);
-    line += chunk.records().lines();
-    if (chunk.source().isMain()) {
-      records += chunk.count();
-      blanks += chunk.records().blanks();
+  /** Once all is read, fails if the key must be the wrong one. */
+  public void checkKeys() throws UrlOnceException {
+    keyCheck.end();
+  }
+
+  /**
+   * Counts the chunk that was cut as number {@code serial}.
+   *
+   * @param inOrder is run once all chunks before it are counted, maybe by another thread
+   */
+  synchronized void count(long serial, Chunk chunk, KeyCheck.Finding found, IORunnable inOrder)
+      throws IOException {
+    Records split = chunk.records();
+    early.put(
+        serial,
+        new Counted(chunk.source(), split.lines(), split.count(), split.blanks(), found, inOrder));
+    for (Counted counted; (counted = early.remove(next)) != null; summed.pass(next++)) {
+      moveTo(counted.source());
+      line += counted.lines();
+      records += counted.source().isMain() ? counted.records() : 0;
+      blanks += counted.source().isMain() ? counted.blanks() : 0;
+      finding = finding.or(counted.finding());
+      keyCheck.add(counted.finding());
+      counted.inOrder().run();
     }
-    KeyCheck.Found found =
-        keys > 0
-            ? KeyCheck.Found.KEYS
-            : chunk.count() > 0 ? KeyCheck.Found.RECORDS : KeyCheck.Found.NOTHING;
-    keyWatch.add(chunk.source().name(), chunk.source().marks(), found);
-    order.leave();
   }
 
-  /** Explains a fault once all chunks before it are counted, so that the first fault is told. */
-  IOException explain(long serial, Chunk chunk, BadRecordException fault)
-      throws InterruptedIOException {
-    enter(serial, chunk);
-    return fault.in(chunk.source().name(), line, chunk.bytes().array());
+  /** Explains a fault in a chunk, once all chunks before it are counted. */
+  IOException explain(long serial, Chunk chunk, BadRecordException fault) throws IOException {
+    summed.await(serial);
+    synchronized (this) {
+      moveTo(chunk.source());
+      return fault.in(chunk.source().name(), line, chunk.bytes().array());
+    }
   }
 
-  private void enter(long serial, Chunk chunk) throws InterruptedIOException {
-    order.enter(serial);
-    if (!chunk.source().equals(source)) {
-      source = chunk.source();
-      line = heads.takeLines(source);
+  private void moveTo(Source current) throws UrlOnceException {
+    if (!current.equals(source)) {
+      keyCheck.begin(current.name(), !current.isMain());
+      source = current;
+      line = current.head().lines();
+      blanks += current.isMain() ? current.head().blanks() : 0;
     }
   }
 }

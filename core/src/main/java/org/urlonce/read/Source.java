@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
-import org.urlonce.Format;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
+import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 
 /** One file or pipe of a run. */
@@ -16,26 +16,19 @@ public abstract class Source {
   /** The marks of an input whose records may be written. Those of a list are the caller's own. */
   public static final long MAIN = 0;
 
-  private final Format format;
   private final long marks;
-  private @Nullable Layout layout;
+  private Text.Encoding encoding = Text.Encoding.PLAIN;
+  private @Nullable Head head;
 
-  protected Source(Format format, long marks) {
-    this.format = format;
+  protected Source(long marks) {
     this.marks = marks;
   }
 
   /** What messages call it. */
   public abstract String name();
 
-  /** Its size in bytes, or -1 if that is not known. */
+  /** Its size in bytes, or -1 if it is a pipe. */
   public abstract long size();
-
-  /** Whether it can be read only once, and may pause. */
-  public abstract boolean isPipe();
-
-  /** How it is packed, or null if that is not known yet. */
-  public abstract @Nullable Compression compression();
 
   /** Opens its bytes. */
   protected abstract InputStream open() throws IOException;
@@ -48,8 +41,14 @@ public abstract class Source {
   /** Fails if it is no longer what it was when the run began. */
   public void checkUnchanged() throws IOException {}
 
-  public final Format format() {
-    return format;
+  /** The file, if any part of the text can be read without the text before it. */
+  @Nullable FileSource seekable() {
+    return null;
+  }
+
+  /** Whether it can be read only once, and may pause. */
+  public final boolean isPipe() {
+    return size() < 0;
   }
 
   /** What its keys say about equal keys in the inputs, such as that they are excluded. */
@@ -61,21 +60,33 @@ public abstract class Source {
     return marks == MAIN;
   }
 
-  /** Known once its first chunk has been cut. */
-  public final Layout layout() {
-    return requireNonNull(layout);
-  }
-
-  public final boolean hasLayout() {
-    return layout != null;
-  }
-
   /**
-   * A source that is given its layout before it is read has no head, as the middle of a file has
-   * none.
+   * Whether the {@link Catalog} has seen it: a file before the work, and a pipe when its turn
+   * comes.
    */
-  public final void setLayout(Layout layout) {
-    this.layout = layout;
+  public final boolean isRecognized() {
+    return head != null;
+  }
+
+  public final void recognize(Text.Encoding encoding, Head head) {
+    this.encoding = encoding.equals(this.encoding) ? this.encoding : encoding;
+    this.head = head;
+  }
+
+  public final Text.Encoding encoding() {
+    return encoding;
+  }
+
+  public final boolean isCompressed() {
+    return encoding.compression() != Compression.NONE;
+  }
+
+  public final Head head() {
+    return requireNonNull(head);
+  }
+
+  public final Layout layout() {
+    return head().layout();
   }
 
   public final UrlOnceException changed() {

@@ -1,5 +1,6 @@
 package org.urlonce.read;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -15,10 +16,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import org.urlonce.Format;
 import org.urlonce.Input;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
@@ -33,24 +32,23 @@ public final class SourceFinder {
     this.disk = disk;
   }
 
-  /** Whether a file or folder in an input directory is passed over. */
-  public static boolean isSkipped(String name) {
-    return name.startsWith(".") || name.equals("_SUCCESS");
-  }
-
-  /** The sources that an input stands for, each in the format that its name is given. */
-  public List<Source> find(Input input, Function<String, Format> formats, long marks)
-      throws IOException {
+  /** The sources that an input stands for. */
+  public List<Source> find(Input input, DirectoryFilter filter, long marks) throws IOException {
     List<Source> sources = new ArrayList<>();
     if (input instanceof Input.StreamInput pipe) {
-      IOSupplier<InputStream> opener = () -> CloseShieldInputStream.wrap(pipe.stream());
-      sources.add(new PipeSource(disk, pipe.name(), opener, formats.apply(pipe.name()), marks));
+      // Unlike a file's stream, its channel can be interrupted.
+      InputStream stream =
+          pipe.stream() instanceof FileInputStream file
+              ? Channels.newInputStream(file.getChannel())
+              : pipe.stream();
+      sources.add(
+          new PipeSource(disk, pipe.name(), () -> CloseShieldInputStream.wrap(stream), marks));
     } else if (input instanceof Input.FileInput file) {
       for (Path path :
-          Files.isDirectory(file.path()) ? filesUnder(file.path()) : List.of(file.path())) {
+          Files.isDirectory(file.path()) ? filesUnder(file.path(), filter) : List.of(file.path())) {
         Workers.checkInterrupt();
         try {
-          sources.add(source(path, formats.apply(path.toString()), marks));
+          sources.add(source(path, marks));
         } catch (IOException e) {
           throw UrlOnceException.about(path, e);
         }
@@ -59,17 +57,17 @@ public final class SourceFinder {
     return sources;
   }
 
-  private Source source(Path path, Format format, long marks) throws IOException {
+  private Source source(Path path, long marks) throws IOException {
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (attributes.isRegularFile() && (attributes.size() > 0 || isEmpty(path))) {
-      return new FileSource(disk, path, attributes, format, marks);
+      return new FileSource(disk, path, attributes, marks);
     }
     if (!Files.isReadable(path)) {
       throw new AccessDeniedException(path.toString());
     }
     IOSupplier<InputStream> opener =
         () -> Channels.newInputStream(disk.open(path, Set.of(StandardOpenOption.READ)));
-    return new PipeSource(disk, path.toString(), opener, format, marks);
+    return new PipeSource(disk, path.toString(), opener, marks);
   }
 
   /** The files of some file systems, such as /proc, have content but no size. */
@@ -80,7 +78,7 @@ public final class SourceFinder {
   }
 
   /** In byte order of their paths, which is how paths compare on Unix. */
-  private static List<Path> filesUnder(Path directory) throws IOException {
+  private static List<Path> filesUnder(Path directory, DirectoryFilter filter) throws IOException {
     List<Path> files = new ArrayList<>();
     Files.walkFileTree(
         directory,
@@ -89,12 +87,15 @@ public final class SourceFinder {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            return isWanted(folder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            return folder.equals(directory) || filter.enters(String.valueOf(folder.getFileName()))
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
           }
 
           @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            if (isWanted(file)) {
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
+              throws IOException {
+            if (filter.takes(directory.toString(), String.valueOf(file.getFileName()))) {
               files.add(file);
             }
             return FileVisitResult.CONTINUE;
@@ -102,14 +103,10 @@ public final class SourceFinder {
 
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException cause) throws IOException {
-            if (isWanted(file)) {
+            if (file.equals(directory) || filter.enters(String.valueOf(file.getFileName()))) {
               throw UrlOnceException.about(file, cause);
             }
             return FileVisitResult.CONTINUE;
-          }
-
-          private boolean isWanted(Path path) {
-            return path.equals(directory) || !isSkipped(String.valueOf(path.getFileName()));
           }
         });
     Collections.sort(files);

@@ -8,6 +8,7 @@ import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.codec.Text;
 import org.urlonce.work.Workers;
 
 /** An open source. What was read too far can be put back, and its last line always has an end. */
@@ -32,8 +33,14 @@ final class SourceReader implements Closeable {
     return source;
   }
 
-  TextStream text() {
-    return text;
+  /** Known after the first read. */
+  Text.Encoding encoding() {
+    return text.encoding();
+  }
+
+  /** How many of the source's own bytes have been read. */
+  long rawPosition() {
+    return text.rawPosition();
   }
 
   /** The position in the text of the next byte. */
@@ -60,9 +67,9 @@ final class SourceReader implements Closeable {
     }
   }
 
-  /** Sleeps until a paused pipe has more. */
-  void awaitMore() throws IOException {
-    tap.awaitMore();
+  /** Sleeps until a paused pipe has more, and says so if that takes a while. */
+  void awaitMore(Runnable whenIdle) throws IOException {
+    tap.awaitMore(whenIdle);
   }
 
   /** Takes back the end of a buffer, from {@code length} on. */
@@ -79,9 +86,9 @@ final class SourceReader implements Closeable {
     offset -= count;
   }
 
-  /** Says that the source's last line, if it is all read, was a header and needs no line end. */
+  /** Says that a header has just been read, which needs no line end if nothing follows it. */
   void endHead() {
-    lastByte = drained && putBack.isEmpty() ? (byte) '\n' : lastByte;
+    lastByte = putBack.isEmpty() ? (byte) '\n' : lastByte;
   }
 
   void skipTo(long wanted) throws IOException {
@@ -122,8 +129,8 @@ final class SourceReader implements Closeable {
   }
 
   private boolean lacksLineEnd() {
-    return source.hasLayout()
+    return source.isRecognized()
         && lastByte != '\n'
-        && (lastByte != '\r' || source.format() == Format.RAW);
+        && (lastByte != '\r' || source.layout().format() == Format.RAW);
   }
 }

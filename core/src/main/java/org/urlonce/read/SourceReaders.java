@@ -8,58 +8,74 @@ import java.util.Deque;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
+import org.urlonce.UrlOnceException;
+import org.urlonce.codec.Decompressor;
+import org.urlonce.format.BadRecordException;
 import org.urlonce.work.Budget;
 
-/** Opens and closes the sources of a run, and starts on the next archives early. */
+/**
+ * Opens and closes the sources that can only be read from their start. The next few compressed
+ * files are decoded at once, each on its own thread and as far ahead as its share of the memory
+ * allows.
+ */
 public final class SourceReaders implements Closeable {
-  /** What a gzip or bzip2 decoder needs at most. The others say only once they are running. */
-  private static final int SMALL_DECODER = 6 << 20;
+  /** Enough for gzip and bzip2, and for the usual levels of zstd and xz. */
+  private static final int USUAL_WINDOW = 10 << 20;
 
-  private static final int MOST_DECODERS = 8;
+  private static final int LARGEST_RING = 1 << 28;
 
   private final List<Source> sources;
   private final Limits limits;
   private final Deque<SourceReader> files = new ArrayDeque<>();
+  private int decoders;
   private @Nullable SourceReader pipe;
 
   /** Where in {@link #sources} the last file was found. */
   private int hint;
 
+  /** Work on a reader, which can be done again from its start. */
+  interface Work {
+    void run(SourceReader reader) throws IOException, BadRecordException;
+  }
+
   public SourceReaders(List<Source> sources, Limits limits) {
     this.sources = sources;
     this.limits = limits;
-  }
-
-  /** If the first source is a pipe, waits for its first bytes, which tell how it is packed. */
-  public void peek() throws IOException {
-    if (!sources.isEmpty() && sources.get(0).isPipe()) {
-      at(sources.get(0), 0).awaitMore();
-    }
+    long compressed = sources.stream().filter(Source::isCompressed).count();
+    this.decoders =
+        Budget.clamp(
+            Math.min(compressed, limits.threads()),
+            1,
+            (int) Math.max(1, limits.windowBytes() / (USUAL_WINDOW * 3 / 2)));
   }
 
   List<Source> sources() {
     return sources;
   }
 
-  /** The feed of a source, at this offset in its text. A pipe is where it is. */
-  SourceReader at(Source source, long offset) throws IOException {
-    if (source.isPipe()) {
-      if (pipe == null || !pipe.source().equals(source)) {
-        close();
-        pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes());
+  /** Does some work on a source, at this offset in its text. A pipe is where it is. */
+  void read(Source source, long offset, Work work) throws IOException, BadRecordException {
+    try {
+      work.run(source.isPipe() ? pipe(source) : file(source, offset));
+    } catch (UrlOnceException e) {
+      if (decoders == 1
+          || source.isPipe()
+          || !(e.getCause() instanceof Decompressor.WindowException)) {
+        throw e;
       }
-      return pipe;
+      // The file needs more than its share, so from now on each has all of the memory in turn.
+      close();
+      decoders = 1;
+      work.run(file(source, offset));
     }
-    while (!files.isEmpty()
-        && !(files.getFirst().source().equals(source) && files.getFirst().offset() <= offset)) {
-      files.removeFirst().close();
+  }
+
+  SourceReader pipe(Source source) throws IOException {
+    if (pipe == null || !pipe.source().equals(source)) {
+      close();
+      pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes());
     }
-    if (files.isEmpty() || files.getFirst().offset() == 0) {
-      openFrom(source);
-    }
-    files.getFirst().skipTo(offset);
-    return files.getFirst();
+    return pipe;
   }
 
   @Override
@@ -71,10 +87,22 @@ public final class SourceReaders implements Closeable {
     IOUtils.close(open.toArray(new SourceReader[0]));
   }
 
+  private SourceReader file(Source source, long offset) throws IOException {
+    while (!files.isEmpty()
+        && !(files.getFirst().source().equals(source) && files.getFirst().offset() <= offset)) {
+      files.removeFirst().close();
+    }
+    if (files.isEmpty() || files.getFirst().offset() == 0) {
+      openFrom(source);
+    }
+    files.getFirst().skipTo(offset);
+    return files.getFirst();
+  }
+
   private void openFrom(Source source) {
-    if (!hasSmallDecoder(source)) {
+    if (decoders == 1 || !source.isCompressed()) {
       if (files.isEmpty()) {
-        boolean beside = source.compression() != Compression.NONE && limits.threads() > 1;
+        boolean beside = source.isCompressed() && limits.threads() > 1;
         files.add(new SourceReader(source, limits.windowBytes(), beside ? limits.ringBytes() : 0));
       }
       return;
@@ -82,26 +110,18 @@ public final class SourceReaders implements Closeable {
     while (!sources.get(hint).equals(source)) {
       hint = (hint + 1) % sources.size();
     }
-    int decoders =
-        Budget.clamp(
-            limits.windowBytes() / (2 * SMALL_DECODER),
-            1,
-            Math.min(limits.threads(), MOST_DECODERS));
     for (int next = hint + files.size();
-        files.size() < decoders && next < sources.size() && hasSmallDecoder(sources.get(next));
+        files.size() < decoders
+            && next < sources.size()
+            && !sources.get(next).isPipe()
+            && sources.get(next).isCompressed();
         next++) {
       // A ring of eight times the archive's size holds all of most.
       long room =
-          Math.min(limits.windowBytes() / decoders - SMALL_DECODER, 8 * sources.get(next).size());
-      int ring = Budget.clamp(room, 1024, sources.size() > 1 ? 1 << 28 : limits.ringBytes());
-      files.add(new SourceReader(sources.get(next), limits.windowBytes(), ring));
+          Math.min(limits.windowBytes() / decoders - USUAL_WINDOW, 8 * sources.get(next).size());
+      files.add(
+          new SourceReader(
+              sources.get(next), USUAL_WINDOW, Budget.clamp(room, 1024, LARGEST_RING)));
     }
-  }
-
-  private boolean hasSmallDecoder(Source source) {
-    Compression compression = source.compression();
-    return limits.threads() > 1
-        && !source.isPipe()
-        && (compression == Compression.GZIP || compression == Compression.BZIP2);
   }
 }

@@ -13,7 +13,7 @@ final class TextStream implements PausingStream {
   private final long windowLimit;
   private @Nullable Text text;
   private volatile long rawPosition;
-  private volatile boolean marked;
+  private volatile Text.Encoding encoding = Text.Encoding.PLAIN;
 
   TextStream(Source source, long windowLimit) {
     this.source = source;
@@ -25,9 +25,9 @@ final class TextStream implements PausingStream {
     return rawPosition;
   }
 
-  /** Whether the text began with a byte-order mark. Known after the first read. */
-  boolean marked() {
-    return marked;
+  /** Known after the first read. */
+  Text.Encoding encoding() {
+    return encoding;
   }
 
   @Override
@@ -42,7 +42,7 @@ final class TextStream implements PausingStream {
   @Override
   public long skip(long count) throws IOException {
     try {
-      return text().verbatim() ? text().stream().skip(count) : 0;
+      return text().encoding().verbatim() ? text().stream().skip(count) : 0;
     } catch (IOException e) {
       throw UrlOnceException.about(source.name(), e);
     }
@@ -58,7 +58,7 @@ final class TextStream implements PausingStream {
   private Text text() throws IOException {
     if (text == null) {
       text = source.decode(counted(source.open()), windowLimit);
-      marked = text.marked();
+      encoding = text.encoding();
     }
     return text;
   }

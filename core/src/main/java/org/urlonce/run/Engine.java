@@ -10,29 +10,32 @@ import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
+import org.urlonce.decide.Workspace;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
-import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.read.SourceReaders;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Closer;
 import org.urlonce.write.Renderer;
+import org.urlonce.write.Router;
 
 /** One run of a job on this machine: check, work, commit. */
 public final class Engine {
   private final Job job;
+  private final Limits limits;
   private final Disk disk;
   private final Supplier<KeyHash> hashes;
   private final @Nullable History history;
   private final long started = System.nanoTime();
 
-  private Engine(Job job, Disk disk, Supplier<KeyHash> hashes) {
+  private Engine(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes) {
     this.job = job;
+    this.limits = limits;
     this.disk = disk;
     this.hashes = hashes;
     this.history = job.selection().history();
@@ -40,55 +43,64 @@ public final class Engine {
 
   /** Runs a job. Tests bring a disk that fails, or a hash that is no good. */
   public static Totals run(Job job, Disk disk, Supplier<KeyHash> hashes) throws IOException {
+    return run(job, MemoryPlan.limitsOf(job), disk, hashes);
+  }
+
+  /**
+   * The same, with other sizes for reading. Tests make chunks so small that many threads have work.
+   */
+  public static Totals run(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
+      throws IOException {
     try (Closer closer = new Closer()) {
-      return new Engine(job, disk, hashes).run(closer);
+      return new Engine(job, limits, disk, hashes).run(closer);
     }
   }
 
   private Totals run(Closer closer) throws IOException {
-    Sources sources = Sources.of(job, new SourceFinder(disk)::find);
-    Limits limits = MemoryPlan.limitsOf(job);
+    Heap.Limit heap = closer.add(new Heap.Limit());
+    Planner planner = new Planner(job);
+    Overlaps.checkPlaces(job);
     TempSpace.check(job.resources().tempDirectory());
-    checkHeads(sources, limits);
 
     // Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
     Closer scratch = closer.add(new Closer());
-    Targets targets = closer.add(new Targets(disk, history != null && history.remembers()));
-    Catalog heads = new Catalog(job, limits);
-    Outputs outputs =
-        new Outputs(job, sources, Renderer.of(job, sources.format(), heads::table), targets);
+    // An output is noted before the inputs are measured: if it is one, no line may come in between.
+    Targets targets =
+        closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
+    Outputs outputs = new Outputs(job, targets);
+    Sources sources = Sources.of(job, new SourceFinder(disk)::find);
+    Overlaps.checkSources(job, sources.all());
 
-    SourceReaders feeds = scratch.add(new SourceReaders(sources.all(), limits));
-    feeds.peek();
-    MemoryPlan plan = MemoryPlan.of(job, sources.all(), outputs.packerBytes());
-    if (job.resources().wholeProcess()) {
-      Heap.limitTo(plan.heapBytes());
-    }
+    heap.set(MemoryPlan.heapBeforePlan(job));
+    Catalog catalog = new Catalog(job, sources.all(), limits);
+    catalog.recognizeFiles();
+    Renderer renderer = Renderer.of(job, catalog.inputFormat(), catalog::inputLayout);
+    Router router = outputs.router(sources, renderer);
+    SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
+    catalog.recognizeFirstPipe(readers);
+
+    MemoryPlan plan = MemoryPlan.of(job, limits, sources.all(), outputs.compressorBytes(sources));
+    heap.set(plan.heapBytes());
+    int threads = plan.budget().threads();
     TempSpace space =
         scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
-    ChunkReader passes =
-        new ChunkReader(feeds, heads, limits, plan.budget().threads(), space, job.listener());
-    Stages stages = new Stages(job, sources.all(), plan, space, hashes, outputs);
+    ChunkReader reader = new ChunkReader(readers, catalog, limits, threads, job.listener());
+    Workspace work =
+        new Workspace(
+            job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
+    Outputs.Writers writers = closer.add(outputs.writers(router, renderer, threads));
+    Stages stages = work(planner, catalog, sources, work, outputs, writers);
 
-    work(stages, passes, outputs);
-    checkWhatWasRead(sources, passes.census());
-    outputs.finish();
+    for (Source source : sources.all()) {
+      source.checkUnchanged();
+    }
+    reader.stats().checkKeys();
+    writers.finish();
     scratch.close();
-    Totals totals =
-        stages.totals(passes.census(), disk.bytesRead(), (System.nanoTime() - started) / 1e9);
+    Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
     outputs.writeStats(totals);
     commit(targets);
     return totals;
-  }
-
-  /** A wrong header in the last of many tables should not show only after an hour's work. */
-  private void checkHeads(Sources sources, Limits limits) throws IOException {
-    Catalog heads = new Catalog(job, limits);
-    for (Source source : sources.all()) {
-      if (sources.all().size() > 1 && source.format().isTable() && !source.isPipe()) {
-        heads.check(source);
-      }
-    }
   }
 
   /** The output comes first, so that a crash in between repeats URLs and does not lose them. */
@@ -111,30 +123,35 @@ public final class Engine {
   /**
    * Runs the stages once, or with a history and a stream for output, up to each pause in a pipe.
    */
-  private void work(Stages stages, ChunkReader passes, Outputs outputs) throws IOException {
+  private Stages work(
+      Planner planner,
+      Catalog catalog,
+      Sources sources,
+      Workspace work,
+      Outputs outputs,
+      Outputs.Writers writers)
+      throws IOException {
+    boolean toStream = job.writing().output() instanceof Output.StreamOutput;
     boolean commitsAtPauses =
-        history != null
-            && history.remembers()
-            && job.writing().output() instanceof Output.StreamOutput
-            && Methods.canStream(job);
+        history != null && history.remembers() && toStream && planner.worksInBatches();
+    WaitNotice notice =
+        new WaitNotice(
+            job.listener(),
+            toStream && !commitsAtPauses && (history == null || !history.forgets()));
+    work.reader().whenIdle(notice::idle);
+    Stages stages = new Stages(planner, catalog, sources.all(), work, writers, notice);
     if (history != null) {
       history.begin();
     }
     if (commitsAtPauses) {
-      passes.stopAtPauses();
+      work.reader().stopAtPauses();
     }
-    stages.run(passes);
-    while (history != null && commitsAtPauses && passes.nextBatch()) {
+    stages.run();
+    while (history != null && commitsAtPauses && work.reader().nextBatch()) {
       outputs.sync();
       history.commit();
-      stages.run(passes);
+      stages.run();
     }
-  }
-
-  private void checkWhatWasRead(Sources sources, ReadStats census) throws IOException {
-    for (Source source : sources.all()) {
-      source.checkUnchanged();
-    }
-    census.keyWatch().check(job.parsing());
+    return stages;
   }
 }

@@ -1,7 +1,6 @@
 package org.urlonce.run;
 
 import java.util.List;
-import org.urlonce.Compression;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Resources;
@@ -15,12 +14,11 @@ import org.urlonce.work.Budget;
 /**
  * How a job's memory is shared out.
  *
- * @param limits the sizes for reading
  * @param tempBytes for temporary data that never reaches the disk
  * @param heapBytes the most heap to have in use, garbage included
  * @param budget what is left for the method, and the threads that run
  */
-public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget budget) {
+public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /**
    * The JVM's own code, classes, compiler, stacks and young generation, measured with the
    * launcher's flags.
@@ -39,10 +37,15 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   private static final int LONGEST_RECORD = 1 << 30;
 
   /** Large enough to make handing it on cheap, and small enough to stay in a core's cache. */
-  private static final int LARGEST_CHUNK = 512 << 10;
+  private static final int LARGEST_CHUNK = Integer.getInteger("chunk", 256) << 10;
 
-  /** A thread's arrays at their worst, when its chunk is all line ends, and its buffers. */
-  private static final int THREAD_BYTES_PER_CHUNK_BYTE = 32;
+  /**
+   * A thread's buffers and arrays, for each byte of a chunk of records that are as long as URLs.
+   */
+  private static final int THREAD_BYTES_PER_CHUNK_BYTE = 8;
+
+  /** How much more its arrays take if the records are a byte or two each. */
+  private static final int TINY_RECORD_BYTES_PER_CHUNK_BYTE = 24;
 
   /** A thread's stack and buffers outside the heap. */
   private static final int THREAD_NATIVE_BYTES = 1 << 20;
@@ -56,7 +59,7 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
   public static Limits limitsOf(Job job) {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
-    long chunk = Math.min(memory / 2048, Math.max(64 << 10, memory / 512 / resources.threads()));
+    long chunk = memory / 1024;
     long record = Math.min(memory / RECORD_SHARE, LONGEST_RECORD);
     long key =
         job.selection().history() == null
@@ -75,9 +78,9 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
    *
    * @param packer the memory that a thread needs to compress its output
    */
-  public static MemoryPlan of(Job job, List<Source> sources, int packer) throws UrlOnceException {
+  public static MemoryPlan of(Job job, Limits limits, List<Source> sources, int packer)
+      throws UrlOnceException {
     Resources resources = job.resources();
-    Limits limits = limitsOf(job);
     long memory = resources.memory().bytes();
     long outsideHeap = outsideHeap(job, sources, limits);
     long temp = memory / 64;
@@ -97,11 +100,25 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
       }
     }
     // In a small memory, a huge record also has the room that the compiler needs only for moments.
-    left -= Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
-    int threads = Budget.clamp(left / 3 / threadBytes, 1, resources.threads());
-    Budget budget = new Budget(Math.max(memory / 16, left - threads * threadBytes), threads);
-    return new MemoryPlan(
-        limits, temp, memory - outsideHeap - (long) threads * THREAD_NATIVE_BYTES, budget);
+    long huge =
+        Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
+    long tiny = (long) TINY_RECORD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes();
+    int threads =
+        Budget.clamp(
+            Math.min(left / 3 / (threadBytes + tiny), (left - huge) / 3 / threadBytes),
+            1,
+            resources.threads());
+    // Records are huge or tiny, so one reserve serves for both.
+    left -= Math.max(huge, threads * tiny) + threads * threadBytes;
+    Budget budget = new Budget(Math.max(memory / 16, left), threads);
+    long heap = memory - outsideHeap - (long) threads * (THREAD_NATIVE_BYTES + packer / 2);
+    return new MemoryPlan(temp, resources.wholeProcess() ? heap : Long.MAX_VALUE, budget);
+  }
+
+  /** The limit on the heap while the files are being recognised, one decoder at a time. */
+  static long heapBeforePlan(Job job) {
+    long memory = job.resources().memory().bytes();
+    return job.resources().wholeProcess() ? (memory - JVM_BYTES) / 2 : Long.MAX_VALUE;
   }
 
   /** The JVM, a store and a decoder. The collector's tables grow with the heap. */
@@ -112,7 +129,8 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
     if (history != null) {
       bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();
     }
-    boolean unpacks = sources.stream().anyMatch(source -> source.compression() != Compression.NONE);
+    boolean unpacks =
+        sources.stream().anyMatch(source -> !source.isRecognized() || source.isCompressed());
     return bytes + (unpacks ? limits.windowBytes() : 0);
   }
 
@@ -121,7 +139,13 @@ public record MemoryPlan(Limits limits, long tempBytes, long heapBytes, Budget b
    * and its key may be copied to take off escapes, to parse it and to apply rules.
    */
   private static int copiesOfHugeRecord(Job job, List<Source> sources) {
-    boolean unescapes = sources.stream().anyMatch(source -> !source.format().isPlain());
+    boolean unescapes =
+        sources.stream()
+            .anyMatch(
+                source ->
+                    source.isRecognized()
+                        ? !source.layout().format().isPlain()
+                        : !job.parsing().keys().isEmpty());
     return 2 + (unescapes ? 1 : 0) + (job.parsing().rules().normalize() ? 2 : 0);
   }
 }

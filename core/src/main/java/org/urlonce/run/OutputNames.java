@@ -43,6 +43,10 @@ public final class OutputNames {
         throw new UsageException(
             input.name()
                 + " is no file to name an output after, so --output-dir needs --part-size");
+      } else if (input.name().indexOf('\uFFFD') >= 0) {
+        throw new UsageException(
+            input.name()
+                + ": its name is not UTF-8, so its output could not have the same; rename it");
       }
     }
     int common = commonLength(inputs.stream().map(OutputNames::absolute));

@@ -1,130 +1,145 @@
 package org.urlonce.run;
 
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.Job;
-import org.urlonce.Method;
-import org.urlonce.Order;
 import org.urlonce.Totals;
-import org.urlonce.bytes.KeyHash;
-import org.urlonce.decide.Decider;
+import org.urlonce.decide.Backlog;
+import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judge;
-import org.urlonce.read.ChunkReader;
+import org.urlonce.decide.Workspace;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkIndex;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
-import org.urlonce.read.Visitor;
 import org.urlonce.sort.Sorter;
-import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
 import org.urlonce.write.InputOrder;
-import org.urlonce.write.OrderedWriter;
-import org.urlonce.write.Renderer;
 import org.urlonce.write.SortFeeder;
 import org.urlonce.write.SortedWriter;
 
-/** Takes the records from the passes, through a method and maybe a sort, to the outlets. */
+/** Takes the records from the reader, through a method and maybe a sort, to the outputs. */
 final class Stages {
   private final Job job;
-  private final List<Source> sources;
-  private final MemoryPlan plan;
-  private final TempSpace space;
-  private final Supplier<KeyHash> hashes;
-  private final Renderer renderer;
-  private final OrderedWriter output;
-  private final @Nullable OrderedWriter duplicates;
+  private final Planner planner;
+  private final Workspace work;
+  private final List<Planner.Way> ways;
+  private final Outputs.Writers writers;
+  private final ChunkIndex chunks;
   private final Counts counts = new Counts();
-  private String method = Method.SORT.toString();
+  private final WaitNotice notice;
+  private Planner.Way way = Planner.Way.SORT;
   private long estimatedLoss;
 
+  /**
+   * Stages whose method has all of the workspace's memory, or half if the output is sorted
+   * afterwards.
+   */
   Stages(
-      Job job,
+      Planner planner,
+      Catalog catalog,
       List<Source> sources,
-      MemoryPlan plan,
-      TempSpace space,
-      Supplier<KeyHash> hashes,
-      Outputs outputs) {
-    this.job = job;
-    this.sources = sources;
-    this.plan = plan;
-    this.space = space;
-    this.hashes = hashes;
-    this.renderer = outputs.renderer();
-    this.output = outputs.kept();
-    this.duplicates = outputs.duplicates();
+      Workspace whole,
+      Outputs.Writers writers,
+      WaitNotice notice)
+      throws IOException {
+    this.job = whole.job();
+    this.planner = planner;
+    Budget budget =
+        whole.budget().share(job.writing().sorted() && !planner.oneSortDoesAll() ? 0.5 : 1);
+    this.work =
+        new Workspace(
+            job, whole.reader(), whole.space(), budget, whole.hashes(), whole.expectedBytes());
+    this.ways = planner.oneSortDoesAll() ? List.of() : planner.ways(catalog, sources, work);
+    this.writers = writers;
+    this.chunks = new ChunkIndex(work.space());
+    this.notice = notice;
   }
 
   /** Does the work for all chunks up to the end of the input, or of a batch. */
-  void run(ChunkReader passes) throws IOException {
-    if (!job.writing().sorted()) {
-      decide(passes, plan.budget(), InputOrder.kept(output, renderer, plan.limits()));
-      return;
+  void run() throws IOException {
+    if (job.writing().sorted()) {
+      sort();
+    } else {
+      decide(InputOrder.kept(writers.kept(), writers.renderer(), work.reader().limits()));
     }
-    boolean fused = oneSortDoesAll();
-    Budget budget = plan.budget().share(fused ? 1 : 0.5);
-    try (Sorter sorter = Methods.sorter(job, space, budget, job.writing().reverse())) {
-      Supplier<Visitor> feeders = () -> new SortFeeder(job, renderer, sorter.intake(), !fused, 0);
-      if (fused) {
-        passes.read(feeders);
-      } else {
-        decide(passes, budget, () -> feeders);
-      }
-      // The other half holds the output of ranges that are ahead of their turn, as it grows.
-      Budget merging = plan.budget().share(0.5);
-      Judge judge = fused ? new Judge(job.selection()) : null;
-      sorter.drain(
-          merging,
-          SortedWriter.writers(
-              output, renderer, job.writing().order(), judge, counts, merging.perThread() / 4));
-    }
+    chunks.forgetInputs();
   }
 
-  Totals totals(ReadStats census, long readBytes, double seconds) {
+  Totals totals(long readBytes, double seconds) {
+    ReadStats stats = work.reader().stats();
     return new Totals(
-        census.records(),
+        stats.records(),
         counts.kept(),
         counts.filtered(),
-        census.blanks(),
+        stats.blanks(),
         counts.noKey(),
-        method,
+        way.label,
         estimatedLoss,
-        space.bytesWritten(),
+        work.space().bytesWritten(),
         readBytes,
         seconds);
   }
 
-  /**
-   * Sorting brings equal keys together anyway. That is enough unless the order needs the counts
-   * first, the duplicates are wanted in input order, or a history needs keys in its own order.
-   */
-  private boolean oneSortDoesAll() {
-    return job.resources().method() != Method.PARTITION
-        && !job.writing().order().equals(Order.COUNT)
-        && duplicates == null
-        && job.selection().history() == null;
-  }
-
-  private void decide(ChunkReader passes, Budget budget, Delivery kept) throws IOException {
-    Delivery all = counts.delivery().and(kept);
-    if (duplicates != null) {
-      all = all.and(InputOrder.duplicates(duplicates, renderer, plan.limits()));
-    }
-    for (Supplier<Decider> next : new Methods(job, sources, space, budget, hashes).inTurn()) {
-      if (finishes(next.get(), passes, all)) {
-        return;
+  private void sort() throws IOException {
+    boolean fused = planner.oneSortDoesAll();
+    try (Sorter sorter = planner.sorter(work.space(), work.budget(), job.writing().reverse())) {
+      Supplier<ChunkVisitor> feeders =
+          () -> new SortFeeder(job, writers.renderer(), sorter.intake(), !fused, 0);
+      if (fused) {
+        begin(Planner.Way.SORT);
+        work.reader().stream(() -> true, feeders);
+      } else {
+        decide(() -> feeders);
       }
+      // The other half holds the output of ranges that are ahead of their turn, as it grows.
+      Budget merging = work.budget().share(fused ? 0.5 : 1);
+      Judge judge = fused ? new Judge(job.selection()) : null;
+      sorter.drain(
+          merging,
+          SortedWriter.writers(
+              writers.kept(),
+              writers.renderer(),
+              job.writing().order(),
+              judge,
+              counts,
+              merging.perThread() / 4));
     }
-    throw new IllegalStateException("the last method never gives up");
   }
 
-  private boolean finishes(Decider decider, ChunkReader passes, Delivery delivery)
+  private void decide(Delivery kept) throws IOException {
+    Delivery all = counts.delivery().and(kept);
+    if (writers.duplicates() != null) {
+      all =
+          all.and(
+              InputOrder.duplicates(
+                  writers.duplicates(), writers.renderer(), work.reader().limits()));
+    }
+    Optional<Backlog> backlog = Optional.of(new Backlog(chunks, 0));
+    for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
+      backlog = attempt(next.next(), backlog.get(), all);
+    }
+  }
+
+  /** A method is made only when its turn comes, and lets go of its memory when this returns. */
+  private Optional<Backlog> attempt(Planner.Way next, Backlog backlog, Delivery delivery)
       throws IOException {
-    boolean finished = decider.decide(passes, delivery);
-    method = decider.name();
-    estimatedLoss = decider.estimatedLoss();
-    return finished;
+    begin(next);
+    Deduplicator method = planner.start(next, work);
+    Optional<Backlog> left = method.run(backlog, delivery);
+    estimatedLoss = method.estimatedLoss();
+    return left;
+  }
+
+  private void begin(Planner.Way next) {
+    way = next;
+    job.listener().plan(planner.phases(next));
+    notice.streaming(planner.streams(next) || next == Planner.Way.BITMAP);
   }
 }

@@ -27,12 +27,13 @@ final class Merger {
    * Plans for one thread's memory.
    *
    * @param runBufferBytes the memory in which the first runs were made, which fixes the frame size
+   * @param memory that of all threads, which fixes how many ranges the last merge can have
    */
-  Merger(Sorting sorting, int bytes, int runBufferBytes) {
+  Merger(Sorting sorting, int bytes, int runBufferBytes, long memory) {
     this.sorting = sorting;
     this.bytes = bytes;
     this.frameBytes = Budget.clamp(runBufferBytes / 1024, 64, LARGEST_FRAME);
-    this.mostFences = Budget.clamp(runBufferBytes >> 19, 16, 512);
+    this.mostFences = Budget.clamp(memory >> 20, 16, 512);
   }
 
   RunWriter newRun(SpillFile tape, long expectedBytes) {

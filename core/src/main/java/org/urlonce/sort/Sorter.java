@@ -25,12 +25,16 @@ import org.urlonce.work.Workers;
  * of keys, so that all threads take part.
  */
 public final class Sorter implements Grouper {
+  public static final String MERGING = "merging";
+
   /** A thread that has made so many runs merges some, so that their list does not grow for ever. */
   private static final int MOST_RUNS = 1024;
 
   private final TempSpace space;
   private final Sorting sorting;
   private final int bufferBytes;
+  private final long memory;
+  private final AtomicInteger runsMade = new AtomicInteger();
   private final Listener listener;
   private final List<Run> runs = Collections.synchronizedList(new ArrayList<>());
   private Closer tapes = new Closer();
@@ -39,12 +43,13 @@ public final class Sorter implements Grouper {
     this.space = space;
     this.sorting = sorting;
     this.bufferBytes = budget.perThread();
+    this.memory = budget.bytes();
     this.listener = listener;
   }
 
   @Override
   public KeySink intake() {
-    return new Intake(tapes.add(space.newTape()));
+    return new Intake(tapes.add(space.newFile()));
   }
 
   @Override
@@ -55,7 +60,7 @@ public final class Sorter implements Grouper {
     // A merge holds a key for each of two runs or more, the key that it gives, and a frame.
     Budget each = budget.forThreadsOf(4L * runs.stream().mapToLong(Run::longest).max().orElse(0));
     int threads = each.threads();
-    Merger merger = new Merger(sorting, each.perThread(), bufferBytes);
+    Merger merger = new Merger(sorting, each.perThread(), bufferBytes, memory);
     List<Run> last = List.copyOf(runs);
     runs.clear();
     while (merger.groups(last).size() > 1) {
@@ -81,11 +86,10 @@ public final class Sorter implements Grouper {
       Workers.run(
           threads,
           () -> {
-            SpillFile tape = tapes.add(space.newTape());
+            SpillFile tape = tapes.add(space.newFile());
             for (int group; (group = next.getAndIncrement()) < groups.size(); ) {
               merged[group] = merger.merge(groups.get(group), tape);
-              listener.progress(
-                  "merging", done.addAndGet(Merger.bytesOf(groups.get(group))), total);
+              listener.progress(MERGING, done.addAndGet(Merger.bytesOf(groups.get(group))), total);
             }
           });
     }
@@ -103,7 +107,7 @@ public final class Sorter implements Grouper {
         () -> {
           KeySink sink = sinks.get();
           for (int range; (range = next.getAndIncrement()) <= splitters.size(); ) {
-            listener.progress("last merge", total / (splitters.size() + 1) * range, total);
+            listener.progress(MERGING, total / (splitters.size() + 1) * range, total);
             byte[] first = range == 0 ? null : splitters.get(range - 1);
             byte[] bound = range == splitters.size() ? null : splitters.get(range);
             sink.beginRange(range);
@@ -122,7 +126,7 @@ public final class Sorter implements Grouper {
 
   private final class Intake implements KeySink {
     private final SpillFile tape;
-    private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes);
+    private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes, memory);
     private final List<Run> made = new ArrayList<>();
     private RunBuffer buffer = new RunBuffer(sorting, bufferBytes);
 
@@ -160,7 +164,7 @@ public final class Sorter implements Grouper {
 
     private void keep(Run run) throws IOException {
       // Past the fan-in, a round of merging is sure to come, and will make new fences.
-      made.add(made.size() < sorting.fanIn() ? run : run.withoutFences());
+      made.add(runsMade.getAndIncrement() < 2L * sorting.fanIn() ? run : run.withoutFences());
       if (made.size() == MOST_RUNS) {
         buffer = new RunBuffer(sorting, bufferBytes);
         made.sort(Comparator.comparingLong(each -> each.frames().bytes()));

@@ -2,81 +2,92 @@ package org.urlonce.spill;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.urlonce.work.Closer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.io.IOUtils;
+import org.urlonce.bytes.Bytes;
 
 /**
- * Sorts small messages by the address that they are sent to: a hash partition, or a chunk of input.
- *
- * <p>Each thread posts to an {@link ShuffleWriter}, which writes runs in address order. The
- * messages for an address are then one stretch of each run, and taking the addresses in rising
- * order reads every run from its start to its end. One outbox's messages to one address keep their
- * order.
+ * Sorts small messages by the address that they are sent to, such as a hash partition. They stay in
+ * a {@link PagePool} as long as it has room. Addresses count from 0, and may be read in any order,
+ * by several threads at once.
  */
 public final class Shuffle implements Closeable {
-  private final TempSpace space;
-  private final int outboxBytes;
-  private final int fanIn;
-  private final Closer tapes = new Closer();
-  private final List<RunHead> runs = new ArrayList<>();
-  private long bytes;
+  private final PagePool pool;
+  private final List<ShuffleWriter> writers = new CopyOnWriteArrayList<>();
 
-  /**
-   * Starts an empty shuffle.
-   *
-   * @param outboxBytes the memory of each outbox
-   * @param fanIn the most runs that an outbox leaves. Each costs a read for each address, so it
-   *     should be low where a run holds little for one address.
-   */
-  public Shuffle(TempSpace space, int outboxBytes, int fanIn) {
-    this.space = space;
-    this.outboxBytes = outboxBytes;
-    this.fanIn = fanIn;
+  public Shuffle(PagePool pool) {
+    this.pool = pool;
   }
 
-  /** An outbox for one thread. Finish them all before taking any messages. */
-  public ShuffleWriter outbox() {
-    return new ShuffleWriter(this, tapes.add(space.newTape()), outboxBytes, fanIn);
+  /** A writer for the calling thread. */
+  public ShuffleWriter writer() {
+    ShuffleWriter writer = new ShuffleWriter(pool);
+    writers.add(writer);
+    return writer;
   }
 
-  /** The size of all messages. */
-  public synchronized long bytes() {
+  /** No message has this address or a higher one. */
+  public int addresses() {
+    return writers.stream().mapToInt(ShuffleWriter::addresses).max().orElse(0);
+  }
+
+  /** The size of the messages for an address that is complete. */
+  public long bytes(int address) {
+    long bytes = 0;
+    for (ShuffleWriter writer : writers) {
+      bytes += writer.bytes(address);
+    }
     return bytes;
   }
 
-  /** The messages for an address. Those for lower addresses are passed over for good. */
-  public synchronized Inbox take(int address) throws IOException {
-    List<SpillRange> stretches = new ArrayList<>();
-    for (RunHead run : runs) {
-      run.skipTo(address);
-      long start = run.position();
-      run.skipTo(address + 1L);
-      if (run.position() > start) {
-        stretches.add(new SpillRange(run.tape(), start, run.position()));
-      }
-    }
-    return new Inbox(address, stretches);
+  /**
+   * The addresses that have messages, the largest first, so that no thread is left alone with it at
+   * the end.
+   */
+  public int[] largestFirst() {
+    long[] sizes = new long[addresses()];
+    // The size is in the high bits, coarsely: of about equal ones, low addresses are the ones in
+    // memory.
+    Arrays.setAll(
+        sizes, address -> (long) Long.numberOfLeadingZeros(bytes(address)) << 32 | address);
+    Arrays.sort(sizes);
+    return Arrays.stream(sizes)
+        .filter(size -> size >>> 32 < Long.SIZE)
+        .mapToInt(size -> (int) size)
+        .toArray();
   }
 
-  /** The messages for the next address that has any, or null after the last. */
-  public synchronized @Nullable Inbox takeNext() throws IOException {
-    long address = RunHead.lowestAddress(runs);
-    return address == RunHead.END ? null : take((int) address);
+  /**
+   * Takes the messages for an address that is complete, and frees their memory as they are read.
+   *
+   * @param buffer the calling thread's own, to read into
+   */
+  public ShuffleReader take(int address, Bytes buffer) {
+    return new ShuffleReader(pool, writers.iterator(), address, false, buffer);
   }
 
-  public synchronized boolean isEmpty() {
-    return RunHead.lowestAddress(runs) == RunHead.END;
+  /** As {@link #take}, but they can be read again once the reader has come to its end. */
+  public ShuffleReader peek(int address, Bytes buffer) {
+    return new ShuffleReader(pool, writers.iterator(), address, true, buffer);
+  }
+
+  /** How many writers there are so far. */
+  public int writers() {
+    return writers.size();
+  }
+
+  /** As {@link #take}, for the messages of one writer. */
+  public ShuffleReader takeFrom(int writer, int address, Bytes buffer) {
+    return new ShuffleReader(pool, List.of(writers.get(writer)).iterator(), address, false, buffer);
   }
 
   @Override
   public void close() throws IOException {
-    tapes.close();
-  }
-
-  synchronized void add(SpillRange run) throws IOException {
-    runs.add(new RunHead(run, 0));
-    bytes += run.bytes();
+    Closeable[] all =
+        writers.stream().map(writer -> (Closeable) writer::close).toArray(Closeable[]::new);
+    writers.clear();
+    IOUtils.close(all);
   }
 }

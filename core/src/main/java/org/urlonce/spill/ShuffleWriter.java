@@ -2,228 +2,278 @@ package org.urlonce.spill;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.work.Workers;
 
 /**
- * One thread's way into a {@link Shuffle}. It gathers messages, and when full writes them out as a
- * run in address order.
+ * One thread's way into a {@link Shuffle}. It has a chain of pages for each address, so posting a
+ * message takes no lock. When the pool is full, chains go to a file as frames, each of which is
+ * tagged with the position of its address's frame before it, plus one.
  *
- * <p>Messages fill the buffer from the front, each after its length. Their entries, a word each of
- * address and offset, fill it from the back. As much again stays free between, to sort those in.
+ * <p>Other threads may read an address that is complete while this one still posts to others.
  */
 public final class ShuffleWriter {
-  private static final int FRAME_BYTES = 32 << 10;
-  private static final int DIGIT_BITS = 12;
-  private static final int LONGEST_LENGTH = 5;
+  private static final int FRAME_BYTES = 128 << 10;
+  private static final int LONGEST_VAR_LONG = 10;
 
-  /** Messages whose cache misses overlap. */
-  private static final int BATCH = 32;
+  private final PagePool pool;
+  private final int pageBytes;
+  private final Thread owner = Thread.currentThread();
+  private final AtomicInteger pages = new AtomicInteger();
+  private final SpillFile file;
+  private final Bytes scratch = new Bytes();
+  private volatile boolean finished;
 
-  private final Shuffle shuffle;
-  private final SpillFile tape;
-  private final int capacity;
-  private final int fanIn;
-  private final Bytes frame = new Bytes();
-  private final Slice message = new Slice();
-  private final List<Run> runs = new ArrayList<>();
+  /** For each address, the next free place in its last page, or 0 if it has no page. */
+  private long[] places = {};
 
-  private byte[] buffer = {};
-  private int used;
-  private int count;
-  private int addressBits;
-  private long frameAddress;
+  private int[] firstPages = {};
+  private long[] lastFrames = {};
+  private long[] sizes = {};
 
-  @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
-  private int touched;
+  /**
+   * What is known of one address: its first page or 0, and the tag that leads to its last frame.
+   */
+  record Chain(int firstPage, long lastFrame, long bytes) {}
 
-  /** A run that {@code level} rounds of merging have made. */
-  private record Run(SpillRange frames, int level) {}
+  ShuffleWriter(PagePool pool) {
+    this.pool = pool;
+    this.pageBytes = pool.pageBytes;
+    this.file = pool.space.newFile();
+    pool.register(this);
+  }
 
-  ShuffleWriter(Shuffle shuffle, SpillFile tape, int capacity, int fanIn) {
-    this.shuffle = shuffle;
-    this.tape = tape;
-    this.capacity = capacity;
-    this.fanIn = fanIn;
+  /** Posts a message of eight bytes. */
+  public void post(int address, long word) throws IOException {
+    long place = reserve(address, Long.BYTES);
+    Words.setLong(pool.slab(place), pool.offset(place), word);
+    places[address] = place + Long.BYTES;
+  }
+
+  /** Posts a tag of four bytes, and a number after its length. */
+  public void post(int address, int tag, long number) throws IOException {
+    long place = reserve(address, Integer.BYTES + 1 + LONGEST_VAR_LONG);
+    byte[] slab = pool.slab(place);
+    int at = pool.offset(place);
+    Words.setInt(slab, at, tag);
+    int length = Words.setVarLong(slab, at + Integer.BYTES + 1, number) - at;
+    slab[at + Integer.BYTES] = (byte) (length - Integer.BYTES - 1);
+    places[address] = place + length;
+  }
+
+  /** Posts a tag of four bytes, and a slice after its length. */
+  public void post(int address, int tag, Slice body) throws IOException {
+    int length = Integer.BYTES + Words.varLength(body.length()) + body.length();
+    if (length > pageBytes - PagePool.PAGE_HEADER) {
+      postLong(address, scratch.clear().addInt(tag).addVarLong(body.length()), body);
+      return;
+    }
+    long place = reserve(address, length);
+    byte[] slab = pool.slab(place);
+    int at = pool.offset(place);
+    Words.setInt(slab, at, tag);
+    System.arraycopy(
+        body.array,
+        body.from,
+        slab,
+        Words.setVarLong(slab, at + Integer.BYTES, body.length()),
+        body.length());
+    places[address] = place + length;
   }
 
   /** Posts a message made of {@code head} and then {@code body}. It must tell its own end. */
   public void post(int address, Bytes head, Slice body) throws IOException {
     int length = head.length() + body.length();
-    if (!fits(length) && !makeRoom(length)) {
-      long start = tape.length();
-      tape.append(address, head, body);
-      endRun(start);
+    if (length > pageBytes - PagePool.PAGE_HEADER) {
+      postLong(address, head, body);
       return;
     }
-    Words.setLong(buffer, buffer.length - Long.BYTES * ++count, (long) address << 32 | used);
-    addressBits |= address;
-    int at = Words.setVarLong(buffer, used, length);
-    System.arraycopy(head.array(), 0, buffer, at, head.length());
-    System.arraycopy(body.array, body.from, buffer, at + head.length(), body.length());
-    used = at + length;
+    long place = reserve(address, length);
+    byte[] slab = pool.slab(place);
+    int at = pool.offset(place);
+    System.arraycopy(head.array(), 0, slab, at, head.length());
+    System.arraycopy(body.array, body.from, slab, at + head.length(), body.length());
+    places[address] = place + length;
   }
 
-  /** Hands all messages to the shuffle, and lets go of the memory. */
-  public void finish() throws IOException {
-    spill();
-    buffer = new byte[0];
-    message.clear();
-    while (runs.size() > fanIn) {
-      mergeLast(Math.min(fanIn, runs.size() - fanIn + 1));
-    }
-    for (Run run : runs) {
-      shuffle.add(run.frames());
-    }
+  /** Says that nothing more is posted, so that any thread may spill it. */
+  public void finish() {
+    finished = true;
   }
 
-  private boolean fits(int length) {
-    return (long) used + LONGEST_LENGTH + length + 2L * Long.BYTES * (count + 1) <= buffer.length;
+  int pages() {
+    return pages.get();
   }
 
-  /** Grows or empties the buffer. Returns false if the message is too large for it even then. */
-  private boolean makeRoom(int length) throws IOException {
-    if (buffer.length == capacity) {
-      spill();
-    }
-    while (buffer.length < capacity && !fits(length)) {
-      int size = Heap.stepTo(capacity, buffer.length + 1);
-      byte[] grown = Heap.bytes(size);
-      int entries = count * Long.BYTES;
-      System.arraycopy(buffer, 0, grown, 0, used);
-      System.arraycopy(buffer, buffer.length - entries, grown, size - entries, entries);
-      buffer = grown;
-    }
-    if (!fits(length)) {
-      spill();
-    }
-    return fits(length);
+  boolean isIdle() {
+    return finished || owner.equals(Thread.currentThread());
   }
 
-  private void spill() throws IOException {
-    if (count == 0) {
-      return;
-    }
-    long start = tape.length();
-    int top = sortEntries();
-    for (int done = 0; done < count; done += BATCH) {
-      writeBatch(top - Long.BYTES * done, Math.min(BATCH, count - done));
-    }
-    used = 0;
-    count = 0;
-    addressBits = 0;
-    endRun(start);
+  synchronized int addresses() {
+    return places.length;
   }
 
-  /** A stable radix sort, from one area to the other. Returns the end of the one that is sorted. */
-  private int sortEntries() throws IOException {
-    int from = buffer.length;
-    int to = from - Long.BYTES * count;
-    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(addressBits);
-    int digitBits = Math.min(DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(count));
-    for (int shift = 0; shift < bits; shift += digitBits) {
-      Workers.checkInterrupt();
-      distribute(from, to, 32 + shift, new int[1 << digitBits]);
-      int sorted = to;
-      to = from;
-      from = sorted;
-    }
-    return from;
+  synchronized long bytes(int address) {
+    return address >= places.length ? 0 : sizes[address] + openBytes(address);
   }
 
-  private void distribute(int from, int to, int shift, int[] places) {
-    byte[] buffer = this.buffer;
-    int mask = places.length - 1;
-    int last = from - Long.BYTES * count;
-    for (int at = from - Long.BYTES; at >= last; at -= Long.BYTES) {
-      places[(int) (Words.getLong(buffer, at) >>> shift) & mask] += Long.BYTES;
+  SpillFile file() {
+    return file;
+  }
+
+  /** Takes an address's messages out. */
+  synchronized Chain detach(int address) {
+    if (address >= places.length) {
+      return new Chain(0, 0, 0);
     }
-    for (int digit = 0, place = to; digit <= mask; digit++) {
-      int size = places[digit];
-      places[digit] = place;
-      place -= size;
-    }
-    for (int at = from - Long.BYTES; at >= last; at -= Long.BYTES) {
-      long entry = Words.getLong(buffer, at);
-      int digit = (int) (entry >>> shift) & mask;
-      places[digit] -= Long.BYTES;
-      Words.setLong(buffer, places[digit], entry);
+    Chain chain = new Chain(sealed(address), lastFrames[address], sizes[address]);
+    lastFrames[address] = 0;
+    sizes[address] = 0;
+    return chain;
+  }
+
+  /** Puts back what {@link #detach} took. Nothing may be posted to the address afterwards. */
+  synchronized void attach(int address, Chain chain) {
+    if (chain.bytes() > 0) {
+      firstPages[address] = chain.firstPage();
+      lastFrames[address] = chain.lastFrame();
+      sizes[address] = chain.bytes();
     }
   }
 
-  private void writeBatch(int top, int size) throws IOException {
-    int sum = 0;
-    for (int i = 1; i <= size; i++) {
-      int offset = Words.getInt(buffer, top - Long.BYTES * i);
-      sum += buffer[offset] + buffer[Math.min(offset + 64, used)];
-    }
-    touched = sum;
-    for (int i = 1; i <= size; i++) {
-      long entry = Words.getLong(buffer, top - Long.BYTES * i);
-      message.set(buffer, (int) entry, used).takeSized(message);
-      write(entry >>> 32);
+  void free(int page) {
+    pages.decrementAndGet();
+    pool.give(page);
+  }
+
+  /** Spills from the highest address down, since addresses are mostly read in rising order. */
+  synchronized void spillHalf() throws IOException {
+    int target = pages.get() / 2;
+    for (int address = places.length - 1; address >= 0 && pages.get() > target; address--) {
+      spill(address);
     }
   }
 
-  /** Adds {@link #message} to the run that is being written. */
-  private void write(long address) throws IOException {
-    if (address != frameAddress || frame.length() + message.length() > FRAME_BYTES) {
-      endFrame();
-      frameAddress = address;
+  synchronized void close() throws IOException {
+    pool.unregister(this);
+    for (int address = 0; address < places.length; address++) {
+      for (int page = sealed(address), next; page != 0; page = next) {
+        next = pool.next(page);
+        free(page);
+      }
     }
-    if (message.length() > FRAME_BYTES) {
-      tape.append(address, frame, message);
+    file.close();
+  }
+
+  /** A place with room for a message that fits a page. */
+  private long reserve(int address, int length) throws IOException {
+    long place = address < places.length ? places[address] : 0;
+    return ((int) (place - 1) & (pageBytes - 1)) + length < pageBytes ? place : turnPage(address);
+  }
+
+  private long turnPage(int address) throws IOException {
+    cover(address);
+    pool.makeRoom(this);
+    return addPage(address, false);
+  }
+
+  private long addPage(int address, boolean continues) {
+    int page = pool.take();
+    pages.incrementAndGet();
+    if (places[address] == 0) {
+      firstPages[address] = page;
     } else {
-      frame.add(message);
+      sizes[address] += openBytes(address);
+      pool.seal(places[address], page, continues);
+    }
+    places[address] = pool.start(page) + PagePool.PAGE_HEADER;
+    return places[address];
+  }
+
+  /**
+   * A message that is longer than a page goes on over several, or if it is huge, straight to the
+   * file.
+   */
+  private void postLong(int address, Bytes head, Slice body) throws IOException {
+    cover(address);
+    if (body.length() > Math.min(8L * FRAME_BYTES, (long) pool.leastSpill() * pageBytes)) {
+      synchronized (this) {
+        spill(address);
+        sizes[address] += appendFrame(address, head, body);
+      }
+      return;
+    }
+    turnPage(address);
+    for (Slice part : List.of(new Slice().set(head), new Slice().set(body))) {
+      while (!part.isEmpty()) {
+        long place =
+            openBytes(address) == pageBytes - PagePool.PAGE_HEADER
+                ? addPage(address, true)
+                : places[address];
+        int count = Math.min(part.length(), pageBytes - PagePool.PAGE_HEADER - openBytes(address));
+        System.arraycopy(part.array, part.from, pool.slab(place), pool.offset(place), count);
+        places[address] = place + count;
+        part.from += count;
+      }
     }
   }
 
-  private void endFrame() throws IOException {
-    if (frame.length() > 0) {
-      tape.append(frameAddress, frame);
-      frame.clear();
-    }
+  private int openBytes(int address) {
+    return places[address] == 0
+        ? 0
+        : ((int) (places[address] - 1) & (pageBytes - 1)) + 1 - PagePool.PAGE_HEADER;
   }
 
-  private void endRun(long start) throws IOException {
-    endFrame();
-    runs.add(new Run(new SpillRange(tape, start, tape.length()), 0));
-    while (runs.size() >= fanIn && level(runs.size() - fanIn) == level(runs.size() - 1)) {
-      mergeLast(fanIn);
+  /** Ends an address's chain of pages, and gives it up. */
+  private int sealed(int address) {
+    if (places[address] != 0) {
+      sizes[address] += openBytes(address);
+      pool.seal(places[address], 0, false);
+      places[address] = 0;
     }
+    int first = firstPages[address];
+    firstPages[address] = 0;
+    return first;
   }
 
-  private int level(int run) {
-    return runs.get(run).level();
-  }
-
-  /** Joins the last runs into one, reading them with the memory of the empty buffer. */
-  private void mergeLast(int number) throws IOException {
-    buffer = new byte[0];
-    message.clear();
-    List<Run> merged = runs.subList(runs.size() - number, runs.size());
-    List<RunHead> heads = new ArrayList<>();
-    for (Run run : merged) {
-      heads.add(new RunHead(run.frames(), Math.min(capacity / number, 4 * FRAME_BYTES)));
-    }
-    long start = tape.length();
-    Bytes overflow = new Bytes();
-    for (long address; (address = RunHead.lowestAddress(heads)) != RunHead.END; ) {
-      Workers.checkInterrupt();
-      for (RunHead head : heads) {
-        for (; head.address() == address; head.advance()) {
-          head.payload(message, overflow);
-          write(address);
+  private void spill(int address) throws IOException {
+    List<Slice> frame = new ArrayList<>();
+    for (int page = sealed(address), first = page; page != 0; ) {
+      frame.add(pool.messages(page, new Slice()));
+      boolean ends = !pool.continues(page) && frame.size() * pageBytes >= FRAME_BYTES;
+      page = pool.next(page);
+      if (ends || page == 0) {
+        Workers.checkInterrupt();
+        appendFrame(address, new Bytes(), frame.toArray(new Slice[0]));
+        frame.clear();
+        for (int next; first != page; first = next) {
+          next = pool.next(first);
+          free(first);
         }
       }
     }
-    endFrame();
-    int level = merged.get(0).level() + 1;
-    merged.clear();
-    runs.add(new Run(new SpillRange(tape, start, tape.length()), level));
+  }
+
+  private int appendFrame(int address, Bytes head, Slice... body) throws IOException {
+    long before = lastFrames[address];
+    lastFrames[address] = file.length() + 1;
+    return file.append(before, head, body);
+  }
+
+  private void cover(int address) {
+    if (address >= places.length) {
+      synchronized (this) {
+        int length = Integer.highestOneBit(address | 8) * 2;
+        places = Arrays.copyOf(places, length);
+        firstPages = Arrays.copyOf(firstPages, length);
+        lastFrames = Arrays.copyOf(lastFrames, length);
+        sizes = Arrays.copyOf(sizes, length);
+      }
+    }
   }
 }

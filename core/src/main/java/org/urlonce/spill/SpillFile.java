@@ -1,5 +1,7 @@
 package org.urlonce.spill;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Budget;
 
 /**
- * Temporary data, as frames that one thread appends and any number read back.
+ * Temporary data, as frames that one thread at a time appends and any number read back.
  *
  * <pre>
  * frame = tag (8 bytes), length (4), CRC of the payload (4), CRC of these 16 bytes (4), payload
@@ -32,28 +34,38 @@ public final class SpillFile implements Closeable {
 
   private final TempSpace space;
   private final int block;
+  private final long ownBlocks;
   private final byte[] header = new byte[HEADER];
   private final CRC32C crc = new CRC32C();
 
-  /** The tape is these pages, then the file, then the bytes that are pending. */
-  private final List<byte[]> pages = new ArrayList<>();
+  /** The data is these blocks, then the file, then the bytes that are pending. */
+  private final List<byte[]> blocks = new ArrayList<>();
 
-  private @Nullable DiskFile file;
-  private long fileBytes;
   private final Bytes pending = new Bytes();
+  private @Nullable DiskFile file;
+  private long fileStart;
 
-  SpillFile(TempSpace space) {
+  /**
+   * What lies between the file's start and this never changes again, so it is read with no lock.
+   */
+  private volatile long fileEnd;
+
+  SpillFile(TempSpace space, long ownMemory) {
     this.space = space;
     this.block = space.blockBytes();
+    this.ownBlocks = ownMemory / block;
   }
 
   /** Where the next frame goes. */
   public long length() {
-    return (long) pages.size() * block + fileBytes + pending.length();
+    return Math.max(fileStart, fileEnd) + pending.length();
   }
 
-  /** Appends one frame, whose payload is {@code head} and then {@code body}. */
-  public void append(long tag, Bytes head, Slice... body) throws IOException {
+  /**
+   * Appends one frame, whose payload is {@code head} and then {@code body}. Returns the payload's
+   * length.
+   */
+  public int append(long tag, Bytes head, Slice... body) throws IOException {
     int length = head.length();
     crc.reset();
     crc.update(head.array(), 0, length);
@@ -65,15 +77,18 @@ public final class SpillFile implements Closeable {
     Words.setInt(header, LENGTH_AT, length);
     Words.setInt(header, PAYLOAD_CRC_AT, (int) crc.getValue());
     Words.setInt(header, HEADER_CRC_AT, Checksum.of(header, 0, HEADER_CRC_AT));
-    write(header, 0, HEADER);
-    write(head.array(), 0, head.length());
-    for (Slice part : body) {
-      write(part.array, part.from, part.to);
+    synchronized (this) {
+      write(header, 0, HEADER);
+      write(head.array(), 0, head.length());
+      for (Slice part : body) {
+        write(part.array, part.from, part.to);
+      }
     }
+    return length;
   }
 
   /**
-   * Reads the frames between two positions. No other thread may be appending meanwhile.
+   * Reads the frames between two positions.
    *
    * @param readAhead how much to read at once; with 0, only headers are read until a payload is
    *     asked for
@@ -83,10 +98,17 @@ public final class SpillFile implements Closeable {
         this, start, end, Heap.bytes(Budget.clamp(end - start, HEADER, readAhead)));
   }
 
+  /** A reader that stands at the frame which starts here. */
+  public FrameReader frameAt(long position) throws IOException {
+    FrameReader frame = read(position, position + HEADER, 0);
+    frame.next();
+    return frame;
+  }
+
   @Override
   public void close() throws IOException {
-    space.closed(this, pages.size());
-    pages.clear();
+    space.closed(this, Math.max(0, blocks.size() - ownBlocks));
+    blocks.clear();
     pending.clearAndShrink(0);
     IOUtils.close(file);
   }
@@ -96,52 +118,72 @@ public final class SpillFile implements Closeable {
   }
 
   void copy(long position, byte[] into, int from, int to) throws IOException {
-    long fileStart = (long) pages.size() * block;
     while (from < to) {
-      int count = to - from;
-      if (position < fileStart) {
-        int at = (int) (position % block);
-        count = Math.min(count, block - at);
-        System.arraycopy(pages.get((int) (position / block)), at, into, from, count);
-      } else if (file != null && position < fileStart + fileBytes) {
-        count = (int) Math.min(count, fileStart + fileBytes - position);
-        if (file.read(position - fileStart, into, from, count) < count) {
+      long end = fileEnd;
+      int count;
+      if (position < end && position >= fileStart) {
+        count = (int) Math.min(to - from, end - position);
+        if (requireNonNull(file).read(position - fileStart, into, from, count) < count) {
           throw damaged();
         }
       } else {
-        System.arraycopy(
-            pending.array(), (int) (position - fileStart - fileBytes), into, from, count);
+        count = copyFromMemory(position, into, from, to - from);
       }
       position += count;
       from += count;
     }
   }
 
-  private void write(byte[] bytes, int from, int to) throws IOException {
-    while (from < to) {
-      int count = Math.min(to - from, block - pending.length());
-      if (count == block) {
-        store(bytes, from);
-      } else if (pending.add(bytes, from, from + count).length() == block) {
-        store(pending.array(), 0);
-        pending.clear();
+  /** Returns 0 if the bytes have just gone to the file. */
+  private int copyFromMemory(long position, byte[] into, int from, int count) {
+    byte[] stored;
+    synchronized (this) {
+      if (position >= fileStart) {
+        long at = position - Math.max(fileStart, fileEnd);
+        System.arraycopy(pending.array(), (int) Math.max(0, at), into, from, at < 0 ? 0 : count);
+        return at < 0 ? 0 : count;
       }
-      from += count;
+      stored = blocks.get((int) (position / block));
+    }
+    int at = (int) (position % block);
+    System.arraycopy(stored, at, into, from, Math.min(count, block - at));
+    return Math.min(count, block - at);
+  }
+
+  private void write(byte[] bytes, int from, int to) throws IOException {
+    if (file != null && to - from >= block / 2) {
+      // A long payload is not worth a copy.
+      writeToFile(pending.array(), 0, pending.length());
+      pending.clear();
+      writeToFile(bytes, from, to - from);
+      return;
+    }
+    for (int count; from < to; from += count) {
+      count = Math.min(to - from, block - pending.length());
+      if (pending.add(bytes, from, from + count).length() == block) {
+        storePending();
+      }
     }
   }
 
-  private void store(byte[] bytes, int from) throws IOException {
-    if (file == null && space.takePage()) {
-      byte[] page = Heap.bytes(block);
-      System.arraycopy(bytes, from, page, 0, block);
-      pages.add(page);
-      return;
+  private void storePending() throws IOException {
+    if (file == null && (blocks.size() < ownBlocks || space.takeBlock())) {
+      byte[] copy = Heap.bytes(block);
+      System.arraycopy(pending.array(), 0, copy, 0, block);
+      blocks.add(copy);
+      fileStart += block;
+    } else {
+      writeToFile(pending.array(), 0, block);
     }
+    pending.clear();
+  }
+
+  private void writeToFile(byte[] bytes, int from, int count) throws IOException {
     if (file == null) {
       file = space.createFile();
     }
-    file.write(bytes, from, block);
-    fileBytes += block;
-    space.countWritten(block);
+    file.write(bytes, from, count);
+    fileEnd = Math.max(fileStart, fileEnd) + count;
+    space.countWritten(count);
   }
 }

@@ -43,10 +43,15 @@ public final class TempSpace implements Closeable {
     }
   }
 
-  public SpillFile newTape() {
-    SpillFile tape = new SpillFile(this);
-    tapes.add(tape);
-    return tape;
+  public SpillFile newFile() {
+    return newFile(0);
+  }
+
+  /** A file whose maker has so much memory to spare for it. */
+  public SpillFile newFile(long ownMemory) {
+    SpillFile file = new SpillFile(this, ownMemory);
+    tapes.add(file);
+    return file;
   }
 
   /** The bytes that reached a file. */
@@ -60,19 +65,19 @@ public final class TempSpace implements Closeable {
     IOUtils.close(tapes.toArray(new SpillFile[0]));
   }
 
-  /** The size of a tape's pages, and of its writes. */
+  /** The size of a file's blocks in memory, and of its writes. */
   int blockBytes() {
     return blockBytes;
   }
 
-  boolean takePage() {
+  boolean takeBlock() {
     return memoryLeft.getAndUpdate(left -> left >= blockBytes ? left - blockBytes : left)
         >= blockBytes;
   }
 
-  void closed(SpillFile tape, int pages) {
+  void closed(SpillFile tape, long blocks) {
     tapes.remove(tape);
-    memoryLeft.addAndGet((long) pages * blockBytes);
+    memoryLeft.addAndGet(blocks * blockBytes);
   }
 
   void countWritten(int count) {

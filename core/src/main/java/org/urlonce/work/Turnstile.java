@@ -1,25 +1,72 @@
 package org.urlonce.work;
 
+import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.function.IORunnable;
 
-/** Lets threads through one at a time, in the order of their tickets: 0, 1, 2 and so on. */
+/**
+ * Orders work by tickets: 0, 1, 2 and so on. A ticket's turn comes when all before it have passed.
+ * A ticket that needs no turn may pass early, and never waits.
+ *
+ * <p>A thread that fails never passes: {@link Workers} interrupts those that wait.
+ */
 public final class Turnstile {
-  private long turn;
+  /**
+   * Being woken takes longer than most waits would, so a thread looks a few times before it sleeps.
+   */
+  private static final int SPINS = 2000;
 
-  /** Sleeps until it is this ticket's turn. Asking again during the turn returns at once. */
-  public synchronized void enter(long ticket) throws InterruptedIOException {
-    try {
-      while (turn != ticket) {
-        wait();
+  private final Set<Long> passedEarly = new HashSet<>();
+  private final Map<Thread, Long> sleepers = new HashMap<>();
+  private volatile long turn;
+
+  /** Waits until all tickets before this one have passed. */
+  public void await(long ticket) throws InterruptedIOException {
+    for (int spin = 0; spin < SPINS; spin++) {
+      if (turn >= ticket) {
+        return;
       }
-    } catch (InterruptedException e) {
-      throw Workers.cancelled();
+      Thread.onSpinWait();
+    }
+    synchronized (this) {
+      sleepers.put(Thread.currentThread(), ticket);
+    }
+    while (turn < ticket) {
+      Workers.checkInterrupt();
+      LockSupport.park(this);
+    }
+    synchronized (this) {
+      sleepers.remove(Thread.currentThread());
     }
   }
 
-  /** Ends the turn. A thread that fails never does: the crew interrupts those that wait. */
-  public synchronized void leave() {
-    turn++;
-    notifyAll();
+  /** Lets a ticket pass, and wakes only the threads whose turn has come by that. */
+  public synchronized void pass(long ticket) {
+    if (ticket != turn) {
+      passedEarly.add(ticket);
+      return;
+    }
+    long next = ticket + 1;
+    while (passedEarly.remove(next)) {
+      next++;
+    }
+    turn = next;
+    for (Map.Entry<Thread, Long> sleeper : sleepers.entrySet()) {
+      if (sleeper.getValue() <= next) {
+        LockSupport.unpark(sleeper.getKey());
+      }
+    }
+  }
+
+  /** Does some work in a ticket's turn, and lets it pass. */
+  public void inTurn(long ticket, IORunnable work) throws IOException {
+    await(ticket);
+    work.run();
+    pass(ticket);
   }
 }

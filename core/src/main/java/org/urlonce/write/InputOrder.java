@@ -2,59 +2,105 @@ package org.urlonce.write;
 
 import java.io.IOException;
 import java.util.function.Supplier;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Verdict;
+import org.urlonce.format.Records;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Visitor;
 
 /** Writes the kept records, or the duplicates, in input order. */
 public final class InputOrder implements Delivery {
-  private final OrderedWriter outlet;
+  private final OrderedWriter output;
   private final Renderer renderer;
   private final boolean duplicates;
   private final int bufferBytes;
 
-  private InputOrder(OrderedWriter outlet, Renderer renderer, boolean duplicates, Limits limits) {
-    this.outlet = outlet;
+  private InputOrder(OrderedWriter output, Renderer renderer, boolean duplicates, Limits limits) {
+    this.output = output;
     this.renderer = renderer;
     this.duplicates = duplicates;
     this.bufferBytes = 2 * limits.chunkBytes();
   }
 
-  public static Delivery kept(OrderedWriter outlet, Renderer renderer, Limits limits) {
-    return new InputOrder(outlet, renderer, false, limits);
+  public static Delivery kept(OrderedWriter output, Renderer renderer, Limits limits) {
+    return new InputOrder(output, renderer, false, limits);
   }
 
-  public static Delivery duplicates(OrderedWriter outlet, Renderer renderer, Limits limits) {
-    return new InputOrder(outlet, renderer.verbatim(), true, limits);
+  public static Delivery duplicates(OrderedWriter output, Renderer renderer, Limits limits) {
+    return new InputOrder(output, renderer.verbatim(), true, limits);
   }
 
   @Override
-  public Supplier<Visitor> start() {
-    Supplier<OrderedWriter.Writer> writers = outlet.start(bufferBytes);
-    return () -> {
-      OrderedWriter.Writer writer = writers.get();
-      return chunk -> {
-        writer.begin(chunk.ticket(), chunk.source());
-        if (chunk.source().isMain()) {
-          write(chunk, writer);
-        }
-        writer.end();
-      };
-    };
+  public Supplier<ChunkVisitor> start() {
+    Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
+    return () -> new Visitor(writers.get());
   }
 
-  private void write(Chunk chunk, OrderedWriter.Writer writer) throws IOException {
-    long[] verdicts = chunk.verdicts();
-    Slice scratch = new Slice();
-    for (int record = 0; record < chunk.count(); record++) {
-      long verdict = verdicts[record];
-      boolean wanted = duplicates ? verdict == Verdict.DUPLICATE : Verdict.isKept(verdict);
-      if (wanted && renderer.add(chunk, record, verdict, scratch, writer.text())) {
-        writer.endRecord();
+  private final class Visitor implements ChunkVisitor {
+    private final OrderedWriter.Writer writer;
+    private int[] dropped = {};
+
+    Visitor(OrderedWriter.Writer writer) {
+      this.writer = writer;
+    }
+
+    @Override
+    public void visit(Chunk chunk) throws IOException {
+      writer.begin(chunk.ticket(), chunk.source());
+      if (chunk.source().isMain() && chunk.count() > 0) {
+        if (!duplicates
+            && renderer.isVerbatim()
+            && chunk.records().isDense()
+            && !writer.needsEveryEnd()) {
+          copyRuns(chunk.records(), listDropped(chunk));
+        } else {
+          renderEach(chunk);
+        }
       }
+      writer.end();
+    }
+
+    private void renderEach(Chunk chunk) throws IOException {
+      long[] verdicts = chunk.verdicts();
+      Slice scratch = new Slice();
+      for (int record = 0; record < chunk.count(); record++) {
+        long verdict = verdicts[record];
+        boolean wanted = duplicates ? verdict == Verdict.DUPLICATE : Verdict.isKept(verdict);
+        if (wanted && renderer.add(chunk, record, verdict, scratch, writer.text())) {
+          writer.endRecord();
+        }
+      }
+    }
+
+    /** Without a branch, since duplicates come at random. */
+    private int listDropped(Chunk chunk) {
+      if (dropped.length <= chunk.count()) {
+        dropped = Heap.ints(chunk.count() + chunk.count() / 8 + 1);
+      }
+      long[] verdicts = chunk.verdicts();
+      int count = 0;
+      for (int record = 0; record < chunk.count(); record++) {
+        dropped[count] = record;
+        count += Verdict.dropped(verdicts[record]);
+      }
+      return count;
+    }
+
+    /** Copies all that lies between the dropped records. */
+    private void copyRuns(Records records, int count) {
+      Bytes bytes = records.bytes();
+      Bytes text = writer.text();
+      int last = records.count() - 1;
+      int from = 0;
+      for (int i = 0; i < count; i++) {
+        text.add(bytes.array(), from, records.start(dropped[i]));
+        from = dropped[i] == last ? bytes.length() : records.start(dropped[i] + 1);
+      }
+      text.add(bytes.array(), from, bytes.length());
     }
   }
 }

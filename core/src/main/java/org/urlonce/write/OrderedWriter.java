@@ -1,37 +1,51 @@
 package org.urlonce.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
 
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.codec.Compressor;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Source;
 import org.urlonce.work.Turnstile;
 
 /**
- * Puts the batches of many threads in order. A batch is routed in its turn, compressed beside the
- * others, and written in its turn again.
+ * Puts the batches of many threads in order. A batch is routed to its files in its turn. After that
+ * it waits only for earlier batches of the same file, so several files are written at once.
  */
-public final class OrderedWriter {
+public final class OrderedWriter implements Closeable {
+  private static final int LARGEST_DIRECT_BUFFER = 640 << 10;
+
   private final Folder folder;
   private final Router router;
+  private final int threads;
+  private final Set<OutputFile> open = ConcurrentHashMap.newKeySet();
 
-  private @Nullable String openName;
-  private OutputStream open = OutputStream.nullOutputStream();
-  private Compression openCompression = Compression.NONE;
-  private boolean openIsEmpty;
+  /** Only a full collection frees a direct buffer, so each serves again and again. */
+  private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
 
-  public OrderedWriter(Folder folder, Router router) {
+  private @Nullable OutputFile current;
+
+  /** Text for a file, or with none its end, and its place in that file's order. */
+  private record Write(OutputFile file, long ticket, @Nullable Slice text) {}
+
+  /** Writes files in a folder, each compressed by up to so many threads. */
+  public OrderedWriter(Folder folder, Router router, int threads) {
     this.folder = folder;
     this.router = router;
+    this.threads = threads;
   }
 
   /**
@@ -41,85 +55,69 @@ public final class OrderedWriter {
    */
   Supplier<Writer> start(int bufferBytes) {
     Turnstile routing = new Turnstile();
-    Turnstile writing = new Turnstile();
-    return () -> new Writer(routing, writing, bufferBytes);
-  }
-
-  /** Writes a small output that is all known at once. */
-  public void writeWhole(String text) throws IOException {
-    Writer writer = start(0).get();
-    writer.text().add(text.getBytes(UTF_8));
-    writer.end();
-    finish();
+    return () -> new Writer(routing, bufferBytes);
   }
 
   /** Ends the last file. */
   public void finish() throws IOException {
-    Bytes packed = new Bytes();
-    for (Router.Piece piece : router.finish()) {
-      write(pack(piece, packed));
-    }
-    closeFile();
+    List<Write> writes = new ArrayList<>();
+    assign(router.finish(), writes);
+    endCurrent(writes);
+    perform(writes, new Bytes(), ByteBuffer.allocate(0));
   }
 
-  private static Router.Piece pack(Router.Piece piece, Bytes packed) throws IOException {
-    if (piece.compression() == Compression.NONE) {
-      return piece;
-    }
-    int start = packed.length();
-    for (Slice text : List.of(new Slice().set(piece.header()), piece.records())) {
-      if (!text.isEmpty()) {
-        Compressor.pack(piece.compression(), text, packed);
+  /** Closes the files that a failure left open. */
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(open.toArray(new OutputFile[0]));
+  }
+
+  private void assign(List<Router.Piece> pieces, List<Write> writes) {
+    for (Router.Piece piece : pieces) {
+      if (current == null || !piece.file().equals(current.name())) {
+        endCurrent(writes);
+        current = new OutputFile(folder, piece.file(), piece.compression(), threads);
+        open.add(current);
+      }
+      for (Slice text : List.of(new Slice().set(piece.header()), piece.records())) {
+        if (!text.isEmpty()) {
+          writes.add(new Write(current, current.nextTicket(), text));
+        }
       }
     }
-    return new Router.Piece(
-        piece.file(),
-        piece.compression(),
-        new Bytes(),
-        new Slice().set(packed.array(), start, packed.length()));
   }
 
-  private void write(Router.Piece piece) throws IOException {
-    if (!piece.file().equals(openName)) {
-      closeFile();
-      open = folder.create(piece.file());
-      openName = piece.file();
-      openCompression = piece.compression();
-      openIsEmpty = true;
-    }
-    write(new Slice().set(piece.header()));
-    write(piece.records());
-  }
-
-  private void write(Slice bytes) throws IOException {
-    if (!bytes.isEmpty()) {
-      open.write(bytes.array, bytes.from, bytes.length());
-      openIsEmpty = false;
+  private void endCurrent(List<Write> writes) {
+    if (current != null) {
+      writes.add(new Write(current, current.nextTicket(), null));
     }
   }
 
-  /** An archive of nothing still needs one member. */
-  private void closeFile() throws IOException {
-    if (openIsEmpty) {
-      Bytes member = new Bytes();
-      Compressor.pack(openCompression, new Slice(), member);
-      write(new Slice().set(member));
+  private void perform(List<Write> writes, Bytes room, ByteBuffer direct) throws IOException {
+    // A file that earlier batches began is ended last, since that means waiting for them.
+    if (writes.size() > 1 && writes.get(0).text() == null) {
+      Collections.rotate(writes, -1);
     }
-    open.close();
+    for (Write write : writes) {
+      if (write.text() != null) {
+        write.file().write(write.ticket(), write.text(), room, direct);
+      } else {
+        write.file().finish(write.ticket());
+        open.remove(write.file());
+      }
+    }
   }
 
   /** One thread's way in. Between {@link #begin} and {@link #end}, it adds records to the text. */
   final class Writer {
     private final Turnstile routing;
-    private final Turnstile writing;
     private final int bufferBytes;
     private final Batch batch = new Batch(router.cutsBatches());
-    private final Bytes packed = new Bytes();
+    private final Bytes room = new Bytes();
     private long ticket;
 
-    private Writer(Turnstile routing, Turnstile writing, int bufferBytes) {
+    private Writer(Turnstile routing, int bufferBytes) {
       this.routing = routing;
-      this.writing = writing;
       this.bufferBytes = bufferBytes;
     }
 
@@ -132,36 +130,41 @@ public final class OrderedWriter {
       return batch.text;
     }
 
+    /** Whether {@link #endRecord} must be called after each record, and not only now and then. */
+    boolean needsEveryEnd() {
+      return router.cutsBatches();
+    }
+
     void endRecord() throws IOException {
       batch.endRecord();
       if (batch.bytes() > bufferBytes) {
-        flush(false);
+        routing.await(ticket);
+        write(route(new ArrayList<>()));
       }
     }
 
     void end() throws IOException {
-      flush(true);
+      List<Write> writes = new ArrayList<>();
+      routing.inTurn(ticket, () -> route(writes));
+      write(writes);
     }
 
-    private void flush(boolean last) throws IOException {
-      routing.enter(ticket);
-      List<Router.Piece> routed = router.route(batch);
-      if (last) {
-        routing.leave();
+    private List<Write> route(List<Write> writes) throws IOException {
+      if (batch.source == null || batch.source.isMain()) {
+        assign(router.route(batch), writes);
       }
-      List<Router.Piece> pieces = new ArrayList<>();
-      for (Router.Piece piece : routed) {
-        pieces.add(pack(piece, packed));
-      }
-      writing.enter(ticket);
-      for (Router.Piece piece : pieces) {
-        write(piece);
-      }
-      if (last) {
-        writing.leave();
-      }
+      return writes;
+    }
+
+    private void write(List<Write> writes) throws IOException {
+      ByteBuffer direct =
+          requireNonNullElseGet(
+              spareBuffers.poll(),
+              () -> ByteBuffer.allocateDirect(Math.min(bufferBytes, LARGEST_DIRECT_BUFFER)));
+      perform(writes, room, direct);
+      spareBuffers.add(direct);
       batch.clear(2 * bufferBytes);
-      packed.clearAndShrink(2 * bufferBytes);
+      room.clearAndShrink(2 * bufferBytes);
     }
   }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Job;
+import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 import org.urlonce.decide.Verdict;
-import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Table;
@@ -18,59 +18,61 @@ import org.urlonce.read.Chunk;
 
 /** Says how records and headers are written. */
 public final class Renderer {
-  private final Format format;
   private final boolean counts;
   private final boolean printsKey;
-  private final boolean compoundKey;
-  private final Supplier<@Nullable Table> table;
+  private final boolean plainLines;
+  private final Supplier<Layout> inputs;
 
-  private Renderer(
-      Format format,
-      boolean counts,
-      boolean printsKey,
-      boolean compoundKey,
-      Supplier<@Nullable Table> table) {
-    this.format = format;
+  private Renderer(boolean counts, boolean printsKey, boolean plainLines, Supplier<Layout> inputs) {
     this.counts = counts;
     this.printsKey = printsKey;
-    this.compoundKey = compoundKey;
-    this.table = table;
+    this.plainLines = plainLines;
+    this.inputs = inputs;
   }
 
   /**
    * Writes as a job asks.
    *
-   * @param table gives the first input's layout once that is known, if it is a table
+   * @param format the inputs' format, as far as it is known before they are read
+   * @param inputs gives the first input's layout, once a record of any input has been read
    */
-  public static Renderer of(Job job, Format format, Supplier<@Nullable Table> table) {
-    boolean compound = !format.isPlain() && job.parsing().keys().size() > 1;
-    return new Renderer(format, job.writing().count(), job.writing().printKey(), compound, table);
+  public static Renderer of(Job job, Format format, Supplier<Layout> inputs) {
+    return new Renderer(
+        job.writing().count(),
+        job.writing().printKey(),
+        format.isPlain() && job.parsing().keys().isEmpty(),
+        inputs);
   }
 
   /** Writes the same records as they were read. */
   public Renderer verbatim() {
-    return new Renderer(format, false, false, false, table);
+    return new Renderer(false, false, plainLines, inputs);
+  }
+
+  boolean isVerbatim() {
+    return !counts && !printsKey;
   }
 
   String extension() {
-    return (printsKey ? Format.LINES : format).extension();
+    return (printsKey ? Format.LINES : inputs.get().format()).extension();
   }
 
   boolean printsKey() {
     return printsKey;
   }
 
+  /** Whether the inputs are sure to be plain lists. */
   boolean isPlain() {
-    return format.isPlain();
+    return plainLines;
   }
 
   /** What stands above the records of all inputs, as far as that is known by now. */
   Bytes header() {
-    return header(table.get());
+    return header(inputs.get());
   }
 
   /** What stands above the records of an input with this layout. */
-  Bytes header(@Nullable Layout layout) {
+  Bytes header(Layout layout) {
     Bytes header = new Bytes();
     if (!printsKey && layout instanceof Table rows) {
       header.add(rows.header().above().getBytes(ISO_8859_1));
@@ -87,7 +89,9 @@ public final class Renderer {
     if (printsKey && !chunk.key(record, scratch)) {
       return false;
     }
-    addCount(verdict, out);
+    if (counts) {
+      addCount(verdict, chunk.source().layout(), out);
+    }
     if (printsKey) {
       addKey(scratch, out);
     } else {
@@ -98,29 +102,36 @@ public final class Renderer {
 
   void addCount(long verdict, Bytes out) {
     if (counts) {
-      Table rows = printsKey ? null : table.get();
-      out.addDecimal(Verdict.count(verdict)).add(rows == null ? '\t' : rows.dialect().delimiter());
+      addCount(verdict, inputs.get(), out);
     }
   }
 
-  /** Adds a key as a line. */
+  /**
+   * Adds a key as a line: in its text form if keys are printed, and otherwise as the record that it
+   * is.
+   */
   void addKey(Slice key, Bytes out) {
-    if (compoundKey) {
-      KeyFinder.addPrintable(key, out);
-    } else {
-      out.add(key);
-    }
-    out.add('\n');
+    boolean plain =
+        !printsKey
+            || key.isEmpty()
+            || (key.array[key.from] >= 0
+                && Words.find(key.array, key.from, key.to, '\n', '\r') == key.to);
+    (plain ? out.add(key) : out.add(KeyText.of(key.toArray()))).add('\n');
   }
 
   /** Adds a record from some offset in its chunk on, with its line end. */
   void addRange(Chunk chunk, int from, int record, Bytes out) {
     Bytes bytes = chunk.records().bytes();
     int end = chunk.records().end(record);
-    if (format.isPlain()) {
+    if (chunk.format().isPlain()) {
       out.add(bytes.array(), from, end).add('\n');
     } else {
       out.add(bytes.array(), from, Lines.after(bytes.array(), end, bytes.length()));
     }
+  }
+
+  private void addCount(long verdict, Layout layout, Bytes out) {
+    out.addDecimal(Verdict.count(verdict))
+        .add(!printsKey && layout instanceof Table rows ? rows.dialect().delimiter() : '\t');
   }
 }

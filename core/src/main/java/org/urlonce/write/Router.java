@@ -1,7 +1,5 @@
 package org.urlonce.write;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -43,7 +41,7 @@ public abstract class Router {
       @Override
       List<Piece> route(Batch batch) {
         Source source = batch.source;
-        if (source == null || !source.isMain()) {
+        if (source == null) {
           return List.of();
         }
         Bytes header = source.equals(current) ? new Bytes() : renderer.header(source.layout());
@@ -51,7 +49,7 @@ public abstract class Router {
         return List.of(
             new Piece(
                 names.apply(source),
-                requireNonNull(source.compression()),
+                source.encoding().compression(),
                 header,
                 new Slice().set(batch.text)));
       }

@@ -9,8 +9,8 @@ import org.urlonce.format.Records;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
-import org.urlonce.read.Visitor;
 
 /**
  * Gives records to a sort, with all that {@link SortedWriter} needs to write them.
@@ -23,7 +23,7 @@ import org.urlonce.read.Visitor;
  *         | where in the line the key goes plus one, the line without the key
  * </pre>
  */
-public final class SortFeeder implements Visitor {
+public final class SortFeeder implements ChunkVisitor {
   private static final int KEPT_BYTES = 1 << 16;
 
   private final KeySink sink;
@@ -106,7 +106,7 @@ public final class SortFeeder implements Visitor {
     int start = records.start(record);
     if (key.array != records.bytes().array()) {
       renderer.addRange(chunk, start, record, line.addVarLong(0));
-    } else if (!renderer.isPlain() || key.from != start || key.to != records.end(record)) {
+    } else if (!chunk.format().isPlain() || key.from != start || key.to != records.end(record)) {
       line.addVarLong(key.from - start + 1L).add(key.array, start, key.from);
       renderer.addRange(chunk, key.to, record, line);
     }

@@ -17,7 +17,8 @@ public final class CsvFuzzer {
   private CsvFuzzer() {}
 
   /**
-   * The first byte chooses the key and the size of the chunks, which must not change the result.
+   * The first byte chooses the key, the escape and the size of the chunks, which must not change
+   * the result.
    */
   public static void fuzzerTestOneInput(byte[] data) throws IOException, BadRecordException {
     if (data.length == 0) {
@@ -30,7 +31,8 @@ public final class CsvFuzzer {
           head(
               whole,
               List.of(List.<String>of(), List.of("1"), List.of("2", "1"), List.of("a"))
-                  .get(data[0] & 3));
+                  .get(data[0] & 3),
+              data[0] < 0 ? '\\' : null);
     } catch (UrlOnceException noSuchColumn) {
       return;
     }
@@ -40,21 +42,34 @@ public final class CsvFuzzer {
     Chunks.View view =
         (records, record) ->
             Chunks.text(records.text(record, key))
-                + (finder.find(records, record, key) ? " has " + Chunks.text(key) : "");
+                + (finder.find(records, record, key) == KeyFinder.Found.KEY
+                    ? " has " + Chunks.text(key)
+                    : "");
     List<String> atOnce = Chunks.split(head.layout(), rows, rows.length + 1, view);
-    assertThat(Chunks.split(head.layout(), rows, 1 + (data[0] >> 2 & 63), view)).isEqualTo(atOnce);
+    assertThat(Chunks.split(head.layout(), rows, 1 + (data[0] >> 2 & 31), view)).isEqualTo(atOnce);
     assertThat(atOnce)
         .endsWith(Lines.count(whole.array(), 0, whole.length()) - head.lines() + " lines");
   }
 
   /** Reads the head from an input that comes a few bytes at a time. */
-  static Head head(Bytes whole, List<String> keys) throws IOException, BadRecordException {
+  static Head head(Bytes whole, List<String> keys, Character escape)
+      throws IOException, BadRecordException {
     Bytes sofar = new Bytes();
     Lookahead input =
         new Lookahead() {
           @Override
           public Bytes bytes() {
             return sofar;
+          }
+
+          @Override
+          public boolean isWhole() {
+            return sofar.length() == whole.length();
+          }
+
+          @Override
+          public void fill(int length) {
+            more();
           }
 
           @Override
@@ -66,12 +81,9 @@ public final class CsvFuzzer {
                 > before;
           }
         };
-    return Head.read(
-        "t.csv",
-        Format.CSV,
-        new Parsing(null, keys, null, false, true, UrlRules.BYTES),
-        false,
-        false,
-        input);
+    Parsing parsing =
+        new Parsing(
+            List.of(), null, keys, null, List.of(), null, escape, false, true, UrlRules.BYTES);
+    return new TableHead("t.csv", Format.CSV, parsing, input).read(false, false);
   }
 }

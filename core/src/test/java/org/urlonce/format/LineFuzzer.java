@@ -24,7 +24,9 @@ public final class LineFuzzer {
     boolean raw = data[0] < 0;
     String text = new String(data, 1, data.length - 1, ISO_8859_1) + "\n";
     List<String> lines =
-        raw ? List.of(text.substring(0, text.length() - 1).split("\n", -1)) : text.lines().toList();
+        raw
+            ? List.of(text.substring(0, text.length() - 1).split("\n", -1))
+            : text.replaceAll("\r{1,3}\n|\r", "\n").lines().toList();
     List<String> expected =
         new ArrayList<>(
             raw

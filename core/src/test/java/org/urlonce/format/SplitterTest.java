@@ -46,6 +46,7 @@ class SplitterTest {
               40,
               "a",
               "http://b",
+              "\\",
               ",",
               ",",
               ";",
@@ -76,14 +77,16 @@ class SplitterTest {
       for (CsvRecord row : CsvReader.builder().ofCsvRecord(rows)) {
         expected.add(row.getField(column).replaceAll("\\A +| +\\z", ""));
       }
-      expected.add(rows.lines().count() + " lines");
+      expected.add(rows.replace("\r\r\n", "\n").lines().count() + " lines");
       Layout layout =
-          CsvFuzzer.head(new Bytes().add("a,b,c\n".getBytes(UTF_8)), List.of(column + 1 + ""))
+          CsvFuzzer.head(new Bytes().add("a,b,c\n".getBytes(UTF_8)), List.of(column + 1 + ""), null)
               .layout();
       Slice key = new Slice();
       Chunks.View value =
           (records, record) ->
-              layout.newKeyFinder().find(records, record, key) ? Chunks.text(key) : "";
+              layout.newKeyFinder().find(records, record, key) == KeyFinder.Found.KEY
+                  ? Chunks.text(key)
+                  : "";
       assertThat(Chunks.split(layout, rows.getBytes(UTF_8), 1 + random.nextInt(40), value))
           .as(rows)
           .isEqualTo(expected);

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.urlonce.cli.Main;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,9 +19,7 @@ public final class Pages {
   public static void main(String[] args) throws IOException {
     CommandLine command = Main.all();
     write(Path.of(args[0], "man", "man1", "urlonce.1"), manPage(command, args[1]));
-    write(
-        Path.of(args[0], "bash-completion", "completions", "urlonce"),
-        AutoComplete.bash("urlonce", command));
+    write(Path.of(args[0], "bash-completion", "completions", "urlonce"), Completion.of(command));
   }
 
   private static String manPage(CommandLine command, String version) {

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.urlonce.Ignore;
 import org.urlonce.UrlNormalizer;
 import org.urlonce.UrlRules;
@@ -62,6 +64,31 @@ class InstallationIT {
     assertThat(home.resolve("share/man/man1/urlonce.1"))
         .content()
         .contains("\\-\\-part\\-size SIZE", "urlonce seen expire");
+  }
+
+  /** Where it offers nothing and leaves the default on, bash offers files. */
+  @ParameterizedTest
+  @CsvSource({
+    "--format c, csv",
+    "--method s, sort sieve",
+    "--keep = l, last",
+    "'--ignore www,tra', 'www,tracking www,trailing-slash'",
+    "--list-, --list-key --list-format",
+    "seen ex, export expire",
+    "seen expire s --o, --older-than",
+    "ex, explain examples",
+    "--exclude ex, ''",
+    "--sort ex, ''"
+  })
+  void completionOffersEachOptionsOwnValues(String typed, String offers) throws Exception {
+    String script =
+        ". '"
+            + home
+            + "/share/bash-completion/completions/urlonce'; set +e; COMP_WORDS=(urlonce "
+            + typed
+            + "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _urlonce; echo ${COMPREPLY[*]}; complete -p urlonce";
+    assertThat(run(withExamples(), script).lines())
+        .containsExactly(offers, "complete -o default -F _urlonce urlonce");
   }
 
   @Test

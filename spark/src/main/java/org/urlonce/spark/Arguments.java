@@ -15,7 +15,7 @@ import picocli.CommandLine;
 /** The command line. It is what travels to the tasks, each of which makes the job from it again. */
 record Arguments(List<String> words) implements Serializable {
   boolean printHelpIfRequested() {
-    return CommandLine.printHelpIfRequested(parse());
+    return Main.printHelpIfRequested(parse());
   }
 
   /** The job, with each input as a stream that has only a name: Java's paths would mangle a URI. */

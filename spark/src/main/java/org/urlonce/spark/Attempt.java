@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
-import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -15,7 +14,6 @@ import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.spark.TaskContext;
 import org.apache.spark.mapred.SparkHadoopMapRedUtil;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.publish.Folder;
 
 /** The files of one try at a task. Hadoop's committer lets only one try's files into the output. */
@@ -23,7 +21,7 @@ final class Attempt implements Folder, Closeable {
   private final TaskAttemptContext context;
   private final PathOutputCommitter committer;
   private final int index;
-  private @Nullable OutputStream open;
+
   private boolean committed;
 
   Attempt(Configuration hadoop, URI staging, int index) throws IOException {
@@ -42,8 +40,7 @@ final class Attempt implements Folder, Closeable {
   @Override
   public OutputStream create(String name) throws IOException {
     Path file = new Path(committer.getWorkPath(), new Path(null, null, "./" + name));
-    open = file.getFileSystem(context.getConfiguration()).create(file, false);
-    return open;
+    return file.getFileSystem(context.getConfiguration()).create(file, false);
   }
 
   void commit() {
@@ -54,7 +51,7 @@ final class Attempt implements Folder, Closeable {
   @Override
   public void close() throws IOException {
     if (!committed) {
-      IOUtils.close(open, () -> committer.abortTask(context));
+      committer.abortTask(context);
     }
   }
 }

@@ -2,25 +2,31 @@ package org.urlonce.spark;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.spill.FrameReader;
-import org.urlonce.spill.Inbox;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
 import org.urlonce.spill.Shuffle;
-import org.urlonce.spill.SpillRange;
+import org.urlonce.spill.ShuffleReader;
 import scala.Tuple2;
 
 /** A local shuffle's messages as Spark's records: an address, and a block of many messages. */
 final class Blocks implements Iterator<Tuple2<Integer, byte[]>> {
+  private static final int BLOCK_BYTES = 32 << 10;
+
   private final Shuffle shuffle;
-  private Iterator<SpillRange> stretches = Collections.emptyIterator();
-  private @Nullable FrameReader frames;
+  private final int addresses;
+  private final Bytes buffer = new Bytes();
+  private final Bytes block = new Bytes();
+  private int address;
+  private ShuffleReader reader;
   private @Nullable Tuple2<Integer, byte[]> next;
 
   Blocks(Shuffle shuffle) throws IOException {
     this.shuffle = shuffle;
+    this.addresses = shuffle.addresses();
+    this.reader = shuffle.take(0, buffer);
     this.next = read();
   }
 
@@ -31,8 +37,8 @@ final class Blocks implements Iterator<Tuple2<Integer, byte[]>> {
 
   @Override
   public Tuple2<Integer, byte[]> next() {
-    Tuple2<Integer, byte[]> block = next;
-    if (block == null) {
+    Tuple2<Integer, byte[]> current = next;
+    if (current == null) {
       throw new NoSuchElementException();
     }
     try {
@@ -40,22 +46,21 @@ final class Blocks implements Iterator<Tuple2<Integer, byte[]>> {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return block;
+    return current;
   }
 
   private @Nullable Tuple2<Integer, byte[]> read() throws IOException {
-    while (frames == null || !frames.next()) {
-      if (!stretches.hasNext()) {
-        Inbox inbox = shuffle.takeNext();
-        if (inbox == null) {
-          return null;
-        }
-        stretches = inbox.stretches().iterator();
+    Slice messages = new Slice();
+    for (block.clearAndShrink(8 * BLOCK_BYTES);
+        address < addresses;
+        reader = shuffle.take(++address, buffer)) {
+      while (block.length() < BLOCK_BYTES && reader.next(messages)) {
+        block.add(messages);
       }
-      frames = stretches.next().read(0);
+      if (block.length() > 0) {
+        return new Tuple2<>(address, block.toArray());
+      }
     }
-    byte[] block = new byte[frames.length()];
-    frames.copyPayload(block, 0);
-    return new Tuple2<>((int) frames.tag(), block);
+    return null;
   }
 }

@@ -101,14 +101,16 @@ final class Driver {
             .mapToLong(
                 split ->
                     (split.end() - split.start())
-                        * (split.file().compression() == Compression.NONE ? 1 : PACKING_RATIO))
+                        * (split.file().encoding().compression() == Compression.NONE
+                            ? 1
+                            : PACKING_RATIO))
             .sum();
     return new Plan(
         arguments,
         spark.broadcast(new SerializableConfiguration(hadoop)),
         spark.broadcast(splits),
         listing.format(),
-        listing.firstTable(),
+        listing.layout(),
         Budget.clamp(bytes / PARTITION_BYTES, spark.defaultParallelism(), Split.MOST),
         ThreadLocalRandom.current().nextLong(),
         staging.uri(),

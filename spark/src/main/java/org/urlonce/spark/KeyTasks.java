@@ -25,8 +25,6 @@ final class KeyTasks {
   /** Small enough to stay near the processor. It is for the popular keys, which come often. */
   private static final int COMBINER_BYTES = 4 << 20;
 
-  private static final int FAN_IN = 64;
-
   private KeyTasks() {}
 
   /**
@@ -34,12 +32,7 @@ final class KeyTasks {
    */
   static Iterator<Tuple2<Integer, byte[]>> scatter(Plan plan, Split split) throws IOException {
     Task task = new Task(plan);
-    Scatter scatter =
-        new Scatter(
-            task.space,
-            task.budget.share(0.7).perThread(),
-            KeyHash.seeded(plan.seed()),
-            plan.partitions());
+    Scatter scatter = new Scatter(task.pool(0.7), KeyHash.seeded(plan.seed()), plan.partitions());
     KeySink out = scatter.intake();
     TallyTable combiner =
         new TallyTable(COMBINER_BYTES, KeyHash.random(), task.job.selection().keep());
@@ -75,8 +68,8 @@ final class KeyTasks {
     }
     intake.finish();
 
-    Shuffle verdicts = new Shuffle(task.space, task.budget.share(0.2).perThread(), FAN_IN);
-    ShuffleWriter outbox = verdicts.outbox();
+    Shuffle verdicts = new Shuffle(task.pool(0.2));
+    ShuffleWriter outbox = verdicts.writer();
     Judge judge = new Judge(task.job.selection());
     Bytes message = new Bytes();
     KeySink judging =
@@ -96,7 +89,12 @@ final class KeyTasks {
   static Counts replay(
       Task task, Split split, Iterator<Tuple2<Integer, byte[]>> blocks, Delivery delivery)
       throws IOException {
-    VerdictShuffle mail = new VerdictShuffle(task.space, task.budget.share(0.3));
+    VerdictShuffle mail =
+        new VerdictShuffle(
+            task.pool(0.3),
+            (split.end() - split.start()) / Task.LIMITS.chunkBytes(),
+            1,
+            Verdict.DUPLICATE);
     VerdictShuffle.Sender sender = mail.new Sender();
     while (blocks.hasNext()) {
       for (Slice messages = Slice.of(blocks.next()._2()); !messages.isEmpty(); ) {
@@ -105,7 +103,7 @@ final class KeyTasks {
     }
     sender.finish();
     Counts counts = new Counts();
-    task.read(split, mail.receiver(counts.delivery().and(delivery).start().get()), counts);
+    task.read(split, mail.receiver().then(counts.delivery().and(delivery).start().get()), counts);
     return counts;
   }
 }

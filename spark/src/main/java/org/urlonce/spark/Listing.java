@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,21 +11,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
 import org.urlonce.Format;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Text;
+import org.urlonce.format.Layout;
 import org.urlonce.read.Catalog;
+import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Source;
-import org.urlonce.read.SourceFinder;
 import org.urlonce.run.OutputNames;
 import org.urlonce.run.Sources;
 
@@ -34,31 +30,25 @@ import org.urlonce.run.Sources;
 final class Listing {
   private final Configuration hadoop;
   private final Job job;
-  private final Sources sources;
+  private final Catalog catalog;
   private final List<HadoopSource> files;
-  private Split.@Nullable File firstTable;
 
   Listing(Configuration hadoop, Job job) throws IOException {
     this.hadoop = hadoop;
     this.job = job;
-    this.sources = Sources.of(job, this::find);
-    this.files = sources.all().stream().map(HadoopSource.class::cast).toList();
-    Catalog heads = new Catalog(job, Task.LIMITS);
-    for (HadoopSource file : files) {
-      heads.read(file);
-      if (firstTable == null && heads.table() != null) {
-        firstTable = file.file();
-      }
-    }
+    List<Source> sources = Sources.of(job, this::find).all();
+    this.files = sources.stream().map(HadoopSource.class::cast).toList();
+    this.catalog = new Catalog(job, sources, Task.LIMITS);
+    catalog.recognizeFiles();
   }
 
   Format format() {
-    return sources.format();
+    return catalog.inputFormat();
   }
 
-  /** The input whose header stands above the output. */
-  Split.@Nullable File firstTable() {
-    return firstTable;
+  /** That of the input whose header stands above the output. */
+  Layout layout() {
+    return catalog.inputLayout();
   }
 
   List<Split> splits(long splitBytes) throws IOException {
@@ -73,16 +63,13 @@ final class Listing {
       boolean ownOutput = perInput && file.isMain();
       long step =
           !ownOutput && file.size() > splitBytes && file.canSplit() ? splitBytes : file.size();
+      Split.File known = file.file();
       long start = 0;
       do {
         long end = Math.min(file.size(), start + step);
         splits.add(
             new Split(
-                splits.size(),
-                file.file(),
-                start,
-                end,
-                ownOutput ? pathOf(file).substring(common) : ""));
+                splits.size(), known, start, end, ownOutput ? pathOf(file).substring(common) : ""));
         start = end;
       } while (start < file.size());
     }
@@ -101,50 +88,35 @@ final class Listing {
     return file.file().uri().getPath();
   }
 
-  private List<HadoopSource> find(Input input, Function<String, Format> formats, long marks)
+  private List<HadoopSource> find(Input input, DirectoryFilter filter, long marks)
       throws IOException {
     String name = ((Input.StreamInput) input).name();
     Map<String, FileStatus> found =
         new TreeMap<>(Comparator.comparing(each -> each.getBytes(UTF_8), Arrays::compareUnsigned));
     try {
       Path path = new Path(name);
-      collect(name, path.getFileSystem(hadoop).getFileStatus(path), found);
+      collect(name, path.getFileSystem(hadoop).getFileStatus(path), filter, found);
     } catch (FileNotFoundException e) {
       throw UrlOnceException.about(name, new NoSuchFileException(name));
     } catch (IOException e) {
       throw UrlOnceException.about(name, e);
     }
-    List<HadoopSource> files = new ArrayList<>();
-    for (Map.Entry<String, FileStatus> file : found.entrySet()) {
-      Path path = file.getValue().getPath();
-      try (InputStream head = path.getFileSystem(hadoop).open(path)) {
-        Compression compression = Text.compressionOf(head);
-        files.add(
-            new HadoopSource(
-                hadoop,
-                new Split.File(
-                    path.toUri(),
-                    file.getKey(),
-                    file.getValue().getLen(),
-                    compression,
-                    formats.apply(file.getKey()),
-                    marks)));
-      } catch (IOException e) {
-        throw UrlOnceException.about(file.getKey(), e);
-      }
-    }
-    return files;
+    return found.entrySet().stream()
+        .map(file -> new HadoopSource(hadoop, file.getValue(), file.getKey(), marks))
+        .toList();
   }
 
-  private void collect(String name, FileStatus status, Map<String, FileStatus> found)
+  private void collect(
+      String name, FileStatus status, DirectoryFilter filter, Map<String, FileStatus> found)
       throws IOException {
     if (!status.isDirectory()) {
       found.put(name, status);
       return;
     }
     for (FileStatus child : status.getPath().getFileSystem(hadoop).listStatus(status.getPath())) {
-      if (!SourceFinder.isSkipped(child.getPath().getName())) {
-        collect(name.replaceFirst("/*$", "/") + child.getPath().getName(), child, found);
+      String own = child.getPath().getName();
+      if (child.isDirectory() ? filter.enters(own) : filter.takes(name, own)) {
+        collect(name.replaceFirst("/*$", "/") + own, child, filter, found);
       }
     }
   }

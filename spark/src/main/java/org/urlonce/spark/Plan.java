@@ -6,8 +6,8 @@ import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
+import org.urlonce.format.Layout;
 
 /**
  * What every task is told.
@@ -16,7 +16,7 @@ import org.urlonce.Format;
  * @param hadoop how to reach the files
  * @param splits all of them, by index
  * @param format the format of the inputs
- * @param firstTable the input whose header stands above the output, if any
+ * @param layout that of the input whose header stands above the output
  * @param partitions how many tasks compare keys
  * @param seed of the hash that sends a key to one of those
  * @param staging the directory in which the output is made
@@ -27,7 +27,7 @@ record Plan(
     Broadcast<SerializableConfiguration> hadoop,
     Broadcast<List<Split>> splits,
     Format format,
-    Split.@Nullable File firstTable,
+    Layout layout,
     int partitions,
     long seed,
     URI staging,

@@ -31,7 +31,7 @@ record Report(
     long checksum,
     long records,
     long blank,
-    KeyCheck.Found keys,
+    KeyCheck.Finding keys,
     long kept,
     long filtered,
     long noKey)
@@ -48,12 +48,15 @@ record Report(
       }
       best.put(report.split(), other.judged() ? other : report);
     }
-    KeyCheck watch = new KeyCheck();
+    KeyCheck check = new KeyCheck(job.parsing());
     for (Report report : best.values()) {
-      Split.File file = splits.get(report.split()).file();
-      watch.add(file.name(), file.marks(), report.keys());
+      Split split = splits.get(report.split());
+      if (split.start() == 0) {
+        check.begin(split.file().name(), split.file().marks() != Source.MAIN);
+      }
+      check.add(report.keys());
     }
-    watch.check(job.parsing());
+    check.end();
     List<Report> inputs = best.values().stream().filter(Report::judged).toList();
     return new Totals(
         sum(inputs, Report::records),

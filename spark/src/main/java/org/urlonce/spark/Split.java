@@ -2,8 +2,8 @@ package org.urlonce.spark;
 
 import java.io.Serializable;
 import java.net.URI;
-import org.urlonce.Compression;
-import org.urlonce.Format;
+import org.urlonce.codec.Text;
+import org.urlonce.format.Head;
 import org.urlonce.read.Chunk;
 
 /**
@@ -22,7 +22,7 @@ record Split(int index, File file, long start, long end, String output) implemen
   static final int MOST = 1 << (63 - LOCAL_BITS);
 
   /** A file as it was when the job began, with what messages call it. */
-  record File(URI uri, String name, long size, Compression compression, Format format, long marks)
+  record File(URI uri, String name, long size, long marks, Text.Encoding encoding, Head head)
       implements Serializable {}
 
   static int indexOf(long position) {

@@ -22,15 +22,14 @@ import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Decompressor;
 import org.urlonce.disk.Disk;
-import org.urlonce.format.Layout;
-import org.urlonce.format.Table;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceReaders;
-import org.urlonce.read.Visitor;
+import org.urlonce.spill.PagePool;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
@@ -69,10 +68,13 @@ final class Task {
     TaskContext.get().addTaskCompletionListener(cleanUp);
   }
 
-  Renderer renderer() throws IOException {
-    Split.File first = plan.firstTable();
-    Table table = first == null ? null : (Table) layoutOf(first);
-    return Renderer.of(job, plan.format(), () -> table);
+  Renderer renderer() {
+    return Renderer.of(job, plan.format(), plan::layout);
+  }
+
+  /** A pool of pages in a part of the memory. */
+  PagePool pool(double share) {
+    return new PagePool(space, budget.share(share));
   }
 
   /**
@@ -80,21 +82,19 @@ final class Task {
    *
    * @param counts those of the verdicts, if the visitor has any
    */
-  void read(Split split, Visitor visitor, @Nullable Counts counts) throws IOException {
+  void read(Split split, ChunkVisitor visitor, @Nullable Counts counts) throws IOException {
     Source source = new HadoopSource(hadoop, split.file(), split.start(), split.end());
-    if (split.start() > 0) {
-      source.setLayout(layoutOf(split.file()));
-    }
+
     CRC32C checksum = new CRC32C();
     TaskContext context = TaskContext.get();
-    Visitor summing =
+    ChunkVisitor summing =
         chunk -> {
           context.killTaskIfInterrupted();
           checksum.update(chunk.records().bytes().array(), 0, chunk.records().bytes().length());
         };
     ReadStats census;
     try {
-      census = pass(source, Visitor.both(summing, visitor));
+      census = pass(source, summing.then(visitor));
     } catch (UrlOnceException e) {
       if (split.start() > 0) {
         // Only a read from the start of the file knows the number of a bad line.
@@ -111,25 +111,20 @@ final class Task {
                 checksum.getValue(),
                 census.records(),
                 census.blanks(),
-                census.keyWatch().found(),
+                census.finding(),
                 known.kept(),
                 known.filtered(),
                 known.noKey()));
   }
 
-  private ReadStats pass(Source source, Visitor visitor) throws IOException {
+  private ReadStats pass(Source source, ChunkVisitor visitor) throws IOException {
     try (SourceReaders feeds = new SourceReaders(List.of(source), LIMITS)) {
-      ChunkReader passes =
-          new ChunkReader(feeds, new Catalog(job, LIMITS), LIMITS, 1, space, Listener.SILENT);
-      passes.stream(() -> visitor);
-      return passes.census();
+      ChunkReader reader =
+          new ChunkReader(
+              feeds, new Catalog(job, List.of(source), LIMITS), LIMITS, 1, Listener.SILENT);
+      reader.stream(() -> true, () -> visitor);
+      return reader.stats();
     }
-  }
-
-  private Layout layoutOf(Split.File file) throws IOException {
-    Source whole = new HadoopSource(hadoop, file);
-    new Catalog(job, LIMITS).read(whole);
-    return whole.layout();
   }
 
   private static int tasksAtOnce(SparkConf conf) {

@@ -33,7 +33,8 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    OrderedWriter outlet = new OrderedWriter(attempt, router(task, index, renderer));
+    OrderedWriter outlet =
+        task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
     Counts counts =
         KeyTasks.replay(task, split, verdicts, InputOrder.kept(outlet, renderer, Task.LIMITS));
     finish(outlet, attempt, counts.kept() > 0 || index == 0 || !split.output().isEmpty());
@@ -45,8 +46,8 @@ final class WriteTasks {
     Task task = new Task(plan);
     Split split = plan.splits().value().get(index);
     // Spark pulls records and the core pushes them, so they wait in a shuffle with one address.
-    Shuffle waiting = new Shuffle(task.space, BUFFER_BYTES, Integer.MAX_VALUE);
-    ShuffleWriter outbox = waiting.outbox();
+    Shuffle waiting = new Shuffle(task.pool(0.1));
+    ShuffleWriter outbox = waiting.writer();
     Bytes head = new Bytes();
     Bytes tail = new Bytes();
     KeySink sink =
@@ -78,7 +79,8 @@ final class WriteTasks {
     Task task = new Task(plan);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    OrderedWriter outlet = new OrderedWriter(attempt, router(task, index, renderer));
+    OrderedWriter outlet =
+        task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
     KeySink writer =
         SortedWriter.writers(
                 outlet, renderer, task.job.writing().order(), null, new Counts(), BUFFER_BYTES)

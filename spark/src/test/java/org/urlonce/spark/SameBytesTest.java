@@ -62,6 +62,10 @@ class SameBytesTest {
         data.resolve("lines/utf16"),
         new String(Folders.lines(3, 400, url -> url + "\n").getBytes(UTF_16), ISO_8859_1));
     Folders.write(data.resolve("list.txt"), Folders.lines(4, 1000, url -> url + "\n"));
+    Folders.write(
+        data.resolve("old.json"), Folders.lines(5, 900, url -> "{\"url\":\"" + url + "\"}\n"));
+    Folders.write(data.resolve("lines/_temporary/0/part"), "half done\n");
+    Folders.write(data.resolve("page.html"), "<html>\n");
     for (int shard = 0; shard < 2; shard++) {
       Folders.write(
           data.resolve("csv/" + shard + ".csv"),
@@ -101,6 +105,8 @@ class SameBytesTest {
         "csv -k url --only once",
         "csv -k url --part-size 9K --sort-by host --keep last -c",
         "jsonl -k url --part-size 20K --ignore fragment",
+        "jsonl -g 1* -k url --exclude old.json",
+        "csv -k url --intersect old.json --print-key",
         "jsonl -k url --part-size 20K --sort --print-key"
       })
   void sparkWritesWhatOneMachineWrites(String options) throws IOException {
@@ -123,7 +129,16 @@ class SameBytesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bad.jsonl -k url", "jsonl -k href", "csv -k href", "missing.txt"})
+  @ValueSource(
+      strings = {
+        "bad.jsonl -k url",
+        "jsonl -k href",
+        "csv -k href",
+        "missing.txt",
+        "page.html",
+        "lines --exclude page.html",
+        "lines -k href --exclude old.json"
+      })
   void aBadInputGivesTheSameLineAndLeavesNoDirectory(String input) throws IOException {
     Folders.write(data.resolve("bad.jsonl"), "{\"url\":\"a\"}\n".repeat(3000) + "{\"url\":\n");
     String options = input + " --part-size 1M";

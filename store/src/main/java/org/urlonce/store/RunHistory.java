@@ -1,6 +1,8 @@
 package org.urlonce.store;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
@@ -23,6 +25,16 @@ final class RunHistory implements History {
   RunHistory(Storage storage, Purpose purpose) {
     this.storage = storage;
     this.purpose = purpose;
+  }
+
+  @Override
+  public Optional<Path> directory() {
+    return Optional.of(storage.directory());
+  }
+
+  @Override
+  public boolean forgets() {
+    return purpose == Purpose.FORGET;
   }
 
   @Override

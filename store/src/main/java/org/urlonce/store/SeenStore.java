@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
+import org.urlonce.KeyText;
 import org.urlonce.Listener;
 import org.urlonce.UrlNormalizer;
 import org.urlonce.UrlRules;
@@ -176,14 +177,14 @@ public final class SeenStore implements Closeable {
     return -transaction.growth();
   }
 
-  /** Writes every committed key and LF, in byte order. */
+  /** Writes every committed key as a line, in byte order. See {@link KeyText}. */
   public synchronized void export(OutputStream out) throws IOException {
     OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
     storage
         .keys()
         .forEach(
             (key, firstSeen) -> {
-              buffered.write(key);
+              buffered.write(KeyText.of(key));
               buffered.write('\n');
             });
     buffered.flush();

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
 import org.urlonce.Ignore;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
@@ -38,7 +39,7 @@ import org.urlonce.UsageException;
  */
 record Settings(UrlRules rules, String unicodeVersion, long commits) {
   static final int FORMAT = 1;
-  static final String FILE = "urlonce-store.properties";
+  static final String FILE = History.MARKER;
   static final String NEW_FILE = FILE + ".new";
 
   private static final String CHECKSUM = "checksum=";
@@ -89,10 +90,7 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
 
   /** Refuses other rules. The tracking lists may differ, since the store goes on using its own. */
   Settings check(Path directory, @Nullable UrlRules wanted) {
-    if (wanted != null
-        && !rules.equals(
-            new UrlRules(
-                wanted.normalize(), wanted.ignored(), wanted.params(), rules.tracking()))) {
+    if (wanted != null && !wanted.agreeWith(rules)) {
       throw new UsageException(
           directory
               + ": the store's key rules are '"

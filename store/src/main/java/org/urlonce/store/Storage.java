@@ -57,6 +57,10 @@ final class Storage implements Closeable {
     return new UrlOnceException(directory + ": the store is damaged (" + detail + ")");
   }
 
+  Path directory() {
+    return directory;
+  }
+
   synchronized Settings settings() {
     return settings;
   }

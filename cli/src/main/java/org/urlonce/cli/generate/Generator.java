@@ -1,9 +1,9 @@
 package org.urlonce.cli.generate;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.SplittableRandom;
 import org.urlonce.Compression;
+import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.Size;
 import org.urlonce.UsageException;
@@ -55,20 +55,19 @@ public final class Generator {
 
   /** Writes to a file or a stream. Call it once. */
   public Made writeTo(Output output) throws IOException {
-    Compression compression =
-        output instanceof Output.FileOutput file
-            ? Compression.ofFile(file.path().toString())
-            : Compression.NONE;
-    try (Targets targets = new Targets(new Disk(), false)) {
-      OutputStream out = targets.open(output).create("");
-      Workers.run(Runtime.getRuntime().availableProcessors(), () -> work(compression, out));
+    int threads = Runtime.getRuntime().availableProcessors();
+    try (Targets targets = new Targets(new Disk(), false, Listener.SILENT);
+        Compressor out =
+            new Compressor(output.compression(), targets.open(output).create(""), threads)) {
+      Workers.run(threads, () -> work(output.compression(), out));
+      out.finish();
       targets.prepare();
       targets.commit();
     }
     return made;
   }
 
-  private void work(Compression compression, OutputStream out) throws IOException {
+  private void work(Compression compression, Compressor out) throws IOException {
     long[] numbers = new long[LINES_PER_BATCH];
     int[] ends = new int[LINES_PER_BATCH];
     Bytes text = new Bytes();
@@ -80,14 +79,10 @@ public final class Generator {
         speller.addLine(numbers[line], text);
         ends[line] = text.length();
       }
-      counting.enter(ticket);
-      text.setLength(count(numbers, ends));
-      counting.leave();
-      Compressor.pack(compression, new Slice().set(text), packed.clear());
-      writing.enter(ticket);
-      // Threads may have begun batches past the end, and how many did must not show.
-      out.write(packed.array(), 0, text.length() == 0 ? 0 : packed.length());
-      writing.leave();
+      counting.inTurn(ticket, () -> text.setLength(count(numbers, ends)));
+      Slice lines = new Slice().set(text);
+      Slice prepared = Compressor.prepare(compression, lines, packed.clear());
+      writing.inTurn(ticket, () -> out.write(lines, prepared));
     }
   }
 

@@ -1,0 +1,76 @@
+package org.urlonce.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.Input;
+import org.urlonce.JobBuilder;
+import org.urlonce.Keep;
+import org.urlonce.Only;
+import org.urlonce.UsageException;
+import picocli.CommandLine.Option;
+
+/** The options that say which records are written. */
+final class SelectionOptions {
+  @Option(
+      names = "--keep",
+      paramLabel = "first|last",
+      description = "Which occurrence survives. Default: first.")
+  Keep keep = Keep.FIRST;
+
+  @Option(
+      names = "--only",
+      paramLabel = "once|repeated",
+      description = "Only keys that occur once, or more often.")
+  Only only = Only.ALL;
+
+  @Option(
+      names = "--exclude",
+      paramLabel = "FILE",
+      description = "Only keys that are not in this list.")
+  List<String> exclude = new ArrayList<>();
+
+  @Option(
+      names = "--intersect",
+      paramLabel = "FILE",
+      description = "Only keys that are in this list.")
+  List<String> intersect = new ArrayList<>();
+
+  @Option(
+      names = "--list-key",
+      paramLabel = "KEY",
+      description = "The key in the lists. Default: that of --key.")
+  List<String> listKeys = new ArrayList<>();
+
+  @Option(
+      names = "--list-format",
+      paramLabel = "NAME",
+      description = "The format of the lists. Default: each its own.")
+  @Nullable Format listFormat;
+
+  @Option(
+      names = "--seen",
+      paramLabel = "DIR",
+      description = "Only keys new to this store, which remembers them.")
+  @Nullable Path seen;
+
+  @Option(names = "--dry-run", description = "With --seen: remember nothing.")
+  boolean dryRun;
+
+  /** Sets all but the store. */
+  void applyTo(JobBuilder job, Function<String, Input> inputs) {
+    if (dryRun && seen == null) {
+      throw new UsageException("--dry-run needs --seen");
+    }
+    job.keep(keep).only(only);
+    exclude.stream().map(inputs).forEach(job::exclude);
+    intersect.stream().map(inputs).forEach(job::intersect);
+    listKeys.forEach(job::listKey);
+    if (listFormat != null) {
+      job.listFormat(listFormat);
+    }
+  }
+}

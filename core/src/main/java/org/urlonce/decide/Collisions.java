@@ -1,0 +1,114 @@
+package org.urlonce.decide;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.Slice;
+import org.urlonce.group.Tally;
+import org.urlonce.group.TallyTable;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.Source;
+import org.urlonce.work.Turnstile;
+
+/**
+ * The keys that share a fingerprint with another key, in a small exact table. The founding case has
+ * about one such pair. If they outgrow their memory, the sieve gives up.
+ *
+ * <p>Links join all records of a fingerprint in a tree. So if it has several keys, each of them is
+ * at one end of some link that does not match.
+ */
+final class Collisions {
+  private final TallyTable table;
+  private final KeyHash hash;
+  private final long capacity;
+  private final Turnstile order = new Turnstile();
+  private final Set<Long> hashes = new HashSet<>();
+  private volatile boolean full;
+
+  /** Holds keys of the sieve that has this hash. */
+  Collisions(Workspace work, long capacity, KeyHash hash) {
+    this.table =
+        new TallyTable(
+            Long.MAX_VALUE, capacity, work.hashes().get(), work.job().selection().keep());
+    this.hash = hash;
+    this.capacity = capacity;
+  }
+
+  boolean hasRoom() {
+    return !full;
+  }
+
+  /**
+   * For first occurrences: decides a chunk's mismatches, in input order. If an equal key came
+   * before a record, the way from that one to this crosses a mismatch that has put the key in the
+   * table.
+   */
+  void decide(Chunk chunk, List<Comparer.Mismatch> mismatches) throws IOException {
+    if (!mismatches.isEmpty()) {
+      mismatches.sort(Comparator.comparingInt(Comparer.Mismatch::record));
+      order.await(chunk.ticket());
+      Slice key = new Slice();
+      for (Comparer.Mismatch mismatch : mismatches) {
+        add(mismatch.earlier());
+        chunk.key(mismatch.record(), key);
+        chunk.verdicts()[mismatch.record()] = add(key) ? Verdict.KEPT : Verdict.DUPLICATE;
+      }
+    }
+    order.pass(chunk.ticket());
+  }
+
+  /** For tallies: notes the keys at both ends of a chunk's mismatches, to be counted later. */
+  void note(Chunk chunk, List<Comparer.Mismatch> mismatches) {
+    Slice key = new Slice();
+    for (Comparer.Mismatch mismatch : mismatches) {
+      chunk.key(mismatch.record(), key);
+      synchronized (this) {
+        add(key);
+        add(mismatch.earlier());
+        hashes.add(hash.of(key));
+      }
+    }
+  }
+
+  /** A hash for each fingerprint that has several keys. */
+  Set<Long> hashes() {
+    return hashes;
+  }
+
+  /** Adds a chunk's occurrences of the noted keys to their tallies. */
+  synchronized void count(Chunk chunk) {
+    Slice key = new Slice();
+    Tally one = new Tally();
+    Source source = chunk.source();
+    for (int record = 0; record < chunk.count(); record++) {
+      if (chunk.key(record, key) && table.get(key) != null) {
+        table.add(key, one.set(chunk.position(record), source.isMain() ? 1 : 0, source.marks()));
+      }
+    }
+  }
+
+  /** Once all are counted, replaces a chunk's verdicts on the noted keys. */
+  synchronized void judge(Chunk chunk, Judge judge) {
+    Slice key = new Slice();
+    for (int record = 0; record < chunk.count(); record++) {
+      Tally tally = chunk.key(record, key) ? table.get(key) : null;
+      if (tally != null) {
+        chunk.verdicts()[record] =
+            tally.position == chunk.position(record) ? judge.verdict(tally) : Verdict.DUPLICATE;
+      }
+    }
+  }
+
+  /** Returns whether the key is new. */
+  private boolean add(Slice key) {
+    boolean isNew = table.get(key) == null;
+    table.add(key, new Tally());
+    if (table.bytes() > capacity) {
+      full = true;
+    }
+    return isNew;
+  }
+}

@@ -1,0 +1,75 @@
+package org.urlonce.decide;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.urlonce.bytes.Slice;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.work.Turnstile;
+
+/**
+ * The sieve's third step, for one thread. A chunk sends the keys that its links name to the later
+ * records, waits until all chunks before it have sent theirs, and compares what it got with its own
+ * keys. A record that got its own key is a duplicate.
+ */
+final class Comparer implements ChunkVisitor {
+  private final ChunkShuffle.Port links;
+  private final ChunkShuffle.Port keys;
+  private final Turnstile sent;
+  private final Settler settler;
+  private final List<Mismatch> mismatches = new ArrayList<>();
+  private final Slice key = new Slice();
+  private final Slice own = new Slice();
+
+  /** A record whose key has only the fingerprint of an earlier one, and that earlier key. */
+  record Mismatch(int record, Slice earlier) {}
+
+  /** Is given every chunk with its mismatches, which nearly all chunks lack. */
+  interface Settler {
+    void settle(Chunk chunk, List<Mismatch> mismatches) throws IOException;
+  }
+
+  /** The turnstile is one that all threads of the pass share. */
+  Comparer(ChunkShuffle links, ChunkShuffle keys, Turnstile sent, Settler settler) {
+    this.links = links.new Port();
+    this.keys = keys.new Port();
+    this.sent = sent;
+    this.settler = settler;
+  }
+
+  @Override
+  public void visit(Chunk chunk) throws IOException {
+    long[] verdicts = chunk.verdicts();
+    links.enter(chunk);
+    keys.enter(chunk);
+    links.receive(
+        chunk,
+        (record, link) ->
+            send(chunk, record, chunk.position(record) + link.takeVarLong(), verdicts));
+    sent.pass(chunk.ticket());
+    sent.await(chunk.ticket());
+    keys.receive(chunk, (record, earlier) -> compare(chunk, record, earlier, verdicts));
+    settler.settle(chunk, mismatches);
+    mismatches.clear();
+    key.clear();
+    own.clear();
+  }
+
+  private void send(Chunk chunk, int record, long later, long[] verdicts) throws IOException {
+    chunk.key(record, key);
+    if (Chunk.numberOf(later) != chunk.number()) {
+      keys.post(later, key);
+    } else {
+      compare(chunk, Chunk.indexOf(later), chunk.keep(key), verdicts);
+    }
+  }
+
+  private void compare(Chunk chunk, int record, Slice earlier, long[] verdicts) {
+    if (chunk.key(record, own) && own.sameBytes(earlier)) {
+      verdicts[record] = Verdict.DUPLICATE;
+    } else {
+      mismatches.add(new Mismatch(record, Slice.of(earlier.toArray())));
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package org.urlonce.decide;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+import org.urlonce.Job;
+import org.urlonce.Keep;
+import org.urlonce.Only;
+import org.urlonce.Order;
+import org.urlonce.Selection;
+import org.urlonce.Writing;
+
+/** What a job may ask of a method, beyond the first occurrence of each key in input order. */
+public enum Need {
+  LAST("--keep last"),
+  COUNTS("--count"),
+  ONLY("--only"),
+  LISTS("--exclude or --intersect"),
+  HISTORY("--seen"),
+  SORTED("--sort"),
+  DUPLICATES("--duplicates");
+
+  private final String option;
+
+  Need(String option) {
+    this.option = option;
+  }
+
+  public static Set<Need> of(Job job) {
+    Selection selection = job.selection();
+    Writing writing = job.writing();
+    Set<Need> needs = EnumSet.noneOf(Need.class);
+    for (Need need : values()) {
+      boolean asked =
+          switch (need) {
+            case LAST -> selection.keep() == Keep.LAST;
+            case COUNTS -> writing.count() || writing.order().equals(Order.COUNT);
+            case ONLY -> selection.only() != Only.ALL;
+            case LISTS -> !selection.exclude().isEmpty() || !selection.intersect().isEmpty();
+            case HISTORY -> selection.history() != null;
+            case SORTED -> writing.sorted();
+            case DUPLICATES -> writing.duplicates() != null;
+          };
+      if (asked) {
+        needs.add(need);
+      }
+    }
+    return needs;
+  }
+
+  /**
+   * Whether some of these needs make a verdict depend on a key's other occurrences, or on lists.
+   */
+  public static boolean tallies(Set<Need> needs) {
+    return !Collections.disjoint(needs, EnumSet.of(LAST, COUNTS, ONLY, LISTS));
+  }
+
+  /** The option that asks for it. */
+  public String option() {
+    return option;
+  }
+}

@@ -1,0 +1,217 @@
+package org.urlonce.decide;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import org.apache.commons.io.function.IOFunction;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.spill.PagePool;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleReader;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
+
+/**
+ * The sieve's second step, for one thread: finds the entries of a partition that share a
+ * fingerprint.
+ *
+ * <p>Every occurrence but the earliest gets a <i>link</i> from an earlier one, which is to send it
+ * its key. That is the occurrence just before it wherever the entries come in order, so a popular
+ * key is on its way only once for each thread, and not once for each repeat.
+ *
+ * <pre>
+ * slot = fingerprint, number of its group plus one; 0 if it is free
+ * </pre>
+ *
+ * Entries that the table has no room for are partitioned again. Each round settles a table's worth.
+ */
+final class Pairer {
+  private static final int BATCH = 512;
+  private static final int OVERFLOW_BITS = 4;
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+
+  private final PagePool pool;
+  private final ChunkShuffle.Port links;
+  private final @Nullable GroupTallies tallies;
+  private final int mostSlots;
+  private final Bytes buffer = new Bytes();
+  private final Slice entries = new Slice();
+  private final int[] repeatGroups = new int[BATCH + 1];
+  private final long[] repeatPositions = new long[BATCH + 1];
+
+  private long[] slots = {};
+  private int slotCount;
+  private int groups;
+
+  /** For each group, its earliest position and the one that came last. */
+  private long[] firsts = {};
+
+  private long[] latests = {};
+  private long marker;
+
+  /**
+   * Pairs in a table of at most so many bytes.
+   *
+   * @param tallies sums up the groups too, or null if the job needs no sums
+   */
+  Pairer(PagePool pool, int bytes, ChunkShuffle.Port links, @Nullable GroupTallies tallies) {
+    this.pool = pool;
+    this.links = links;
+    this.tallies = tallies;
+    int bytesPerGroup = 2 * Long.BYTES + (tallies == null ? 0 : GroupTallies.BYTES_PER_GROUP);
+    this.mostSlots =
+        Integer.highestOneBit(
+            Budget.clamp(
+                bytes / (Long.BYTES + bytesPerGroup * 3 / 4), 16, 1 << FingerprintWriter.LOW_BITS));
+  }
+
+  /** Pairs the entries that a reader gives, of which there are at most so many. */
+  void pair(IOFunction<Bytes, ShuffleReader> partition, long count) throws IOException {
+    Deque<Shuffle> leftOver = new ArrayDeque<>();
+    try (Closer closer = new Closer()) {
+      fill(partition.apply(buffer), count, leftOver, closer);
+      while (!leftOver.isEmpty()) {
+        Shuffle rest = leftOver.getFirst();
+        int[] addresses = rest.largestFirst();
+        if (addresses.length == 0) {
+          leftOver.pop().close();
+        } else {
+          fill(
+              rest.take(addresses[0], buffer),
+              rest.bytes(addresses[0]) / Long.BYTES,
+              leftOver,
+              closer);
+        }
+      }
+    }
+  }
+
+  private void fill(ShuffleReader reader, long count, Deque<Shuffle> leftOver, Closer closer)
+      throws IOException {
+    int capacity = resize(count);
+    FingerprintWriter overflow = null;
+    while (reader.next(entries)) {
+      while (!entries.isEmpty() && groups < capacity) {
+        link(insert(Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES)));
+      }
+      if (!entries.isEmpty()) {
+        if (overflow == null) {
+          leftOver.push(closer.add(new Shuffle(pool)));
+          overflow = new FingerprintWriter(leftOver.getFirst(), 1 << OVERFLOW_BITS);
+        }
+        divert(overflow, leftOver.size());
+      }
+    }
+    if (overflow != null) {
+      overflow.finish();
+    }
+    if (tallies != null) {
+      tallies.drain(groups);
+    }
+  }
+
+  /** Empties the table, and sizes it to stay in the cache. Returns how many groups it holds. */
+  private int resize(long count) {
+    slotCount = (int) Math.min(mostSlots, Long.highestOneBit(Math.max(8, count + count / 2)) * 2);
+    int capacity = slotCount / 4 * 3;
+    if (slots.length < slotCount) {
+      slots = Heap.longs(slotCount);
+      firsts = Heap.longs(capacity + 1);
+      latests = Heap.longs(capacity + 1);
+    } else {
+      Arrays.fill(slots, 0, slotCount, 0);
+    }
+    if (tallies != null) {
+      tallies.reserve(capacity);
+    }
+    groups = 0;
+    return capacity;
+  }
+
+  /**
+   * Puts so many entries in the table, and returns how many were repeats. Whether one is cannot be
+   * predicted, so both outcomes are written, and only the counts depend on it.
+   */
+  private int insert(int count) {
+    byte[] bytes = entries.array;
+    long[] slots = this.slots;
+    int groups = this.groups;
+    int repeats = 0;
+    int end = entries.from + count * Long.BYTES;
+    for (int at = entries.from; at < end; at += Long.BYTES) {
+      long entry = Words.getLong(bytes, at);
+      if (FingerprintWriter.isMarker(entry)) {
+        marker = entry;
+        continue;
+      }
+      long position = FingerprintWriter.position(marker, entry);
+      int index = seek(entry);
+      long slot = slots[index];
+      long known = (slot | -slot) >> 63;
+      slots[index] = slot | (~known & (FingerprintWriter.fingerprint(entry) | (groups + 1)));
+      firsts[groups] = position;
+      latests[groups] = position;
+      repeatGroups[repeats] = (int) (slot & FingerprintWriter.LOW) - 1;
+      repeatPositions[repeats] = position;
+      repeats -= (int) known;
+      groups += 1 + (int) known;
+    }
+    entries.from = end;
+    this.groups = groups;
+    return repeats;
+  }
+
+  /** With a full table, links the repeats of what it holds, and sends the rest on. */
+  private void divert(FingerprintWriter overflow, int depth) throws IOException {
+    for (; !entries.isEmpty(); entries.from += Long.BYTES) {
+      long entry = Words.getLong(entries.array, entries.from);
+      if (FingerprintWriter.isMarker(entry)) {
+        marker = entry;
+        continue;
+      }
+      long position = FingerprintWriter.position(marker, entry);
+      long slot = slots[seek(entry)];
+      if (slot != 0) {
+        link((int) (slot & FingerprintWriter.LOW) - 1, position);
+      } else {
+        long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * depth) * MIX;
+        overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), entry, position);
+      }
+    }
+  }
+
+  /** The slot that has an entry's fingerprint, or else the free one where it goes. */
+  private int seek(long entry) {
+    int mask = slotCount - 1;
+    int index = (int) (entry >>> FingerprintWriter.LOW_BITS) & mask;
+    for (long slot;
+        (slot = slots[index]) != 0 && FingerprintWriter.fingerprint(slot ^ entry) != 0; ) {
+      index = (index + 1) & mask;
+    }
+    return index;
+  }
+
+  private void link(int repeats) throws IOException {
+    for (int i = 0; i < repeats; i++) {
+      link(repeatGroups[i], repeatPositions[i]);
+    }
+  }
+
+  /** A link is filed under the earlier record, and holds the distance to the later one. */
+  private void link(int group, long position) throws IOException {
+    long first = firsts[group];
+    long latest = latests[group];
+    if (tallies != null) {
+      tallies.add(group, first, position);
+    }
+    long other = latest < position ? latest : first;
+    firsts[group] = Math.min(first, position);
+    latests[group] = position;
+    links.post(Math.min(other, position), Math.abs(position - other));
+  }
+}

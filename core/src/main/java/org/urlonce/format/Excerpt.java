@@ -1,0 +1,82 @@
+package org.urlonce.format;
+
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.UrlRules;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/**
+ * The layout of records that a method has taken out of their source, to hand them on. Each is
+ * framed, so that it is read back as it was, whatever stands beside it.
+ *
+ * <pre>
+ * record = length of the text, doubled, plus one if it is broken; length of the trailer; text; trailer
+ * </pre>
+ *
+ * The trailer is the line end and a zero, which keeps a CR apart from the next frame.
+ *
+ * @param original the layout that the records had
+ */
+public record Excerpt(Layout original) implements Layout {
+  /** For finished keys. */
+  public static final Excerpt KEYS = new Excerpt(new Layout.Plain(Format.RAW, UrlRules.BYTES));
+
+  /** Adds the frame of a key, which the key must follow. */
+  public static Bytes addFrame(Slice key, Bytes out) {
+    return out.addVarLong(2L * key.length()).add(0);
+  }
+
+  /** Adds a record with its frame. */
+  public static Bytes addRecord(Records records, int record, Bytes out) {
+    Bytes bytes = records.bytes();
+    int start = records.start(record);
+    int end = records.end(record);
+    int next =
+        Lines.isEnd(bytes.array()[end]) ? Lines.after(bytes.array(), end, bytes.length()) : end;
+    out.addVarLong(2L * (end - start) + (records.isBroken(record) ? 1 : 0)).add(next - end + 1);
+    return out.add(bytes.array(), start, next).add(0);
+  }
+
+  @Override
+  public Format format() {
+    return original.format();
+  }
+
+  @Override
+  public @Nullable KeyFinder newKeyFinder() {
+    return original.newKeyFinder();
+  }
+
+  @Override
+  public Splitter newSplitter() {
+    return new Splitter() {
+      @Override
+      public int cut(byte[] bytes, int length, int wanted, boolean last) {
+        throw new UnsupportedOperationException("an excerpt is written in whole chunks");
+      }
+
+      @Override
+      public int guessStart(byte[] bytes, int length, boolean last) {
+        throw new UnsupportedOperationException("an excerpt is written in whole chunks");
+      }
+
+      @Override
+      public void split(Records records) {
+        records.clear();
+        records.markGap();
+        for (Slice rest = new Slice().set(records.bytes()); !rest.isEmpty(); ) {
+          long frame = rest.takeVarLong();
+          int trailer = rest.takeVarInt();
+          int end = rest.from + (int) (frame >> 1);
+          if ((frame & 1) == 0) {
+            records.add(rest.from, end);
+          } else {
+            records.addBroken(rest.from, end);
+          }
+          rest.from = end + trailer;
+        }
+      }
+    };
+  }
+}

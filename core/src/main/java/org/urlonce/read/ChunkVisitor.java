@@ -1,0 +1,29 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+
+/** One thread's work in a pass over the chunks. */
+public interface ChunkVisitor {
+  void visit(Chunk chunk) throws IOException;
+
+  /** Called after this thread's last chunk. */
+  default void finish() throws IOException {}
+
+  /** A visitor that does this one's work, and then that of another. */
+  default ChunkVisitor then(ChunkVisitor next) {
+    ChunkVisitor first = this;
+    return new ChunkVisitor() {
+      @Override
+      public void visit(Chunk chunk) throws IOException {
+        first.visit(chunk);
+        next.visit(chunk);
+      }
+
+      @Override
+      public void finish() throws IOException {
+        first.finish();
+        next.finish();
+      }
+    };
+  }
+}

@@ -1,0 +1,97 @@
+package org.urlonce.run;
+
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import org.urlonce.Listener;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.Slice;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.read.SourceReaders;
+
+/**
+ * A guess at the distinct keys of some files, from their first records. Of the later half of those,
+ * the share that is new is taken to hold for the rest.
+ *
+ * @param newShare that share
+ * @param keys how many distinct keys that makes
+ * @param keyBytes the mean length of a key
+ * @param recordBytes the mean length of a record
+ */
+record KeySample(double newShare, double keys, double keyBytes, double recordBytes) {
+  private static final int RECORDS = 16 << 10;
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  /** Reads at most this part of the files. */
+  private static final int SHARE = 32;
+
+  /**
+   * Samples the inputs, which must be recognised files with about so much text. Lists are taken to
+   * be all new.
+   */
+  static KeySample of(Catalog catalog, List<Source> sources, Limits limits, long textBytes)
+      throws IOException {
+    Limits small =
+        new Limits(
+            Math.min(CHUNK_BYTES, limits.chunkBytes()),
+            limits.recordBytes(),
+            limits.keyBytes(),
+            limits.windowBytes(),
+            1);
+    Counter counter = new Counter();
+    try (SourceReaders readers =
+        new SourceReaders(sources.stream().filter(Source::isMain).toList(), small)) {
+      new ChunkReader(readers, catalog, small, 1, Listener.SILENT)
+          .stream(
+              () -> counter.records < RECORDS && counter.bytes <= textBytes / SHARE, () -> counter);
+    }
+    int records = Math.max(1, counter.records);
+    double recordBytes = Math.max(1, (double) counter.bytes / records);
+    double newShare =
+        (double) counter.isNew.get(records / 2, records).cardinality() / (records - records / 2);
+    long listBytes =
+        sources.stream().filter(source -> !source.isMain()).mapToLong(Source::size).sum();
+    double keyBytes = Math.max(1, (double) counter.keyBytes / records);
+    return new KeySample(
+        newShare,
+        counter.isNew.cardinality() + newShare * textBytes / recordBytes + listBytes / keyBytes,
+        keyBytes,
+        recordBytes);
+  }
+
+  /** Tells keys apart by their hashes, which is near enough. */
+  private static final class Counter implements ChunkVisitor {
+    private final KeyHash hash = KeyHash.random();
+    private final long[] seen = new long[2 * RECORDS];
+    private final BitSet isNew = new BitSet();
+    private int records;
+    private long bytes;
+    private long keyBytes;
+
+    @Override
+    public void visit(Chunk chunk) {
+      Slice key = new Slice();
+      for (int record = 0; record < chunk.count() && records < RECORDS; record++) {
+        boolean hasKey = chunk.key(record, key);
+        isNew.set(records++, !hasKey || add(hash.of(key) | 1));
+        keyBytes += hasKey ? key.length() : 0;
+        bytes += chunk.records().end(record) - chunk.records().start(record) + 1;
+      }
+    }
+
+    private boolean add(long hashed) {
+      int index = (int) (hashed >>> 32) & (seen.length - 1);
+      while (seen[index] != 0 && seen[index] != hashed) {
+        index = (index + 1) & (seen.length - 1);
+      }
+      boolean added = seen[index] == 0;
+      seen[index] = hashed;
+      return added;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package org.urlonce.run;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
+import org.urlonce.History;
+import org.urlonce.Input;
+import org.urlonce.Job;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.Writing;
+import org.urlonce.read.FileSource;
+import org.urlonce.read.Source;
+
+/** Refuses a job whose outputs would destroy an input, a store, or each other. */
+final class Overlaps {
+  private Overlaps() {}
+
+  /** The checks that need no list of the sources, and come before anything is made. */
+  static void checkPlaces(Job job) throws IOException {
+    Writing writing = job.writing();
+    List<Input> inputs =
+        Stream.of(job.inputs(), job.selection().exclude(), job.selection().intersect())
+            .flatMap(List::stream)
+            .toList();
+    for (Path report : reports(job)) {
+      if (inputs.stream().anyMatch(Overlaps::isStandard) && isRedirected("/dev/stdin", report)) {
+        throw new UsageException(report + ": it is standard input too, and would be replaced");
+      } else if (isStandard(writing.output()) && isRedirected("/dev/stdout", report)) {
+        throw new UsageException(
+            report + ": it is standard output too, and two outputs cannot go to the same place");
+      }
+    }
+    History history = job.selection().history();
+    if (history == null) {
+      return;
+    }
+    if (history.directory().isPresent()) {
+      keepApart(
+          real(history.directory().get()),
+          inputs,
+          Stream.concat(reports(job).stream(), writing.output().place().stream()).toList());
+    }
+    if (writing.output() instanceof Output.FileOutput file
+        && Files.isRegularFile(file.path())
+        && Files.size(file.path()) > 0) {
+      throw new UrlOnceException(
+          file.path()
+              + ": is not empty, and the store may count its URLs as seen, so replacing it could lose them for good; name a new file");
+    }
+  }
+
+  /** The records may replace a source. The duplicates and the totals may not. */
+  static void checkSources(Job job, List<Source> sources) throws IOException {
+    for (Path report : reports(job)) {
+      for (Source source : Files.isRegularFile(report) ? sources : List.<Source>of()) {
+        if (source instanceof FileSource file && Files.isSameFile(report, file.path())) {
+          throw new UsageException(
+              report
+                  + ": "
+                  + (report.equals(job.writing().stats()) ? "--stats" : "--duplicates")
+                  + " would replace an input");
+        }
+      }
+    }
+  }
+
+  private static List<Path> reports(Job job) {
+    return Stream.of(job.writing().duplicates(), job.writing().stats())
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private static void keepApart(Path store, List<Input> inputs, List<Path> outputs)
+      throws IOException {
+    for (Path output : outputs) {
+      if (real(output).startsWith(store) || store.startsWith(real(output))) {
+        throw new UsageException(
+            output + ": an output and the store cannot lie one inside the other");
+      }
+    }
+    for (Input input : inputs) {
+      if (input instanceof Input.FileInput file
+          && store.startsWith(real(file.path()))
+          && !isHidden(real(file.path()).relativize(store))) {
+        throw new UsageException(
+            file.path() + ": the store lies in it, and would be read as input");
+      }
+    }
+  }
+
+  private static boolean isStandard(Input input) {
+    return input instanceof Input.StreamInput pipe
+        && (pipe.stream().equals(System.in)
+            || (pipe.stream() instanceof FileInputStream file
+                && has(file::getFD, FileDescriptor.in)));
+  }
+
+  private static boolean isStandard(Output output) {
+    return output instanceof Output.StreamOutput pipe
+        && (pipe.stream().equals(System.out)
+            || (pipe.stream() instanceof FileOutputStream file
+                && has(file::getFD, FileDescriptor.out)));
+  }
+
+  private static boolean has(IOSupplier<FileDescriptor> stream, FileDescriptor standard) {
+    return stream.asSupplier().get().equals(standard);
+  }
+
+  /** A name such as /dev/stdout is written through its descriptor, so nothing is replaced. */
+  private static boolean isRedirected(String stream, Path file) throws IOException {
+    return !file.startsWith("/dev")
+        && Files.isRegularFile(file)
+        && Files.isRegularFile(Path.of(stream))
+        && Files.isSameFile(file, Path.of(stream));
+  }
+
+  private static boolean isHidden(Path relative) {
+    return IntStream.range(0, relative.getNameCount())
+        .anyMatch(i -> relative.getName(i).toString().startsWith("."));
+  }
+
+  /** Unlike toRealPath, this resolves the links in a path that does not exist yet. */
+  private static Path real(Path path) throws IOException {
+    return path.toFile().getCanonicalFile().toPath();
+  }
+}

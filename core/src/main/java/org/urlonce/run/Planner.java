@@ -1,0 +1,235 @@
+package org.urlonce.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.urlonce.Job;
+import org.urlonce.Method;
+import org.urlonce.Order;
+import org.urlonce.UsageException;
+import org.urlonce.decide.BitmapMethod;
+import org.urlonce.decide.CountingMethod;
+import org.urlonce.decide.Deduplicator;
+import org.urlonce.decide.GroupingMethod;
+import org.urlonce.decide.MemoryMethod;
+import org.urlonce.decide.Need;
+import org.urlonce.decide.SieveMethod;
+import org.urlonce.decide.Workspace;
+import org.urlonce.group.KeyTable;
+import org.urlonce.group.Partitioner;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.Source;
+import org.urlonce.sort.Sorter;
+import org.urlonce.sort.Sorting;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+
+/**
+ * Picks the methods for a job, from what each says that it serves. Where one runs out of room, the
+ * next goes on. No other class knows which method can do what.
+ */
+final class Planner {
+  /** More runs at once would make each read of them small. */
+  private static final int MOST_FAN_IN = 512;
+
+  /** Up to this size, the table in memory is done before the sieve would be warm. */
+  private static final int SMALL_INPUT = 8 << 20;
+
+  /**
+   * Where more than this share of the records are new, the sieve is quicker than the table in
+   * memory.
+   */
+  private static final double MANY_NEW = 0.2;
+
+  /** Guesses at the text in a compressed file, for each of its bytes, and in a pipe. */
+  private static final int PACKING_RATIO = 4;
+
+  private static final long PIPE_BYTES = 4L << 30;
+
+  /** The ways to do a job, with the names that the totals give them. */
+  enum Way {
+    MEMORY("memory", MemoryMethod.SERVES),
+    COUNTING("memory", CountingMethod.SERVES),
+    SIEVE("sieve", SieveMethod.SERVES),
+    PARTITION("partition", GroupingMethod.SERVES),
+    SORT("sort", GroupingMethod.SERVES),
+    BITMAP("bitmap", BitmapMethod.SERVES);
+
+    final String label;
+
+    @SuppressWarnings("ImmutableEnumChecker") // They are unmodifiable sets.
+    private final Set<Need> serves;
+
+    Way(String label, Set<Need> serves) {
+      this.label = label;
+      this.serves = serves;
+    }
+  }
+
+  private final Job job;
+  private final Method method;
+  private final Set<Need> needs;
+
+  /** Refuses a named method that does not serve the job, and its options without it. */
+  Planner(Job job) {
+    this.job = job;
+    this.method = job.resources().method();
+    this.needs = Need.of(job);
+    for (Need need : method == Method.AUTO ? Set.<Need>of() : needs) {
+      if (!named().serves.contains(need)) {
+        String can = method == Method.BITMAP ? " writes first occurrences in input order, and" : "";
+        throw new UsageException(
+            "--method "
+                + method
+                + can
+                + " cannot serve "
+                + need.option()
+                + "; leave one of them out");
+      }
+    }
+    if (job.resources().fanIn() != null && method != Method.SORT && !needs.contains(Need.SORTED)) {
+      throw new UsageException("--fan-in needs --method sort or --sort");
+    }
+  }
+
+  /** About how much text there is in some sources. */
+  static long expectedBytes(List<Source> sources) {
+    return sources.stream()
+        .mapToLong(
+            source ->
+                source.isPipe()
+                    ? PIPE_BYTES
+                    : source.size() * (source.isCompressed() ? PACKING_RATIO : 1))
+        .sum();
+  }
+
+  /**
+   * Whether each record's fate follows from those before it, so that the input may be done in
+   * batches.
+   */
+  boolean worksInBatches() {
+    return EnumSet.of(Need.LISTS, Need.HISTORY, Need.DUPLICATES).containsAll(needs);
+  }
+
+  /** Whether a way's records reach the output while the input is still open. */
+  boolean streams(Way way) {
+    return way == Way.MEMORY && !needs.contains(Need.SORTED);
+  }
+
+  /**
+   * Sorting brings equal keys together anyway. That is enough unless the order needs the counts
+   * first, the duplicates are wanted in input order, or a history needs keys in its own order.
+   */
+  boolean oneSortDoesAll() {
+    return needs.contains(Need.SORTED)
+        && (method == Method.AUTO || method == Method.SORT)
+        && !job.writing().order().equals(Order.COUNT)
+        && !needs.contains(Need.DUPLICATES)
+        && !needs.contains(Need.HISTORY);
+  }
+
+  /** The ways to try, in turn. The last never gives up. */
+  List<Way> ways(Catalog catalog, List<Source> sources, Workspace work) throws IOException {
+    if (method != Method.AUTO) {
+      return named() == Way.SIEVE ? List.of(Way.SIEVE, Way.PARTITION) : List.of(named());
+    } else if (!serves(Way.SIEVE)) {
+      return List.of(Way.SORT);
+    }
+    List<Way> ways = new ArrayList<>();
+    Way inMemory = serves(Way.MEMORY) ? Way.MEMORY : Way.COUNTING;
+    if (serves(inMemory) && isWorthATry(inMemory, catalog, sources, work)) {
+      ways.add(inMemory);
+    }
+    // With tallies the sieve reads three times, and partition twice. Decoding costs more than
+    // spilling.
+    if (!Need.tallies(needs)
+        || sources.stream()
+            .noneMatch(source -> source.isMain() && !source.isPipe() && source.isCompressed())) {
+      ways.add(Way.SIEVE);
+    }
+    ways.add(Way.PARTITION);
+    return ways;
+  }
+
+  /** The phases of the job, if this way finishes it. */
+  List<String> phases(Way way) {
+    List<String> phases =
+        new ArrayList<>(
+            switch (way) {
+              case MEMORY, BITMAP -> List.of(ChunkReader.READING);
+              case COUNTING -> List.of(ChunkReader.READING, ChunkReader.WRITING);
+              case SIEVE -> SieveMethod.phases(needs);
+              case PARTITION ->
+                  List.of(ChunkReader.READING, Partitioner.COMPARING, ChunkReader.WRITING);
+              case SORT ->
+                  oneSortDoesAll()
+                      ? List.of(ChunkReader.READING)
+                      : List.of(ChunkReader.READING, Sorter.MERGING, ChunkReader.WRITING);
+            });
+    if (needs.contains(Need.SORTED)) {
+      phases.add(Sorter.MERGING);
+    }
+    return phases;
+  }
+
+  Deduplicator start(Way way, Workspace work) {
+    return switch (way) {
+      case MEMORY -> new MemoryMethod(work);
+      case COUNTING -> new CountingMethod(work);
+      case SIEVE -> new SieveMethod(work);
+      case PARTITION -> partition(work);
+      case SORT -> new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)));
+      case BITMAP -> BitmapMethod.of(work);
+    };
+  }
+
+  Sorter sorter(TempSpace space, Budget budget, boolean descending) {
+    int fanIn = requireNonNullElse(job.resources().fanIn(), MOST_FAN_IN);
+    return new Sorter(
+        space, budget, new Sorting(job.selection().keep(), descending, fanIn), job.listener());
+  }
+
+  /**
+   * A pipe should stream, and a compressed file be decoded only once, so those always get a try.
+   * Plain files get one if they are small, or if their first records promise few distinct keys.
+   */
+  private boolean isWorthATry(Way way, Catalog catalog, List<Source> sources, Workspace work)
+      throws IOException {
+    long bytes = work.expectedBytes();
+    if (sources.stream().anyMatch(source -> source.isPipe() || source.isCompressed())
+        || bytes <= Math.min(SMALL_INPUT, work.budget().bytes())) {
+      return true;
+    }
+    KeySample sample = KeySample.of(catalog, sources, work.reader().limits(), bytes);
+    return way == Way.MEMORY
+        ? sample.newShare() < MANY_NEW
+            && sample.keys() * (sample.keyBytes() + KeyTable.BYTES_PER_KEY) < work.budget().bytes()
+        : sample.keys()
+                * (sample.recordBytes() + 2 * sample.keyBytes() + CountingMethod.BYTES_PER_KEY)
+            < CountingMethod.capacity(work.budget());
+  }
+
+  private Deduplicator partition(Workspace work) {
+    Partitioner partitioner =
+        new Partitioner(
+            work.space(), work.budget(), job.selection().keep(), work.hashes(), job.listener());
+    return new GroupingMethod(
+        work,
+        needs.contains(Need.HISTORY)
+            ? List.of(partitioner, sorter(work.space(), work.budget().share(0.3), false))
+            : List.of(partitioner));
+  }
+
+  private Way named() {
+    return Way.valueOf(method.name());
+  }
+
+  private boolean serves(Way way) {
+    return way.serves.containsAll(needs);
+  }
+}

@@ -1,0 +1,84 @@
+package org.urlonce.write;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.codec.Compressor;
+import org.urlonce.disk.DiskFile;
+import org.urlonce.publish.Folder;
+import org.urlonce.work.Turnstile;
+
+/** One file of an output. It is made by its first write, and its writes take turns. */
+final class OutputFile implements Closeable {
+  private final Folder folder;
+  private final String name;
+  private final Compression compression;
+  private final int threads;
+  private final Turnstile order = new Turnstile();
+  private long tickets;
+  private volatile @Nullable OutputStream stream;
+  private @Nullable Compressor compressor;
+
+  OutputFile(Folder folder, String name, Compression compression, int threads) {
+    this.folder = folder;
+    this.name = name;
+    this.compression = compression;
+    this.threads = threads;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** A place in the file's order, for one write or for its end. */
+  long nextTicket() {
+    return tickets++;
+  }
+
+  /**
+   * Compresses or copies some text beside the other threads, and then writes it in its turn.
+   *
+   * @param room the calling thread's own, for compressed bytes
+   * @param direct the calling thread's own. The JDK would copy an array to such a buffer anyway,
+   *     but during the turn.
+   */
+  void write(long ticket, Slice text, Bytes room, ByteBuffer direct) throws IOException {
+    // Only the first write sets the stream, so a thread that does not see it yet just goes the slow
+    // way.
+    if (compression == Compression.NONE
+        && stream instanceof DiskFile file
+        && text.length() <= direct.capacity()) {
+      direct.clear().put(text.array, text.from, text.length()).flip();
+      order.inTurn(ticket, () -> file.write(direct));
+    } else {
+      Slice prepared = Compressor.prepare(compression, text, room.clear());
+      order.inTurn(ticket, () -> compressor().write(text, prepared));
+    }
+  }
+
+  /** Ends the file, after all writes with earlier tickets. */
+  void finish(long ticket) throws IOException {
+    order.await(ticket);
+    compressor().finish();
+    close();
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(compressor, stream);
+  }
+
+  private Compressor compressor() throws IOException {
+    if (compressor == null) {
+      stream = folder.create(name);
+      compressor = new Compressor(compression, stream, threads);
+    }
+    return compressor;
+  }
+}

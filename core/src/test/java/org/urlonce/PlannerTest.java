@@ -1,0 +1,106 @@
+package org.urlonce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Which method does which job, and what it spills. */
+@Timeout(120)
+class PlannerTest {
+  private static final Size MEMORY = Size.mebibytes(8);
+
+  @TempDir Path folder;
+
+  static Stream<UnaryOperator<JobBuilder>> tallies() {
+    return Stream.of(
+        job -> job.count(true),
+        job -> job.only(Only.REPEATED),
+        job -> job.keep(Keep.LAST),
+        job -> job.count(true).order(Order.COUNT));
+  }
+
+  @ParameterizedTest
+  @MethodSource("tallies")
+  void aThousandKeysNeedNoTemporaryFileHoweverOftenTheyCome(UnaryOperator<JobBuilder> options)
+      throws IOException {
+    String urls = Fixtures.urls(1000, 1000).repeat(1200);
+    for (Input input : List.of(file(urls), Fixtures.text("pipe", urls))) {
+      Totals totals = run(options.apply(Job.builder().input(input)));
+      assertThat(totals.kept()).isEqualTo(1000);
+      assertThat(totals.tempBytes()).isZero();
+    }
+  }
+
+  @Test
+  void filesWithManyKeysGoStraightToTheSieveWhichSpillsNoneOfThem() throws IOException {
+    String urls = Fixtures.urls(100_000, 100_000).replace("\n", "/a/long/path".repeat(10) + "\n");
+    Totals totals = run(Job.builder().input(file(urls)));
+    assertThat(totals.method()).isEqualTo("sieve");
+    assertThat(totals.tempBytes()).isZero();
+  }
+
+  @Test
+  void aWrongGuessIsHandedOver() throws IOException {
+    String urls =
+        Fixtures.urls(100_000, 10)
+            + Fixtures.urls(100_000, 100_000).replace("\n", "/a/long/path".repeat(10) + "\n");
+    List<List<String>> plans = new ArrayList<>();
+    Listener listener =
+        new Listener() {
+          @Override
+          public void plan(List<String> phases) {
+            plans.add(phases);
+          }
+        };
+    assertThat(run(Job.builder().input(file(urls)).listener(listener)).kept()).isEqualTo(100_010);
+    assertThat(plans).containsExactly(List.of("reading"), List.of("reading", "pairing", "writing"));
+  }
+
+  @Test
+  void aPopularKeyIsNotSpilledForEachRepeat() throws IOException {
+    String popular = "https://example.com/" + "p".repeat(400) + "\n";
+    Totals totals =
+        run(
+            Job.builder()
+                .input(file(Fixtures.urls(50_000, 50_000).replace("\n", "\n" + popular)))
+                .method(Method.SIEVE));
+    assertThat(totals.kept()).isEqualTo(50_001);
+    assertThat(totals.tempBytes()).isZero();
+  }
+
+  @Test
+  void aNamedMethodSaysWhatItCannotServe() {
+    JobBuilder job =
+        Fixtures.reading("in", "a")
+            .method(Method.SIEVE)
+            .seen(new MemoryHistory(UrlRules.BYTES, List.of()));
+    assertThatThrownBy(() -> run(job))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContainingAll("--method sieve", "--seen");
+  }
+
+  private Input file(String content) throws IOException {
+    return Input.file(Files.writeString(folder.resolve("in"), content));
+  }
+
+  private Totals run(JobBuilder job) throws IOException {
+    return UrlOnce.run(
+        job.memory(MEMORY)
+            .threads(2)
+            .output(Output.stream("out", OutputStream.nullOutputStream()))
+            .build());
+  }
+}

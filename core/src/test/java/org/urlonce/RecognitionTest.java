@@ -1,0 +1,202 @@
+package org.urlonce;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.urlonce.Fixtures.outputOf;
+import static org.urlonce.Fixtures.reading;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a file is: what is refused, and what must not be. */
+@Timeout(60)
+class RecognitionTest {
+  private static final String URLS = Fixtures.urls(300, 300);
+
+  @TempDir Path folder;
+
+  static Stream<Arguments> refused() throws IOException {
+    byte[] noise = new byte[5000];
+    new Random(1).nextBytes(noise);
+    String binary = new String(noise, ISO_8859_1);
+    return Stream.of(
+        Arguments.of("lz4", "\4\"M\u0018" + binary),
+        Arguments.of("snappy", "\u00ff\6\0\0sNaPpY" + URLS),
+        Arguments.of(".Z", "\u001f\u009d\u0090" + URLS),
+        Arguments.of("7z", "7z\u00bc\u00af'\u001c" + URLS),
+        Arguments.of("tar", "urls" + "\0".repeat(253) + "ustar\0" + "\0".repeat(249) + URLS),
+        Arguments.of("zip", "PK\3\4" + URLS),
+        Arguments.of("Parquet", "PAR1\u0015\0" + URLS),
+        Arguments.of(
+            "inside an archive",
+            new String(
+                Fixtures.pack(Compression.GZIP, Fixtures.pack(Compression.ZSTD, noise)),
+                ISO_8859_1)),
+        Arguments.of("not text", binary),
+        Arguments.of("UTF-16", new String(URLS.getBytes(UTF_16LE), ISO_8859_1)),
+        Arguments.of("UTF-16", new String("a\n".getBytes(UTF_16BE), ISO_8859_1)),
+        Arguments.of("UTF-32", new String(URLS.getBytes("UTF-32LE"), ISO_8859_1)),
+        Arguments.of("NUL", URLS.replace('\n', '\0')),
+        Arguments.of("WARC", "WARC/1.0\r\nWARC-Type: warcinfo\r\n\r\n"),
+        Arguments.of(
+            "sitemap",
+            "\n\n<?xml version=\"1.0\"?>\n<!-- made by hand -->\n<urlset xmlns=\"x\">\n<url><loc>a</loc></url></urlset>"),
+        Arguments.of("sitemap", "<sitemapindex><sitemap><loc>a</loc></sitemap></sitemapindex>"),
+        Arguments.of("XML", "<?xml version=\"1.0\"?>\n<rss/>\n"),
+        Arguments.of("XML", "<links>\n <link>a</link>\n <link>a</link>\n</links>\n"),
+        Arguments.of("HTML", "<!DOCTYPE html>\n<title>Not found</title>\n"),
+        Arguments.of("HTML", "<HTML>\r\n<p>Not found\r\n"),
+        Arguments.of("JSON array", "[\n  {\n    \"url\": \"a\"\n  }\n]\n"),
+        Arguments.of("JSON array", "[" + "\"https://example.com/\",".repeat(30_000) + "\"a\"]"),
+        Arguments.of("JSON array", "[[\"original\"],\n[\"a\"]]\n"),
+        Arguments.of("JSON document", "{\n  \"urls\": [\n" + "\"a\",\n".repeat(9000) + "\"a\"]}"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("refused")
+  void whatIsNotUnderstoodIsRefusedAsInputOrListAndLosesNothing(String what, String content)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve("odd"), content, ISO_8859_1);
+    MemoryHistory history = new MemoryHistory(UrlRules.BYTES, List.of());
+    for (JobBuilder job :
+        List.of(
+            reading("odd", content).seen(history),
+            reading("in", "a").exclude(Input.file(file)),
+            reading("in", "a").intersect(Fixtures.text("odd", content)))) {
+      assertThatThrownBy(() -> outputOf(job))
+          .isInstanceOf(UrlOnceException.class)
+          .hasMessageContainingAll("odd: this is ", what)
+          .hasMessageNotContaining("\n");
+    }
+    assertThatThrownBy(
+            () ->
+                UrlOnce.run(
+                    Job.builder().input(Input.file(file)).output(Output.file(file)).build()))
+        .hasMessageContaining(what);
+    assertThat(Files.readString(file, ISO_8859_1)).isEqualTo(content);
+    assertThat(history.committed).isEmpty();
+    assertThat(outputOf(Job.builder().input(Input.file(file)).format(Format.RAW))).isNotEmpty();
+    assertThat(outputOf(reading("in", "mine").exclude(Input.file(file)).listFormat(Format.LINES)))
+        .isEqualTo("mine\n");
+  }
+
+  static Stream<String> plainLines() {
+    return Stream.concat(
+        Stream.of(
+            "https://example.com/a\0b",
+            "\0https://example.com/",
+            "https://example.com/caf\u00e9",
+            "\u001b[32mhttps://example.com/\u001b[0m",
+            "https://example.com/\u0001200\u0001text",
+            "[info] https://example.com/",
+            "[1] https://example.com/",
+            "[2024-01-01 10:00] https://example.com/",
+            "[::1]:80/a",
+            "[\"https://example.com/\", 200]",
+            "[section]",
+            "{host}/a",
+            "{\"url\":\"a\"}",
+            "<https://example.com/>",
+            "<https://example.com/a> <https://example.com/b> \"c\" .",
+            "<loc>https://example.com/</loc>",
+            "<a href=\"https://example.com/\"><b>Home</b></a>",
+            "<none>",
+            "<!-- links -->",
+            "WARC/index",
+            "%PDF",
+            "ustar".repeat(100)),
+        Stream.of("Shift_JIS", "GBK", "KOI8-R", "ISO-2022-JP")
+            .map(
+                charset ->
+                    new String(
+                        "https://example.com/\u043f\u0443\u0442\u044c/\u65e5\u672c"
+                            .getBytes(Charset.forName(charset)),
+                        ISO_8859_1)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("plainLines")
+  void anOddLineIsStillALine(String line) throws IOException {
+    assertThat(outputOf(reading("list.br", line + "\n" + line + "\n" + URLS)))
+        .isEqualTo(line + "\n" + URLS);
+    assertThat(outputOf(reading("in", line + "\n" + line + "\n"))).isEqualTo(line + "\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.json", "a.jl", "a.txt", "a.csv", "standard input"})
+  void withAKeyJsonIsKnownByItsContent(String name) throws IOException {
+    assertThat(
+            outputOf(
+                reading("empty.json", "")
+                    .input(Fixtures.text(name, "\n{\"u\":1,\"n\":1}\n{\"u\":1}"))
+                    .key("u")))
+        .isEqualTo("{\"u\":1,\"n\":1}\n");
+  }
+
+  @Test
+  void jsonWithNoKeyIsComparedOnlyWithJson() throws IOException {
+    String json = "{\"url\":\"a\",\"meta\":{\"n\":1}}\n";
+    assertThat(outputOf(reading("a.json", json + "{}\n").exclude(Fixtures.text("b.json", json))))
+        .isEqualTo("{}\n");
+    for (JobBuilder job :
+        List.of(
+            reading("in", "a").exclude(Fixtures.text("x.json", json)),
+            reading("x.json", json).exclude(Fixtures.text("list", "a")),
+            reading("x.json", json).rules(UrlRules.NORMALIZE))) {
+      assertThatThrownBy(() -> outputOf(job))
+          .isInstanceOf(UsageException.class)
+          .hasMessageContainingAll("x.json", "--key", "url, meta.n");
+    }
+  }
+
+  @Test
+  void bookkeepingIsSkippedAndPatternsPickAmongTheInputs() throws IOException {
+    for (String name :
+        List.of(
+            "part-0.txt",
+            "notes.md",
+            "part-0.txt.crc",
+            "_metadata",
+            "_temporary/0/part-1.txt",
+            "_spark_metadata/0",
+            "sub/part-2.txt")) {
+      Files.createDirectories(folder.resolve(name).getParent());
+      Files.writeString(folder.resolve(name), name);
+    }
+    Supplier<JobBuilder> job = () -> Job.builder().input(Input.file(folder));
+    assertThat(outputOf(job.get())).isEqualTo("notes.md\npart-0.txt\nsub/part-2.txt\n");
+    assertThat(outputOf(job.get().glob("part-*").glob("*.csv")))
+        .isEqualTo("part-0.txt\nsub/part-2.txt\n");
+    assertThat(
+            outputOf(
+                job.get()
+                    .glob("*.md")
+                    .input(Fixtures.text("more", "part-0.txt"))
+                    .exclude(Input.file(folder))))
+        .isEmpty();
+    assertThatThrownBy(() -> outputOf(job.get().glob("*.csv")))
+        .hasMessageContaining("no file matches");
+    for (JobBuilder wrong :
+        List.of(job.get().glob("[a"), job.get().glob("sub/*"), reading("in", "a").glob("*"))) {
+      assertThatThrownBy(() -> outputOf(wrong))
+          .isInstanceOf(UsageException.class)
+          .hasMessageContaining("--glob");
+    }
+  }
+}
