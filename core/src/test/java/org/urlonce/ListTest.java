@@ -104,7 +104,14 @@ class ListTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{\"href\":\"b\"}\n", "href,n\nhttps://example.com/,1\n"})
+  @ValueSource(
+      strings = {
+        "{\"href\":\"b\"}\n",
+        "ut\"}\n{\"href\":\"b\"}\n",
+        "href,n\nhttps://example.com/,1\n",
+        "href,n\n/a,1\n",
+        "http://href/,1\nhttp://b/,2\n"
+      })
   void eachListMustHaveTheKeyBeforeAnythingIsWritten(String bad) throws IOException {
     Input table = Input.file(Files.writeString(folder.resolve("in.csv"), "url,n\n" + B + ",1\n"));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -121,6 +128,16 @@ class ListTest {
         .hasMessageStartingWith("bad: no ")
         .hasMessageContaining("href");
     assertThat(out.size()).isZero();
+  }
+
+  @Test
+  void aTableInAPipeNeedsAKeyAsOneInAFileDoes() {
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    reading("in", B)
+                        .exclude(Fixtures.text("pipe", "Address\tStatus\n" + B + "\t200\n"))))
+        .hasMessageContainingAll("pipe", "--key", "Address, Status");
   }
 
   @Test

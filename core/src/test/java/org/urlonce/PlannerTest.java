@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -79,6 +81,22 @@ class PlannerTest {
                 .method(Method.SIEVE));
     assertThat(totals.kept()).isEqualTo(50_001);
     assertThat(totals.tempBytes()).isZero();
+  }
+
+  @Test
+  void sortedRecordsWithNoKeyOutliveAHandOverInTheirOrder() throws IOException {
+    String keyless =
+        IntStream.range(0, 30_000)
+            .mapToObj(n -> "{\"n\":" + n + "}\n")
+            .collect(Collectors.joining());
+    String mixed = keyless.replaceAll("\\{\"n\":(\\d+)}\n", "$0{\"u\":$1}\n");
+    JobBuilder job =
+        Fixtures.reading("in", mixed)
+            .key("u")
+            .order(Order.KEY)
+            .duplicates(folder.resolve("d"))
+            .memory(Size.mebibytes(1));
+    assertThat(Fixtures.outputOf(job)).startsWith(keyless).hasLineCount(60_000);
   }
 
   @Test

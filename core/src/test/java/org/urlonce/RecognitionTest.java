@@ -41,6 +41,10 @@ class RecognitionTest {
         Arguments.of(".Z", "\u001f\u009d\u0090" + URLS),
         Arguments.of("7z", "7z\u00bc\u00af'\u001c" + URLS),
         Arguments.of("tar", "urls" + "\0".repeat(253) + "ustar\0" + "\0".repeat(249) + URLS),
+        Arguments.of(
+            "not text", "urls" + "\0".repeat(508) + "https://example.com/\n" + "\0".repeat(9000)),
+        Arguments.of("zlib", "x\u009c\u00cb(()"),
+        Arguments.of("RTF", "{\\rtf1\\ansi\nhttps://example.com/\\\n}"),
         Arguments.of("zip", "PK\3\4" + URLS),
         Arguments.of("Parquet", "PAR1\u0015\0" + URLS),
         Arguments.of(
@@ -101,6 +105,7 @@ class RecognitionTest {
         Stream.of(
             "https://example.com/a\0b",
             "\0https://example.com/",
+            "\0".repeat(5000) + "https://example.com/",
             "https://example.com/caf\u00e9",
             "\u001b[32mhttps://example.com/\u001b[0m",
             "https://example.com/\u0001200\u0001text",

@@ -162,13 +162,14 @@ final class Scenario {
 
   private String content(int records) {
     List<Row> rows = new ArrayList<>();
+    int keylessOneIn = pick(25, 25, 2);
     StringBuilder content = new StringBuilder(header());
     for (int n = 0; n < records; n++) {
       if (format != Format.RAW && random.nextInt(40) == 0) {
         content.append(" \r\n");
         blanks++;
       }
-      boolean keyless = n > 0 && format != Format.LINES && random.nextInt(25) == 0;
+      boolean keyless = n > 0 && format != Format.LINES && random.nextInt(keylessOneIn) == 0;
       Value value =
           keyless
               ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")

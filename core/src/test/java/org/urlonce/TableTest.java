@@ -239,6 +239,8 @@ class TableTest {
       value = {
         "t.csv|1,http://a/?x=1,2|more cells",
         "t.csv|\"5\" inch,http://a/|text follows",
+        "t.csv|a\\,b,|--escape",
+        "t.tsv|~\"a\tb\"\t~|--delimiter tab",
         "t.csv|\"55\\\", black\",http://a/|--escape",
         "t.csv|\"say \\\"hi\\\" now\",http://a/|--escape",
         "t.tsv|\"a\tb\"\thttp://a/|--delimiter tab"
@@ -271,7 +273,13 @@ class TableTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a\t\"Home\nShop\"\n", "\"Home\nShop\"\ta\n", "Home\\\nShop\ta\n"})
+  @ValueSource(
+      strings = {
+        "a\t\"Home\nShop\"\n",
+        "\"Home\nShop\"\ta\n",
+        "Home\\\nShop\ta\n",
+        "a\tHome\\\nShop\n"
+      })
   void aTsvWhoseCellsSpanLinesIsRefusedEvenIfLenient(String row) throws IOException {
     String table = "u\tv\n" + row + row.replace("Home", "Blog").replace('a', 'b');
     for (JobBuilder job :

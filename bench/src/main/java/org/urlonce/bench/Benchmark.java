@@ -24,6 +24,7 @@ public final class Benchmark {
   /** The sets of measurements. */
   enum Suite {
     REFERENCE,
+    ENGINE,
     FULL,
     SHAPES,
     SCALE,
@@ -35,7 +36,8 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job",
-        "full: the same with other options and peers, and the store",
+        "engine: the same with options, less and more memory, one thread, and a fifth of it",
+        "full: the same with other peers and inputs, and the store",
         "shapes: other shares of repeats",
         "scale: a far larger input",
         "small: short keys, one key, many files, archives, --list",
@@ -84,6 +86,7 @@ public final class Benchmark {
         Suites measure = new Suites(track, (long) bytes);
         switch (suite) {
           case REFERENCE -> measure.reference();
+          case ENGINE -> measure.engine();
           case FULL -> measure.full(chart);
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);

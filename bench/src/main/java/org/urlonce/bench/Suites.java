@@ -43,6 +43,31 @@ final class Suites {
     track.race("The reference job", sort("in"), PLAIN, COPY);
   }
 
+  /** What decides how the engine is judged: options, memory and threads, and the serial share. */
+  void engine() throws IOException, InterruptedException {
+    generateReference();
+    track.race(
+        "The reference job, with options",
+        sort("in"),
+        PLAIN,
+        urlonce("from a pipe", "-").fedBy("cat in"),
+        urlonce("`-m 128M`", "in -m 128M"),
+        urlonce("`-m 8G`", "in -m 8G"),
+        urlonce("`--threads 1`", "in --threads 1"),
+        urlonce("`--sort`", "in --sort"),
+        urlonce("`-c`", "in -c").unchecked(),
+        urlonce("`--keep last`", "in --keep last"));
+    Terminal.print(
+        "\n"
+            + track.shell(
+                "rm out; java -XX:+UseSerialGC -Xms1200m -cp \"$CLASSES\" "
+                    + SerialShare.class.getName()
+                    + " in out")
+            + "\n");
+    track.shell("head -c " + bytes / 5 + " in | sed '$d' > fifth; mv fifth in; gzip -1 -k in");
+    track.race("A fifth of it", sort("in"), PLAIN, urlonce("as a gzip file", "in.gz"));
+  }
+
   void full(@Nullable Path chart) throws IOException, InterruptedException {
     generateReference();
     track.shell("head -c " + bytes / 10 + " in > tenth");
@@ -55,14 +80,8 @@ final class Suites {
             COPY,
             awk("in").onlyOnce(),
             Entrant.duckDb("in").onlyOnce(),
-            urlonce("urlonce, from a pipe", "-").fedBy("cat in"),
-            urlonce("`--sort`", "in --sort"),
-            urlonce("`-c`", "in -c").unchecked(),
             urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment").unchecked(),
-            urlonce("`--method sieve`", "in --method sieve").onlyOnce(),
             urlonce("`--method bitmap`", "in --method bitmap").unchecked(),
-            urlonce("`--threads 1`", "in --threads 1").onlyOnce(),
-            urlonce("`-m 128M`", "in -m 128M").onlyOnce(),
             urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked().onlyOnce(),
             urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
             urlonce("JSON Lines of the same size, 2 KB a record", "in.jsonl -k url")
@@ -92,11 +111,7 @@ final class Suites {
     track.generate("in", bytes, 0.3, true, 1);
     track.race("30% repeats, skewed", sort("in"), PLAIN);
     track.generate("in", bytes, 0, false, 1);
-    track.race(
-        "No repeats",
-        sort("in"),
-        PLAIN,
-        urlonce("`--method sieve`", "in --method sieve").onlyOnce());
+    track.race("No repeats", sort("in"), PLAIN);
   }
 
   void scale(long scaleBytes) throws IOException, InterruptedException {
@@ -144,6 +159,13 @@ final class Suites {
         urlonce("8 gzip files, `--threads 1`", "shard-* --threads 1"),
         urlonce("gzip output", "in -o out.gz").unchecked(),
         urlonce("gzip output, `--threads 1`", "in -o out.gz --threads 1").unchecked());
+    track.shell(
+        "awk '{ print NR \",\" $0 \",200\" }' in | sed '1i id,url,status' > in.csv; "
+            + "awk '{ print \"{\\\"id\\\":\" NR \",\\\"url\\\":\\\"\" $0 \"\\\"}\" }' in > in.jsonl");
+    track.race(
+        "The same as short records, with `-k url`",
+        urlonce("CSV", "in.csv -k url").unchecked(),
+        urlonce("JSON Lines", "in.jsonl -k url").unchecked());
     track.race(
         "Generating a fifth of the reference job",
         Entrant.of(

@@ -42,6 +42,7 @@ class MemoryIT {
     Files.write(
         folder.resolve("huge.jsonl"),
         urls.stream().map(url -> "{\"u\":\"" + url.replace("/", "\\/") + "\"}").toList());
+    Files.writeString(folder.resolve("hot"), "a\n".repeat(2_000_000));
     Files.createDirectory(folder.resolve("many"));
     for (int i = 0; i < 5000; i++) {
       Files.write(folder.resolve("many/" + i), urls.subList(1 + i * 10, 11 + i * 10));
@@ -53,6 +54,9 @@ class MemoryIT {
       strings = {
         "urls --threads 64",
         "urls --method sieve",
+        "urls --method sieve -c --threads 64",
+        "hot --method sieve -c --threads 1",
+        "huge.txt --method sieve --keep last",
         "urls --method bitmap",
         "urls --sort-by count -c -o out.zst",
         "many urls --keep last",

@@ -14,9 +14,11 @@ public interface KeyHash {
 
   /** A hash with a fresh seed: URLs are written by strangers, who must not be able to aim at it. */
   static KeyHash random() {
-    return seeded(ThreadLocalRandom.current().nextLong());
+    return new FoldHash(
+        ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
   }
 
+  /** A hash that is the same on every machine and in every release. */
   static KeyHash seeded(long seed) {
     Hasher64 hasher = Hashing.rapidhashV3(seed);
     return (array, from, to) -> hasher.hashBytesToLong(array, from, to - from);

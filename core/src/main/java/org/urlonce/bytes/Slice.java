@@ -65,6 +65,11 @@ public final class Slice {
     return Words.find(array, from, to, wanted, wanted);
   }
 
+  public int takeInt() {
+    from += Integer.BYTES;
+    return Words.getInt(array, from - Integer.BYTES);
+  }
+
   public long takeVarLong() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {

@@ -101,14 +101,18 @@ public final class Words {
 
   /** Whether the bytes at two places are the same. Made for when they nearly always are. */
   public static boolean same(byte[] a, int atA, byte[] b, int atB, int length) {
-    if (length < Long.BYTES) {
+    int last = length - 2 * Long.BYTES;
+    if (last < 0) {
       return shared(a, atA, b, atB, length) == length;
     }
-    int last = length - Long.BYTES;
-    long difference = getLong(a, atA + last) ^ getLong(b, atB + last);
-    for (int at = 0; at < last; at += Long.BYTES) {
-      difference |= getLong(a, atA + at) ^ getLong(b, atB + at);
+    long difference = 0;
+    for (int at = 0; ; at = Math.min(at + 2 * Long.BYTES, last)) {
+      difference |=
+          (getLong(a, atA + at) ^ getLong(b, atB + at))
+              | (getLong(a, atA + at + Long.BYTES) ^ getLong(b, atB + at + Long.BYTES));
+      if (at == last) {
+        return difference == 0;
+      }
     }
-    return difference == 0;
   }
 }

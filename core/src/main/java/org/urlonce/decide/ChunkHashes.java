@@ -3,6 +3,7 @@ package org.urlonce.decide;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.format.Records;
 import org.urlonce.read.Chunk;
 
 /** The hashes of the keys of one thread's chunk, in the order of their records. */
@@ -21,15 +22,28 @@ final class ChunkHashes {
       hashes = Heap.longs(chunk.count() + chunk.count() / 8);
       records = Heap.ints(hashes.length);
     }
+    count = chunk.keysAreRecords() ? hashRecords(chunk.records()) : hashKeys(chunk);
+  }
+
+  private int hashRecords(Records all) {
+    byte[] bytes = all.bytes().array();
+    for (int record = 0; record < all.count(); record++) {
+      records[record] = record;
+      hashes[record] = hash.of(bytes, all.start(record), all.end(record));
+    }
+    return all.count();
+  }
+
+  private int hashKeys(Chunk chunk) {
     Slice key = new Slice();
     int keys = 0;
     for (int record = 0; record < chunk.count(); record++) {
       if (chunk.key(record, key)) {
-        hashes[keys] = hash.of(key.array, key.from, key.to);
+        hashes[keys] = hash.of(key);
         records[keys++] = record;
       }
     }
-    count = keys;
+    return keys;
   }
 
   /** How many of the records have a key. */

@@ -3,13 +3,12 @@ package org.urlonce.decide;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.bytes.Words;
 import org.urlonce.read.Chunk;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
-import org.urlonce.spill.ShuffleReader;
 import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.work.Turnstile;
 
@@ -42,11 +41,6 @@ public final class ChunkShuffle implements Closeable {
   private long nextShare;
   private long endOfShares;
 
-  /** Is given one message. */
-  interface Handler {
-    void accept(int record, Slice body) throws IOException;
-  }
-
   /** A shuffle for about so many chunks. */
   public ChunkShuffle(PagePool pool, long chunks, int threads) {
     // There are as many windows as chunks in one, but all threads must seldom wait for the next.
@@ -55,6 +49,20 @@ public final class ChunkShuffle implements Closeable {
     this.windowBits = Math.min(MOST_WINDOW_BITS, Long.SIZE - Long.numberOfLeadingZeros(size - 1));
     this.byWindow = new Shuffle(pool);
     this.byChunk = new Shuffle(pool);
+  }
+
+  /**
+   * Reads the start of a message, and returns the index of its record. Its body follows, after its
+   * length.
+   */
+  static int takeRecord(Slice messages) {
+    return Chunk.indexOf(messages.takeInt());
+  }
+
+  /** Reads the rest of a message that holds a number. */
+  static long takeNumber(Slice messages) {
+    messages.from++;
+    return messages.takeVarLong();
   }
 
   @Override
@@ -77,8 +85,7 @@ public final class ChunkShuffle implements Closeable {
     private final ShuffleWriter far = byWindow.writer();
     private final ShuffleWriter near = byChunk.writer();
     private final Bytes buffer = new Bytes();
-    private final Slice messages = new Slice();
-    private final Slice body = new Slice();
+
     private final int chunkMask = (1 << windowBits) - 1;
     private final int positionMask = (1 << (windowBits + Chunk.INDEX_BITS)) - 1;
     private int window = -1;
@@ -109,22 +116,18 @@ public final class ChunkShuffle implements Closeable {
         int skipped = Math.max(0, (chunk.number() & chunkMask) - chunk.ticket());
         read.await(chunk.ticket() - (chunk.number() & chunkMask) + skipped);
         for (long share; (share = claimShare(window)) >= 0; sorted.pass(share)) {
-          sort(byWindow.takeFrom((int) (share - firstShare), window, buffer), skipped);
+          byWindow
+              .takeFrom((int) (share - firstShare), window, buffer)
+              .forEach(messages -> sort(messages, skipped));
         }
         sorted.await(endOfShares);
         openWindow = window;
       }
     }
 
-    /** Gives a chunk its messages. All that post to it must have done so. */
-    void receive(Chunk chunk, Handler handler) throws IOException {
-      for (ShuffleReader reader = byChunk.take(chunk.number() & chunkMask, buffer);
-          reader.next(messages); ) {
-        while (!messages.isEmpty()) {
-          handler.accept(Chunk.indexOf(takeTag()), messages.takeSized(body));
-        }
-      }
-      body.clear();
+    /** Gives a chunk its messages, some at a time. All that post to it must have done so. */
+    void receive(Chunk chunk, IOConsumer<Slice> handler) throws IOException {
+      byChunk.take(chunk.number() & chunkMask, buffer).forEach(handler);
       read.pass(chunk.ticket());
     }
 
@@ -133,25 +136,16 @@ public final class ChunkShuffle implements Closeable {
       near.finish();
     }
 
-    private void sort(ShuffleReader reader, int skipped) throws IOException {
-      while (reader.next(messages)) {
-        sortSome(skipped);
-      }
-    }
-
-    private void sortSome(int skipped) throws IOException {
+    private void sort(Slice messages, int skipped) throws IOException {
       while (!messages.isEmpty()) {
-        int tag = takeTag();
-        messages.takeSized(body);
-        if (Chunk.numberOf(tag) >= skipped) {
-          near.post(Chunk.numberOf(tag), tag, body);
+        int start = messages.from;
+        int chunk = Chunk.numberOf(messages.takeInt());
+        int length = messages.takeVarInt();
+        messages.from += length;
+        if (chunk >= skipped) {
+          near.post(chunk, messages.array, start, messages.from - start);
         }
       }
-    }
-
-    private int takeTag() {
-      messages.from += Integer.BYTES;
-      return Words.getInt(messages.array, messages.from - Integer.BYTES);
     }
   }
 }

@@ -40,34 +40,40 @@ final class Comparer implements ChunkVisitor {
 
   @Override
   public void visit(Chunk chunk) throws IOException {
-    long[] verdicts = chunk.verdicts();
     links.enter(chunk);
     keys.enter(chunk);
-    links.receive(
-        chunk,
-        (record, link) ->
-            send(chunk, record, chunk.position(record) + link.takeVarLong(), verdicts));
+    links.receive(chunk, messages -> sendAll(chunk, messages));
     sent.pass(chunk.ticket());
     sent.await(chunk.ticket());
-    keys.receive(chunk, (record, earlier) -> compare(chunk, record, earlier, verdicts));
+    keys.receive(chunk, messages -> compareAll(chunk, messages));
     settler.settle(chunk, mismatches);
     mismatches.clear();
     key.clear();
     own.clear();
   }
 
-  private void send(Chunk chunk, int record, long later, long[] verdicts) throws IOException {
-    chunk.key(record, key);
-    if (Chunk.numberOf(later) != chunk.number()) {
-      keys.post(later, key);
-    } else {
-      compare(chunk, Chunk.indexOf(later), chunk.keep(key), verdicts);
+  private void sendAll(Chunk chunk, Slice messages) throws IOException {
+    while (!messages.isEmpty()) {
+      int record = ChunkShuffle.takeRecord(messages);
+      long later = chunk.position(record) + ChunkShuffle.takeNumber(messages);
+      chunk.key(record, key);
+      if (Chunk.numberOf(later) != chunk.number()) {
+        keys.post(later, key);
+      } else {
+        compare(chunk, Chunk.indexOf(later), chunk.keep(key));
+      }
     }
   }
 
-  private void compare(Chunk chunk, int record, Slice earlier, long[] verdicts) {
+  private void compareAll(Chunk chunk, Slice messages) {
+    while (!messages.isEmpty()) {
+      compare(chunk, ChunkShuffle.takeRecord(messages), messages.takeSized(key));
+    }
+  }
+
+  private void compare(Chunk chunk, int record, Slice earlier) {
     if (chunk.key(record, own) && own.sameBytes(earlier)) {
-      verdicts[record] = Verdict.DUPLICATE;
+      chunk.verdicts()[record] = Verdict.DUPLICATE;
     } else {
       mismatches.add(new Mismatch(record, Slice.of(earlier.toArray())));
     }

@@ -46,11 +46,11 @@ public final class MemoryMethod implements Deduplicator {
     pipeline = new ShardPipeline(work.hashes().get(), shardBits);
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 1 : 0, bytes >> shardBits));
-    // A sixteenth is for each table's open page, and for slots while they are copied.
+    // A tenth is for each table's open page, and for slots while they are copied.
     room =
         new AtomicLong(
             bytes
-                - bytes / 16
+                - bytes / 10
                 - (long) MOST_GROWTH
                     * work.reader().limits().chunkBytes()
                     * work.budget().threads());

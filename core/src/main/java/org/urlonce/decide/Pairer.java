@@ -31,7 +31,7 @@ import org.urlonce.work.Closer;
  * Entries that the table has no room for are partitioned again. Each round settles a table's worth.
  */
 final class Pairer {
-  private static final int BATCH = 512;
+  private static final int BATCH = 256;
   private static final int OVERFLOW_BITS = 4;
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
@@ -143,6 +143,7 @@ final class Pairer {
     int groups = this.groups;
     int repeats = 0;
     int end = entries.from + count * Long.BYTES;
+
     for (int at = entries.from; at < end; at += Long.BYTES) {
       long entry = Words.getLong(bytes, at);
       if (FingerprintWriter.isMarker(entry)) {

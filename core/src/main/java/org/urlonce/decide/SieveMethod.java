@@ -51,7 +51,7 @@ public final class SieveMethod implements Deduplicator {
   private static final String COMPARING = "comparing";
 
   /** The text whose entries fill a table that still fits a core's cache, if its lines are URLs. */
-  private static final int PARTITION_BYTES = 6 << 20;
+  private static final int PARTITION_BYTES = 4 << 20;
 
   /** With more, the open pages no longer fit the cache. */
   private static final int MOST_PARTITIONS = 4096;
@@ -255,7 +255,7 @@ public final class SieveMethod implements Deduplicator {
     @Override
     public void visit(Chunk chunk) throws IOException {
       hashes.fill(chunk);
-      scatter(chunk.position(0));
+      entries.postAll(hashes, chunk.position(0));
       Slice key = new Slice();
       for (int record = 0;
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
@@ -267,15 +267,9 @@ public final class SieveMethod implements Deduplicator {
     }
 
     @Override
-    public void finish() {
+    public void finish() throws IOException {
       entries.finish();
       verdicts.finish();
-    }
-
-    private void scatter(long firstPosition) throws IOException {
-      for (int i = 0; i < hashes.count(); i++) {
-        entries.post(partitionOf(hashes.hash(i)), hashes.hash(i), firstPosition + hashes.record(i));
-      }
     }
   }
 }

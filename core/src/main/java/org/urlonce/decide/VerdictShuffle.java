@@ -3,6 +3,7 @@ package org.urlonce.decide;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import org.urlonce.bytes.Slice;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 
@@ -43,8 +44,15 @@ public final class VerdictShuffle implements Closeable {
       long[] verdicts = chunk.verdicts();
       Arrays.fill(verdicts, 0, chunk.count(), usual);
       port.enter(chunk);
-      port.receive(chunk, (record, message) -> verdicts[record] = Verdict.take(message));
+      port.receive(chunk, messages -> fill(verdicts, messages));
     };
+  }
+
+  private static void fill(long[] verdicts, Slice messages) {
+    while (!messages.isEmpty()) {
+      verdicts[ChunkShuffle.takeRecord(messages)] =
+          ChunkShuffle.takeNumber(messages) + Verdict.NO_KEY;
+    }
   }
 
   @Override

@@ -13,11 +13,12 @@ public enum Content {
   TEXT,
   JSON_OBJECTS,
 
-  JSON_ARRAY("a JSON array, not one object a line; jq -c '.[]' converts it"),
+  JSON_ARRAY("a JSON array, not one object a line; jq -rc '.[]' converts it"),
   JSON_DOCUMENT("a JSON document that spans lines; jq -c . puts each value on a line"),
   HTML("an HTML page, not a list; if it was downloaded, it may be an error page"),
   SITEMAP("a sitemap; list its URLs with xmllint --xpath '//*[local-name()=\"loc\"]/text()'"),
-  XML("an XML document; list its URLs with xmllint --xpath"),
+  XML("an XML or HTML document; list its URLs with xmllint --xpath"),
+  RTF("an RTF document; save it as plain text"),
   WARC("a WARC web archive; list its URLs with warcio index", "574152432f3[01]2e3.(3.)?0[da]"),
   ARC("an ARC web archive; list its URLs with warcio index", "66696c65646573633a2f2f"),
   PARQUET("a Parquet file; export it as CSV or JSON Lines", "5041523115"),
@@ -33,6 +34,8 @@ public enum Content {
   SNAPPY(
       "compressed with snappy; pipe it in through snzip -dc",
       "ff060000734e61507059|82534e4150505900"),
+  LZMA("an .lzma file; pipe it in through xz -dc", "5d0000"),
+  ZLIB("a bare zlib stream; pipe it in through pigz -dz", "789c|7801"),
   COMPRESS("a .Z file; pipe it in through gzip -dc", "1f9d"),
   SEVEN_ZIP("a 7z or rar archive; extract it with 7z x", "377abcaf271c|526172211a07"),
   TAR(

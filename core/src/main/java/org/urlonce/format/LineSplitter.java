@@ -56,7 +56,8 @@ class LineSplitter implements Splitter {
     int start = 0;
     for (int window = 0; window < length; window += WINDOW) {
       int found = findCandidates(bytes, window, Math.min(length, window + WINDOW));
-      start = addLines(records, start, found);
+      int next = cells == null ? records.addPlainLines(start, candidates, found, raw) : -1;
+      start = next >= 0 ? next : addLines(records, start, found);
     }
     records.addLines(records.count() + records.blanks());
   }

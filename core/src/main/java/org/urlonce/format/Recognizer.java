@@ -78,15 +78,23 @@ public final class Recognizer {
             : told(parsing, "--list-format");
     if (format == null && content == Content.JSON_OBJECTS && inputs == Format.JSONL) {
       format = inputs;
-    } else if (format == null
-        && content == Content.TEXT
-        && (inputs.isTable() || !parsing.keys().isEmpty())) {
+    } else if (format == null && content == Content.TEXT && !(isInput && inputs.isPlain())) {
       Format guess = inputs.isTable() ? inputs : Format.CSV;
       boolean numbered = inputs.isTable() || !job.listKeys().isEmpty();
-      format = new TableHead(name, guess, parsing, input).fits(numbered, table) ? guess : null;
+      format =
+          new TableGuess(new TableHead(name, guess, parsing, input), parsing.keys(), table)
+                  .fits(name, numbered)
+              ? guess
+              : null;
     }
     if (format != null && !format.isPlain()) {
-      return head(format, parsing, true);
+      try {
+        return head(format, parsing, true);
+      } catch (UrlOnceException e) {
+        throw e.getCause() != null
+            ? e
+            : new UrlOnceException(e.getMessage() + "; see --list-key and --list-format", e);
+      }
     }
     Format plain = requireNonNullElse(format, inputs == Format.RAW ? Format.RAW : Format.LINES);
     return new Head(new PrintedKeys(plain, parsing.rules(), Math.max(1, job.keys().size())));

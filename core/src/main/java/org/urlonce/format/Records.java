@@ -77,6 +77,35 @@ public final class Records {
     ends[count++] = end;
   }
 
+  /**
+   * Adds the lines that end at some places, if each of those is an LF and, unless they are raw, no
+   * line is empty or may start or end with a space or a mark. Returns where the next line starts,
+   * or -1 if it has added none.
+   */
+  int addPlainLines(int start, int[] lineEnds, int lines, boolean raw) {
+    if (count + lines > starts.length) {
+      starts = Heap.grow(starts, 2 * (count + lines));
+      ends = Heap.grow(ends, starts.length);
+    }
+    byte[] text = bytes.array();
+    int[] starts = this.starts;
+    int notLf = lines > 0 && lineEnds[lines - 1] >= bytes.length() ? 1 : 0;
+    int odd = 0;
+    for (int line = 0; line < lines; line++) {
+      int end = lineEnds[line];
+      starts[count + line] = start;
+      notLf |= text[end] ^ '\n';
+      odd |= (text[start] - '!') | ((text[Math.max(end - 1, 0)] & 0xFF) - '!');
+      start = end + 1;
+    }
+    if (notLf != 0 || (odd < 0 && !raw)) {
+      return -1;
+    }
+    System.arraycopy(lineEnds, 0, ends, count, lines);
+    count += lines;
+    return start;
+  }
+
   /** Adds a line that is no proper record, and so has no key. */
   void addBroken(int start, int end) {
     broken.set(count);

@@ -1,6 +1,7 @@
 package org.urlonce.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -69,18 +70,26 @@ final class Sniffer {
     if (!hasLine && !whole && sample.to < SAMPLE) {
       return null;
     }
-    Content binary = binary(hasLine);
+    // A log that was cut while it was open starts with a run of NULs.
+    Content binary = sample.startsWith(new byte[Long.BYTES]) ? null : binary(hasLine);
     if (binary != null) {
       return binary;
     }
     return switch (bytes[start]) {
-      case '{', '[' -> json(start);
+      case '{', '[' -> sample.startsWith("{\\rtf".getBytes(US_ASCII)) ? Content.RTF : json(start);
       case '<' ->
           Markup.content(
               new String(bytes, start, Math.min(SAMPLE, sample.to - start), ISO_8859_1),
               whole || sample.to >= SAMPLE);
-      default -> Content.TEXT;
+      default -> secondLineIsObject(start) ? Content.JSON_OBJECTS : Content.TEXT;
     };
+  }
+
+  /** A comment or a cut line on top does not make JSON Lines a plain list. */
+  private boolean secondLineIsObject(int start) {
+    JsonScanner json = new JsonScanner().over(sample);
+    int second = json.space(Lines.end(sample.array, start, sample.to));
+    return json.peek(second) == '{' && json.peek(second + 1) == '"' && json.value(second) >= 0;
   }
 
   private @Nullable Content binary(boolean hasLine) {
@@ -120,10 +129,12 @@ final class Sniffer {
         return Content.SNAPPY;
       }
     }
-    if (noisy || (!hasLine && controls > length / 2)) {
+    if (noisy || (controls > length / 2 && length >= MAGIC_BYTES)) {
       return Content.BINARY;
     }
-    return !hasLine && nuls[0] + nuls[1] > 1 ? Content.NUL_SEPARATED : null;
+    return hasLine || nuls[0] + nuls[1] < 2
+        ? null
+        : kinds == 1 ? Content.NUL_SEPARATED : Content.BINARY;
   }
 
   /** A line that only starts with a bracket is text, and so is one array on each line. */

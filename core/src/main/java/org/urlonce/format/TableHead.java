@@ -2,7 +2,6 @@ package org.urlonce.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -54,57 +53,13 @@ final class TableHead {
     delimiters = given != null ? given.toString() : format == Format.TSV ? "\t" : ",;\t";
   }
 
+  Rows rows() {
+    return rows;
+  }
+
   /** A column's name as it is compared. */
   static String fold(String name) {
     return name.strip().toLowerCase(Locale.ROOT);
-  }
-
-  /**
-   * Whether a file that might be a plain list is a table. It is if a header names the key, or
-   * stands above data. With numbered keys, rows of data are enough if they are shaped like the
-   * inputs'.
-   *
-   * @param numbered whether a table with no header is possible at all
-   * @param inputs the inputs' table, if that is known
-   */
-  boolean fits(boolean numbered, @Nullable Table inputs) throws IOException, BadRecordException {
-    Row first = firstRow();
-    if (first == null || parsing.keys().isEmpty()) {
-      return first != null
-          && inputs != null
-          && !inputs.header().row().isEmpty()
-          && inputs.names().equals(first.cells());
-    }
-    String key = parsing.keys().get(0);
-    Row named = number(key) < 0 ? rowThatNames(key, first) : null;
-    if (named != null
-        && !named.holdsUrl()
-        && (named.cells().size() > 1 || named.start() == first.start())) {
-      return true;
-    }
-    Row top = belowTitles(first);
-    Row next = rows.nextAfter(top.next(), top.delimiter());
-    boolean steady =
-        next != null && next.cells().size() == top.cells().size() && top.cells().size() > 1;
-    if (steady && !top.isData() && requireNonNull(next).holdsUrl()) {
-      return true;
-    } else if (!numbered || number(key) < 0) {
-      return false;
-    }
-    Row like =
-        inputs == null ? top : requireNonNull(rows.at(top.start(), inputs.dialect().delimiter()));
-    int width = like.cells().size();
-    if (inputs != null && width == inputs.names().size()) {
-      return true;
-    }
-    boolean printedKeys = like.delimiter() == '\t' && width == parsing.keys().size();
-    boolean hasKey = width > 1 && parsing.keys().stream().allMatch(part -> number(part) <= width);
-    boolean splitsUrls = like.delimiter() != '\t' && like.cells().get(0).contains("://");
-    if (hasKey && inputs != null && splitsUrls && steady) {
-      throw new UrlOnceException(
-          file + ": it may be a table or a plain list; say which with --list-format");
-    }
-    return hasKey && !printedKeys && (!splitsUrls || (inputs == null && (steady || next == null)));
   }
 
   Head read(boolean marked, boolean needsUrl) throws IOException, BadRecordException {
@@ -129,7 +84,7 @@ final class TableHead {
   }
 
   /** The first row that is not blank, nor Excel's line that names the separator. */
-  private @Nullable Row firstRow() throws IOException, BadRecordException {
+  @Nullable Row firstRow() throws IOException, BadRecordException {
     Row first = widestAfter(0);
     Matcher hint =
         EXCEL_HINT.matcher(
@@ -141,8 +96,7 @@ final class TableHead {
     return widestAfter(first.next());
   }
 
-  private @Nullable Row rowThatNames(String name, Row first)
-      throws IOException, BadRecordException {
+  @Nullable Row rowThatNames(String name, Row first) throws IOException, BadRecordException {
     Row row = first;
     // Titles seldom hold URLs, so a few rows with one mean that the data has begun.
     for (int seen = 0, data = 0; row != null && isSearched(row, seen) && data < 10; seen++) {
@@ -172,7 +126,7 @@ final class TableHead {
   }
 
   /** A title is a lone cell above a wider row of names, which stands above data. */
-  private Row belowTitles(Row first) throws IOException, BadRecordException {
+  Row belowTitles(Row first) throws IOException, BadRecordException {
     Row row = likeliestHeader(first);
     Row data = row.start() == first.start() || row.isData() ? null : widestAfter(row.next());
     return data != null && data.isData() ? row : first;
@@ -312,7 +266,7 @@ final class TableHead {
   }
 
   /** The number that a key is, or -1 if it is a name. */
-  private static int number(String key) {
+  static int number(String key) {
     return key.strip().matches("\\d{1,9}") ? Integer.parseInt(key.strip()) : -1;
   }
 }

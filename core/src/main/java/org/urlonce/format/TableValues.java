@@ -46,6 +46,7 @@ final class TableValues implements Values {
   @Override
   public boolean find(Slice record, Slice[] parts) throws BadRecordException {
     if (columns.length == 0
+        && !followsOddEnd(record)
         && Words.find(record.array, record.from, record.to, '"', '\\') == record.to) {
       return true;
     }
@@ -62,8 +63,11 @@ final class TableValues implements Values {
       }
       tooWide |= count >= width && checksWidth && cells.isFilled();
     }
-    if (!table.dialect().oneColumn() && (tooWide || count < width || cells.sawTextAfterQuote())) {
-      check(record, tooWide);
+    if (!table.dialect().oneColumn() && (count != width || cells.sawTextAfterQuote())) {
+      check(
+          record,
+          count < width,
+          tooWide || (count > width && checksWidth && seemsToProtectSeparator(record)));
     }
     return true;
   }
@@ -74,7 +78,7 @@ final class TableValues implements Values {
   }
 
   /** Looks at a row that is too wide, is too short, or has text after a quote. */
-  private void check(Slice row, boolean tooWide) throws BadRecordException {
+  private void check(Slice row, boolean isShort, boolean tooWide) throws BadRecordException {
     boolean tsv = table.dialect().format() == Format.TSV;
     if (cells.sawTextAfterQuote()) {
       throw BadRecordException.ofOne(
@@ -91,17 +95,48 @@ final class TableValues implements Values {
               + reference
               + ", so its key may be cut or misplaced"
               + hint);
+    } else if (!isShort) {
+      return;
     } else if (cells.sawEscapedDelimiter()) {
       throw BadRecordException.ofOne(
           row.from, "the row is short of cells, so an escape in it may be the end of a value");
     } else if (tsv && hasOpenQuote(row)) {
       throw new BadRecordException(
           row.from, "a quoted cell seems to span lines; " + AS_CSV + " reads that");
-    } else if (tsv && row.array[row.to - 1] == '\\') {
+    } else if (tsv && (row.array[row.to - 1] == '\\' || followsOddEnd(row))) {
       throw new BadRecordException(
           row.from,
-          "a cell seems to go on after a backslash; " + AS_CSV + " --escape '\\' reads that");
+          "a cell seems to hold a line break; if a backslash protects it, use "
+              + AS_CSV
+              + " --escape '\\'");
     }
+  }
+
+  /** Whether the line before ends in a backslash, or in a CR that is not this file's line end. */
+  private boolean followsOddEnd(Slice row) {
+    if (row.from < 2 || !Lines.isEnd(row.array[row.from - 1])) {
+      return false;
+    }
+    return row.array[row.from - 2] == '\\'
+        || (row.array[row.from - 1] == '\r' && !table.lineEnd().equals("\r"));
+  }
+
+  /** Then a row with too many cells is shifted, even if the last of them is empty. */
+  private boolean seemsToProtectSeparator(Slice row) {
+    Table.Dialect dialect = table.dialect();
+    if (dialect.format() == Format.CSV) {
+      return dialect.escape() == Cells.NO_ESCAPE && holdsEscape(row, dialect.delimiter());
+    }
+    for (edge.set(row.array, row.from, row.from - 1); edge.to < row.to; ) {
+      edge.set(
+          row.array,
+          edge.to + 1,
+          Words.find(row.array, edge.to + 1, row.to, dialect.delimiter(), dialect.delimiter()));
+      if (hasOddQuotes(edge) && row.array[edge.from] == '"') {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

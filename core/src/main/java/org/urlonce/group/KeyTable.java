@@ -14,7 +14,7 @@ import org.urlonce.work.Budget;
  * An exact set of keys, each with some words of value, in flat arrays. For one thread at a time.
  *
  * <pre>
- * slot  = 28 bits of the hash, 14 of page number, 22 of offset; 0 if it is free
+ * slot  = 28 bits of the hash, 11 of page number, 25 of offset; 0 if it is free
  * entry = the values, the key's length, the key
  * </pre>
  *
@@ -24,7 +24,7 @@ public final class KeyTable {
   /** With so much or less, the page numbers cannot run out. */
   public static final long MOST_BYTES = 4L << 30;
 
-  private static final int OFFSET_BITS = 22;
+  private static final int OFFSET_BITS = 25;
   private static final int ADDRESS_BITS = 36;
   private static final int FIRST_SLOTS = 16;
 
@@ -40,10 +40,10 @@ public final class KeyTable {
   private static final int LARGE_ENTRY_SHARE = 8;
 
   /** The most hashes to prefetch at once. */
-  public static final int BATCH = 128;
+  public static final int BATCH = 64;
 
   /** A probe seldom goes further, so the cache lines of this stretch are loaded ahead. */
-  private static final int LIKELY_PROBES = 4;
+  private static final int LIKELY_PROBES = 2;
 
   private final long[] candidates = new long[BATCH];
   private final int valueBytes;
@@ -69,7 +69,7 @@ public final class KeyTable {
   /** An empty table with so many words for each key, paged to suit a budget. */
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
-    this.pageBytes = Budget.clamp(budget / 32, 64, 1 << OFFSET_BITS);
+    this.pageBytes = Budget.clamp(budget / 16, 64, 1 << OFFSET_BITS);
   }
 
   /** The memory in use, with room for the slots to grow. */
@@ -99,7 +99,7 @@ public final class KeyTable {
       byte[] page = page(candidates[i]);
       int at = offset(candidates[i]);
       int last = page.length - 1;
-      sum += page[at] + page[Math.min(at + 64, last)] + page[Math.min(at + 127, last)];
+      sum += page[at] + page[Math.min(at + 64, last)] + page[Math.min(at + 88, last)];
     }
     touched = sum;
   }
@@ -207,7 +207,9 @@ public final class KeyTable {
   }
 
   private int addPage(byte[] page) {
-    if (++lastPage == pages.length) {
+    if (++lastPage == 1 << (ADDRESS_BITS - OFFSET_BITS)) {
+      throw new IllegalStateException("the table is far past its budget");
+    } else if (lastPage == pages.length) {
       pages = Arrays.copyOf(pages, 2 * lastPage);
       pageEnds = Arrays.copyOf(pageEnds, 2 * lastPage);
     }

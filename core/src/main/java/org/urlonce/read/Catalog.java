@@ -142,7 +142,7 @@ public final class Catalog {
   private Head headOf(Source source, Recognizer recognizer) throws IOException, BadRecordException {
     History history = job.selection().history();
     if (!source.isMain()) {
-      boolean isInput = parsing.format() != null && inputNames().contains(source.name());
+      boolean isInput = inputNames().contains(source.name());
       return recognizer.list(
           parsing, isInput, inputFormat(), inputLayout() instanceof Table table ? table : null);
     }

@@ -3,6 +3,7 @@ package org.urlonce.read;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InterruptedIOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Size;
@@ -25,6 +26,7 @@ import org.urlonce.work.Turnstile;
  */
 public final class Chunk {
   public static final int INDEX_BITS = 20;
+  public static final int POSITION_BITS = INDEX_BITS + Integer.SIZE - 1;
 
   /**
    * In {@link #keyStarts}, for a record with no key. Other negative starts are in {@link #built}.
@@ -104,6 +106,11 @@ public final class Chunk {
     return (long) number << INDEX_BITS | record;
   }
 
+  /** Whether each record's text is its key. */
+  public boolean keysAreRecords() {
+    return finder == null;
+  }
+
   /** Points the slice at a record's key, until the next call, or returns false if it has none. */
   public boolean key(int record, Slice into) {
     if (finder == null) {
@@ -181,7 +188,7 @@ public final class Chunk {
   }
 
   Splitter splitter() {
-    if (splitter == null || !layout().equals(splitterLayout)) {
+    if (splitter == null || !Objects.equals(layout, splitterLayout)) {
       splitterLayout = layout();
       splitter = layout().newSplitter();
       finder = layout().newKeyFinder();
@@ -229,7 +236,12 @@ public final class Chunk {
         remember(record);
         best = KeyCheck.Finding.KEY;
       } else if (result.compareTo(best.found()) > 0) {
-        best = new KeyCheck.Finding(result, finder.describe(records.text(record, found)));
+        best =
+            new KeyCheck.Finding(
+                result,
+                result == KeyFinder.Found.RECORD
+                    ? finder.describe(records.text(record, found))
+                    : "");
       }
     }
     if (isOversize) {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -45,6 +46,7 @@ public final class ChunkIndex implements Closeable {
   private int[] markStarts = {};
 
   private long[] marks = {};
+  private int stretches;
 
   /** What a chunk's bytes hold. */
   public enum Kind {
@@ -58,6 +60,20 @@ public final class ChunkIndex implements Closeable {
 
   /** Where chunks come from, and the file in which they are stored if they are. */
   record Origin(Source source, Kind kind, @Nullable SpillFile store) {
+    // A record's own equals and hashCode take longer to set up than a small job takes to run.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Origin origin
+          && source.equals(origin.source)
+          && kind == origin.kind
+          && Objects.equals(store, origin.store);
+    }
+
+    @Override
+    public int hashCode() {
+      return source.hashCode() + Objects.hashCode(store);
+    }
+
     Layout layout() {
       return kind == Kind.TEXT
           ? source.layout()
@@ -98,7 +114,7 @@ public final class ChunkIndex implements Closeable {
     if (chunk >= lists.chunks) {
       return Source.MAIN;
     }
-    int found = Arrays.binarySearch(markStarts, chunk);
+    int found = Arrays.binarySearch(markStarts, 0, stretches, chunk);
     return marks[found >= 0 ? found : -found - 2];
   }
 
@@ -122,11 +138,13 @@ public final class ChunkIndex implements Closeable {
   /** Adds a chunk after those so far. */
   synchronized void add(Entry entry) throws IOException {
     Source source = entry.origin().source();
-    if (!source.isMain() && (marks.length == 0 || marks[marks.length - 1] != source.marks())) {
-      marks = Arrays.copyOf(marks, marks.length + 1);
-      markStarts = Arrays.copyOf(markStarts, marks.length);
-      marks[marks.length - 1] = source.marks();
-      markStarts[marks.length - 1] = lists.chunks;
+    if (!source.isMain() && (stretches == 0 || marks[stretches - 1] != source.marks())) {
+      if (stretches == marks.length) {
+        marks = Arrays.copyOf(marks, 2 * stretches + 4);
+        markStarts = Arrays.copyOf(markStarts, marks.length);
+      }
+      marks[stretches] = source.marks();
+      markStarts[stretches++] = lists.chunks;
     }
     if (originNumbers.putIfAbsent(entry.origin(), origins.size()) == null) {
       origins.add(entry.origin());

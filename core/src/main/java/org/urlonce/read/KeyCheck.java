@@ -72,7 +72,13 @@ public final class KeyCheck {
     } else if (finding.found() != KeyFinder.Found.NOTHING
         && finding.found().compareTo(needed) < 0) {
       String key = keys.isEmpty() ? "a key" : "the key '" + String.join("', '", keys) + "'";
-      throw new UrlOnceException(name + ": no record has " + key + finding.detail());
+      throw new UrlOnceException(
+          name
+              + ": no record has "
+              + key
+              + (finding.found() == KeyFinder.Found.FIELDS
+                  ? ", only empty values, nulls, arrays or objects there"
+                  : finding.detail()));
     }
   }
 }

@@ -69,7 +69,7 @@ public abstract class Source {
   }
 
   public final void recognize(Text.Encoding encoding, Head head) {
-    this.encoding = encoding.equals(this.encoding) ? this.encoding : encoding;
+    this.encoding = encoding;
     this.head = head;
   }
 

@@ -88,6 +88,9 @@ public final class SourceReaders implements Closeable {
   }
 
   private SourceReader file(Source source, long offset) throws IOException {
+    if (pipe != null && pipe.ended()) {
+      close();
+    }
     while (!files.isEmpty()
         && !(files.getFirst().source().equals(source) && files.getFirst().offset() <= offset)) {
       files.removeFirst().close();

@@ -37,7 +37,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   private static final int LONGEST_RECORD = 1 << 30;
 
   /** Large enough to make handing it on cheap, and small enough to stay in a core's cache. */
-  private static final int LARGEST_CHUNK = Integer.getInteger("chunk", 256) << 10;
+  private static final int LARGEST_CHUNK = 512 << 10;
 
   /**
    * A thread's buffers and arrays, for each byte of a chunk of records that are as long as URLs.
@@ -59,7 +59,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   public static Limits limitsOf(Job job) {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
-    long chunk = memory / 1024;
+    long chunk = Math.min(memory / 1024, Math.max(LARGEST_CHUNK / 4, memory / 2048));
     long record = Math.min(memory / RECORD_SHARE, LONGEST_RECORD);
     long key =
         job.selection().history() == null

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicLong;
 import org.urlonce.Job;
 import org.urlonce.Totals;
 import org.urlonce.decide.Backlog;
@@ -13,8 +13,8 @@ import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
 import org.urlonce.read.Catalog;
+import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.sort.Sorter;
@@ -90,13 +90,19 @@ final class Stages {
   private void sort() throws IOException {
     boolean fused = planner.oneSortDoesAll();
     try (Sorter sorter = planner.sorter(work.space(), work.budget(), job.writing().reverse())) {
-      Supplier<ChunkVisitor> feeders =
-          () -> new SortFeeder(job, writers.renderer(), sorter.intake(), !fused, 0);
+      // Each method counts its positions from 0, and records with no key are sorted by theirs.
+      AtomicLong passes = new AtomicLong();
+      Delivery feeding =
+          () -> {
+            long firstPosition = passes.getAndIncrement() << Chunk.POSITION_BITS;
+            return () ->
+                new SortFeeder(job, writers.renderer(), sorter.intake(), !fused, firstPosition);
+          };
       if (fused) {
         begin(Planner.Way.SORT);
-        work.reader().stream(() -> true, feeders);
+        work.reader().stream(() -> true, feeding.start());
       } else {
-        decide(() -> feeders);
+        decide(feeding);
       }
       // The other half holds the output of ranges that are ahead of their turn, as it grows.
       Budget merging = work.budget().share(fused ? 0.5 : 1);

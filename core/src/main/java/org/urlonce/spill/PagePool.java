@@ -1,9 +1,10 @@
 package org.urlonce.spill;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
@@ -25,18 +26,26 @@ public final class PagePool {
   /** About how many addresses a writer has. Their open pages should be a small part of the pool. */
   private static final int USUAL_ADDRESSES = 1024;
 
-  private static final int LARGEST_SLAB = 8 << 20;
+  /**
+   * Pages are cut from a few large arrays. With many, the check of each one's length misses the
+   * caches, which doubles the cost of a message.
+   */
+  private static final int SLAB_BITS = 26;
+
+  private static final int FIRST_SLAB = 2 << 20;
 
   final TempSpace space;
   final int pageBits;
   final int pageBytes;
+  final Object hugeMessage = new Object();
 
-  private final int slabBits;
   private final int threads;
   private final long capacity;
   private final Set<ShuffleWriter> writers = ConcurrentHashMap.newKeySet();
-  private volatile byte[][] slabs = new byte[16][];
+  private final byte[][] slabs;
+  private final Lock growing = new ReentrantLock();
   private int slabCount;
+  private volatile int pageCount;
   private int[] free = new int[16];
   private int freeCount;
   private volatile int used;
@@ -47,11 +56,18 @@ public final class PagePool {
     this.threads = budget.threads();
     this.pageBytes =
         Integer.highestOneBit(
-            Budget.clamp(budget.bytes() / (8L * USUAL_ADDRESSES * threads), 64, 4096));
+            Budget.clamp(budget.bytes() / (8L * USUAL_ADDRESSES * threads), 64, 8192));
     this.pageBits = Integer.numberOfTrailingZeros(pageBytes);
-    int slabBytes = Budget.clamp(budget.bytes() / (32L * threads), 4 * pageBytes, LARGEST_SLAB);
-    this.slabBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(slabBytes));
+
     this.capacity = Math.max(8, budget.bytes() >> pageBits);
+    // Far more than are ever needed: an array that grew would cost each message a volatile read.
+    this.slabs =
+        new byte
+            [(int)
+                Math.min(
+                    1L << (Integer.SIZE - 1 - SLAB_BITS + pageBits),
+                    (budget.bytes() >> SLAB_BITS) + 2048)]
+            [];
   }
 
   /** How many addresses each thread can have a page open for, with most of the pool left. */
@@ -92,8 +108,20 @@ public final class PagePool {
   int take() {
     int page;
     while ((page = poll()) < 0) {
-      // Clearing a slab takes too long to do under the lock.
-      addSlab(Heap.bytes(1 << slabBits));
+      growing.lock();
+      try {
+        growPool(0);
+      } finally {
+        growing.unlock();
+      }
+    }
+    // One thread clears the next slab while the others still have pages.
+    if (pageCount < capacity && pageCount - used < pageCount / 32 && growing.tryLock()) {
+      try {
+        growPool(pageCount / 32);
+      } finally {
+        growing.unlock();
+      }
     }
     return page;
   }
@@ -105,11 +133,11 @@ public final class PagePool {
   }
 
   byte[] slab(long place) {
-    return slabs[(int) (place >>> slabBits)];
+    return slabs[(int) (place >>> SLAB_BITS)];
   }
 
   int offset(long place) {
-    return (int) place & ((1 << slabBits) - 1);
+    return (int) place & ((1 << SLAB_BITS) - 1);
   }
 
   long start(int page) {
@@ -149,16 +177,25 @@ public final class PagePool {
     return free[--freeCount];
   }
 
-  private synchronized void addSlab(byte[] slab) {
-    byte[][] all = slabCount < slabs.length ? slabs : Arrays.copyOf(slabs, 2 * slabCount);
-    all[slabCount++] = slab;
-    slabs = all;
-    int end = slabCount << (slabBits - pageBits);
-    if (free.length < end) {
-      free = Heap.grow(free, 2 * end);
+  /** Adds a slab unless more than so many pages are free by now. */
+  private void growPool(int enough) {
+    if (pageCount - used <= enough) {
+      long wanted =
+          Math.min(Math.max(FIRST_SLAB >> pageBits, pageCount / 3), 1 << (SLAB_BITS - pageBits));
+      int pages = (int) Math.min(wanted, Math.max(capacity - pageCount, capacity / 64 + 2));
+      addSlab(Heap.bytes(pages << pageBits), pages);
     }
-    for (int page = end - 1; page >= Math.max(1, end - (1 << (slabBits - pageBits))); page--) {
+  }
+
+  private synchronized void addSlab(byte[] slab, int pages) {
+    int first = slabCount << (SLAB_BITS - pageBits);
+    slabs[slabCount++] = slab;
+    if (free.length < pageCount + pages) {
+      free = Heap.grow(free, 2 * (pageCount + pages));
+    }
+    for (int page = first + pages - 1; page >= Math.max(1, first); page--) {
       free[freeCount++] = page;
     }
+    pageCount = used + freeCount;
   }
 }

@@ -28,6 +28,11 @@ public final class Shuffle implements Closeable {
     return writer;
   }
 
+  /** The most that fits one page. */
+  public int pageRoom() {
+    return pool.pageBytes - PagePool.PAGE_HEADER;
+  }
+
   /** No message has this address or a higher one. */
   public int addresses() {
     return writers.stream().mapToInt(ShuffleWriter::addresses).max().orElse(0);

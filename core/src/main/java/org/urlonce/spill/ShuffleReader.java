@@ -1,11 +1,10 @@
 package org.urlonce.spill;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -16,6 +15,8 @@ import org.urlonce.work.Workers;
  * posting.
  */
 public final class ShuffleReader {
+  private static final int LARGEST_KEPT_BUFFER = 512 << 10;
+
   private final PagePool pool;
   private final Iterator<ShuffleWriter> writers;
   private final int address;
@@ -23,7 +24,7 @@ public final class ShuffleReader {
   private final Bytes buffer;
   private final Deque<FrameReader> frames = new ArrayDeque<>();
   private @Nullable ShuffleWriter writer;
-  private ShuffleWriter.Chain chain = new ShuffleWriter.Chain(0, 0, 0);
+  private ShuffleWriter.Chain chain = ShuffleWriter.Chain.EMPTY;
   private int nextPage;
   private int pageInUse;
 
@@ -36,15 +37,33 @@ public final class ShuffleReader {
     this.buffer = buffer;
   }
 
+  /**
+   * Gives all that is left to a handler. Of the threads that do this, one at a time holds a huge
+   * message.
+   */
+  public void forEach(IOConsumer<Slice> handler) throws IOException {
+    Slice messages = new Slice();
+    while (hasNext()) {
+      if (frames.isEmpty() || frames.getFirst().length() <= LARGEST_KEPT_BUFFER) {
+        next(messages);
+        handler.accept(messages);
+        continue;
+      }
+      synchronized (pool.hugeMessage) {
+        next(messages);
+        handler.accept(messages);
+        messages.clear();
+        buffer.clearAndShrink(0);
+      }
+    }
+  }
+
   /** Points the slice at some whole messages, until the next call, or returns false at the end. */
   public boolean next(Slice into) throws IOException {
-    release();
-    while (frames.isEmpty() && nextPage == 0) {
-      if (!nextWriter()) {
-        into.clear();
-        buffer.clearAndShrink(1 << 20);
-        return false;
-      }
+    if (!hasNext()) {
+      into.clear();
+      buffer.clearAndShrink(LARGEST_KEPT_BUFFER);
+      return false;
     }
     if (!frames.isEmpty()) {
       Workers.checkInterrupt();
@@ -65,6 +84,16 @@ public final class ShuffleReader {
     return true;
   }
 
+  private boolean hasNext() throws IOException {
+    release();
+    while (frames.isEmpty() && nextPage == 0) {
+      if (!nextWriter()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private Slice takePage(Slice into) {
     pageInUse = nextPage;
     nextPage = pool.next(pageInUse);
@@ -73,7 +102,7 @@ public final class ShuffleReader {
 
   private void release() {
     if (pageInUse != 0 && !keeps) {
-      requireNonNull(writer).free(pageInUse);
+      pool.give(pageInUse);
     }
     pageInUse = 0;
   }

@@ -24,7 +24,10 @@ public final class ShuffleWriter {
   private final PagePool pool;
   private final int pageBytes;
   private final Thread owner = Thread.currentThread();
+
+  /** The pages that could be spilled, which those that a reader has taken out cannot. */
   private final AtomicInteger pages = new AtomicInteger();
+
   private final SpillFile file;
   private final Bytes scratch = new Bytes();
   private volatile boolean finished;
@@ -33,13 +36,16 @@ public final class ShuffleWriter {
   private long[] places = {};
 
   private int[] firstPages = {};
+  private int[] pageCounts = {};
   private long[] lastFrames = {};
   private long[] sizes = {};
 
   /**
    * What is known of one address: its first page or 0, and the tag that leads to its last frame.
    */
-  record Chain(int firstPage, long lastFrame, long bytes) {}
+  record Chain(int firstPage, int pages, long lastFrame, long bytes) {
+    static final Chain EMPTY = new Chain(0, 0, 0, 0);
+  }
 
   ShuffleWriter(PagePool pool) {
     this.pool = pool;
@@ -48,11 +54,15 @@ public final class ShuffleWriter {
     pool.register(this);
   }
 
-  /** Posts a message of eight bytes. */
-  public void post(int address, long word) throws IOException {
-    long place = reserve(address, Long.BYTES);
-    Words.setLong(pool.slab(place), pool.offset(place), word);
-    places[address] = place + Long.BYTES;
+  /** Posts whole messages. */
+  public void post(int address, byte[] messages, int from, int length) throws IOException {
+    if (length > pageBytes - PagePool.PAGE_HEADER) {
+      postLong(address, scratch.clear(), new Slice().set(messages, from, from + length));
+      return;
+    }
+    long place = reserve(address, length);
+    places[address] = place + length;
+    System.arraycopy(messages, from, pool.slab(place), pool.offset(place), length);
   }
 
   /** Posts a tag of four bytes, and a number after its length. */
@@ -76,6 +86,7 @@ public final class ShuffleWriter {
     long place = reserve(address, length);
     byte[] slab = pool.slab(place);
     int at = pool.offset(place);
+    places[address] = place + length;
     Words.setInt(slab, at, tag);
     System.arraycopy(
         body.array,
@@ -83,7 +94,6 @@ public final class ShuffleWriter {
         slab,
         Words.setVarLong(slab, at + Integer.BYTES, body.length()),
         body.length());
-    places[address] = place + length;
   }
 
   /** Posts a message made of {@code head} and then {@code body}. It must tell its own end. */
@@ -129,9 +139,10 @@ public final class ShuffleWriter {
   /** Takes an address's messages out. */
   synchronized Chain detach(int address) {
     if (address >= places.length) {
-      return new Chain(0, 0, 0);
+      return Chain.EMPTY;
     }
-    Chain chain = new Chain(sealed(address), lastFrames[address], sizes[address]);
+    int count = pageCounts[address];
+    Chain chain = new Chain(sealed(address), count, lastFrames[address], sizes[address]);
     lastFrames[address] = 0;
     sizes[address] = 0;
     return chain;
@@ -141,14 +152,11 @@ public final class ShuffleWriter {
   synchronized void attach(int address, Chain chain) {
     if (chain.bytes() > 0) {
       firstPages[address] = chain.firstPage();
+      pageCounts[address] = chain.pages();
+      pages.addAndGet(chain.pages());
       lastFrames[address] = chain.lastFrame();
       sizes[address] = chain.bytes();
     }
-  }
-
-  void free(int page) {
-    pages.decrementAndGet();
-    pool.give(page);
   }
 
   /** Spills from the highest address down, since addresses are mostly read in rising order. */
@@ -164,7 +172,7 @@ public final class ShuffleWriter {
     for (int address = 0; address < places.length; address++) {
       for (int page = sealed(address), next; page != 0; page = next) {
         next = pool.next(page);
-        free(page);
+        pool.give(page);
       }
     }
     file.close();
@@ -185,6 +193,7 @@ public final class ShuffleWriter {
   private long addPage(int address, boolean continues) {
     int page = pool.take();
     pages.incrementAndGet();
+    pageCounts[address]++;
     if (places[address] == 0) {
       firstPages[address] = page;
     } else {
@@ -201,7 +210,7 @@ public final class ShuffleWriter {
    */
   private void postLong(int address, Bytes head, Slice body) throws IOException {
     cover(address);
-    if (body.length() > Math.min(8L * FRAME_BYTES, (long) pool.leastSpill() * pageBytes)) {
+    if (body.length() > Math.min(2L * FRAME_BYTES, (long) pool.leastSpill() * pageBytes)) {
       synchronized (this) {
         spill(address);
         sizes[address] += appendFrame(address, head, body);
@@ -236,6 +245,8 @@ public final class ShuffleWriter {
       pool.seal(places[address], 0, false);
       places[address] = 0;
     }
+    pages.addAndGet(-pageCounts[address]);
+    pageCounts[address] = 0;
     int first = firstPages[address];
     firstPages[address] = 0;
     return first;
@@ -253,7 +264,7 @@ public final class ShuffleWriter {
         frame.clear();
         for (int next; first != page; first = next) {
           next = pool.next(first);
-          free(first);
+          pool.give(first);
         }
       }
     }
@@ -271,6 +282,7 @@ public final class ShuffleWriter {
         int length = Integer.highestOneBit(address | 8) * 2;
         places = Arrays.copyOf(places, length);
         firstPages = Arrays.copyOf(firstPages, length);
+        pageCounts = Arrays.copyOf(pageCounts, length);
         lastFrames = Arrays.copyOf(lastFrames, length);
         sizes = Arrays.copyOf(sizes, length);
       }

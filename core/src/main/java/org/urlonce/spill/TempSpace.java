@@ -31,7 +31,7 @@ public final class TempSpace implements Closeable {
   public TempSpace(Disk disk, Path directory, long memory) {
     this.disk = disk;
     this.directory = directory;
-    this.blockBytes = Budget.clamp(memory / 32, 64, 256 << 10);
+    this.blockBytes = Budget.clamp(memory / 32, 64, 64 << 10);
     this.memoryLeft = new AtomicLong(memory);
   }
 
