@@ -2,7 +2,6 @@ package org.urlonce.codec;
 
 import java.io.IOException;
 import java.io.PushbackInputStream;
-import java.util.HexFormat;
 import java.util.List;
 import org.urlonce.Compression;
 
@@ -39,13 +38,13 @@ enum Signature {
     int length = 0;
     Signature found = NONE;
     for (boolean undecided = true; undecided && stream.read(head, length, 1) > 0; ) {
-      String seen = HexFormat.of().formatHex(head, 0, ++length);
+      length++;
       undecided = false;
       for (Signature signature : values()) {
         for (String pattern : signature.patterns) {
-          if (begins(pattern, seen)) {
-            undecided |= pattern.length() > seen.length();
-            found = pattern.length() == seen.length() ? signature : found;
+          if (begins(pattern, head, length)) {
+            undecided |= pattern.length() > 2 * length;
+            found = pattern.length() == 2 * length ? signature : found;
           }
         }
       }
@@ -64,10 +63,10 @@ enum Signature {
     };
   }
 
-  private static boolean begins(String pattern, String seen) {
-    for (int i = 0; i < seen.length(); i++) {
-      if (i == pattern.length()
-          || (pattern.charAt(i) != '.' && pattern.charAt(i) != seen.charAt(i))) {
+  private static boolean begins(String pattern, byte[] head, int length) {
+    for (int i = 0; i < 2 * length; i++) {
+      char digit = Character.forDigit(head[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15, 16);
+      if (i == pattern.length() || (pattern.charAt(i) != '.' && pattern.charAt(i) != digit)) {
         return false;
       }
     }

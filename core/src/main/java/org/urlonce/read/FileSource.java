@@ -7,31 +7,32 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
+import org.urlonce.bytes.Checksum;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 
 /** A regular file, as long as it was when the run began. What is appended later is left out. */
 public final class FileSource extends Source {
-  private static final int SAMPLE = 1024;
+  private static final int SAMPLE = 2048;
 
   private final Disk disk;
   private final Path path;
   private final long size;
   private final long modified;
-  private final int ends;
 
-  /** Opens the file once, so that one that cannot be read is refused before any work. */
-  FileSource(Disk disk, Path path, BasicFileAttributes attributes, long marks) throws IOException {
+  /** A hash of the first and the last few bytes, taken when the file is first opened. */
+  private @Nullable Integer ends;
+
+  FileSource(Disk disk, Path path, BasicFileAttributes attributes, long marks) {
     super(marks);
     this.disk = disk;
     this.path = path;
     this.size = attributes.size();
     this.modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    this.ends = Arrays.hashCode(readEnds());
   }
 
   public Path path() {
@@ -62,8 +63,12 @@ public final class FileSource extends Source {
     }
     boolean untouched =
         now.size() == size && now.lastModifiedTime().to(TimeUnit.NANOSECONDS) == modified;
-    if (!untouched && (now.size() <= size || Arrays.hashCode(readEnds()) != ends)) {
-      throw changed();
+    if (!untouched) {
+      try (DiskFile file = openFile()) {
+        if (now.size() <= size || !Objects.equals(hashOfEnds(file), ends)) {
+          throw changed();
+        }
+      }
     }
   }
 
@@ -84,6 +89,7 @@ public final class FileSource extends Source {
 
       @Override
       public int read(byte[] into, int from, int count) throws IOException {
+        ends = ends == null ? hashOfEnds(file) : ends;
         count = (int) Math.min(count, size - position);
         if (file.read(position, into, from, count) < count) {
           throw changed();
@@ -106,15 +112,11 @@ public final class FileSource extends Source {
     };
   }
 
-  /** The first and the last few bytes. */
-  private byte[] readEnds() throws IOException {
-    try (InputStream file = open()) {
-      byte[] sample = new byte[(int) Math.min(size, 2 * SAMPLE)];
-      int first = size == sample.length ? sample.length : SAMPLE;
-      file.readNBytes(sample, 0, first);
-      file.skipNBytes(size - sample.length);
-      file.readNBytes(sample, first, sample.length - first);
-      return sample;
-    }
+  private int hashOfEnds(DiskFile file) throws IOException {
+    byte[] sample = new byte[(int) Math.min(size, 2 * SAMPLE)];
+    int first = size == sample.length ? sample.length : SAMPLE;
+    file.read(0, sample, 0, first);
+    file.read(size - SAMPLE, sample, first, sample.length - first);
+    return Checksum.of(sample, 0, sample.length);
   }
 }

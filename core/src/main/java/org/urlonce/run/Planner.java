@@ -46,6 +46,9 @@ final class Planner {
    */
   private static final double MANY_NEW = 0.2;
 
+  /** Files that are smaller than this cost more to open a second time than the sieve saves. */
+  private static final int SMALL_FILE = 16 << 10;
+
   /** Guesses at the text in a compressed file, for each of its bytes, and in a pipe. */
   private static final int PACKING_RATIO = 4;
 
@@ -202,7 +205,9 @@ final class Planner {
       throws IOException {
     long bytes = work.expectedBytes();
     if (sources.stream().anyMatch(source -> source.isPipe() || source.isCompressed())
-        || bytes <= Math.min(SMALL_INPUT, work.budget().bytes())) {
+        || bytes
+            <= Math.min(
+                Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes())) {
       return true;
     }
     KeySample sample = KeySample.of(catalog, sources, work.reader().limits(), bytes);
