@@ -27,7 +27,7 @@ public final class BitmapMethod implements Deduplicator {
   private final ChunkReader reader;
   private final int bits;
   private final int bitsInShard;
-  private final ShardPipeline relay;
+  private final ShardPipeline pipeline;
   private final Bitmap[] shards;
 
   private BitmapMethod(ChunkReader reader, int bits, int threads) {
@@ -36,7 +36,7 @@ public final class BitmapMethod implements Deduplicator {
         Math.max(Math.min(bits, ShardPipeline.shardBitsFor(threads)), bits - LARGEST_SHARD);
     this.bits = bits;
     this.bitsInShard = bits - shardBits;
-    this.relay = new ShardPipeline(Bitmap.HASH, shardBits);
+    this.pipeline = new ShardPipeline(Bitmap.HASH, shardBits);
     this.shards =
         Stream.generate(() -> new Bitmap(1L << bitsInShard))
             .limit(1L << shardBits)
@@ -67,7 +67,7 @@ public final class BitmapMethod implements Deduplicator {
   }
 
   private ChunkVisitor settler() {
-    ShardPipeline.Runner runner = relay.new Runner();
+    ShardPipeline.Runner runner = pipeline.new Runner();
     return chunk ->
         runner.run(
             chunk,

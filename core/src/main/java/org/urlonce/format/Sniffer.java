@@ -49,7 +49,8 @@ final class Sniffer {
   /** Waits for a pipe only while its first record is not all there, or leaves a doubt. */
   static Content sniff(String name, Lookahead input) throws IOException {
     Sniffer sniffer = new Sniffer(name);
-    for (sniffer.whole = input.isWhole(); ; sniffer.whole = input.isWhole()) {
+    while (true) {
+      sniffer.whole = input.isWhole();
       sniffer.sample.set(input.bytes());
       Content content = sniffer.content();
       if (content != null) {
@@ -121,7 +122,7 @@ final class Sniffer {
     }
     boolean noisy = controls > length * BINARY_SHARE && Integer.bitCount(kinds) >= BINARY_KINDS;
     // These have no magic number, and a small one has too few bytes to count.
-    if ((noisy || controls > 0 || sample.toString().indexOf('\uFFFD') >= 0)
+    if ((controls > 0 || sample.toString().indexOf('\uFFFD') >= 0)
         && (noisy || length < SAMPLE / 16)) {
       if (name.endsWith(".br")) {
         return Content.BROTLI;

@@ -35,7 +35,7 @@ public final class Scatter implements Closeable {
   }
 
   public KeySink intake() {
-    ShuffleWriter outbox = shuffle.writer();
+    ShuffleWriter writer = shuffle.writer();
     Bytes head = new Bytes();
     return new KeySink() {
       private int longest;
@@ -43,13 +43,13 @@ public final class Scatter implements Closeable {
       @Override
       public void accept(Slice key, Tally tally, Slice payload) throws IOException {
         int partition = (int) (((hash.of(key) >>> 32) * partitions) >>> 32);
-        outbox.post(partition, tally.writeTo(head.clear()).addVarLong(key.length()), key);
+        writer.post(partition, tally.writeTo(head.clear()).addVarLong(key.length()), key);
         longest = Math.max(longest, key.length());
       }
 
       @Override
       public void finish() {
-        outbox.finish();
+        writer.finish();
         longestKey.accumulateAndGet(longest, Math::max);
       }
     };

@@ -16,18 +16,18 @@ import org.urlonce.disk.DiskFile;
 /** A directory that is filled beside its place, and then renamed into it. */
 final class DirectoryTarget implements Target {
   private final Disk disk;
-  private final StagedPath sibling;
+  private final StagedPath staged;
   private final Path shown;
   private final Path made;
   private final boolean durable;
 
-  DirectoryTarget(Disk disk, StagedPath sibling, Path shown, boolean durable) throws IOException {
+  DirectoryTarget(Disk disk, StagedPath staged, Path shown, boolean durable) throws IOException {
     this.disk = disk;
-    this.sibling = sibling;
+    this.staged = staged;
     this.shown = shown;
     this.durable = durable;
-    this.made = sibling.createDirectory();
-    sibling.inherit(made);
+    this.made = staged.createDirectory();
+    staged.inherit(made);
   }
 
   @Override
@@ -55,17 +55,17 @@ final class DirectoryTarget implements Target {
 
   @Override
   public void commit() throws IOException {
-    sibling.publish(made, durable);
+    staged.publish(made, durable);
   }
 
   @Override
   public void revert() throws IOException {
-    sibling.withdraw(made);
+    staged.withdraw(made);
   }
 
   @Override
   public void close() throws IOException {
-    sibling.close();
+    staged.close();
   }
 
   private void sync(Path path) throws IOException {

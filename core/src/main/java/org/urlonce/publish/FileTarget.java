@@ -8,17 +8,17 @@ import org.urlonce.disk.DiskFile;
 
 /** A file that is written beside its place, and then renamed into it. */
 final class FileTarget implements Target {
-  private final StagedPath sibling;
+  private final StagedPath staged;
   private final Path output;
   private final DiskFile file;
   private final boolean durable;
 
-  FileTarget(StagedPath sibling, Path output, boolean durable) throws IOException {
-    this.sibling = sibling;
+  FileTarget(StagedPath staged, Path output, boolean durable) throws IOException {
+    this.staged = staged;
     this.output = output;
     this.durable = durable;
-    this.file = sibling.createFile(/* secret= */ Files.exists(output));
-    sibling.inherit(sibling.path());
+    this.file = staged.createFile(/* secret= */ Files.exists(output));
+    staged.inherit(staged.path());
   }
 
   @Override
@@ -38,18 +38,18 @@ final class FileTarget implements Target {
 
   @Override
   public void commit() throws IOException {
-    sibling.publish(sibling.path(), durable);
+    staged.publish(staged.path(), durable);
     // Only now, since this frees the lock. A network file system may tell of a failed write here.
     file.close();
   }
 
   @Override
   public void revert() throws IOException {
-    sibling.withdraw(sibling.path());
+    staged.withdraw(staged.path());
   }
 
   @Override
   public void close() throws IOException {
-    sibling.close();
+    staged.close();
   }
 }

@@ -25,7 +25,7 @@ import org.urlonce.disk.DiskFile;
  * A hidden file or directory beside an output, in which that output is made.
  *
  * <p>Its maker holds a lock on it, or on a file in it. The system frees the lock of a process that
- * is killed, so a sibling that can be locked is one that the next run may remove.
+ * is killed, so a staged path that can be locked is one that the next run may remove.
  */
 final class StagedPath implements Closeable {
   private static final String LOCK = "lock";
@@ -50,7 +50,7 @@ final class StagedPath implements Closeable {
   private boolean published;
 
   /**
-   * Removes the siblings that killed runs left, and picks a name for a new one.
+   * Removes the staged paths that killed runs left, and picks a name for a new one.
    *
    * @param output the real, absolute path of the output
    * @param shown what messages call it
@@ -156,20 +156,20 @@ final class StagedPath implements Closeable {
             secret,
             StandardOpenOption.CREATE_NEW,
             StandardOpenOption.WRITE);
-    // Where there are no locks, no other run can take one either, and so leaves the sibling alone.
+    // Where there are no locks, no other run can take one either, and so leaves it alone.
     locked.tryLock();
     return locked;
   }
 
   private void removeStale(String prefix) {
     Pattern names = Pattern.compile(Pattern.quote(prefix) + "[0-9a-f]{16}");
-    try (DirectoryStream<Path> siblings =
+    try (DirectoryStream<Path> others =
         Files.newDirectoryStream(
             requireNonNull(output.getParent()),
             entry -> names.matcher(String.valueOf(entry.getFileName())).matches())) {
-      for (Path sibling : siblings) {
-        if (!OWN.contains(sibling) && isAbandoned(sibling)) {
-          remove(sibling);
+      for (Path staged : others) {
+        if (!OWN.contains(staged) && isAbandoned(staged)) {
+          remove(staged);
         }
       }
     } catch (IOException notOursToRemove) {
@@ -177,12 +177,12 @@ final class StagedPath implements Closeable {
     }
   }
 
-  private boolean isAbandoned(Path sibling) throws IOException {
+  private boolean isAbandoned(Path staged) throws IOException {
     Path lock =
-        Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS) ? sibling.resolve(LOCK) : sibling;
+        Files.isDirectory(staged, LinkOption.NOFOLLOW_LINKS) ? staged.resolve(LOCK) : staged;
     if (!Files.isRegularFile(lock, LinkOption.NOFOLLOW_LINKS)) {
-      return Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS)
-          && PathUtils.isEmptyDirectory(sibling);
+      return Files.isDirectory(staged, LinkOption.NOFOLLOW_LINKS)
+          && PathUtils.isEmptyDirectory(staged);
     }
     try (DiskFile probe = DiskFile.open(disk, lock, lock, StandardOpenOption.WRITE)) {
       return probe.tryLock();

@@ -1,15 +1,12 @@
 package org.urlonce.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +37,9 @@ public final class Catalog {
   private final List<Source> sources;
   private final Limits limits;
   private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
-  private final Map<Boolean, Sniffed> firstByJson = new HashMap<>();
-  private final Map<Boolean, Sniffed> firstListByJson = new HashMap<>();
+  private final Format namedFormat;
+  private final Kinds inputKinds = new Kinds();
+  private final Kinds listKinds = new Kinds();
   private int listsLeft;
   private int inputsLeft;
   private @Nullable Head previous;
@@ -49,8 +47,13 @@ public final class Catalog {
   private volatile @Nullable Source firstInput;
   private volatile @Nullable Source firstWithRows;
 
-  /** A source whose lines are its keys, and the error if those are JSON and meet URLs. */
-  private record Sniffed(@Nullable UsageException needsKey) {}
+  /** What the inputs, or the lists, have been seen to hold. */
+  private static final class Kinds {
+    /** The error for the first whose keys are whole lines of JSON, should they meet other keys. */
+    @Nullable UsageException json;
+
+    boolean other;
+  }
 
   public Catalog(Job job, List<Source> sources, Limits limits) {
     this.job = job;
@@ -59,6 +62,10 @@ public final class Catalog {
     this.limits = limits;
     this.inputsLeft = (int) sources.stream().filter(Source::isMain).count();
     this.listsLeft = sources.size() - inputsLeft;
+    this.namedFormat =
+        requireNonNullElse(
+            parsing.format(),
+            inputsLeft == 0 ? Format.LINES : Format.ofFile(sources.get(listsLeft).name()));
   }
 
   /** Recognises all files: the inputs first, since a list may take after them. */
@@ -97,16 +104,8 @@ public final class Catalog {
 
   /** The inputs' format. That of a pipe may yet turn out to be JSON Lines, if the job has a key. */
   public Format inputFormat() {
-    if (firstInput != null) {
-      return firstInput.layout().format();
-    }
-    Format named =
-        sources.stream()
-            .filter(Source::isMain)
-            .findFirst()
-            .map(input -> Format.ofFile(input.name()))
-            .orElse(Format.LINES);
-    return requireNonNullElse(parsing.format(), named);
+    Source first = firstInput;
+    return first != null ? first.layout().format() : namedFormat;
   }
 
   /** Recognises a reader's source, and moves the reader to the first record. */
@@ -207,14 +206,16 @@ public final class Catalog {
         || (!source.isMain() && parsing.listFormat() != null)) {
       return;
     }
-    boolean json =
-        recognizer.content() == Content.JSON_OBJECTS && source.layout().format().isPlain();
-    Sniffed own =
-        (source.isMain() ? firstByJson : firstListByJson)
-            .computeIfAbsent(json, unused -> new Sniffed(json ? recognizer.needsKey() : null));
-    Sniffed other = (source.isMain() ? firstListByJson : firstByJson).get(!json);
-    if (other != null) {
-      throw requireNonNull(json ? own.needsKey() : other.needsKey());
+    Kinds kinds = source.isMain() ? inputKinds : listKinds;
+    if (recognizer.content() != Content.JSON_OBJECTS || !source.layout().format().isPlain()) {
+      kinds.other = true;
+    } else if (kinds.json == null) {
+      kinds.json = recognizer.needsKey();
+    }
+    if (inputKinds.json != null && listKinds.other) {
+      throw inputKinds.json;
+    } else if (listKinds.json != null && inputKinds.other) {
+      throw listKinds.json;
     }
   }
 

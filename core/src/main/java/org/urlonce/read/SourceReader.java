@@ -15,7 +15,7 @@ import org.urlonce.work.Workers;
 final class SourceReader implements Closeable {
   private final Source source;
   private final TextStream text;
-  private final PausingStream tap;
+  private final PausingStream stream;
 
   private final Slice putBack = new Slice();
   private long offset;
@@ -26,7 +26,7 @@ final class SourceReader implements Closeable {
   SourceReader(Source source, long windowLimit, int ringBytes) {
     this.source = source;
     this.text = new TextStream(source, windowLimit);
-    this.tap = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe()) : text;
+    this.stream = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe()) : text;
   }
 
   Source source() {
@@ -56,7 +56,7 @@ final class SourceReader implements Closeable {
    * Adds to a buffer until it is so long, the text ends or a pipe pauses. It must have the room.
    */
   void fill(Bytes buffer, int length) throws IOException {
-    tap.startClock();
+    stream.startClock();
     while (buffer.length() < length && !ended()) {
       int count = read(buffer.array(), buffer.length(), length - buffer.length());
       if (count == 0 && !drained) {
@@ -69,7 +69,7 @@ final class SourceReader implements Closeable {
 
   /** Sleeps until a paused pipe has more, and says so if that takes a while. */
   void awaitMore(Runnable whenIdle) throws IOException {
-    tap.awaitMore(whenIdle);
+    stream.awaitMore(whenIdle);
   }
 
   /** Takes back the end of a buffer, from {@code length} on. */
@@ -93,7 +93,7 @@ final class SourceReader implements Closeable {
 
   void skipTo(long wanted) throws IOException {
     if (offset < wanted && putBack.isEmpty()) {
-      offset += tap.skip(wanted - offset);
+      offset += stream.skip(wanted - offset);
     }
     for (Bytes skipped = new Bytes(); offset < wanted && !ended(); ) {
       Workers.checkInterrupt();
@@ -105,7 +105,7 @@ final class SourceReader implements Closeable {
 
   @Override
   public void close() throws IOException {
-    tap.close();
+    stream.close();
   }
 
   private int read(byte[] into, int from, int count) throws IOException {
@@ -122,7 +122,7 @@ final class SourceReader implements Closeable {
       }
       return count;
     }
-    count = tap.read(into, from, count);
+    count = stream.read(into, from, count);
     drained = count < 0;
     lastByte = count > 0 ? into[from + count - 1] : lastByte;
     return Math.max(0, count);

@@ -76,9 +76,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /**
    * Sets aside what reading and writing may need at their worst, and gives the method the rest.
    *
-   * @param packer the memory that a thread needs to compress its output
+   * @param compressor the memory that a thread needs to compress its output
    */
-  public static MemoryPlan of(Job job, Limits limits, List<Source> sources, int packer)
+  public static MemoryPlan of(Job job, Limits limits, List<Source> sources, int compressor)
       throws UrlOnceException {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
@@ -86,7 +86,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     long temp = memory / 64;
     long left =
         memory - outsideHeap - temp - limits.ringBytes() - (long) SOURCE_BYTES * sources.size();
-    long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + packer;
+    long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
     if (resources.wholeProcess()) {
       left -= OBJECT_BYTES;
       threadBytes += THREAD_NATIVE_BYTES;
@@ -111,7 +111,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     // Records are huge or tiny, so one reserve serves for both.
     left -= Math.max(huge, threads * tiny) + threads * threadBytes;
     Budget budget = new Budget(Math.max(memory / 16, left), threads);
-    long heap = memory - outsideHeap - (long) threads * (THREAD_NATIVE_BYTES + packer / 2);
+    long heap = memory - outsideHeap - (long) threads * (THREAD_NATIVE_BYTES + compressor / 2);
     return new MemoryPlan(temp, resources.wholeProcess() ? heap : Long.MAX_VALUE, budget);
   }
 

@@ -36,8 +36,8 @@ final class Merger {
     this.mostFences = Budget.clamp(memory >> 20, 16, 512);
   }
 
-  RunWriter newRun(SpillFile tape, long expectedBytes) {
-    return new RunWriter(tape, frameBytes, Math.max(1, expectedBytes / mostFences));
+  RunWriter newRun(SpillFile file, long expectedBytes) {
+    return new RunWriter(file, frameBytes, Math.max(1, expectedBytes / mostFences));
   }
 
   /** Cuts a list of runs into groups that can each be merged at once. */

@@ -4,7 +4,7 @@ import java.util.List;
 import org.urlonce.spill.SpillRange;
 
 /**
- * Distinct keys in order, on a tape.
+ * Distinct keys in order, in a spill file.
  *
  * @param frames where they are
  * @param longest the most bytes that one key and its payload have

@@ -29,7 +29,7 @@ final class RunCursor {
    * the bytes that are shared.
    */
   RunCursor(Run run, Run.Fence from, int readAhead) {
-    frames = run.frames().tape().read(from.position(), run.frames().end(), readAhead);
+    frames = run.frames().file().read(from.position(), run.frames().end(), readAhead);
     key.add(from.key());
   }
 

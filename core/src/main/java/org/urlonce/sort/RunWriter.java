@@ -27,7 +27,7 @@ final class RunWriter {
 
   private static final int LONGEST_FENCE = 256;
 
-  private final SpillFile tape;
+  private final SpillFile file;
   private final int frameBytes;
   private final long fenceSpacing;
   private final long start;
@@ -36,11 +36,11 @@ final class RunWriter {
   private long lastFence;
   private long longest;
 
-  RunWriter(SpillFile tape, int frameBytes, long fenceSpacing) {
-    this.tape = tape;
+  RunWriter(SpillFile file, int frameBytes, long fenceSpacing) {
+    this.file = file;
     this.frameBytes = frameBytes;
     this.fenceSpacing = fenceSpacing;
-    this.start = tape.length();
+    this.start = file.length();
     this.lastFence = start;
   }
 
@@ -55,9 +55,9 @@ final class RunWriter {
     tally.writeTo(
         frame.addVarLong(shared).addVarLong(key.length() - shared).addVarLong(payload.length()));
     if (size > frameBytes) {
-      tape.append(SPLIT_ENTRY, frame);
-      tape.append(0, frame.clear(), new Slice().set(key.array, key.from + shared, key.to));
-      tape.append(0, frame, payload);
+      file.append(SPLIT_ENTRY, frame);
+      file.append(0, frame.clear(), new Slice().set(key.array, key.from + shared, key.to));
+      file.append(0, frame, payload);
     } else {
       frame.add(key.array, key.from + shared, key.to).add(payload);
     }
@@ -65,12 +65,12 @@ final class RunWriter {
 
   Run finish() throws IOException {
     endFrame();
-    return new Run(new SpillRange(tape, start, tape.length()), longest, fences);
+    return new Run(new SpillRange(file, start, file.length()), longest, fences);
   }
 
   private void addFence(Slice key) {
-    if (tape.length() - lastFence >= fenceSpacing && key.length() <= LONGEST_FENCE) {
-      lastFence = tape.length();
+    if (file.length() - lastFence >= fenceSpacing && key.length() <= LONGEST_FENCE) {
+      lastFence = file.length();
       fences.add(new Run.Fence(key.toArray(), lastFence));
     }
   }
@@ -78,7 +78,7 @@ final class RunWriter {
   private void endFrame() throws IOException {
     Workers.checkInterrupt();
     if (frame.length() > 0) {
-      tape.append(0, frame);
+      file.append(0, frame);
       frame.clear();
     }
   }

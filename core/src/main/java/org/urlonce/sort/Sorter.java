@@ -37,7 +37,7 @@ public final class Sorter implements Grouper {
   private final AtomicInteger runsMade = new AtomicInteger();
   private final Listener listener;
   private final List<Run> runs = Collections.synchronizedList(new ArrayList<>());
-  private Closer tapes = new Closer();
+  private Closer files = new Closer();
 
   public Sorter(TempSpace space, Budget budget, Sorting sorting, Listener listener) {
     this.space = space;
@@ -49,7 +49,7 @@ public final class Sorter implements Grouper {
 
   @Override
   public KeySink intake() {
-    return new Intake(tapes.add(space.newFile()));
+    return new Intake(files.add(space.newFile()));
   }
 
   @Override
@@ -71,7 +71,7 @@ public final class Sorter implements Grouper {
 
   @Override
   public void close() throws IOException {
-    tapes.close();
+    files.close();
   }
 
   private List<Run> mergeRound(Merger merger, List<List<Run>> groups, int threads)
@@ -80,15 +80,15 @@ public final class Sorter implements Grouper {
     long total = groups.stream().mapToLong(Merger::bytesOf).sum();
     AtomicLong done = new AtomicLong();
     AtomicInteger next = new AtomicInteger();
-    Closer oldTapes = tapes;
-    tapes = new Closer();
-    try (oldTapes) {
+    Closer oldFiles = files;
+    files = new Closer();
+    try (oldFiles) {
       Workers.run(
           threads,
           () -> {
-            SpillFile tape = tapes.add(space.newFile());
+            SpillFile file = files.add(space.newFile());
             for (int group; (group = next.getAndIncrement()) < groups.size(); ) {
-              merged[group] = merger.merge(groups.get(group), tape);
+              merged[group] = merger.merge(groups.get(group), file);
               listener.progress(MERGING, done.addAndGet(Merger.bytesOf(groups.get(group))), total);
             }
           });
@@ -125,13 +125,13 @@ public final class Sorter implements Grouper {
   }
 
   private final class Intake implements KeySink {
-    private final SpillFile tape;
+    private final SpillFile file;
     private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes, memory);
     private final List<Run> made = new ArrayList<>();
     private RunBuffer buffer = new RunBuffer(sorting, bufferBytes);
 
-    Intake(SpillFile tape) {
-      this.tape = tape;
+    Intake(SpillFile file) {
+      this.file = file;
     }
 
     @Override
@@ -141,7 +141,7 @@ public final class Sorter implements Grouper {
       }
       spill();
       if (!buffer.add(key, tally, payload)) {
-        RunWriter alone = merger.newRun(tape, 0);
+        RunWriter alone = merger.newRun(file, 0);
         alone.add(0, key, tally, payload);
         keep(alone.finish());
       }
@@ -156,7 +156,7 @@ public final class Sorter implements Grouper {
 
     private void spill() throws IOException {
       if (buffer.bytes() > 0) {
-        RunWriter run = merger.newRun(tape, buffer.bytes());
+        RunWriter run = merger.newRun(file, buffer.bytes());
         buffer.drain(run);
         keep(run.finish());
       }
@@ -169,7 +169,7 @@ public final class Sorter implements Grouper {
         buffer = new RunBuffer(sorting, bufferBytes);
         made.sort(Comparator.comparingLong(each -> each.frames().bytes()));
         List<Run> smallest = merger.groups(made).get(0);
-        Run merged = merger.merge(smallest, tape).withoutFences();
+        Run merged = merger.merge(smallest, file).withoutFences();
         smallest.clear();
         made.add(merged);
       }

@@ -6,13 +6,13 @@ import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
-/** A cursor over some of a tape's frames. Whatever it returns has passed its checksum. */
+/** A cursor over some of a file's frames. Whatever it returns has passed its checksum. */
 public final class FrameReader {
-  private final SpillFile tape;
+  private final SpillFile file;
   private final long end;
   private final byte[] buffer;
 
-  /** The buffer holds the tape from {@code bufferStart} to {@code bufferEnd}. */
+  /** The buffer holds the file from {@code bufferStart} to {@code bufferEnd}. */
   private long bufferStart;
 
   private long bufferEnd;
@@ -21,8 +21,8 @@ public final class FrameReader {
   private long tag;
   private int payloadCrc;
 
-  FrameReader(SpillFile tape, long start, long end, byte[] buffer) {
-    this.tape = tape;
+  FrameReader(SpillFile file, long start, long end, byte[] buffer) {
+    this.file = file;
     this.end = end;
     this.buffer = buffer;
     frameEnd = start;
@@ -37,7 +37,7 @@ public final class FrameReader {
     int at = load(frameStart, SpillFile.HEADER);
     if (Checksum.of(buffer, at, at + SpillFile.HEADER_CRC_AT)
         != Words.getInt(buffer, at + SpillFile.HEADER_CRC_AT)) {
-      throw tape.damaged();
+      throw file.damaged();
     }
     tag = Words.getLong(buffer, at);
     payloadCrc = Words.getInt(buffer, at + SpillFile.PAYLOAD_CRC_AT);
@@ -77,24 +77,24 @@ public final class FrameReader {
 
   /** Copies the payload to this place in an array. */
   public void copyPayload(byte[] into, int at) throws IOException {
-    tape.copy(frameStart + SpillFile.HEADER, into, at, at + length());
+    file.copy(frameStart + SpillFile.HEADER, into, at, at + length());
     verify(into, at);
   }
 
   private void verify(byte[] payload, int from) throws IOException {
     if (Checksum.of(payload, from, from + length()) != payloadCrc) {
-      throw tape.damaged();
+      throw file.damaged();
     }
   }
 
-  /** Gets these bytes of the tape into the buffer, and returns where they are in it. */
+  /** Gets these bytes of the file into the buffer, and returns where they are in it. */
   private int load(long position, int length) throws IOException {
     if (position + length > bufferEnd) {
       int kept = (int) Math.max(0, bufferEnd - position);
       System.arraycopy(buffer, (int) (bufferEnd - bufferStart) - kept, buffer, 0, kept);
       bufferStart = position;
       bufferEnd = Math.min(end, position + buffer.length);
-      tape.copy(position + kept, buffer, kept, (int) (bufferEnd - position));
+      file.copy(position + kept, buffer, kept, (int) (bufferEnd - position));
     }
     return (int) (position - bufferStart);
   }

@@ -33,6 +33,7 @@ public final class PagePool {
   private static final int SLAB_BITS = 26;
 
   private static final int FIRST_SLAB = 2 << 20;
+  private static final int SPARE_SLABS = 1024;
 
   final TempSpace space;
   final int pageBits;
@@ -61,13 +62,7 @@ public final class PagePool {
 
     this.capacity = Math.max(8, budget.bytes() >> pageBits);
     // Far more than are ever needed: an array that grew would cost each message a volatile read.
-    this.slabs =
-        new byte
-            [(int)
-                Math.min(
-                    1L << (Integer.SIZE - 1 - SLAB_BITS + pageBits),
-                    (budget.bytes() >> SLAB_BITS) + 2048)]
-            [];
+    this.slabs = new byte[(int) (budget.bytes() >> SLAB_BITS) + SPARE_SLABS][];
   }
 
   /** How many addresses each thread can have a page open for, with most of the pool left. */

@@ -17,8 +17,8 @@ import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Budget;
 
 /**
- * Where a run's tapes live: in a little memory first, so that small jobs touch no disk, and then in
- * private files that vanish with the process.
+ * Where a run's spill files live: in a little memory first, so that small jobs touch no disk, and
+ * then in private files that vanish with the process.
  */
 public final class TempSpace implements Closeable {
   private final Disk disk;
@@ -26,7 +26,7 @@ public final class TempSpace implements Closeable {
   private final int blockBytes;
   private final AtomicLong memoryLeft;
   private final LongAdder bytesWritten = new LongAdder();
-  private final Set<SpillFile> tapes = ConcurrentHashMap.newKeySet();
+  private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
 
   public TempSpace(Disk disk, Path directory, long memory) {
     this.disk = disk;
@@ -50,7 +50,7 @@ public final class TempSpace implements Closeable {
   /** A file whose maker has so much memory to spare for it. */
   public SpillFile newFile(long ownMemory) {
     SpillFile file = new SpillFile(this, ownMemory);
-    tapes.add(file);
+    files.add(file);
     return file;
   }
 
@@ -59,10 +59,10 @@ public final class TempSpace implements Closeable {
     return bytesWritten.sum();
   }
 
-  /** Closes the tapes that are still open. */
+  /** Closes the files that are still open. */
   @Override
   public void close() throws IOException {
-    IOUtils.close(tapes.toArray(new SpillFile[0]));
+    IOUtils.close(files.toArray(new SpillFile[0]));
   }
 
   /** The size of a file's blocks in memory, and of its writes. */
@@ -75,8 +75,8 @@ public final class TempSpace implements Closeable {
         >= blockBytes;
   }
 
-  void closed(SpillFile tape, long blocks) {
-    tapes.remove(tape);
+  void closed(SpillFile file, long blocks) {
+    files.remove(file);
     memoryLeft.addAndGet(blocks * blockBytes);
   }
 

@@ -1,4 +1,6 @@
-/** Data that does not fit in memory: checksummed tapes, and a shuffle by address on top of them. */
+/**
+ * Data that does not fit in memory: a shuffle by address in a pool of pages, and checksummed files.
+ */
 @NullMarked
 package org.urlonce.spill;
 

@@ -20,18 +20,18 @@ public final class Workers {
    * interrupt of the caller, interrupts them all and is thrown once they have ended.
    */
   public static void run(int size, IORunnable task) throws IOException {
-    Workers crew = new Workers();
+    Workers workers = new Workers();
     for (int i = 0; i < size; i++) {
-      crew.threads.add(new Thread(() -> crew.work(task), "urlonce-worker-" + i));
+      workers.threads.add(new Thread(() -> workers.work(task), "urlonce-worker-" + i));
     }
     checkInterrupt();
     try {
-      crew.threads.forEach(Thread::start);
+      workers.threads.forEach(Thread::start);
     } catch (OutOfMemoryError noMoreThreads) {
-      crew.fail(noMoreThreads);
+      workers.fail(noMoreThreads);
     }
-    crew.threads.forEach(crew::join);
-    rethrow(crew.failure.get());
+    workers.threads.forEach(workers::join);
+    rethrow(workers.failure.get());
   }
 
   /** Lets a long computation be cancelled. */

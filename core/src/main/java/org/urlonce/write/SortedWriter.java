@@ -41,13 +41,13 @@ public final class SortedWriter implements KeySink {
    * @param bufferBytes how much a thread may hold while an earlier range is being written
    */
   public static Supplier<KeySink> writers(
-      OrderedWriter outlet,
+      OrderedWriter output,
       Renderer renderer,
       Order order,
       @Nullable Judge judge,
       Counts counts,
       int bufferBytes) {
-    Supplier<OrderedWriter.Writer> writers = outlet.start(bufferBytes);
+    Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
     return () -> new SortedWriter(writers.get(), renderer, order, judge, counts);
   }
 

@@ -69,7 +69,7 @@ final class KeyTasks {
     intake.finish();
 
     Shuffle verdicts = new Shuffle(task.pool(0.2));
-    ShuffleWriter outbox = verdicts.writer();
+    ShuffleWriter writer = verdicts.writer();
     Judge judge = new Judge(task.job.selection());
     Bytes message = new Bytes();
     KeySink judging =
@@ -77,11 +77,11 @@ final class KeyTasks {
           long verdict = judge.verdict(tally);
           if (verdict != Verdict.DUPLICATE) {
             Verdict.add(verdict, message.clear().addVarLong(Split.localPart(tally.position)));
-            outbox.post(Split.indexOf(tally.position), message, noPayload);
+            writer.post(Split.indexOf(tally.position), message, noPayload);
           }
         };
     partitioner.drain(task.budget.share(0.7), () -> judging);
-    outbox.finish();
+    writer.finish();
     return new Blocks(verdicts);
   }
 
@@ -89,13 +89,13 @@ final class KeyTasks {
   static Counts replay(
       Task task, Split split, Iterator<Tuple2<Integer, byte[]>> blocks, Delivery delivery)
       throws IOException {
-    VerdictShuffle mail =
+    VerdictShuffle received =
         new VerdictShuffle(
             task.pool(0.3),
             (split.end() - split.start()) / Task.LIMITS.chunkBytes(),
             1,
             Verdict.DUPLICATE);
-    VerdictShuffle.Sender sender = mail.new Sender();
+    VerdictShuffle.Sender sender = received.new Sender();
     while (blocks.hasNext()) {
       for (Slice messages = Slice.of(blocks.next()._2()); !messages.isEmpty(); ) {
         sender.send(messages.takeVarLong(), Verdict.take(messages));
@@ -103,7 +103,8 @@ final class KeyTasks {
     }
     sender.finish();
     Counts counts = new Counts();
-    task.read(split, mail.receiver().then(counts.delivery().and(delivery).start().get()), counts);
+    task.read(
+        split, received.receiver().then(counts.delivery().and(delivery).start().get()), counts);
     return counts;
   }
 }

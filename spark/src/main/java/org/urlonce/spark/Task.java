@@ -92,9 +92,9 @@ final class Task {
           context.killTaskIfInterrupted();
           checksum.update(chunk.records().bytes().array(), 0, chunk.records().bytes().length());
         };
-    ReadStats census;
+    ReadStats stats;
     try {
-      census = pass(source, summing.then(visitor));
+      stats = pass(source, summing.then(visitor));
     } catch (UrlOnceException e) {
       if (split.start() > 0) {
         // Only a read from the start of the file knows the number of a bad line.
@@ -109,19 +109,19 @@ final class Task {
                 split.index(),
                 counts != null,
                 checksum.getValue(),
-                census.records(),
-                census.blanks(),
-                census.finding(),
+                stats.records(),
+                stats.blanks(),
+                stats.finding(),
                 known.kept(),
                 known.filtered(),
                 known.noKey()));
   }
 
   private ReadStats pass(Source source, ChunkVisitor visitor) throws IOException {
-    try (SourceReaders feeds = new SourceReaders(List.of(source), LIMITS)) {
+    try (SourceReaders readers = new SourceReaders(List.of(source), LIMITS)) {
       ChunkReader reader =
           new ChunkReader(
-              feeds, new Catalog(job, List.of(source), LIMITS), LIMITS, 1, Listener.SILENT);
+              readers, new Catalog(job, List.of(source), LIMITS), LIMITS, 1, Listener.SILENT);
       reader.stream(() -> true, () -> visitor);
       return reader.stats();
     }

@@ -33,11 +33,11 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    OrderedWriter outlet =
+    OrderedWriter output =
         task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
     Counts counts =
-        KeyTasks.replay(task, split, verdicts, InputOrder.kept(outlet, renderer, Task.LIMITS));
-    finish(outlet, attempt, counts.kept() > 0 || index == 0 || !split.output().isEmpty());
+        KeyTasks.replay(task, split, verdicts, InputOrder.kept(output, renderer, Task.LIMITS));
+    finish(output, attempt, counts.kept() > 0 || index == 0 || !split.output().isEmpty());
   }
 
   /** Gives the kept records of a split in blocks: what each sorts by, and its tally and payload. */
@@ -47,19 +47,19 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     // Spark pulls records and the core pushes them, so they wait in a shuffle with one address.
     Shuffle waiting = new Shuffle(task.pool(0.1));
-    ShuffleWriter outbox = waiting.writer();
+    ShuffleWriter writer = waiting.writer();
     Bytes head = new Bytes();
     Bytes tail = new Bytes();
     KeySink sink =
         (sortKey, tally, payload) -> {
           tally.writeTo(tail.clear()).add(payload);
-          outbox.post(
+          writer.post(
               0, head.clear().addSized(sortKey).addVarLong(tail.length()), new Slice().set(tail));
         };
     SortFeeder feeder =
         new SortFeeder(task.job, task.renderer(), sink, true, split.firstPosition());
     KeyTasks.replay(task, split, verdicts, () -> () -> feeder);
-    outbox.finish();
+    writer.finish();
     return new Blocks(waiting);
   }
 
@@ -79,11 +79,11 @@ final class WriteTasks {
     Task task = new Task(plan);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    OrderedWriter outlet =
+    OrderedWriter output =
         task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
     KeySink writer =
         SortedWriter.writers(
-                outlet, renderer, task.job.writing().order(), null, new Counts(), BUFFER_BYTES)
+                output, renderer, task.job.writing().order(), null, new Counts(), BUFFER_BYTES)
             .get();
     boolean wanted = pairs.hasNext() || index == 0;
     writer.beginRange(0);
@@ -93,7 +93,7 @@ final class WriteTasks {
       writer.accept(Slice.of(pair._1()), tally.takeFrom(payload), payload);
     }
     writer.endRange();
-    finish(outlet, attempt, wanted);
+    finish(output, attempt, wanted);
   }
 
   private static Router router(Task task, int index, Renderer renderer) {
@@ -104,10 +104,10 @@ final class WriteTasks {
   }
 
   /** Of the tasks that have no record for a series of parts, only the first writes an empty one. */
-  private static void finish(OrderedWriter outlet, Attempt attempt, boolean wanted)
+  private static void finish(OrderedWriter output, Attempt attempt, boolean wanted)
       throws IOException {
     if (wanted) {
-      outlet.finish();
+      output.finish();
       attempt.commit();
     }
   }
