@@ -55,6 +55,14 @@ class PlannerTest {
   }
 
   @Test
+  void longRecordsWhoseKeysFitAreReadOnce() throws IOException {
+    String records =
+        Fixtures.urls(5000, 5000)
+            .replaceAll("(?m)^.+$", "{\"url\":\"$0\",\"text\":\"" + "x".repeat(2000) + "\"}");
+    assertThat(run(Job.builder().input(file(records)).key("url")).method()).isEqualTo("memory");
+  }
+
+  @Test
   void aWrongGuessIsHandedOver() throws IOException {
     String urls =
         Fixtures.urls(100_000, 10)

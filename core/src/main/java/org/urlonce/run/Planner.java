@@ -46,6 +46,11 @@ final class Planner {
    */
   private static final double MANY_NEW = 0.2;
 
+  /**
+   * Where a record is so many times as long as its key, a second read costs more than the table.
+   */
+  private static final int LONG_RECORD = 6;
+
   /** Files that are smaller than this cost more to open a second time than the sieve saves. */
   private static final int SMALL_FILE = 16 << 10;
 
@@ -212,7 +217,7 @@ final class Planner {
     }
     KeySample sample = KeySample.of(catalog, sources, work.reader().limits(), bytes);
     return way == Way.MEMORY
-        ? sample.newShare() < MANY_NEW
+        ? (sample.newShare() < MANY_NEW || sample.recordBytes() > LONG_RECORD * sample.keyBytes())
             && sample.keys() * (sample.keyBytes() + KeyTable.BYTES_PER_KEY) < work.budget().bytes()
         : sample.keys()
                 * (sample.recordBytes() + 2 * sample.keyBytes() + CountingMethod.BYTES_PER_KEY)
