@@ -68,6 +68,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/urlonce-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <!-- Native code cannot be renamed, so Spark's own is used. -->
