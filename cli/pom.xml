@@ -26,7 +26,13 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
     </dependency>
-    <!-- Last on the class path, so that its large jar is opened only when a store is used. -->
+    <!-- Last on the class path, so that their large jars are opened only when they are used. -->
+    <dependency>
+      <groupId>org.urlonce</groupId>
+      <artifactId>urlonce-parquet</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.urlonce</groupId>
       <artifactId>urlonce-store</artifactId>

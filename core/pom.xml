@@ -64,6 +64,17 @@
   <build>
     <plugins>
       <plugin>
+        <!-- The tests of Parquet use this module's disk that fails. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

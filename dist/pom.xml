@@ -119,7 +119,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/jlink</executable>
-                  <commandlineArgs>--add-modules java.base,java.logging,jdk.management,jdk.unsupported --no-header-files --no-man-pages --output "${project.build.directory}/runtime"</commandlineArgs>
+                  <commandlineArgs>--add-modules java.base,java.logging,java.xml,jdk.management,jdk.unsupported --no-header-files --no-man-pages --output "${project.build.directory}/runtime"</commandlineArgs>
                 </configuration>
               </execution>
               <execution>

@@ -59,7 +59,6 @@
       <!-- The job jar. Spark has its own versions of most of our libraries, so ours are renamed. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -68,7 +67,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/urlonce-spark.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <!-- Native code cannot be renamed, so Spark's own is used. -->
@@ -80,7 +78,9 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
-                    <exclude>META-INF/**</exclude>
+                    <exclude>META-INF/*</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -99,6 +99,7 @@
                 </relocation>
               </relocations>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.urlonce.spark.SparkMain</mainClass>
                   <manifestEntries>

@@ -1,12 +1,28 @@
 /** Removes duplicates from URL lists of any size. All but {@link org.urlonce} is internal. */
-@SuppressWarnings("requires-automatic") // ICU4J has a module name, but no descriptor.
+// ICU4J has a module name but no descriptor, and the Parquet module is built after this one.
+@SuppressWarnings({"requires-automatic", "module"})
 module org.urlonce {
   exports org.urlonce;
+  exports org.urlonce.bytes to
+      org.urlonce.parquet;
+  exports org.urlonce.codec to
+      org.urlonce.parquet;
+  exports org.urlonce.disk to
+      org.urlonce.parquet;
+  exports org.urlonce.format to
+      org.urlonce.parquet;
+  exports org.urlonce.spill to
+      org.urlonce.parquet;
+  exports org.urlonce.work to
+      org.urlonce.parquet;
+
+  uses org.urlonce.format.ColumnFormat;
 
   requires transitive org.jspecify;
   requires com.github.luben.zstd_jni;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;
+  requires java.xml;
   requires jdk.unsupported;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;

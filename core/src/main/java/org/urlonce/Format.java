@@ -13,7 +13,17 @@ public enum Format {
   /** A line of fields, in which quotes protect nothing. */
   TSV,
   /** A line that holds one JSON object. */
-  JSONL;
+  JSONL,
+  /** A row of a Parquet file. It needs {@code urlonce-parquet} on the class path. */
+  PARQUET,
+  /** The address of a page in a sitemap, or of a sitemap in an index. It is written as a line. */
+  SITEMAP,
+  /** The target of a record in a WARC, WET or WAT file. It is written as a line. */
+  WARC,
+  /** A line of a CDX index. */
+  CDX,
+  /** A line of a CDXJ index. */
+  CDXJ;
 
   /** The format that a file's name stands for, looking past an extension such as {@code .gz}. */
   public static Format ofFile(String name) {
@@ -26,6 +36,10 @@ public enum Format {
       case ".csv" -> CSV;
       case ".tsv" -> TSV;
       case ".jsonl", ".ndjson" -> JSONL;
+      case ".parquet" -> PARQUET;
+      case ".warc", ".wet", ".wat" -> WARC;
+      case ".cdx" -> CDX;
+      case ".cdxj" -> CDXJ;
       default -> LINES;
     };
   }

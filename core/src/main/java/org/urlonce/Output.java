@@ -47,7 +47,7 @@ public sealed interface Output {
   record FileOutput(Path path) implements Output {
     private static final Pattern OTHER_FORMATS =
         Pattern.compile(
-            "(?i)\\.(lz4|br|zip|xlsx?|ods|parquet|orc|avro|arrow|7z|rar|z|snappy|sz|lz|lzma|lzo|tar|tgz)(?=(\\.(gz|zstd?|xz|bz2))?$)");
+            "(?i)\\.(lz4|br|zip|xlsx?|ods|parquet(?=\\.)|warc|wet|wat|orc|avro|arrow|7z|rar|z|snappy|sz|lz|lzma|lzo|tar|tgz)(?=(\\.(gz|zstd?|xz|bz2))?$)");
 
     /** Refuses a name that promises a format which is not written. */
     public FileOutput {

@@ -41,6 +41,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyOnePackageKnowsTheFormats() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.urlonce.*")
+        .and()
+        .resideOutsideOfPackage("org.urlonce.format")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Format.class)
+        .check(CLASSES);
+  }
+
+  @Test
   void onlyTheTwoEntryPointsOfTheApiReachInsideAndNothingInsideUsesThem() {
     String entryPoints = "org\\.urlonce\\.(UrlOnce|UrlNormalizer)";
     noClasses()

@@ -1,16 +1,10 @@
 package org.urlonce;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -22,10 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.urlonce.FaultyDisk.Fault;
-import org.urlonce.bytes.KeyHash;
-import org.urlonce.disk.Disk;
-import org.urlonce.run.Engine;
 
 /** Makes the Nth call of each kind fail, for every N, with each method and kind of output. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
@@ -77,45 +67,25 @@ class FaultTest {
       throws IOException {
     Path input = Files.writeString(root.resolve("input"), URLS);
     Path folder = root.resolve("outputs");
-    Engine.run(prepare(way, kind, input, folder), new Disk(), KeyHash::random);
-    Map<Path, String> right = snapshot(folder);
-    int failures = 0;
-    for (Fault fault : Fault.values()) {
-      FaultyDisk disk;
-      int call = 0;
-      do {
-        disk = new FaultyDisk(fault, ++call);
-        failures +=
-            run(prepare(way, kind, input, folder), disk, folder, right, fault + " " + call) ? 0 : 1;
-        INJECTED.addAndGet(disk.struck ? 1 : 0);
-      } while (disk.struck);
-    }
-    assertThat(failures).isGreaterThan(5);
+    INJECTED.addAndGet(FaultSweep.run(root, folder, () -> prepare(way, kind, input, folder)));
   }
 
-  private boolean run(Job job, FaultyDisk disk, Path folder, Map<Path, String> right, String what)
-      throws IOException {
-    Map<Path, String> before = snapshot(folder);
-    Throwable failure = catchThrowable(() -> Engine.run(job, disk, KeyHash::random));
-    Map<Path, String> after = snapshot(folder);
-    if (failure == null) {
-      assertThat(after).as(what).isEqualTo(right);
-    } else {
-      assertThat(failure)
-          .as(what)
-          .isInstanceOf(UrlOnceException.class)
-          .hasMessageContaining(root.toString())
-          .hasMessageNotContaining("\n");
-      if (job.selection().history() instanceof MemoryHistory history) {
-        assertThat(history.committed).as(what).isEmpty();
-      }
-      assertThat(after).as(what).isEqualTo(before);
-    }
-    assertThat(disk.opened).as(what).noneMatch(FileChannel::isOpen);
-    assertThat(Thread.getAllStackTraces().keySet())
-        .as(what)
-        .noneMatch(thread -> thread.getName().startsWith("urlonce"));
-    return failure == null;
+  static Stream<String> otherFormats() {
+    String few = Fixtures.urls(40, 30);
+    return Stream.of(
+        ArchiveTest.sitemap(few),
+        ArchiveTest.warc(few),
+        " CDX a s\n" + few.replace("\n", " 200\n"),
+        few.replaceAll("(?m)^.+$", "a)/ 20240101000000 {\"url\":\"$0\"}"));
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("otherFormats")
+  void soDoesEachFaultWithTheOtherFormats(String content) throws IOException {
+    Path input = Files.writeString(root.resolve("input"), content);
+    Path folder = root.resolve("outputs");
+    INJECTED.addAndGet(
+        FaultSweep.run(root, folder, () -> prepare(Way.SIEVE, Kind.FILES, input, folder)));
   }
 
   private static Job prepare(Way way, Kind kind, Path input, Path folder) throws IOException {
@@ -138,15 +108,5 @@ class FaultTest {
               : Output.parts(out, Size.kibibytes(1), Compression.NONE));
     }
     return job.build();
-  }
-
-  private static Map<Path, String> snapshot(Path folder) throws IOException {
-    Map<Path, String> contents = new TreeMap<>();
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.toList()) {
-        contents.put(path, Files.isDirectory(path) ? "folder" : Files.readString(path));
-      }
-    }
-    return contents;
   }
 }

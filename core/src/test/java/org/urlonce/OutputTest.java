@@ -81,7 +81,8 @@ class OutputTest {
   @ParameterizedTest
   @ValueSource(strings = {"out.lz4", "out.BR", "out.zip", "out.xlsx", "out.parquet", "out.tar.gz"})
   void aNameThatPromisesAnotherFormatIsRefused(String name) {
-    assertThatThrownBy(() -> Output.file(folder.resolve(name)))
+    assertThatThrownBy(
+            () -> UrlOnce.run(reading("in", "a").output(Output.file(folder.resolve(name))).build()))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining(name);
     assertThatThrownBy(() -> outputOf(reading("in", "a").duplicates(folder.resolve(name))))

@@ -46,7 +46,6 @@ class RecognitionTest {
         Arguments.of("zlib", "x\u009c\u00cb(()"),
         Arguments.of("RTF", "{\\rtf1\\ansi\nhttps://example.com/\\\n}"),
         Arguments.of("zip", "PK\3\4" + URLS),
-        Arguments.of("Parquet", "PAR1\u0015\0" + URLS),
         Arguments.of(
             "inside an archive",
             new String(
@@ -57,11 +56,6 @@ class RecognitionTest {
         Arguments.of("UTF-16", new String("a\n".getBytes(UTF_16BE), ISO_8859_1)),
         Arguments.of("UTF-32", new String(URLS.getBytes("UTF-32LE"), ISO_8859_1)),
         Arguments.of("NUL", URLS.replace('\n', '\0')),
-        Arguments.of("WARC", "WARC/1.0\r\nWARC-Type: warcinfo\r\n\r\n"),
-        Arguments.of(
-            "sitemap",
-            "\n\n<?xml version=\"1.0\"?>\n<!-- made by hand -->\n<urlset xmlns=\"x\">\n<url><loc>a</loc></url></urlset>"),
-        Arguments.of("sitemap", "<sitemapindex><sitemap><loc>a</loc></sitemap></sitemapindex>"),
         Arguments.of("XML", "<?xml version=\"1.0\"?>\n<rss/>\n"),
         Arguments.of("XML", "<links>\n <link>a</link>\n <link>a</link>\n</links>\n"),
         Arguments.of("HTML", "<!DOCTYPE html>\n<title>Not found</title>\n"),

@@ -50,7 +50,7 @@ final class Scenario {
   Scenario(long seed, Path folder) throws IOException {
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.folder = folder;
-    format = pick(Format.values());
+    format = pick(Format.LINES, Format.RAW, Format.CSV, Format.TSV, Format.JSONL);
     rules =
         pick(
             UrlRules.BYTES,
@@ -197,7 +197,7 @@ final class Scenario {
               + "\","
               + value.language()
               + "\r\n";
-      case JSONL ->
+      default ->
           "{\"n\":"
               + n
               + ",\"lang\":"

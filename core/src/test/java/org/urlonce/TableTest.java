@@ -142,7 +142,7 @@ class TableTest {
     assertThatThrownBy(
             () -> outputOf(reading("a.csv", CLEAN).input(Fixtures.text("b.csv", "url,n\n"))))
         .hasMessageContainingAll("a.csv", "b.csv", "headers");
-    assertThatThrownBy(() -> outputOf(reading("a.csv", CLEAN).input(Fixtures.text("b.txt", ""))))
+    assertThatThrownBy(() -> outputOf(reading("a.csv", CLEAN).input(Fixtures.text("b.txt", "a"))))
         .isInstanceOf(UsageException.class);
     assertThatThrownBy(() -> outputOf(reading("a.txt", CLEAN).key("url")))
         .isInstanceOf(UsageException.class)

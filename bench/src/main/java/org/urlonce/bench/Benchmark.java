@@ -29,6 +29,7 @@ public final class Benchmark {
     SHAPES,
     SCALE,
     SMALL,
+    PARQUET,
     SPARK
   }
 
@@ -41,6 +42,7 @@ public final class Benchmark {
         "shapes: other shares of repeats",
         "scale: a far larger input",
         "small: short keys, one key, many files, archives, --list",
+        "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many",
         "spark: urlonce on Spark beside Spark's own answers"
       })
   List<Suite> suites = List.of(Suite.REFERENCE);
@@ -91,6 +93,7 @@ public final class Benchmark {
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);
           case SMALL -> measure.small(list);
+          case PARQUET -> measure.parquet();
           case SPARK -> measure.spark();
         }
       }

@@ -44,14 +44,11 @@ record Entrant(
     return of("awk", "awk '!seen[$0]++' " + file + " > out");
   }
 
-  static Entrant duckDb(String file) {
+  /** A class that runs a query. */
+  static Entrant duckDb(Class<?> peer, String arguments) {
     return of(
         "DuckDB",
-        "java -Xmx32m -XX:+UseSerialGC -cp \"$CLASSES\" "
-            + DuckDbPeer.class.getName()
-            + " "
-            + file
-            + " out");
+        "java -Xmx32m -XX:+UseSerialGC -cp \"$CLASSES\" " + peer.getName() + " " + arguments);
   }
 
   /** A class that is run in one JVM with Spark, as {@code spark-submit} does for a local master. */

@@ -2,6 +2,7 @@ package org.urlonce.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.urlonce.bench.Entrant.awk;
+import static org.urlonce.bench.Entrant.duckDb;
 import static org.urlonce.bench.Entrant.sort;
 import static org.urlonce.bench.Entrant.urlonce;
 
@@ -79,7 +80,7 @@ final class Suites {
             PLAIN,
             COPY,
             awk("in").onlyOnce(),
-            Entrant.duckDb("in").onlyOnce(),
+            duckDb(DuckDbPeer.class, "in out").onlyOnce(),
             urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment").unchecked(),
             urlonce("`--method bitmap`", "in --method bitmap").unchecked(),
             urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked().onlyOnce(),
@@ -172,6 +173,22 @@ final class Suites {
                 "urlonce generate",
                 URLONCE + "generate --size " + bytes / 5 / 1024 + "K -o out 2> /dev/null")
             .unchecked());
+  }
+
+  void parquet() throws IOException, InterruptedException {
+    track.generate("urls", bytes / 175, 0.3, false, 1);
+    track.shell(duckDb(ParquetPeer.class, "make urls in").script());
+    Entrant peer = duckDb(ParquetPeer.class, "first in out").unchecked();
+    Entrant ours = urlonce("urlonce `-m 512M`", "in -k url -m 512M").unchecked();
+    track.race(Files.size(track.file("in")) / 1_000_000 + " MB of Parquet", peer, ours);
+    String digest =
+        duckDb(ParquetPeer.class, "digest out sum").script() + "; cat sum; rm out sum; ";
+    if (!track.shell(digest).equals(track.shell(peer.script() + "; " + digest))) {
+      throw new UrlOnceException("urlonce and DuckDB wrote other rows");
+    }
+    track.generate("urls", bytes / 175 * 10, 0.3, false, 1);
+    track.shell(duckDb(ParquetPeer.class, "make urls in").script());
+    track.race(Files.size(track.file("in")) / 1_000_000 + " MB of it", ours.onlyOnce());
   }
 
   void spark() throws IOException, InterruptedException {

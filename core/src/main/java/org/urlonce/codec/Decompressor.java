@@ -17,8 +17,6 @@ import org.tukaani.xz.ArrayCache;
 import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 import org.urlonce.Compression;
-import org.urlonce.Resources;
-import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.BulkInputStream;
 import org.urlonce.bytes.Heap;
@@ -27,11 +25,7 @@ import org.urlonce.bytes.Words;
 
 /** Reads all members of an archive within a memory limit, and says what is wrong with a bad one. */
 public final class Decompressor extends BulkInputStream {
-  /** Enough for gzip and bzip2, and for the default levels of zstd (up to 19) and xz. */
-  private static final long LEAST_WINDOW = 10 << 20;
 
-  private static final long LEAST_MEMORY = Resources.LEAST_PROCESS_MEMORY.bytes();
-  private static final int MEMORY_PER_WINDOW = 6;
   private static final int BUFFER = 64 << 10;
 
   private final Compression compression;
@@ -65,11 +59,6 @@ public final class Decompressor extends BulkInputStream {
     }
   }
 
-  /** The most that an archive may ask for, out of so much memory in all. */
-  public static long windowLimit(Size memory) {
-    return Math.max(LEAST_WINDOW, (memory.bytes() - LEAST_MEMORY) / MEMORY_PER_WINDOW);
-  }
-
   @Override
   public int read(byte[] into, int from, int count) throws IOException {
     try {
@@ -99,15 +88,9 @@ public final class Decompressor extends BulkInputStream {
           default -> 0;
         };
     if (window > 0) {
-      Size memory = Size.mebibytes(((LEAST_MEMORY + window * MEMORY_PER_WINDOW) >> 20) + 1);
       return new WindowException(
-          "this "
-              + compression
-              + " archive has a window of "
-              + (window >> 20)
-              + "M, which needs --memory "
-              + memory,
-          cause);
+          "this " + compression + " archive has a window of " + (window >> 20) + "M",
+          WindowException.memoryFor(window));
     }
     String detail =
         cause instanceof EOFException || cause.getMessage() == null
@@ -115,15 +98,6 @@ public final class Decompressor extends BulkInputStream {
             : " (" + cause.getMessage() + ")";
     return new IOException(
         "this " + compression + " archive is cut short or damaged" + detail, cause);
-  }
-
-  /** An archive that needs more memory than it was given. */
-  public static final class WindowException extends IOException {
-    private static final long serialVersionUID = 1;
-
-    private WindowException(String message, IOException cause) {
-      super(message, cause);
-    }
   }
 
   /** Allocates xz's dictionaries where they are counted. */

@@ -25,6 +25,11 @@ public final class Verdict {
     return verdict > 0 || verdict == NO_KEY;
   }
 
+  /** Whether a record goes to the file of {@code duplicates}, or else to that of the kept. */
+  public static boolean isWritten(long verdict, boolean duplicates) {
+    return duplicates ? verdict == DUPLICATE : isKept(verdict);
+  }
+
   /** 1 for {@link #DUPLICATE} and {@link #FILTERED}, and else 0. It takes no branch. */
   public static int dropped(long verdict) {
     return (int) ((((verdict + 1) >>> 1) - 1) >>> 63);

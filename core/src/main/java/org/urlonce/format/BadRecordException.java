@@ -30,8 +30,8 @@ public final class BadRecordException extends Exception {
   }
 
   /** The failure of a file in which so many lines came before the buffer. */
-  public UrlOnceException in(String file, long linesBefore, byte[] buffer) {
+  public UrlOnceException in(String file, String lineName, long linesBefore, byte[] buffer) {
     long line = linesBefore + Lines.count(buffer, 0, offset) + 1;
-    return new UrlOnceException(file + ": line " + line + ": " + getMessage());
+    return new UrlOnceException(file + ": " + lineName + " " + line + ": " + getMessage());
   }
 }

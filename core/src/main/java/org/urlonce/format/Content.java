@@ -1,27 +1,33 @@
 package org.urlonce.format;
 
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
 
 /**
  * What an input holds, as far as its first bytes show beyond doubt. A kind with a refusal is one
  * that no format reads.
  */
-public enum Content {
+enum Content {
   /** Nothing but white space. */
   EMPTY,
   /** Lines of some kind, of which only a name or an option can say more. */
   TEXT,
   JSON_OBJECTS,
+  CDX(Format.CDX, null),
+  CDXJ(Format.CDXJ, null),
+  SITEMAP(Format.SITEMAP, null),
+  WARC(Format.WARC, "574152432f3[01]2e3.(3.)?0[da]"),
+  PARQUET(Format.PARQUET, "5041523115"),
 
   JSON_ARRAY("a JSON array, not one object a line; jq -rc '.[]' converts it"),
   JSON_DOCUMENT("a JSON document that spans lines; jq -c . puts each value on a line"),
   HTML("an HTML page, not a list; if it was downloaded, it may be an error page"),
-  SITEMAP("a sitemap; list its URLs with xmllint --xpath '//*[local-name()=\"loc\"]/text()'"),
+
   XML("an XML or HTML document; list its URLs with xmllint --xpath"),
   RTF("an RTF document; save it as plain text"),
-  WARC("a WARC web archive; list its URLs with warcio index", "574152432f3[01]2e3.(3.)?0[da]"),
+
   ARC("an ARC web archive; list its URLs with warcio index", "66696c65646573633a2f2f"),
-  PARQUET("a Parquet file; export it as CSV or JSON Lines", "5041523115"),
+
   TABLE_FILE(
       "an ORC, Avro, Arrow or SQLite file; export it as CSV or JSON Lines",
       "4f52430[08]|4f626a01|4152524f573100|53514c69746520666f726d6174203300"),
@@ -52,20 +58,40 @@ public enum Content {
   BROTLI("compressed with brotli; pipe it in through brotli -dc"),
   BINARY("not text; if it is compressed with brotli or snappy, pipe it in through that tool");
 
+  private final @Nullable Format format;
   private final @Nullable String refusal;
   private final @Nullable String magic;
 
   Content() {
-    this(null, null);
+    this(null, null, null);
+  }
+
+  Content(Format format, @Nullable String magic) {
+    this(format, null, magic);
   }
 
   Content(String refusal) {
-    this(refusal, null);
+    this(null, refusal, null);
   }
 
-  Content(@Nullable String refusal, @Nullable String magic) {
+  Content(String refusal, String magic) {
+    this(null, refusal, magic);
+  }
+
+  Content(@Nullable Format format, @Nullable String refusal, @Nullable String magic) {
+    this.format = format;
     this.refusal = refusal;
     this.magic = magic;
+  }
+
+  /** The format that it shows, whatever the file's name, or null. */
+  @Nullable Format format() {
+    return format;
+  }
+
+  /** Whether its records are lines with fields, of which one may be the URL. */
+  boolean hasFields() {
+    return this == JSON_OBJECTS || this == CDX || this == CDXJ;
   }
 
   /** What it is and how to convert it, or null if it can be read. */

@@ -6,20 +6,84 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
 import org.urlonce.UrlRules;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.url.UrlKeys;
 
-/** What must be known of one input to read its records. Its first lines tell: see {@link Head}. */
+/**
+ * All that the other packages know of a format: how to find one input's records and keys, and how
+ * to write them. The input's first lines tell which layout it has: see {@link Head}.
+ */
 public interface Layout extends Serializable {
   Format format();
+
+  /** What makes the text to be split, or null if the input is that text. */
+  default @Nullable Extractor extractor() {
+    return null;
+  }
 
   Splitter newSplitter();
 
   /** A finder of keys, or null if each record's text is its key. */
   @Nullable KeyFinder newKeyFinder();
 
-  /** The line end for a last record that has none. */
+  /** Whether a record is a line and nothing more. It is then written with LF. */
+  default boolean isPlain() {
+    return format().isPlain();
+  }
+
+  /** Whether a record can be found from any offset, and read without those before it. */
+  default boolean splitsAnywhere() {
+    return extractor() == null;
+  }
+
+  /** The line end of the first record. */
   default String lineEnd() {
     return "\n";
+  }
+
+  /** What must be added to a text that ends with this byte, so that its last line has an end. */
+  default String endAfter(byte last) {
+    return last == '\n' || (last == '\r' && format() != Format.RAW) ? "" : lineEnd();
+  }
+
+  /** The start of the message about a record that is too long. */
+  default String tooLong() {
+    return "the line is";
+  }
+
+  /** What a message calls a line of the text. */
+  default String lineName() {
+    return "line";
+  }
+
+  /** Whether the input has neither a header nor a record, and so says nothing of the others. */
+  default boolean isEmpty() {
+    return false;
+  }
+
+  /** The layout of an output with the records of both, or null if they cannot share one. */
+  default @Nullable Layout join(Layout other) {
+    return this;
+  }
+
+  /** What stands above the records, if each of them has these columns put before it. */
+  default Bytes header(List<String> addedColumns) {
+    return new Bytes();
+  }
+
+  /** What follows a column that is put before a record. */
+  default byte separator() {
+    return '\t';
+  }
+
+  /** The extension of a file of such records, with its dot. */
+  default String extension() {
+    return format().extension();
+  }
+
+  /** What copies the records from their files, or null if they are written as text. */
+  default @Nullable ColumnFormat copier() {
+    return null;
   }
 
   /** The {@code lines} and {@code raw} formats. */

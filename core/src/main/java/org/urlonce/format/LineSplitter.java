@@ -16,15 +16,19 @@ class LineSplitter implements Splitter {
 
   private final boolean raw;
   private final boolean trims;
-  private final @Nullable Cells cells;
+  private final @Nullable Filler filler;
   private final Slice line = new Slice();
   private final int[] candidates = new int[WINDOW + 2];
 
-  /** Splits lines of this format. A table gives its cells, to tell rows of bare separators. */
-  LineSplitter(Format format, @Nullable Cells cells) {
+  /** Tells the lines that count as blank although they are not, such as rows of bare separators. */
+  interface Filler {
+    boolean is(byte[] bytes, int from, int to);
+  }
+
+  LineSplitter(Format format, @Nullable Filler filler) {
     this.raw = format == Format.RAW;
     this.trims = format == Format.LINES;
-    this.cells = cells;
+    this.filler = filler;
   }
 
   @Override
@@ -56,7 +60,7 @@ class LineSplitter implements Splitter {
     int start = 0;
     for (int window = 0; window < length; window += WINDOW) {
       int found = findCandidates(bytes, window, Math.min(length, window + WINDOW));
-      int next = cells == null ? records.addPlainLines(start, candidates, found, raw) : -1;
+      int next = filler == null ? records.addPlainLines(start, candidates, found, raw) : -1;
       start = next >= 0 ? next : addLines(records, start, found);
     }
     records.addLines(records.count() + records.blanks());
@@ -106,7 +110,7 @@ class LineSplitter implements Splitter {
         continue;
       }
       if (bytes[end] == '\n'
-          && (raw || (cells == null && bytes[start] > ' ' && bytes[end - 1] > ' '))) {
+          && (raw || (filler == null && bytes[start] > ' ' && bytes[end - 1] > ' '))) {
         records.add(start, end);
         start = end + 1;
       } else if (endsLine(bytes[end])) {
@@ -120,7 +124,7 @@ class LineSplitter implements Splitter {
   private void addWithCare(Records records, byte[] bytes, int lineStart, int end) {
     int start = Lines.afterMark(bytes, lineStart, end);
     if (line.set(bytes, start, end).trim().isEmpty()
-        || (cells != null && cells.areEmpty(bytes, start, end))) {
+        || (filler != null && filler.is(bytes, start, end))) {
       records.addBlank();
     } else if (trims) {
       records.add(line.from, line.to);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
@@ -16,21 +17,21 @@ import org.urlonce.bytes.Slice;
  * Decides what a file or pipe is, for inputs and lists alike. An option decides first, then content
  * that leaves no doubt, and then the name.
  */
-public final class Recognizer {
+final class Recognizer {
   private final String name;
   private final boolean marked;
   private final Lookahead input;
   private Content content = Content.TEXT;
 
   /** Looks at one input, which if {@code marked} began with a byte-order mark. */
-  public Recognizer(String name, boolean marked, Lookahead input) {
+  Recognizer(String name, boolean marked, Lookahead input) {
     this.name = name;
     this.marked = marked;
     this.input = input;
   }
 
   /** What was found in it. */
-  public Content content() {
+  Content content() {
     return content;
   }
 
@@ -39,24 +40,21 @@ public final class Recognizer {
    *
    * @param needsUrl whether the job treats keys as URLs, so that a whole row is no use as one
    */
-  public Head input(Parsing parsing, boolean needsUrl) throws IOException, BadRecordException {
+  Head input(Parsing parsing, boolean needsUrl) throws IOException, BadRecordException {
     Format format = requireNonNullElse(told(parsing, "--format"), Format.LINES);
     if (content == Content.JSON_OBJECTS
         && parsing.format() == null
         && parsing.rules().normalize()) {
       format = Format.JSONL;
     }
-    return format.isPlain()
-        ? new Head(new Layout.Plain(format, parsing.rules()))
-        : head(format, parsing, needsUrl);
+    return head(format, parsing, needsUrl, plain -> new Layout.Plain(plain, parsing.rules()));
   }
 
   /** Reads the head of an input whose keys a store is to forget. */
-  public Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
+  Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
     Head head = input(parsing, true);
-    Format format = head.layout().format();
-    return format.isPlain()
-        ? new Head(new PrintedKeys(format, parsing.rules(), PrintedKeys.ANY))
+    return head.layout() instanceof Layout.Plain plain
+        ? new Head(new PrintedKeys(plain.format(), parsing.rules(), PrintedKeys.ANY))
         : head;
   }
 
@@ -69,7 +67,7 @@ public final class Recognizer {
    * @param inputs the inputs' format, as far as that is known
    * @param table the inputs' layout, if that is known and is a table
    */
-  public Head list(Parsing job, boolean isInput, Format inputs, @Nullable Table table)
+  Head list(Parsing job, boolean isInput, Format inputs, @Nullable Table table)
       throws IOException, BadRecordException {
     Parsing parsing = job.ofLists();
     Format format =
@@ -87,23 +85,25 @@ public final class Recognizer {
               ? guess
               : null;
     }
-    if (format != null && !format.isPlain()) {
-      try {
-        return head(format, parsing, true);
-      } catch (UrlOnceException e) {
-        throw e.getCause() != null
-            ? e
-            : new UrlOnceException(e.getMessage() + "; see --list-key and --list-format", e);
-      }
+    try {
+      return head(
+          requireNonNullElse(format, inputs == Format.RAW ? Format.RAW : Format.LINES),
+          parsing,
+          true,
+          plain -> new PrintedKeys(plain, parsing.rules(), Math.max(1, job.keys().size())));
+    } catch (UrlOnceException e) {
+      throw e.getCause() != null
+          ? e
+          : new UrlOnceException(e.getMessage() + "; see --list-key and --list-format", e);
     }
-    Format plain = requireNonNullElse(format, inputs == Format.RAW ? Format.RAW : Format.LINES);
-    return new Head(new PrintedKeys(plain, parsing.rules(), Math.max(1, job.keys().size())));
   }
 
-  /** The error for JSON objects that would be compared, whole, with URLs. */
-  public UsageException needsKey() {
+  /** The error for records with fields that would be compared, whole, with URLs. */
+  UsageException needsKey(Layout layout) {
+    Slice start = new Slice().set(input.bytes());
+    Values fields = layout instanceof Cdxj ? new Cdxj.Fields(List.of()) : new JsonValues(List.of());
     return Head.needsKey(
-        name, "field", new JsonValues(List.of()).names(new Slice().set(input.bytes())));
+        name, "field", layout instanceof Cdx index ? index.names() : fields.names(start));
   }
 
   /** The format by option, content or name, or null if none of them tells. */
@@ -117,11 +117,24 @@ public final class Recognizer {
       return given;
     }
     content = Sniffer.sniff(name, input);
-    if (content.refusal() != null) {
-      throw new UrlOnceException(
-          name + ": this is " + content.refusal() + " (" + option + " lines reads it as it is)");
-    } else if (given != null) {
+    Format shown = content.format();
+    if (given == Format.SITEMAP && content == Content.XML) {
+      // Its root may lie past what was looked at.
       return given;
+    } else if (content.refusal() != null
+        || (given != null
+            && shown != null
+            && given != shown
+            && !(content.hasFields() && given.isTable()))) {
+      throw new UrlOnceException(
+          name
+              + ": this is "
+              + requireNonNullElse(content.refusal(), shown + ", not " + given)
+              + " ("
+              + option
+              + " lines reads it as it is)");
+    } else if (given != null || shown != null) {
+      return given != null ? given : shown;
     } else if (content == Content.JSON_OBJECTS && !parsing.keys().isEmpty()) {
       return Format.JSONL;
     }
@@ -129,15 +142,42 @@ public final class Recognizer {
     return named.isPlain() ? null : named;
   }
 
-  private Head head(Format format, Parsing parsing, boolean needsUrl)
+  /** Reads the head in a known format. A function says how a plain list of URLs is read. */
+  private Head head(Format format, Parsing parsing, boolean needsUrl, Function<Format, Layout> list)
       throws IOException, BadRecordException {
-    if (format.isTable()) {
-      return new TableHead(name, format, parsing, input).read(marked, needsUrl);
+    Head head =
+        switch (format) {
+          case LINES, RAW -> new Head(list.apply(format));
+          case CSV, TSV -> new TableHead(name, format, parsing, input).read(marked, needsUrl);
+          case JSONL -> json(parsing, needsUrl);
+          case PARQUET -> Columns.head(name, parsing, input);
+          case SITEMAP ->
+              extracted(Sitemap.of(new Slice().set(input.bytes()).toLatin1(), marked), list);
+          case WARC -> extracted(new Warc(), list);
+          case CDX -> Cdx.head(name, parsing, input);
+          case CDXJ -> Cdxj.head(parsing, input);
+        };
+    if ((format == Format.CDX || format == Format.CDXJ) && content != Content.EMPTY) {
+      content = format == Format.CDX ? Content.CDX : Content.CDXJ;
+      if (parsing.keys().isEmpty() && parsing.rules().normalize()) {
+        throw needsKey(head.layout());
+      }
     }
-    Rows.Row first = new Rows(input, format, Cells.NO_ESCAPE).nextAfter(0, Cells.NO_DELIMITER);
+    return head;
+  }
+
+  private Head extracted(Extractor extractor, Function<Format, Layout> list) {
+    Layout lines = list.apply(Format.LINES);
+    return new Head(content == Content.EMPTY ? lines : new Extracted(extractor, lines));
+  }
+
+  private Head json(Parsing parsing, boolean needsUrl) throws IOException, BadRecordException {
+    Rows.Row first =
+        new Rows(input, Format.JSONL, Cells.NO_ESCAPE).nextAfter(0, Cells.NO_DELIMITER);
+    Layout layout = new Layout.Json(parsing, first == null ? "\n" : first.lineEnd());
     if (first != null && needsUrl && parsing.keys().isEmpty()) {
-      throw needsKey();
+      throw needsKey(layout);
     }
-    return new Head(new Layout.Json(parsing, first == null ? "\n" : first.lineEnd()));
+    return new Head(layout);
   }
 }

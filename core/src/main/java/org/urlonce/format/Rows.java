@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
+import org.urlonce.bytes.Slice;
 
 /** Reads the first rows of an input, under a separator that may still be a guess. */
 final class Rows {
@@ -82,6 +83,11 @@ final class Rows {
         delimiter,
         values,
         values.stream().anyMatch(value -> value.contains("://")));
+  }
+
+  /** A row's text, with one byte in each character. */
+  String text(Row row) {
+    return new Slice().set(input.bytes().array(), row.start(), row.end()).toLatin1();
   }
 
   private int end(int start, Table.Dialect dialect) {

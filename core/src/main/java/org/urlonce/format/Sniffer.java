@@ -82,8 +82,19 @@ final class Sniffer {
           Markup.content(
               new String(bytes, start, Math.min(SAMPLE, sample.to - start), ISO_8859_1),
               whole || sample.to >= SAMPLE);
-      default -> secondLineIsObject(start) ? Content.JSON_OBJECTS : Content.TEXT;
+      default -> lines(start);
     };
+  }
+
+  private Content lines(int start) {
+    String text = new String(sample.array, start, Math.min(SAMPLE, sample.to - start), ISO_8859_1);
+    int lineLength = Math.min(text.length(), Lines.end(sample.array, start, sample.to) - start);
+    if (text.startsWith("CDX ") && Cdx.isLegend(text.substring(0, lineLength))) {
+      return Content.CDX;
+    } else if (Cdxj.starts(text)) {
+      return Content.CDXJ;
+    }
+    return secondLineIsObject(start) ? Content.JSON_OBJECTS : Content.TEXT;
   }
 
   /** A comment or a cut line on top does not make JSON Lines a plain list. */

@@ -1,9 +1,14 @@
 package org.urlonce.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
+import org.urlonce.bytes.Bytes;
 
 /**
  * The layout of a CSV or TSV file.
@@ -15,7 +20,7 @@ import org.urlonce.Parsing;
  * @param header what is written above the rows
  * @param firstLineEnd the line end of the header or first row
  */
-public record Table(
+record Table(
     Parsing parsing,
     Dialect dialect,
     List<String> names,
@@ -33,8 +38,7 @@ public record Table(
    * @param oneColumn whether the header shows no separator, so that a row is one value
    * @param quoted whether a TSV file was saved with its cells in quotes
    */
-  public record Dialect(
-      Format format, byte delimiter, byte escape, boolean oneColumn, boolean quoted)
+  record Dialect(Format format, byte delimiter, byte escape, boolean oneColumn, boolean quoted)
       implements Serializable {
     Cells cells() {
       Cells.Quotes inTsv = quoted ? Cells.Quotes.WRAP : Cells.Quotes.LITERAL;
@@ -51,7 +55,7 @@ public record Table(
    * @param above a UTF-8 mark if the file had any mark, and the title rows
    * @param row the header row with its line end, or nothing
    */
-  public record Header(String above, String row) implements Serializable {}
+  record Header(String above, String row) implements Serializable {}
 
   @Override
   public Format format() {
@@ -62,7 +66,7 @@ public record Table(
   public Splitter newSplitter() {
     return dialect.format() == Format.CSV
         ? new CsvSplitter(dialect, parsing.lenient())
-        : new LineSplitter(Format.TSV, dialect.cells());
+        : new LineSplitter(Format.TSV, dialect.cells()::areEmpty);
   }
 
   @Override
@@ -75,18 +79,43 @@ public record Table(
     return firstLineEnd;
   }
 
-  /** Whether the file has neither a header nor a row. */
+  @Override
+  public boolean splitsAnywhere() {
+    return false;
+  }
+
+  @Override
+  public String tooLong() {
+    return format() == Format.CSV ? "a quote is not closed, or the row is" : "the line is";
+  }
+
+  @Override
   public boolean isEmpty() {
     return names.isEmpty();
   }
 
-  /** Whether the rows of both tables can stand under one header. */
-  public boolean joins(Table other) {
+  @Override
+  public @Nullable Layout join(Layout other) {
+    Table table = (Table) other;
     boolean sameCells =
-        dialect.delimiter() == other.dialect.delimiter()
+        dialect.delimiter() == table.dialect.delimiter()
             || dialect.oneColumn()
-            || other.dialect.oneColumn();
-    return sameCells && headerNames().equals(other.headerNames());
+            || table.dialect.oneColumn();
+    return sameCells && headerNames().equals(table.headerNames()) ? this : null;
+  }
+
+  @Override
+  public Bytes header(List<String> addedColumns) {
+    Bytes text = new Bytes().add(header.above().getBytes(ISO_8859_1));
+    for (String name : header.row().isEmpty() ? List.<String>of() : addedColumns) {
+      text.add(name.getBytes(US_ASCII)).add(separator());
+    }
+    return text.add(header.row().getBytes(ISO_8859_1));
+  }
+
+  @Override
+  public byte separator() {
+    return dialect.delimiter();
   }
 
   private List<String> headerNames() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.InterruptedIOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Format;
 import org.urlonce.Size;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -44,7 +43,7 @@ public final class Chunk {
   private @Nullable Layout splitterLayout;
   private @Nullable Splitter splitter;
   private @Nullable KeyFinder finder;
-  private Format format = Format.LINES;
+  private boolean isPlain;
   private long offset;
   private int number;
   private int ticket;
@@ -76,8 +75,9 @@ public final class Chunk {
     return requireNonNull(source);
   }
 
-  public Format format() {
-    return format;
+  /** See {@link Layout#isPlain}. */
+  public boolean isPlain() {
+    return isPlain;
   }
 
   Layout layout() {
@@ -160,7 +160,7 @@ public final class Chunk {
   /** Empties the chunk, for bytes from this place. */
   void start(Source source, Layout layout, long offset) {
     this.layout = layout;
-    this.format = layout.format();
+    this.isPlain = layout.isPlain();
     this.source = source;
     this.offset = offset;
     bytes().clear();
@@ -208,7 +208,7 @@ public final class Chunk {
   void checkLimits() throws BadRecordException {
     for (int record = 0; keyBytes() > limits.keyBytes() && record < count(); record++) {
       if (records.end(record) - records.start(record) > limits.recordBytes()) {
-        throw limits.tooLong(records.start(record), layout().format());
+        throw limits.tooLong(records.start(record), layout().tooLong());
       } else if (key(record, found) && found.length() > limits.keyBytes()) {
         throw new BadRecordException(
             records.start(record),

@@ -220,7 +220,7 @@ public final class ChunkReader {
     }
 
     private ChunkIndex.Entry describe(Chunk chunk, ChunkIndex.Store store) throws IOException {
-      return chunk.source().isPipe()
+      return chunk.source().isStored()
           ? store.write(chunk.source(), ChunkIndex.Kind.TEXT, chunk.bytes())
           : new ChunkIndex.Entry(
               new ChunkIndex.Origin(chunk.source(), ChunkIndex.Kind.TEXT, null),

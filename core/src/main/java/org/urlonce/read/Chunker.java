@@ -114,7 +114,7 @@ final class Chunker {
       index++;
       chunksOfSource = 0;
       seams = new RangeReader.Seams();
-      bytesOfEarlierSources = bytesDone;
+      bytesOfEarlierSources += Math.max(position, source.size());
     }
   }
 
@@ -140,7 +140,7 @@ final class Chunker {
       } else if (wanted < longest) {
         wanted = (int) Math.min(longest, wanted * 3L / 2 + 1);
       } else {
-        throw limits.tooLong(0, chunk.layout().format());
+        throw limits.tooLong(0, chunk.layout().tooLong());
       }
     }
   }

@@ -14,6 +14,7 @@ import org.urlonce.bytes.BulkInputStream;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
+import org.urlonce.disk.RandomFile;
 
 /** A regular file, as long as it was when the run began. What is appended later is left out. */
 public final class FileSource extends Source {
@@ -74,7 +75,30 @@ public final class FileSource extends Source {
 
   @Override
   @Nullable FileSource seekable() {
-    return encoding().verbatim() ? this : null;
+    return encoding().verbatim() && !isExtracted() ? this : null;
+  }
+
+  @Override
+  public RandomFile openRandom() throws IOException {
+    DiskFile file = openFile();
+    return new RandomFile() {
+      @Override
+      public long size() {
+        return size;
+      }
+
+      @Override
+      public void read(long position, byte[] into, int from, int count) throws IOException {
+        if (file.read(position, into, from, count) < count) {
+          throw changed();
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        file.close();
+      }
+    };
   }
 
   DiskFile openFile() throws IOException {

@@ -1,7 +1,9 @@
 package org.urlonce.read;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Lookahead;
@@ -24,6 +26,18 @@ final class HeadBuffer implements Lookahead {
   @Override
   public Bytes bytes() {
     return bytes;
+  }
+
+  @Override
+  public @Nullable RandomFile openFile() throws IOException {
+    return reader.source().isPipe() || !reader.encoding().verbatim()
+        ? null
+        : reader.source().openRandom();
+  }
+
+  @Override
+  public long memory() {
+    return limits.windowBytes();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.urlonce.read;
 
-import org.urlonce.Format;
 import org.urlonce.Size;
 import org.urlonce.format.BadRecordException;
 
@@ -15,11 +14,6 @@ import org.urlonce.format.BadRecordException;
  */
 public record Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
   /** The fault of a record at this offset that is past the limit. */
-  BadRecordException tooLong(int offset, Format format) {
-    return tooLong(
-        offset, format == Format.CSV ? "a quote is not closed, or the row is" : "the line is");
-  }
-
   BadRecordException tooLong(int offset, String what) {
     return new BadRecordException(
         offset,

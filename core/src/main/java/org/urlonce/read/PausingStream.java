@@ -16,6 +16,9 @@ interface PausingStream extends Closeable {
   /** Starts the time after which reads return 0 and no longer wait. */
   default void startClock() {}
 
+  /** From now on, reads give what there is, and do not wait. */
+  default void stopClock() {}
+
   /** Sleeps until a read would not return 0, and says so if that takes a while. */
   default void awaitMore(Runnable whenIdle) throws IOException {}
 }

@@ -6,7 +6,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.disk.DiskFile;
 import org.urlonce.format.BadRecordException;
@@ -77,9 +76,8 @@ final class RangeReader implements Closeable {
     Bytes bytes = chunk.bytes();
     read(from, start, bytes.array(), length);
     bytes.setLength(length);
-    int last = length == 0 || end < from.size() ? '\n' : bytes.array()[length - 1];
-    if (last != '\n' && (last != '\r' || from.layout().format() == Format.RAW)) {
-      bytes.add(from.layout().lineEnd().getBytes(US_ASCII));
+    if (length > 0 && end >= from.size()) {
+      bytes.add(from.layout().endAfter(bytes.array()[length - 1]).getBytes(US_ASCII));
     }
   }
 
@@ -134,7 +132,7 @@ final class RangeReader implements Closeable {
     Bytes bytes = chunk.bytes();
     return limits.tooLong(
         chunk.splitter().cut(bytes.array(), bytes.length(), bytes.length(), false),
-        chunk.layout().format());
+        chunk.layout().tooLong());
   }
 
   /** The first start of a record at or after an offset, or -1 if no line ends before the bound. */

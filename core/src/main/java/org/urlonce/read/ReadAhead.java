@@ -48,6 +48,11 @@ final class ReadAhead implements PausingStream {
   }
 
   @Override
+  public synchronized void stopClock() {
+    deadline = System.nanoTime();
+  }
+
+  @Override
   public int read(byte[] into, int from, int count) throws IOException {
     int ready = awaitBytes(Math.min(count, ring.length / 2));
     if (ready <= 0) {

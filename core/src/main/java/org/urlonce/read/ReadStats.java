@@ -85,7 +85,8 @@ public final class ReadStats {
     summed.await(serial);
     synchronized (this) {
       moveTo(chunk.source());
-      return fault.in(chunk.source().name(), line, chunk.bytes().array());
+      return fault.in(
+          chunk.source().name(), chunk.source().layout().lineName(), line, chunk.bytes().array());
     }
   }
 

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.Extractor;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 
@@ -32,6 +34,11 @@ public abstract class Source {
 
   /** Opens its bytes. */
   protected abstract InputStream open() throws IOException;
+
+  /** Opens its bytes to be read at any place, which is not asked of a pipe. */
+  public RandomFile openRandom() throws IOException {
+    throw new UnsupportedOperationException("a pipe is read in order");
+  }
 
   /** Finds the text in those bytes. */
   protected Text decode(InputStream raw, long windowLimit) throws IOException {
@@ -79,6 +86,22 @@ public abstract class Source {
 
   public final boolean isCompressed() {
     return encoding.compression() != Compression.NONE;
+  }
+
+  /** Whether its lines are made from a file of another kind. */
+  public final boolean isExtracted() {
+    return head != null && head.layout().extractor() != null;
+  }
+
+  /** Whether reading it takes a decoder, with a thread and memory of its own. */
+  public final boolean isDecoded() {
+    return isCompressed() || isExtracted();
+  }
+
+  /** Whether its chunks are stored for a later read, which would be impossible or costly. */
+  public final boolean isStored() {
+    Extractor extractor = head == null ? null : head.layout().extractor();
+    return isPipe() || (extractor != null && extractor.isCostly());
   }
 
   public final Head head() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Closeable;
 import java.io.IOException;
-import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -15,7 +14,7 @@ import org.urlonce.work.Workers;
 final class SourceReader implements Closeable {
   private final Source source;
   private final TextStream text;
-  private final PausingStream stream;
+  private PausingStream stream;
 
   private final Slice putBack = new Slice();
   private long offset;
@@ -86,6 +85,16 @@ final class SourceReader implements Closeable {
     offset -= count;
   }
 
+  /** Goes on with the lines that an extractor makes of a pipe, all of which has been put back. */
+  void extract(Limits limits) throws IOException {
+    PausingStream lines =
+        new ExtractedPipe(source, putBack.toArray(), stream, limits.windowBytes());
+    stream = new ReadAhead(lines, limits.ringBytes(), true);
+    putBack.clear();
+    drained = false;
+    lastByte = '\n';
+  }
+
   /** Says that a header has just been read, which needs no line end if nothing follows it. */
   void endHead() {
     lastByte = putBack.isEmpty() ? (byte) '\n' : lastByte;
@@ -129,8 +138,6 @@ final class SourceReader implements Closeable {
   }
 
   private boolean lacksLineEnd() {
-    return source.isRecognized()
-        && lastByte != '\n'
-        && (lastByte != '\r' || source.layout().format() == Format.RAW);
+    return source.isRecognized() && !source.layout().endAfter(lastByte).isEmpty();
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Decompressor;
+import org.urlonce.codec.WindowException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.work.Budget;
 
@@ -19,8 +19,7 @@ import org.urlonce.work.Budget;
  * allows.
  */
 public final class SourceReaders implements Closeable {
-  /** Enough for gzip and bzip2, and for the usual levels of zstd and xz. */
-  private static final int USUAL_WINDOW = 10 << 20;
+  private static final int USUAL_WINDOW = WindowException.LEAST_WINDOW;
 
   private static final int LARGEST_RING = 1 << 28;
 
@@ -41,7 +40,7 @@ public final class SourceReaders implements Closeable {
   public SourceReaders(List<Source> sources, Limits limits) {
     this.sources = sources;
     this.limits = limits;
-    long compressed = sources.stream().filter(Source::isCompressed).count();
+    long compressed = sources.stream().filter(Source::isDecoded).count();
     this.decoders =
         Budget.clamp(
             Math.min(compressed, limits.threads()),
@@ -58,9 +57,7 @@ public final class SourceReaders implements Closeable {
     try {
       work.run(source.isPipe() ? pipe(source) : file(source, offset));
     } catch (UrlOnceException e) {
-      if (decoders == 1
-          || source.isPipe()
-          || !(e.getCause() instanceof Decompressor.WindowException)) {
+      if (decoders == 1 || source.isPipe() || !(e.getCause() instanceof WindowException)) {
         throw e;
       }
       // The file needs more than its share, so from now on each has all of the memory in turn.
@@ -103,9 +100,9 @@ public final class SourceReaders implements Closeable {
   }
 
   private void openFrom(Source source) {
-    if (decoders == 1 || !source.isCompressed()) {
+    if (decoders == 1 || !source.isDecoded()) {
       if (files.isEmpty()) {
-        boolean beside = source.isCompressed() && limits.threads() > 1;
+        boolean beside = source.isDecoded() && limits.threads() > 1;
         files.add(new SourceReader(source, limits.windowBytes(), beside ? limits.ringBytes() : 0));
       }
       return;
@@ -117,7 +114,7 @@ public final class SourceReaders implements Closeable {
         files.size() < decoders
             && next < sources.size()
             && !sources.get(next).isPipe()
-            && sources.get(next).isCompressed();
+            && sources.get(next).isDecoded();
         next++) {
       // A ring of eight times the archive's size holds all of most.
       long room =

@@ -6,12 +6,15 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
+import org.urlonce.format.Extractor;
+import org.urlonce.work.Closer;
 
 /** A source's text, opened at the first read, and so on the thread that reads it. */
 final class TextStream implements PausingStream {
   private final Source source;
   private final long windowLimit;
-  private @Nullable Text text;
+  private final Closer closer = new Closer();
+  private @Nullable InputStream text;
   private volatile long rawPosition;
   private volatile Text.Encoding encoding = Text.Encoding.PLAIN;
 
@@ -33,7 +36,7 @@ final class TextStream implements PausingStream {
   @Override
   public int read(byte[] into, int from, int count) throws IOException {
     try {
-      return text().stream().read(into, from, count);
+      return text().read(into, from, count);
     } catch (IOException e) {
       throw UrlOnceException.about(source.name(), e);
     }
@@ -42,7 +45,8 @@ final class TextStream implements PausingStream {
   @Override
   public long skip(long count) throws IOException {
     try {
-      return text().encoding().verbatim() ? text().stream().skip(count) : 0;
+      InputStream opened = text();
+      return encoding.verbatim() && !source.isExtracted() ? opened.skip(count) : 0;
     } catch (IOException e) {
       throw UrlOnceException.about(source.name(), e);
     }
@@ -50,15 +54,20 @@ final class TextStream implements PausingStream {
 
   @Override
   public void close() throws IOException {
-    if (text != null) {
-      text.stream().close();
-    }
+    closer.close();
   }
 
-  private Text text() throws IOException {
+  private InputStream text() throws IOException {
     if (text == null) {
-      text = source.decode(counted(source.open()), windowLimit);
-      encoding = text.encoding();
+      Extractor extractor = source.isRecognized() ? source.layout().extractor() : null;
+      Text content = source.decode(counted(source.open()), windowLimit);
+      encoding = content.encoding();
+      InputStream bytes = closer.add(content.stream());
+      text =
+          extractor == null
+              ? bytes
+              : closer.add(
+                  extractor.lines(bytes, () -> closer.add(source.openRandom()), windowLimit));
     }
     return text;
   }

@@ -21,8 +21,6 @@ import org.urlonce.read.SourceFinder;
 import org.urlonce.read.SourceReaders;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Closer;
-import org.urlonce.write.Renderer;
-import org.urlonce.write.Router;
 
 /** One run of a job on this machine: check, work, commit. */
 public final class Engine {
@@ -74,8 +72,7 @@ public final class Engine {
     heap.set(MemoryPlan.heapBeforePlan(job));
     Catalog catalog = new Catalog(job, sources.all(), limits);
     catalog.recognizeFiles();
-    Renderer renderer = Renderer.of(job, catalog.inputFormat(), catalog::inputLayout);
-    Router router = outputs.router(sources, renderer);
+    outputs.checkNames(sources, catalog.agreement().inputLayout());
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
     catalog.recognizeFirstPipe(readers);
 
@@ -88,14 +85,18 @@ public final class Engine {
     Workspace work =
         new Workspace(
             job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
-    Outputs.Writers writers = closer.add(outputs.writers(router, renderer, threads));
+    Outputs.Writers writers =
+        closer.add(outputs.writers(catalog.agreement(), sources.inputs(), work));
     Stages stages = work(planner, catalog, sources, work, outputs, writers);
 
     for (Source source : sources.all()) {
       source.checkUnchanged();
     }
     reader.stats().checkKeys();
-    writers.finish();
+    MemoryPlan last = plan.afterReading(job, limits, sources.all());
+    heap.set(last.heapBytes());
+    writers.finish(last.budget());
+    writers.close();
     scratch.close();
     Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
     outputs.writeStats(totals);
@@ -139,7 +140,15 @@ public final class Engine {
             job.listener(),
             toStream && !commitsAtPauses && (history == null || !history.forgets()));
     work.reader().whenIdle(notice::idle);
-    Stages stages = new Stages(planner, catalog, sources.all(), work, writers, notice);
+    Stages stages =
+        new Stages(
+            planner,
+            catalog,
+            sources.all(),
+            work,
+            writers,
+            notice,
+            outputs.copiesAny(catalog.agreement().inputLayout()));
     if (history != null) {
       history.begin();
     }

@@ -1,12 +1,14 @@
 package org.urlonce.run;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Decompressor;
+import org.urlonce.codec.WindowException;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.work.Budget;
@@ -69,7 +71,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
         Budget.clamp(Long.highestOneBit(chunk), 64, LARGEST_CHUNK),
         (int) record,
         (int) key,
-        Decompressor.windowLimit(resources.memory()),
+        WindowException.limitOf(resources.memory()),
         resources.threads());
   }
 
@@ -115,6 +117,22 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     return new MemoryPlan(temp, resources.wholeProcess() ? heap : Long.MAX_VALUE, budget);
   }
 
+  /** The plan once all has been read, when the decoders and the method have let go of theirs. */
+  MemoryPlan afterReading(Job job, Limits limits, List<Source> sources) {
+    long window = decodes(sources) ? limits.windowBytes() : 0;
+    long free =
+        job.resources().memory().bytes()
+            - outsideHeap(job, sources, limits)
+            + window
+            - tempBytes
+            - OBJECT_BYTES
+            - 2L * THREAD_NATIVE_BYTES * budget.threads();
+    return new MemoryPlan(
+        tempBytes,
+        heapBytes == Long.MAX_VALUE ? heapBytes : heapBytes + window,
+        new Budget(Math.max(WindowException.LEAST_WINDOW, free), budget.threads()));
+  }
+
   /** The limit on the heap while the files are being recognised, one decoder at a time. */
   static long heapBeforePlan(Job job) {
     long memory = job.resources().memory().bytes();
@@ -129,9 +147,19 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     if (history != null) {
       bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();
     }
-    boolean unpacks =
-        sources.stream().anyMatch(source -> !source.isRecognized() || source.isCompressed());
-    return bytes + (unpacks ? limits.windowBytes() : 0);
+    long code =
+        sources.stream()
+            .filter(Source::isExtracted)
+            .mapToLong(source -> requireNonNull(source.layout().extractor()).codeBytes())
+            .max()
+            .orElse(0);
+    return bytes
+        + (job.resources().wholeProcess() ? code : 0)
+        + (decodes(sources) ? limits.windowBytes() : 0);
+  }
+
+  private static boolean decodes(List<Source> sources) {
+    return sources.stream().anyMatch(source -> !source.isRecognized() || source.isDecoded());
   }
 
   /**
@@ -144,7 +172,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             .anyMatch(
                 source ->
                     source.isRecognized()
-                        ? !source.layout().format().isPlain()
+                        ? !source.layout().isPlain()
                         : !job.parsing().keys().isEmpty());
     return 2 + (unescapes ? 1 : 0) + (job.parsing().rules().normalize() ? 2 : 0);
   }

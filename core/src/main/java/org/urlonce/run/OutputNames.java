@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.urlonce.Job;
 import org.urlonce.UsageException;
 import org.urlonce.read.FileSource;
 import org.urlonce.read.Source;
@@ -37,7 +38,14 @@ public final class OutputNames {
     return length;
   }
 
-  static Function<Source, String> of(List<Source> inputs) {
+  /** What is added to the name of an input whose output is text, although it is none itself. */
+  public static String suffix(Job job, Source input) {
+    return input.isExtracted() && (input.layout().copier() == null || job.writing().printKey())
+        ? ".txt"
+        : "";
+  }
+
+  static Function<Source, String> of(Job job, List<Source> inputs) {
     for (Source input : inputs) {
       if (input.isPipe()) {
         throw new UsageException(
@@ -49,8 +57,9 @@ public final class OutputNames {
                 + ": its name is not UTF-8, so its output could not have the same; rename it");
       }
     }
-    int common = commonLength(inputs.stream().map(OutputNames::absolute));
-    return input -> absolute(input).substring(common);
+    Function<Source, String> path = input -> absolute(input) + suffix(job, input);
+    int common = commonLength(inputs.stream().map(path));
+    return path.andThen(name -> name.substring(common));
   }
 
   private static String absolute(Source input) {

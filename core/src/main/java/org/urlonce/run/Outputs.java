@@ -1,10 +1,13 @@
 package org.urlonce.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +19,22 @@ import org.urlonce.Writing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
+import org.urlonce.decide.Workspace;
+import org.urlonce.format.Agreement;
+import org.urlonce.format.FileNames;
+import org.urlonce.format.Layout;
 import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.spill.PagePool;
+import org.urlonce.work.Budget;
+import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
+import org.urlonce.write.RecordWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
+import org.urlonce.write.RowWriter;
 
 /** The outputs of a job: its records, and maybe its duplicates and its totals. */
 final class Outputs {
@@ -28,15 +42,17 @@ final class Outputs {
   private final Target kept;
   private final @Nullable Target duplicates;
   private final @Nullable Target stats;
+  private @Nullable Function<Source, String> names;
 
-  /** What the records are written with. */
-  record Writers(Renderer renderer, OrderedWriter kept, @Nullable OrderedWriter duplicates)
+  /** What the records are written with. Sorted ones go straight to {@code text}. */
+  record Writers(
+      Renderer renderer, OrderedWriter text, RecordWriter kept, @Nullable RecordWriter duplicates)
       implements Closeable {
     /** Ends the last files. */
-    void finish() throws IOException {
-      kept.finish();
+    void finish(Budget budget) throws IOException {
+      kept.finish(budget);
       if (duplicates != null) {
-        duplicates.finish();
+        duplicates.finish(budget);
       }
     }
 
@@ -56,15 +72,26 @@ final class Outputs {
     this.stats = writing.stats() == null ? null : targets.open(Output.file(writing.stats()));
   }
 
-  /** Says which file each record goes to, and refuses inputs that no output can be named after. */
-  Router router(Sources sources, Renderer renderer) {
-    Output output = job.writing().output();
-    if (output instanceof Output.PartsOutput parts) {
-      return Router.parts(parts, "", renderer);
+  /** Once the files are recognised, refuses names that do not suit them. */
+  void checkNames(Sources sources, Layout inputs) throws IOException {
+    Writing writing = job.writing();
+    if (writing.output() instanceof Output.DirectoryOutput) {
+      names = OutputNames.of(job, sources.inputs());
+    } else if (writing.output() instanceof Output.FileOutput file) {
+      FileNames.check(file.path(), copiesRows(inputs));
+      Overlaps.checkFormatStays(file.path(), sources.all(), copiesRows(inputs));
     }
-    return output instanceof Output.DirectoryOutput
-        ? Router.perInput(OutputNames.of(sources.inputs()), renderer)
-        : Router.single(output.compression(), renderer);
+    if (writing.duplicates() != null) {
+      FileNames.check(writing.duplicates(), copiesDuplicates(inputs));
+    }
+    if (writing.stats() != null) {
+      FileNames.check(writing.stats(), false);
+    }
+  }
+
+  /** Whether some records are rows of columns, which are copied at the end. */
+  boolean copiesAny(Layout inputs) {
+    return copiesRows(inputs) || copiesDuplicates(inputs);
   }
 
   /** The memory that a thread needs to compress for all of them. */
@@ -72,20 +99,48 @@ final class Outputs {
     Output output = job.writing().output();
     Stream<Compression> main =
         output instanceof Output.DirectoryOutput
-            ? sources.inputs().stream().map(input -> input.encoding().compression())
+            ? sources.inputs().stream().map(Router::compressionOf)
             : Stream.of(output.compression());
     return main.mapToInt(Compressor::memory).max().orElse(0)
         + Compressor.memory(compressionOf(job.writing().duplicates()));
   }
 
-  Writers writers(Router router, Renderer renderer, int threads) {
-
-    OrderedWriter records = new OrderedWriter(kept, router, threads);
-    Router single = Router.single(compressionOf(job.writing().duplicates()), renderer.verbatim());
-    return new Writers(
-        renderer,
-        records,
-        duplicates == null ? null : new OrderedWriter(duplicates, single, threads));
+  Writers writers(Agreement agreement, List<Source> inputs, Workspace work) {
+    Layout layout = agreement.inputLayout();
+    Limits limits = work.reader().limits();
+    int threads = work.budget().threads();
+    Renderer renderer = Renderer.of(job, agreement.inputsArePlain(), agreement::inputLayout);
+    Router router = router(renderer);
+    // It takes the place of the threads' buffers for text.
+    PagePool rows =
+        new PagePool(work.space(), new Budget((long) limits.chunkBytes() * threads, threads));
+    OrderedWriter text = new OrderedWriter(kept, router, threads);
+    RecordWriter records =
+        copiesRows(layout)
+            ? new RowWriter(
+                requireNonNull(layout.copier()), kept, router, false, inputs, rows, job.listener())
+            : new InputOrder(text, renderer, false, limits);
+    if (duplicates == null) {
+      return new Writers(renderer, text, records, null);
+    }
+    Router single =
+        Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates());
+    RecordWriter dropped =
+        copiesDuplicates(layout)
+            ? new RowWriter(
+                requireNonNull(layout.copier()),
+                duplicates,
+                single,
+                true,
+                inputs,
+                rows,
+                job.listener())
+            : new InputOrder(
+                new OrderedWriter(duplicates, single, threads),
+                renderer.ofDuplicates(),
+                true,
+                limits);
+    return new Writers(renderer, text, records, dropped);
   }
 
   /** Makes the records so far durable, if the job needs that. */
@@ -102,6 +157,30 @@ final class Outputs {
         file.finish();
       }
     }
+  }
+
+  private Router router(Renderer renderer) {
+    Output output = job.writing().output();
+    if (output instanceof Output.PartsOutput parts) {
+      return Router.parts(parts, "", renderer);
+    }
+    return names != null
+        ? Router.perInput(names, renderer)
+        : Router.single(output.compression(), renderer);
+  }
+
+  private boolean copiesRows(Layout inputs) {
+    return inputs.copier() != null
+        && !job.writing().printKey()
+        && job.writing().output().place().isPresent();
+  }
+
+  /** Beside printed keys, the name of the file says whether the duplicates are rows or keys. */
+  private boolean copiesDuplicates(Layout inputs) {
+    Path file = job.writing().duplicates();
+    return inputs.copier() != null
+        && file != null
+        && (copiesRows(inputs) || FileNames.promisesColumns(file));
   }
 
   private static Compression compressionOf(@Nullable Path file) {

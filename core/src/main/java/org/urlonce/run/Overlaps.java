@@ -74,6 +74,20 @@ final class Overlaps {
     }
   }
 
+  /** An output may replace a source only with the same format. */
+  static void checkFormatStays(Path output, List<Source> sources, boolean writesColumns)
+      throws IOException {
+    for (Source source : Files.isRegularFile(output) ? sources : List.<Source>of()) {
+      if (source instanceof FileSource file
+          && (writesColumns ? source.layout().copier() == null : source.isExtracted())
+          && Files.isSameFile(output, file.path())) {
+        throw new UsageException(
+            output
+                + ": the output has another format, so it cannot replace this input; name a new file");
+      }
+    }
+  }
+
   private static List<Path> reports(Job job) {
     return Stream.of(job.writing().duplicates(), job.writing().stats())
         .filter(Objects::nonNull)

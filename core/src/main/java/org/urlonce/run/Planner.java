@@ -157,7 +157,7 @@ final class Planner {
     // spilling.
     if (!Need.tallies(needs)
         || sources.stream()
-            .noneMatch(source -> source.isMain() && !source.isPipe() && source.isCompressed())) {
+            .noneMatch(source -> source.isMain() && !source.isStored() && source.isDecoded())) {
       ways.add(Way.SIEVE);
     }
     ways.add(Way.PARTITION);
@@ -209,7 +209,7 @@ final class Planner {
   private boolean isWorthATry(Way way, Catalog catalog, List<Source> sources, Workspace work)
       throws IOException {
     long bytes = work.expectedBytes();
-    if (sources.stream().anyMatch(source -> source.isPipe() || source.isCompressed())
+    if (sources.stream().anyMatch(source -> source.isPipe() || source.isDecoded())
         || bytes
             <= Math.min(
                 Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes())) {

@@ -12,6 +12,7 @@ import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
+import org.urlonce.format.Columns;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -20,7 +21,6 @@ import org.urlonce.read.Source;
 import org.urlonce.sort.Sorter;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
-import org.urlonce.write.InputOrder;
 import org.urlonce.write.SortFeeder;
 import org.urlonce.write.SortedWriter;
 
@@ -34,6 +34,7 @@ final class Stages {
   private final ChunkIndex chunks;
   private final Counts counts = new Counts();
   private final WaitNotice notice;
+  private final boolean copies;
   private Planner.Way way = Planner.Way.SORT;
   private long estimatedLoss;
 
@@ -47,8 +48,10 @@ final class Stages {
       List<Source> sources,
       Workspace whole,
       Outputs.Writers writers,
-      WaitNotice notice)
+      WaitNotice notice,
+      boolean copies)
       throws IOException {
+    this.copies = copies;
     this.job = whole.job();
     this.planner = planner;
     Budget budget =
@@ -67,7 +70,7 @@ final class Stages {
     if (job.writing().sorted()) {
       sort();
     } else {
-      decide(InputOrder.kept(writers.kept(), writers.renderer(), work.reader().limits()));
+      decide(writers.kept());
     }
     chunks.forgetInputs();
   }
@@ -110,7 +113,7 @@ final class Stages {
       sorter.drain(
           merging,
           SortedWriter.writers(
-              writers.kept(),
+              writers.text(),
               writers.renderer(),
               job.writing().order(),
               judge,
@@ -122,10 +125,7 @@ final class Stages {
   private void decide(Delivery kept) throws IOException {
     Delivery all = counts.delivery().and(kept);
     if (writers.duplicates() != null) {
-      all =
-          all.and(
-              InputOrder.duplicates(
-                  writers.duplicates(), writers.renderer(), work.reader().limits()));
+      all = all.and(writers.duplicates());
     }
     Optional<Backlog> backlog = Optional.of(new Backlog(chunks, 0));
     for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
@@ -145,7 +145,11 @@ final class Stages {
 
   private void begin(Planner.Way next) {
     way = next;
-    job.listener().plan(planner.phases(next));
+    List<String> phases = planner.phases(next);
+    if (copies) {
+      phases.add(Columns.COPYING);
+    }
+    job.listener().plan(phases);
     notice.streaming(planner.streams(next) || next == Planner.Way.BITMAP);
   }
 }

@@ -35,7 +35,7 @@ public final class PagePool {
   private static final int FIRST_SLAB = 2 << 20;
   private static final int SPARE_SLABS = 1024;
 
-  final TempSpace space;
+  public final TempSpace space;
   final int pageBits;
   final int pageBytes;
   final Object hugeMessage = new Object();

@@ -5,33 +5,36 @@ import java.util.function.Supplier;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
-import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Records;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
+import org.urlonce.work.Budget;
 
-/** Writes the kept records, or the duplicates, in input order. */
-public final class InputOrder implements Delivery {
+/** Writes records as text, each chunk in its turn. */
+public final class InputOrder implements RecordWriter {
   private final OrderedWriter output;
   private final Renderer renderer;
   private final boolean duplicates;
   private final int bufferBytes;
 
-  private InputOrder(OrderedWriter output, Renderer renderer, boolean duplicates, Limits limits) {
+  /** Writes the kept records, or else the {@code duplicates}. */
+  public InputOrder(OrderedWriter output, Renderer renderer, boolean duplicates, Limits limits) {
     this.output = output;
     this.renderer = renderer;
     this.duplicates = duplicates;
     this.bufferBytes = 2 * limits.chunkBytes();
   }
 
-  public static Delivery kept(OrderedWriter output, Renderer renderer, Limits limits) {
-    return new InputOrder(output, renderer, false, limits);
+  @Override
+  public void finish(Budget budget) throws IOException {
+    output.finish();
   }
 
-  public static Delivery duplicates(OrderedWriter output, Renderer renderer, Limits limits) {
-    return new InputOrder(output, renderer.verbatim(), true, limits);
+  @Override
+  public void close() throws IOException {
+    output.close();
   }
 
   @Override
@@ -69,8 +72,8 @@ public final class InputOrder implements Delivery {
       Slice scratch = new Slice();
       for (int record = 0; record < chunk.count(); record++) {
         long verdict = verdicts[record];
-        boolean wanted = duplicates ? verdict == Verdict.DUPLICATE : Verdict.isKept(verdict);
-        if (wanted && renderer.add(chunk, record, verdict, scratch, writer.text())) {
+        if (Verdict.isWritten(verdict, duplicates)
+            && renderer.add(chunk, record, verdict, scratch, writer.text())) {
           writer.endRecord();
         }
       }

@@ -1,10 +1,7 @@
 package org.urlonce.write;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import java.util.List;
 import java.util.function.Supplier;
-import org.urlonce.Format;
 import org.urlonce.Job;
 import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
@@ -13,10 +10,9 @@ import org.urlonce.bytes.Words;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
-import org.urlonce.format.Table;
 import org.urlonce.read.Chunk;
 
-/** Says how records and headers are written. */
+/** Says how records and headers are written as text. */
 public final class Renderer {
   private final boolean counts;
   private final boolean printsKey;
@@ -33,20 +29,16 @@ public final class Renderer {
   /**
    * Writes as a job asks.
    *
-   * @param format the inputs' format, as far as it is known before they are read
-   * @param inputs gives the first input's layout, once a record of any input has been read
+   * @param plainLines whether the inputs are sure to be plain lists
+   * @param inputs gives the layout of all inputs, once a record of any has been read
    */
-  public static Renderer of(Job job, Format format, Supplier<Layout> inputs) {
-    return new Renderer(
-        job.writing().count(),
-        job.writing().printKey(),
-        format.isPlain() && job.parsing().keys().isEmpty(),
-        inputs);
+  public static Renderer of(Job job, boolean plainLines, Supplier<Layout> inputs) {
+    return new Renderer(job.writing().count(), job.writing().printKey(), plainLines, inputs);
   }
 
-  /** Writes the same records as they were read. */
-  public Renderer verbatim() {
-    return new Renderer(false, false, plainLines, inputs);
+  /** Writes the same records as they were read, or if those are no text, their keys. */
+  public Renderer ofDuplicates() {
+    return new Renderer(false, inputs.get().copier() != null, plainLines, inputs);
   }
 
   boolean isVerbatim() {
@@ -54,7 +46,7 @@ public final class Renderer {
   }
 
   String extension() {
-    return (printsKey ? Format.LINES : inputs.get().format()).extension();
+    return printsKey ? ".txt" : inputs.get().extension();
   }
 
   boolean printsKey() {
@@ -73,15 +65,7 @@ public final class Renderer {
 
   /** What stands above the records of an input with this layout. */
   Bytes header(Layout layout) {
-    Bytes header = new Bytes();
-    if (!printsKey && layout instanceof Table rows) {
-      header.add(rows.header().above().getBytes(ISO_8859_1));
-      if (counts && !rows.header().row().isEmpty()) {
-        header.add("count".getBytes(US_ASCII)).add(rows.dialect().delimiter());
-      }
-      header.add(rows.header().row().getBytes(ISO_8859_1));
-    }
-    return header;
+    return printsKey ? new Bytes() : layout.header(counts ? List.of("count") : List.of());
   }
 
   /** Adds a record's line, or returns false if it has none. */
@@ -123,7 +107,7 @@ public final class Renderer {
   void addRange(Chunk chunk, int from, int record, Bytes out) {
     Bytes bytes = chunk.records().bytes();
     int end = chunk.records().end(record);
-    if (chunk.format().isPlain()) {
+    if (chunk.isPlain()) {
       out.add(bytes.array(), from, end).add('\n');
     } else {
       out.add(bytes.array(), from, Lines.after(bytes.array(), end, bytes.length()));
@@ -131,7 +115,6 @@ public final class Renderer {
   }
 
   private void addCount(long verdict, Layout layout, Bytes out) {
-    out.addDecimal(Verdict.count(verdict))
-        .add(!printsKey && layout instanceof Table rows ? rows.dialect().delimiter() : '\t');
+    out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.separator());
   }
 }

@@ -1,7 +1,9 @@
 package org.urlonce.write;
 
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
@@ -48,10 +50,14 @@ public abstract class Router {
         current = source;
         return List.of(
             new Piece(
-                names.apply(source),
-                source.encoding().compression(),
-                header,
-                new Slice().set(batch.text)));
+                names.apply(source), compressionOf(source), header, new Slice().set(batch.text)));
+      }
+
+      @Override
+      Map<String, List<Source>> files(List<Source> inputs) {
+        Map<String, List<Source>> files = new LinkedHashMap<>();
+        inputs.forEach(input -> files.put(names.apply(input), List.of(input)));
+        return files;
       }
     };
   }
@@ -61,7 +67,17 @@ public abstract class Router {
     return new PartsRouter(parts, prefix, renderer);
   }
 
+  /** The output of an input is compressed like it, unless it is another format. */
+  public static Compression compressionOf(Source input) {
+    return input.isExtracted() ? Compression.NONE : input.encoding().compression();
+  }
+
   abstract List<Piece> route(Batch batch) throws IOException;
+
+  /** The files that the records of some inputs go to, each with the inputs that it draws on. */
+  Map<String, List<Source>> files(List<Source> inputs) {
+    return Map.of("", inputs);
+  }
 
   /** What is left to write at the end, so that an output with no records exists too. */
   List<Piece> finish() throws IOException {

@@ -106,7 +106,7 @@ public final class SortFeeder implements ChunkVisitor {
     int start = records.start(record);
     if (key.array != records.bytes().array()) {
       renderer.addRange(chunk, start, record, line.addVarLong(0));
-    } else if (!chunk.format().isPlain() || key.from != start || key.to != records.end(record)) {
+    } else if (!chunk.isPlain() || key.from != start || key.to != records.end(record)) {
       line.addVarLong(key.from - start + 1L).add(key.array, start, key.from);
       renderer.addRange(chunk, key.to, record, line);
     }

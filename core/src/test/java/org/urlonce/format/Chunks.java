@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.urlonce.Parsing;
+import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
@@ -43,6 +45,54 @@ final class Chunks {
     }
     seen.add(lines + " lines");
     return seen;
+  }
+
+  /** Each record with its key, if it has one. */
+  static List<String> keys(Layout layout, byte[] text, int chunkBytes) throws BadRecordException {
+    KeyFinder finder = layout.newKeyFinder();
+    Slice key = new Slice();
+    return split(
+        layout,
+        text,
+        chunkBytes,
+        (records, record) ->
+            text(records.text(record, key))
+                + (finder.find(records, record, key) == KeyFinder.Found.KEY
+                    ? " has " + text(key)
+                    : ""));
+  }
+
+  static Parsing lenient(List<String> keys, Character escape) {
+    return new Parsing(
+        List.of(), null, keys, null, List.of(), null, escape, false, true, UrlRules.BYTES);
+  }
+
+  /** An input that comes a few bytes at a time. */
+  static Lookahead lookahead(Bytes whole) {
+    Bytes sofar = new Bytes();
+    return new Lookahead() {
+      @Override
+      public Bytes bytes() {
+        return sofar;
+      }
+
+      @Override
+      public boolean isWhole() {
+        return sofar.length() == whole.length();
+      }
+
+      @Override
+      public void fill(int length) {
+        more();
+      }
+
+      @Override
+      public boolean more() {
+        int before = sofar.length();
+        return sofar.add(whole.array(), before, Math.min(whole.length(), 2 * before + 3)).length()
+            > before;
+      }
+    };
   }
 
   static String text(Slice slice) {

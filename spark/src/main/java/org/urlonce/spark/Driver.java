@@ -109,7 +109,7 @@ final class Driver {
         arguments,
         spark.broadcast(new SerializableConfiguration(hadoop)),
         spark.broadcast(splits),
-        listing.format(),
+        listing.inputsArePlain(),
         listing.layout(),
         Budget.clamp(bytes / PARTITION_BYTES, spark.defaultParallelism(), Split.MOST),
         ThreadLocalRandom.current().nextLong(),

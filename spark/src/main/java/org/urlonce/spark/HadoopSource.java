@@ -9,6 +9,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.urlonce.codec.Text;
+import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Head;
 import org.urlonce.format.Lines;
 import org.urlonce.read.Source;
@@ -53,7 +54,7 @@ final class HadoopSource extends Source {
 
   /** Whether a line can be found from any offset, and read without the lines before it. */
   boolean canSplit() {
-    return encoding().verbatim() && !layout().format().isTable();
+    return encoding().verbatim() && layout().splitsAnywhere();
   }
 
   @Override
@@ -82,6 +83,28 @@ final class HadoopSource extends Source {
       in.close();
       throw e;
     }
+  }
+
+  @Override
+  public RandomFile openRandom() throws IOException {
+    Path path = new Path(uri);
+    FSDataInputStream in = path.getFileSystem(hadoop).open(path);
+    return new RandomFile() {
+      @Override
+      public long size() {
+        return fileSize;
+      }
+
+      @Override
+      public void read(long position, byte[] into, int from, int count) throws IOException {
+        in.readFully(position, into, from, count);
+      }
+
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
   }
 
   /** In the middle of a file, nothing is a signature. */

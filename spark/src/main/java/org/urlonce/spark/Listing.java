@@ -14,7 +14,6 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.urlonce.Format;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.Output;
@@ -42,20 +41,20 @@ final class Listing {
     catalog.recognizeFiles();
   }
 
-  Format format() {
-    return catalog.inputFormat();
+  boolean inputsArePlain() {
+    return catalog.agreement().inputsArePlain();
   }
 
   /** That of the input whose header stands above the output. */
   Layout layout() {
-    return catalog.inputLayout();
+    return catalog.agreement().inputLayout();
   }
 
   List<Split> splits(long splitBytes) throws IOException {
     boolean perInput = job.writing().output() instanceof Output.DirectoryOutput;
     int common =
         perInput
-            ? OutputNames.commonLength(files.stream().filter(Source::isMain).map(Listing::pathOf))
+            ? OutputNames.commonLength(files.stream().filter(Source::isMain).map(this::pathOf))
             : 0;
     List<Split> splits = new ArrayList<>();
     for (HadoopSource file :
@@ -84,8 +83,8 @@ final class Listing {
     return splits;
   }
 
-  private static String pathOf(HadoopSource file) {
-    return file.file().uri().getPath();
+  private String pathOf(HadoopSource file) {
+    return file.file().uri().getPath() + OutputNames.suffix(job, file);
   }
 
   private List<HadoopSource> find(Input input, DirectoryFilter filter, long marks)

@@ -6,7 +6,6 @@ import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
-import org.urlonce.Format;
 import org.urlonce.format.Layout;
 
 /**
@@ -15,7 +14,7 @@ import org.urlonce.format.Layout;
  * @param arguments the command line
  * @param hadoop how to reach the files
  * @param splits all of them, by index
- * @param format the format of the inputs
+ * @param plainLines whether the inputs are plain lists
  * @param layout that of the input whose header stands above the output
  * @param partitions how many tasks compare keys
  * @param seed of the hash that sends a key to one of those
@@ -26,7 +25,7 @@ record Plan(
     Arguments arguments,
     Broadcast<SerializableConfiguration> hadoop,
     Broadcast<List<Split>> splits,
-    Format format,
+    boolean plainLines,
     Layout layout,
     int partitions,
     long seed,

@@ -1,6 +1,7 @@
 package org.urlonce.spark;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import org.urlonce.Job;
 import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
-import org.urlonce.codec.Decompressor;
+import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
@@ -42,7 +43,7 @@ final class Task {
    * Those of one machine's default memory. They fix the chunks, so every task must have the same.
    */
   static final Limits LIMITS =
-      new Limits(256 << 10, 64 << 20, 64 << 20, Decompressor.windowLimit(Size.gibibytes(1)), 1);
+      new Limits(256 << 10, 64 << 20, 64 << 20, WindowException.limitOf(Size.gibibytes(1)), 1);
 
   /** Spark leaves 40% of the heap to a job's own data. */
   private static final double HEAP_SHARE = 0.3;
@@ -53,6 +54,7 @@ final class Task {
   final Budget budget;
   final TempSpace space;
   final Closer closer = new Closer();
+  private @Nullable Source source;
 
   Task(Plan plan) {
     this.plan = plan;
@@ -69,7 +71,15 @@ final class Task {
   }
 
   Renderer renderer() {
-    return Renderer.of(job, plan.format(), plan::layout);
+    return Renderer.of(job, plan.plainLines(), plan::layout);
+  }
+
+  /** The one split that this task reads. */
+  Source source(Split split) {
+    source =
+        requireNonNullElseGet(
+            source, () -> new HadoopSource(hadoop, split.file(), split.start(), split.end()));
+    return source;
   }
 
   /** A pool of pages in a part of the memory. */
@@ -83,7 +93,7 @@ final class Task {
    * @param counts those of the verdicts, if the visitor has any
    */
   void read(Split split, ChunkVisitor visitor, @Nullable Counts counts) throws IOException {
-    Source source = new HadoopSource(hadoop, split.file(), split.start(), split.end());
+    Source source = source(split);
 
     CRC32C checksum = new CRC32C();
     TaskContext context = TaskContext.get();

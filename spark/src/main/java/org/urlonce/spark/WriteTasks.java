@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.format.ColumnFormat;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.spill.Shuffle;
@@ -14,8 +16,10 @@ import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.write.Counts;
 import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
+import org.urlonce.write.RecordWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
+import org.urlonce.write.RowWriter;
 import org.urlonce.write.SortFeeder;
 import org.urlonce.write.SortedWriter;
 import scala.Tuple2;
@@ -33,11 +37,26 @@ final class WriteTasks {
     Split split = plan.splits().value().get(index);
     Renderer renderer = task.renderer();
     Attempt attempt = task.closer.add(new Attempt(task.hadoop, plan.staging(), index));
-    OrderedWriter output =
-        task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
-    Counts counts =
-        KeyTasks.replay(task, split, verdicts, InputOrder.kept(output, renderer, Task.LIMITS));
-    finish(output, attempt, counts.kept() > 0 || index == 0 || !split.output().isEmpty());
+    Router router = router(task, index, renderer);
+    ColumnFormat copier = task.job.writing().printKey() ? null : plan.layout().copier();
+    RecordWriter output =
+        task.closer.add(
+            copier != null
+                ? new RowWriter(
+                    copier,
+                    attempt,
+                    router,
+                    false,
+                    List.of(task.source(split)),
+                    task.pool(0.1),
+                    Listener.SILENT)
+                : new InputOrder(
+                    new OrderedWriter(attempt, router, 1), renderer, false, Task.LIMITS));
+    Counts counts = KeyTasks.replay(task, split, verdicts, output);
+    if (counts.kept() > 0 || index == 0 || !split.output().isEmpty()) {
+      output.finish(task.budget);
+      attempt.commit();
+    }
   }
 
   /** Gives the kept records of a split in blocks: what each sorts by, and its tally and payload. */

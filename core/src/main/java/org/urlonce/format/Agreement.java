@@ -1,0 +1,252 @@
+package org.urlonce.format;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.History;
+import org.urlonce.Job;
+import org.urlonce.Output;
+import org.urlonce.Parsing;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.Writing;
+
+/**
+ * Has the inputs and lists of a job recognised, one by one, and sees to it that they suit each
+ * other and the job's options.
+ */
+public final class Agreement {
+  private final Job job;
+  private final Parsing parsing;
+  private final List<String> inputs;
+  private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
+  private final Kinds inputKinds = new Kinds();
+  private final Kinds listKinds = new Kinds();
+  private int listsLeft;
+  private int inputsLeft;
+  private @Nullable Set<String> inputNames;
+  private String firstInput = "";
+
+  /** That of an output with the records of all inputs so far. */
+  private volatile @Nullable Layout joined;
+
+  /** What the inputs, or the lists, have been seen to hold. */
+  private static final class Kinds {
+    /** The error for the first whose keys are whole lines of fields, should they meet others. */
+    @Nullable UsageException wholeLines;
+
+    boolean other;
+  }
+
+  /** For a job with inputs of these names, and so many files of lists. */
+  public Agreement(Job job, List<String> inputs, int lists) {
+    this.job = job;
+    this.parsing = job.parsing();
+    this.inputs = inputs;
+    this.inputsLeft = inputs.size();
+    this.listsLeft = lists;
+  }
+
+  /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
+  public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
+      throws IOException {
+    Recognizer recognizer = new Recognizer(name, marked, start);
+    Head head;
+    try {
+      head = isInput ? inputHead(recognizer) : listHead(name, recognizer);
+    } catch (BadRecordException e) {
+      throw e.in(name, "line", 0, start.bytes().array());
+    }
+    if (isInput) {
+      inputsLeft--;
+      addInput(name, head.layout(), recognizer.content());
+    } else {
+      listsLeft--;
+      listFormats.add(head.layout().format());
+    }
+    if (recognizer.content() != Content.EMPTY && (isInput || parsing.listFormat() == null)) {
+      checkLikeMeetsLike(isInput ? inputKinds : listKinds, recognizer, head.layout());
+    }
+    if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
+      checkOptions();
+    }
+    return head;
+  }
+
+  /** The layout of an output with the records of all inputs so far, or a stand-in. */
+  public Layout inputLayout() {
+    return requireNonNullElseGet(joined, () -> new Layout.Plain(Format.LINES, parsing.rules()));
+  }
+
+  /** Whether all inputs are known to be plain lists. */
+  public boolean inputsArePlain() {
+    return inputsLeft == 0 && inputLayout().isPlain();
+  }
+
+  private Format inputFormat() {
+    Layout known = joined;
+    Format named =
+        requireNonNullElse(
+            parsing.format(), inputs.isEmpty() ? Format.LINES : Format.ofFile(inputs.get(0)));
+    return known != null ? known.format() : named;
+  }
+
+  private Head inputHead(Recognizer recognizer) throws IOException, BadRecordException {
+    return forgets()
+        ? recognizer.keysToForget(parsing)
+        : recognizer.input(
+            parsing, parsing.rules().normalize() || job.selection().looksElsewhere());
+  }
+
+  private Head listHead(String name, Recognizer recognizer) throws IOException, BadRecordException {
+    inputNames = requireNonNullElseGet(inputNames, () -> new HashSet<>(inputs));
+    return recognizer.list(
+        parsing,
+        inputNames.contains(name),
+        inputFormat(),
+        joined instanceof Table table ? table : null);
+  }
+
+  private void addInput(String name, Layout layout, Content content) throws UrlOnceException {
+    Layout sofar = joined;
+    if (content == Content.EMPTY && layout.isPlain()) {
+      // It may be an empty shard of a format that only content would have shown.
+      return;
+    } else if (sofar != null && layout.format() != sofar.format()) {
+      throw new UsageException(
+          firstInput
+              + " is "
+              + sofar.format()
+              + " but "
+              + name
+              + " is "
+              + layout.format()
+              + "; --format reads all inputs alike");
+    } else if (sofar == null || sofar.isEmpty()) {
+      firstInput = name;
+      joined = layout;
+    } else if (!layout.isEmpty() && mixesRecords()) {
+      Layout both = sofar.join(layout);
+      if (both == null) {
+        String what = layout.copier() != null ? "schemas" : "headers or separators";
+        throw new UrlOnceException(
+            firstInput
+                + " and "
+                + name
+                + " have different "
+                + what
+                + ", so their rows cannot share an output");
+      }
+      joined = both;
+    }
+  }
+
+  private boolean mixesRecords() {
+    Writing writing = job.writing();
+    boolean apart =
+        writing.printKey() || writing.output() instanceof Output.DirectoryOutput || forgets();
+    return !apart || writing.duplicates() != null;
+  }
+
+  private boolean forgets() {
+    History history = job.selection().history();
+    return history != null && history.forgets();
+  }
+
+  /** With no key, a line of JSON or of an index can equal only another such line. */
+  private void checkLikeMeetsLike(Kinds kinds, Recognizer recognizer, Layout layout) {
+    Parsing own = kinds.equals(inputKinds) ? parsing : parsing.ofLists();
+    if (!recognizer.content().hasFields() || !(layout.isPlain() || own.keys().isEmpty())) {
+      kinds.other = true;
+    } else if (kinds.wholeLines == null) {
+      kinds.wholeLines = recognizer.needsKey(layout);
+    }
+    if (inputKinds.wholeLines != null && listKinds.other) {
+      throw inputKinds.wholeLines;
+    } else if (listKinds.wholeLines != null && inputKinds.other) {
+      throw listKinds.wholeLines;
+    }
+  }
+
+  private void checkOptions() {
+    boolean mayBeJson = joined == null && !parsing.keys().isEmpty();
+    Set<Format> ofInputs = Set.of(mayBeJson ? Format.JSONL : inputFormat());
+    Set<Format> all = EnumSet.copyOf(ofInputs);
+    all.addAll(listFormats);
+    require(
+        !parsing.keys().isEmpty(),
+        parsing.listKeys().isEmpty() ? all : ofInputs,
+        "--key",
+        Format.CSV,
+        Format.TSV,
+        Format.JSONL,
+        Format.PARQUET,
+        Format.CDX,
+        Format.CDXJ);
+    require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
+    require(parsing.escape() != null, all, "--escape", Format.CSV);
+    require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
+    require(
+        parsing.lenient(),
+        all,
+        "--lenient",
+        Format.CSV,
+        Format.TSV,
+        Format.JSONL,
+        Format.CDX,
+        Format.CDXJ,
+        Format.PARQUET);
+    if (!parsing.listKeys().isEmpty()
+        && !listFormats.isEmpty()
+        && listFormats.stream().allMatch(Format::isPlain)) {
+      throw new UsageException(
+          "--list-key has no meaning for a plain list; if it is csv, tsv or jsonl, say so with --list-format");
+    }
+    if (!job.writing().printKey() && !forgets()) {
+      checkWriting(job.writing());
+    }
+  }
+
+  private void checkWriting(Writing writing) {
+    if (inputFormat() == Format.JSONL && writing.count()) {
+      throw new UsageException("a count cannot stand before a JSON object; add --print-key");
+    } else if (inputFormat() != Format.PARQUET) {
+      return;
+    } else if (writing.sorted()
+        || writing.count()
+        || writing.output() instanceof Output.PartsOutput) {
+      String option = writing.sorted() ? "--sort" : writing.count() ? "--count" : "--part-size";
+      throw new UsageException(
+          "Parquet rows are copied as they lie, so " + option + " needs --print-key");
+    } else if (writing.output() instanceof Output.StreamOutput stream) {
+      throw new UsageException(
+          "Parquet rows cannot go to "
+              + stream.name()
+              + "; give -o FILE.parquet, --output-dir or --print-key");
+    }
+  }
+
+  private void require(boolean given, Set<Format> formats, String option, Format... suited) {
+    if (given && Collections.disjoint(formats, List.of(suited))) {
+      String names =
+          Arrays.stream(suited).limit(3).map(Format::toString).collect(Collectors.joining(" or "));
+      throw new UsageException(
+          option
+              + " has no meaning for "
+              + inputFormat()
+              + " input; if it is "
+              + names
+              + ", say so with --format");
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package org.urlonce.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.Parsing;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/**
+ * The layout of a CDX index: lines of fields between spaces, in which a dash is no value.
+ *
+ * @param parsing the job's settings
+ * @param legend the line that has a letter for each field, or nothing
+ * @param names the names of the fields
+ * @param columns those of the key, from 0
+ * @param lineEnd that of the first line
+ */
+record Cdx(
+    Parsing parsing, String legend, List<String> names, List<Integer> columns, String lineEnd)
+    implements Layout {
+  private static final Pattern LEGEND = Pattern.compile(" ?CDX( [A-Za-z]){2,52} *");
+
+  /** The fields that all usual indexes have first, and then those of most. */
+  private static final String USUAL_LETTERS = "Nbamsk";
+
+  private static final Map<Character, String> NAMES =
+      Map.ofEntries(
+          Map.entry('N', "urlkey"),
+          Map.entry('A', "urlkey"),
+          Map.entry('b', "timestamp"),
+          Map.entry('a', "url"),
+          Map.entry('m', "mime"),
+          Map.entry('s', "status"),
+          Map.entry('k', "digest"),
+          Map.entry('c', "checksum"),
+          Map.entry('r', "redirect"),
+          Map.entry('M', "meta"),
+          Map.entry('S', "length"),
+          Map.entry('V', "offset"),
+          Map.entry('g', "filename"));
+
+  static boolean isLegend(String line) {
+    return LEGEND.matcher(line).matches();
+  }
+
+  /** Reads the head of an index. With no legend, its first line tells how many fields it has. */
+  static Head head(String file, Parsing parsing, Lookahead input)
+      throws IOException, BadRecordException {
+    Rows rows = new Rows(input, Format.TSV, Cells.NO_ESCAPE);
+    Rows.Row first = rows.nextAfter(0, Cells.NO_DELIMITER);
+    if (first == null) {
+      return new Head(new Cdx(parsing, "", List.of(), List.of(), "\n"));
+    }
+    String line = rows.text(first);
+    boolean hasLegend = isLegend(line);
+    List<String> names = hasLegend ? names(line.replaceAll("^ ?CDX| ", "")) : usualNames(line);
+    List<Integer> columns = new ArrayList<>();
+    for (String key : parsing.keys()) {
+      columns.add(Head.column(file, key, names));
+    }
+    Cdx layout =
+        new Cdx(parsing, hasLegend ? line : "", names, List.copyOf(columns), first.lineEnd());
+    return hasLegend ? Head.after(layout, input, first.next(), 1) : new Head(layout);
+  }
+
+  @Override
+  public Format format() {
+    return Format.CDX;
+  }
+
+  /** Files that were joined with {@code cat} have the legend again, and it is skipped. */
+  @Override
+  public Splitter newSplitter() {
+    Slice again = Slice.of(legend.getBytes(ISO_8859_1));
+    Slice line = new Slice();
+    return new LineSplitter(
+        Format.CDX, (bytes, from, to) -> line.set(bytes, from, to).sameBytes(again));
+  }
+
+  @Override
+  public KeyFinder newKeyFinder() {
+    return new FieldKeys(new Fields(), columns.size(), parsing);
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return names.isEmpty();
+  }
+
+  @Override
+  public @Nullable Layout join(Layout other) {
+    Cdx index = (Cdx) other;
+    if (legend.isEmpty() || index.legend.isEmpty()) {
+      boolean fits = (legend + index.legend).isEmpty() || sameStart(index);
+      return !fits ? null : legend.isEmpty() ? index : this;
+    }
+    return legend.strip().equals(index.legend.strip()) ? this : null;
+  }
+
+  @Override
+  public Bytes header(List<String> addedColumns) {
+    return new Bytes().add((legend.isEmpty() ? "" : legend + lineEnd).getBytes(ISO_8859_1));
+  }
+
+  /** Empties the value if it is a dash. */
+  static void dropDash(Slice value) {
+    if (value.length() == 1 && value.array[value.from] == '-') {
+      value.clear();
+    }
+  }
+
+  private boolean sameStart(Cdx other) {
+    int known = Math.min(names.size(), USUAL_LETTERS.length());
+    return names.size() == other.names.size()
+        && names.subList(0, known).equals(other.names.subList(0, known));
+  }
+
+  private static List<String> names(String letters) {
+    return IntStream.range(0, letters.length())
+        .mapToObj(at -> NAMES.getOrDefault(letters.charAt(at), Integer.toString(at + 1)))
+        .toList();
+  }
+
+  /** Fields have names only if the line looks as the usual ones do. */
+  private static List<String> usualNames(String line) {
+    String[] fields = line.strip().split(" ", Cells.MOST_VALUES);
+    boolean usual =
+        fields.length >= USUAL_LETTERS.length()
+            && fields[1].matches("\\d{4,17}")
+            && fields[4].matches("-|\\d{1,3}");
+    String letters =
+        switch (usual ? fields.length : 0) {
+          case 0 -> "";
+          case 9 -> USUAL_LETTERS + "rVg";
+          case 11 -> USUAL_LETTERS + "rMSVg";
+          default -> USUAL_LETTERS;
+        };
+    return names(letters + "?".repeat(fields.length - letters.length()));
+  }
+
+  /** A space in a URL would shift the fields after it, so a line must have just so many. */
+  private final class Fields implements Values {
+    private final int[] wanted = columns.stream().mapToInt(Integer::intValue).toArray();
+    private final Slice rest = new Slice();
+
+    @Override
+    public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+      int count = 0;
+      for (rest.set(record).trim(); rest.from <= rest.to; count++) {
+        int end = rest.find(' ');
+        for (int part = 0; part < wanted.length; part++) {
+          if (wanted[part] == count) {
+            dropDash(parts[part].set(rest.array, rest.from, end));
+          }
+        }
+        rest.from = end + 1;
+      }
+      if (count != names.size() && (wanted.length > 0 || !legend.isEmpty())) {
+        throw BadRecordException.ofOne(
+            record.from,
+            "it has "
+                + count
+                + " fields, and "
+                + (legend.isEmpty() ? "the first line " : "the legend ")
+                + names.size());
+      }
+      return true;
+    }
+
+    @Override
+    public List<String> names(Slice record) {
+      return names;
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package org.urlonce.write;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.urlonce.Listener;
+import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.decide.Verdict;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.ColumnFormat;
+import org.urlonce.format.Columns;
+import org.urlonce.publish.Folder;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Source;
+import org.urlonce.spill.PagePool;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+
+/**
+ * Writes records that are rows of columns. It notes their numbers as the chunks come, and has the
+ * rows copied at the end, when all of the memory is free for their pages.
+ *
+ * <pre>
+ * message = the row's number, addressed to its input
+ * </pre>
+ */
+public final class RowWriter implements RecordWriter {
+  private final ColumnFormat format;
+  private final Folder folder;
+  private final Router router;
+  private final boolean duplicates;
+  private final List<Source> inputs;
+  private final Map<Source, Integer> addresses = new HashMap<>();
+  private final TempSpace space;
+  private final Listener listener;
+  private final Shuffle rows;
+  private final AtomicLong lastRow = new AtomicLong();
+
+  /** Writes the kept rows of some inputs, or else the {@code duplicates}. */
+  public RowWriter(
+      ColumnFormat format,
+      Folder folder,
+      Router router,
+      boolean duplicates,
+      List<Source> inputs,
+      PagePool pool,
+      Listener listener) {
+    this.format = format;
+    this.folder = folder;
+    this.router = router;
+    this.duplicates = duplicates;
+    this.inputs = inputs;
+    this.space = pool.space;
+    this.listener = listener;
+    this.rows = new Shuffle(pool);
+    inputs.forEach(input -> addresses.put(input, addresses.size()));
+  }
+
+  @Override
+  public Supplier<ChunkVisitor> start() {
+    return Noter::new;
+  }
+
+  @Override
+  public void finish(Budget budget) throws IOException {
+    List<ColumnFormat.Copy> copies = new ArrayList<>();
+    router
+        .files(inputs)
+        .forEach(
+            (name, sources) -> {
+              List<ColumnFormat.Part> parts =
+                  sources.stream()
+                      .filter(Source::isExtracted)
+                      .<ColumnFormat.Part>map(Rows::new)
+                      .toList();
+              copies.add(new ColumnFormat.Copy(() -> folder.create(name), parts));
+            });
+    // A file's rows are held as bits, in a set that grows by doubling.
+    format.copy(
+        copies, new Budget(budget.bytes() - lastRow.get() / 2, budget.threads()), space, listener);
+    for (Source input : inputs) {
+      input.checkUnchanged();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+
+  private final class Noter implements ChunkVisitor {
+    private final ShuffleWriter writer = rows.writer();
+    private final Bytes message = new Bytes();
+
+    @Override
+    public void visit(Chunk chunk) throws IOException {
+      Integer address = addresses.get(chunk.source());
+      long row = 0;
+      for (int record = 0; address != null && record < chunk.count(); record++) {
+        if (Verdict.isWritten(chunk.verdicts()[record], duplicates)) {
+          row = Columns.row(chunk.records(), record);
+          writer.post(address, message.clear().addVarLong(row).array(), 0, message.length());
+        }
+      }
+      if (lastRow.accumulateAndGet(row, Math::max) >= Integer.MAX_VALUE) {
+        throw new UrlOnceException(
+            chunk.source().name()
+                + ": it has over 2 billion rows, which are too many for one file");
+      }
+    }
+
+    @Override
+    public void finish() {
+      writer.finish();
+    }
+  }
+
+  private final class Rows implements ColumnFormat.Part {
+    private final Source source;
+
+    Rows(Source source) {
+      this.source = source;
+    }
+
+    @Override
+    public String name() {
+      return source.name();
+    }
+
+    @Override
+    public long size() {
+      return source.size();
+    }
+
+    @Override
+    public RandomFile open() throws IOException {
+      return source.openRandom();
+    }
+
+    @Override
+    public BitSet rows() throws IOException {
+      BitSet wanted = new BitSet();
+      rows.peek(requireNonNull(addresses.get(source)), new Bytes())
+          .forEach(
+              messages -> {
+                while (!messages.isEmpty()) {
+                  wanted.set(messages.takeVarInt());
+                }
+              });
+      return wanted;
+    }
+  }
+}

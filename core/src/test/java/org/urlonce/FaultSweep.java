@@ -1,0 +1,84 @@
+package org.urlonce;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
+
+/** Makes the Nth call of each kind fail, for every N. */
+public final class FaultSweep {
+  private FaultSweep() {}
+
+  /**
+   * Checks that each fault ends in the right result, or in a clear error that changes nothing.
+   *
+   * @param root the folder of all files, which an error must name
+   * @param folder where the outputs go
+   * @param prepare puts that folder as it is before a run, and makes the job
+   * @return how many faults were injected
+   */
+  public static int run(Path root, Path folder, IOSupplier<Job> prepare) throws IOException {
+    Engine.run(prepare.get(), new Disk(), KeyHash::random);
+    Map<Path, String> right = snapshot(folder);
+    int failures = 0;
+    int injected = 0;
+    for (FaultyDisk.Fault fault : FaultyDisk.Fault.values()) {
+      FaultyDisk disk;
+      int call = 0;
+      do {
+        disk = new FaultyDisk(fault, ++call);
+        failures += succeeds(prepare.get(), disk, root, folder, right, fault + " " + call) ? 0 : 1;
+        injected += disk.struck ? 1 : 0;
+      } while (disk.struck);
+    }
+    assertThat(failures).isGreaterThan(5);
+    return injected;
+  }
+
+  private static boolean succeeds(
+      Job job, FaultyDisk disk, Path root, Path folder, Map<Path, String> right, String what)
+      throws IOException {
+    Map<Path, String> before = snapshot(folder);
+    Throwable failure = catchThrowable(() -> Engine.run(job, disk, KeyHash::random));
+    Map<Path, String> after = snapshot(folder);
+    if (failure == null) {
+      assertThat(after).as(what).isEqualTo(right);
+    } else {
+      assertThat(failure)
+          .as(what)
+          .isInstanceOf(UrlOnceException.class)
+          .hasMessageContaining(root.toString())
+          .hasMessageNotContaining("\n");
+      if (job.selection().history() instanceof MemoryHistory history) {
+        assertThat(history.committed).as(what).isEmpty();
+      }
+      assertThat(after).as(what).isEqualTo(before);
+    }
+    assertThat(disk.opened).as(what).noneMatch(FileChannel::isOpen);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .as(what)
+        .noneMatch(thread -> thread.getName().startsWith("urlonce"));
+    return failure == null;
+  }
+
+  private static Map<Path, String> snapshot(Path folder) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.toList()) {
+        contents.put(path, Files.isDirectory(path) ? "folder" : Files.readString(path, ISO_8859_1));
+      }
+    }
+    return contents;
+  }
+}

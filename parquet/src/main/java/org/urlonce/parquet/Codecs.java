@@ -1,0 +1,129 @@
+package org.urlonce.parquet;
+
+import com.aayushatharva.brotli4j.Brotli4jLoader;
+import com.aayushatharva.brotli4j.decoder.BrotliInputStream;
+import com.aayushatharva.brotli4j.encoder.BrotliOutputStream;
+import com.aayushatharva.brotli4j.encoder.Encoder;
+import com.github.luben.zstd.Zstd;
+import io.airlift.compress.lz4.Lz4Compressor;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.lz4.Lz4HadoopStreams;
+import io.airlift.compress.lzo.LzoHadoopStreams;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.CRC32;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.format.CompressionCodec;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/** Packs and unpacks pages. */
+final class Codecs {
+  private static final int ZSTD_LEVEL = 3;
+  private static final int BROTLI_QUALITY = 4;
+
+  private Codecs() {}
+
+  static int checksum(Slice page) {
+    CRC32 crc = new CRC32();
+    crc.update(page.array, page.from, page.length());
+    return (int) crc.getValue();
+  }
+
+  /** Fills a slice with a page, which must be just as long. */
+  static void unpack(CompressionCodec codec, Slice page, Slice into) throws IOException {
+    long length =
+        into.isEmpty()
+            ? 0
+            : switch (codec) {
+              case SNAPPY -> unpackBlock(new SnappyDecompressor(), page, into);
+              case LZ4_RAW -> unpackBlock(new Lz4Decompressor(), page, into);
+              case ZSTD ->
+                  Zstd.decompressByteArray(
+                      into.array, into.from, into.length(), page.array, page.from, page.length());
+              default -> unpackStream(codec, page, into);
+            };
+    if (length != into.length()) {
+      throw new IOException("a page is not as long as it says");
+    }
+  }
+
+  /** Adds a page to an empty buffer. */
+  static void pack(CompressionCodec codec, Slice page, Bytes out) throws IOException {
+    switch (codec) {
+      case UNCOMPRESSED -> out.add(page);
+      case SNAPPY -> packBlock(new SnappyCompressor(), page, out);
+      case LZ4_RAW -> packBlock(new Lz4Compressor(), page, out);
+      case ZSTD -> {
+        int room = (int) Zstd.compressBound(page.length());
+        out.ensure(room);
+        out.setLength(
+            (int)
+                Zstd.compressByteArray(
+                    out.array(), 0, room, page.array, page.from, page.length(), ZSTD_LEVEL));
+      }
+      default -> {
+        try (OutputStream packer = packer(codec, out.asStream())) {
+          packer.write(page.array, page.from, page.length());
+        }
+      }
+    }
+  }
+
+  private static int unpackBlock(io.airlift.compress.Decompressor codec, Slice page, Slice into) {
+    return codec.decompress(
+        page.array, page.from, page.length(), into.array, into.from, into.length());
+  }
+
+  private static void packBlock(io.airlift.compress.Compressor codec, Slice page, Bytes out) {
+    int room = codec.maxCompressedLength(page.length());
+    out.ensure(room);
+    out.setLength(codec.compress(page.array, page.from, page.length(), out.array(), 0, room));
+  }
+
+  private static int unpackStream(CompressionCodec codec, Slice page, Slice into)
+      throws IOException {
+    InputStream packed = new ByteArrayInputStream(page.array, page.from, page.length());
+    try (InputStream unpacked =
+        switch (codec) {
+          case GZIP -> new GZIPInputStream(packed, 64 << 10);
+          case LZ4 -> new Lz4HadoopStreams().createInputStream(packed);
+          case LZO -> new LzoHadoopStreams().createInputStream(packed);
+          case BROTLI -> Brotli.unpacker(packed);
+          default -> packed;
+        }) {
+      // Reading to the end checks the codec's own checksum.
+      return unpacked.readNBytes(into.array, into.from, into.length())
+          + (unpacked.read() < 0 ? 0 : 1);
+    }
+  }
+
+  private static OutputStream packer(CompressionCodec codec, OutputStream out) throws IOException {
+    return switch (codec) {
+      case GZIP -> new GZIPOutputStream(out, 64 << 10);
+      case LZ4 -> new Lz4HadoopStreams().createOutputStream(out);
+      case LZO -> new LzoHadoopStreams().createOutputStream(out);
+      default -> Brotli.packer(out);
+    };
+  }
+
+  /** Its native library is loaded only for a file that needs it. */
+  private static final class Brotli {
+    static InputStream unpacker(InputStream packed) throws IOException {
+      if (!Brotli4jLoader.isAvailable()) {
+        throw new IOException("this system has no library for its codec, brotli");
+      }
+      return new BrotliInputStream(packed);
+    }
+
+    static OutputStream packer(OutputStream out) throws IOException {
+      return new BrotliOutputStream(
+          out, new Encoder.Parameters().setQuality(BROTLI_QUALITY).setWindow(20));
+    }
+  }
+}

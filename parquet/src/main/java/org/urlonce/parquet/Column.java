@@ -1,0 +1,139 @@
+package org.urlonce.parquet;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.io.ParquetDecodingException;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A leaf of a file's schema.
+ *
+ * @param schema a schema that has only this column, as the library's writer wants it
+ * @param isOrdered whether the format says how its values compare, so that they have statistics
+ */
+record Column(MessageType schema, boolean isOrdered) {
+  /** Far deeper than any real schema. */
+  private static final int MOST_DEPTH = 200;
+
+  /** The leaves of a schema, whose elements come depth first. */
+  static List<Column> all(List<SchemaElement> elements) {
+    List<Column> columns = new ArrayList<>();
+    Iterator<SchemaElement> rest = elements.iterator();
+    addChildren(rest.next(), rest, new ArrayDeque<>(), columns);
+    if (rest.hasNext() || columns.isEmpty()) {
+      throw new ParquetDecodingException("the schema is no tree");
+    }
+    return columns;
+  }
+
+  ColumnDescriptor descriptor() {
+    return schema.getColumns().get(0);
+  }
+
+  PrimitiveType type() {
+    return descriptor().getPrimitiveType();
+  }
+
+  String path() {
+    return String.join(".", descriptor().getPath());
+  }
+
+  private static void addChildren(
+      SchemaElement group,
+      Iterator<SchemaElement> rest,
+      Deque<SchemaElement> parents,
+      List<Column> columns) {
+    if (parents.size() > MOST_DEPTH) {
+      throw new ParquetDecodingException("the schema is too deep");
+    }
+    for (int child = 0; child < group.num_children; child++) {
+      SchemaElement element = rest.next();
+      if (element.num_children == 0 && element.isSetType()) {
+        columns.add(leaf(element, parents));
+      } else {
+        parents.push(element);
+        addChildren(element, rest, parents, columns);
+        parents.pop();
+      }
+    }
+  }
+
+  private static Column leaf(SchemaElement element, Deque<SchemaElement> parents) {
+    String physical = element.type.name().replaceFirst("^BYTE_ARRAY", "BINARY");
+    PrimitiveType primitive =
+        new PrimitiveType(
+            repetition(element),
+            PrimitiveTypeName.valueOf(physical),
+            element.type_length,
+            element.name);
+    LogicalTypeAnnotation meaning = meaning(element);
+    Type type = meaning == null ? primitive : primitive.withLogicalTypeAnnotation(meaning);
+    for (SchemaElement parent : parents) {
+      type = new GroupType(repetition(parent), parent.name, type);
+    }
+    boolean unordered =
+        physical.equals("INT96")
+            || element.converted_type == ConvertedType.INTERVAL
+            || (element.isSetLogicalType()
+                && (element.logicalType.isSetGEOMETRY() || element.logicalType.isSetGEOGRAPHY()));
+    return new Column(new MessageType("schema", type), !unordered);
+  }
+
+  private static Type.Repetition repetition(SchemaElement element) {
+    return Type.Repetition.valueOf(element.repetition_type.name());
+  }
+
+  /**
+   * What a value stands for, where that changes its order or its text. Old files have no logical
+   * types.
+   */
+  private static @Nullable LogicalTypeAnnotation meaning(SchemaElement element) {
+    LogicalType logical = element.isSetLogicalType() ? element.logicalType : new LogicalType();
+    if (logical.isSetDECIMAL()) {
+      return LogicalTypeAnnotation.decimalType(
+          logical.getDECIMAL().scale, logical.getDECIMAL().precision);
+    } else if (logical.isSetTIMESTAMP()) {
+      String unit = logical.getTIMESTAMP().unit.getSetField().name();
+      return LogicalTypeAnnotation.timestampType(
+          logical.getTIMESTAMP().isAdjustedToUTC, LogicalTypeAnnotation.TimeUnit.valueOf(unit));
+    } else if (logical.isSetINTEGER()) {
+      return LogicalTypeAnnotation.intType(
+          logical.getINTEGER().bitWidth, logical.getINTEGER().isSigned);
+    } else if (logical.isSetUUID() || logical.isSetFLOAT16()) {
+      return logical.isSetUUID()
+          ? LogicalTypeAnnotation.uuidType()
+          : LogicalTypeAnnotation.float16Type();
+    } else if (logical.isSetDATE() || logical.isSetSTRING()) {
+      return logical.isSetDATE()
+          ? LogicalTypeAnnotation.dateType()
+          : LogicalTypeAnnotation.stringType();
+    } else if (!element.isSetConverted_type()) {
+      return null;
+    }
+    return switch (element.converted_type) {
+      case UTF8, ENUM, JSON -> LogicalTypeAnnotation.stringType();
+      case DECIMAL -> LogicalTypeAnnotation.decimalType(element.scale, element.precision);
+      case DATE -> LogicalTypeAnnotation.dateType();
+      case TIMESTAMP_MILLIS ->
+          LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MILLIS);
+      case TIMESTAMP_MICROS ->
+          LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS);
+      case UINT_8, UINT_16, UINT_32 -> LogicalTypeAnnotation.intType(Integer.SIZE, false);
+      case UINT_64 -> LogicalTypeAnnotation.intType(Long.SIZE, false);
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,244 @@
+package org.urlonce.parquet;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.SizeStatistics;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
+import org.apache.parquet.io.api.Binary;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.spill.FrameReader;
+import org.urlonce.spill.SpillFile;
+import org.urlonce.spill.TempSpace;
+
+/** Packs the pages of one column chunk into a spill file, where they wait for their turn. */
+final class PageSink implements PageWriter, Closeable {
+  /** A longer least or greatest value is cut, as other writers do. */
+  private static final int LONGEST_STATISTIC = 256;
+
+  private final Column column;
+  private final CompressionCodec codec;
+  private final SpillFile pages;
+  private final Statistics<?> statistics;
+  private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
+  private final Bytes page = new Bytes();
+  private final Bytes packed = new Bytes();
+  private long values;
+  private long unpackedBytes;
+  private long packedBytes;
+
+  /** A dictionary is finished last, but must be written first. */
+  private long dictionaryAt = -1;
+
+  PageSink(Column column, CompressionCodec codec, TempSpace space) {
+    this.column = column;
+    this.codec = codec;
+    this.pages = space.newFile();
+    this.statistics = Statistics.createStats(column.type());
+  }
+
+  /** Lets go of the buffers, once the last page is in. */
+  void finish() {
+    page.clearAndShrink(0);
+    packed.clearAndShrink(0);
+  }
+
+  /** Writes the chunk at this position of a file, and describes it for the footer. */
+  ColumnChunk writeTo(OutputStream out, long position) throws IOException {
+    long dataEnd = dictionaryAt < 0 ? pages.length() : dictionaryAt;
+    long dictionaryBytes = copy(dataEnd, pages.length(), out);
+    copy(0, dataEnd, out);
+    String physical = column.type().getPrimitiveTypeName().name().replace("BINARY", "BYTE_ARRAY");
+    ColumnMetaData chunk =
+        new ColumnMetaData(
+                org.apache.parquet.format.Type.valueOf(physical),
+                List.copyOf(encodings),
+                List.of(column.descriptor().getPath()),
+                codec,
+                values,
+                unpackedBytes,
+                packedBytes,
+                position + dictionaryBytes)
+            .setStatistics(describeValues());
+    return new ColumnChunk(0)
+        .setMeta_data(dictionaryAt < 0 ? chunk : chunk.setDictionary_page_offset(position));
+  }
+
+  @Override
+  public void writeDictionaryPage(DictionaryPage dictionary) throws IOException {
+    dictionaryAt = pages.length();
+    add(
+        new PageHeader()
+            .setType(PageType.DICTIONARY_PAGE)
+            .setDictionary_page_header(
+                new DictionaryPageHeader(
+                    dictionary.getDictionarySize(), note(dictionary.getEncoding()))),
+        dictionary.getBytes());
+  }
+
+  @Override
+  public void writePage(
+      BytesInput bytes,
+      int count,
+      int rows,
+      Statistics<?> ofPage,
+      SizeStatistics sizes,
+      GeospatialStatistics areas,
+      org.apache.parquet.column.Encoding repetitions,
+      org.apache.parquet.column.Encoding definitions,
+      org.apache.parquet.column.Encoding encoding)
+      throws IOException {
+    values += count;
+    statistics.mergeStatistics(ofPage);
+    add(
+        new PageHeader()
+            .setType(PageType.DATA_PAGE)
+            .setData_page_header(
+                new DataPageHeader(count, note(encoding), note(definitions), note(repetitions))),
+        bytes);
+  }
+
+  @Override
+  public void writePage(
+      BytesInput bytes,
+      int count,
+      int rows,
+      Statistics<?> ofPage,
+      org.apache.parquet.column.Encoding repetitions,
+      org.apache.parquet.column.Encoding definitions,
+      org.apache.parquet.column.Encoding encoding) {
+    throw new UnsupportedOperationException("the library calls the longest form");
+  }
+
+  @Override
+  @SuppressWarnings("deprecation")
+  public void writePage(
+      BytesInput bytes,
+      int count,
+      Statistics<?> ofPage,
+      org.apache.parquet.column.Encoding repetitions,
+      org.apache.parquet.column.Encoding definitions,
+      org.apache.parquet.column.Encoding encoding) {
+    throw new UnsupportedOperationException("the library calls the longest form");
+  }
+
+  @Override
+  public void writePageV2(
+      int rows,
+      int nulls,
+      int count,
+      BytesInput repetitions,
+      BytesInput definitions,
+      org.apache.parquet.column.Encoding encoding,
+      BytesInput data,
+      Statistics<?> ofPage) {
+    throw new UnsupportedOperationException(
+        "pages are of the first version, which all readers know");
+  }
+
+  @Override
+  public long getMemSize() {
+    return 0;
+  }
+
+  @Override
+  public long allocatedSize() {
+    return 0;
+  }
+
+  @Override
+  public String memUsageString(String prefix) {
+    return prefix;
+  }
+
+  @Override
+  public void close() {
+    Uncheck.run(pages::close);
+  }
+
+  private Encoding note(org.apache.parquet.column.Encoding used) {
+    Encoding stored = Encoding.valueOf(used.name());
+    encodings.add(stored);
+    return stored;
+  }
+
+  private void add(PageHeader header, BytesInput bytes) throws IOException {
+    page.clear().ensure(Math.toIntExact(bytes.size()));
+    bytes.writeAllTo(page.asStream());
+    Codecs.pack(codec, new Slice().set(page), packed.clear());
+    Slice body = new Slice().set(packed);
+    header
+        .setUncompressed_page_size(page.length())
+        .setCompressed_page_size(body.length())
+        .setCrc(Codecs.checksum(body));
+    Bytes head = new Bytes();
+    Util.writePageHeader(header, head.asStream());
+    unpackedBytes += head.length() + page.length();
+    packedBytes += pages.append(0, head, body);
+  }
+
+  private long copy(long start, long end, OutputStream out) throws IOException {
+    long bytes = 0;
+    Slice payload = new Slice();
+    for (FrameReader frames = pages.read(start, end, 0); frames.next(); bytes += payload.length()) {
+      frames.payload(payload, packed);
+      out.write(payload.array, payload.from, payload.length());
+    }
+    return bytes;
+  }
+
+  private org.apache.parquet.format.Statistics describeValues() {
+    var described =
+        new org.apache.parquet.format.Statistics().setNull_count(statistics.getNumNulls());
+    // A reader that does not count NaN takes it to lie within the bounds.
+    if (!column.isOrdered()
+        || !statistics.hasNonNullValue()
+        || (statistics.isNanCountSet() && statistics.getNanCount() > 0)) {
+      return described;
+    }
+    // This gives the zeros of floats the signs that the format asks for.
+    Statistics<?> bounds =
+        Statistics.getBuilderForReading(column.type())
+            .withMin(statistics.getMinBytes())
+            .withMax(statistics.getMaxBytes())
+            .build();
+    if (!bounds.hasNonNullValue()) {
+      return described;
+    }
+    byte[] least = bounds.getMinBytes();
+    byte[] greatest = bounds.getMaxBytes();
+    if (Math.max(least.length, greatest.length) > LONGEST_STATISTIC) {
+      BinaryTruncator truncator = BinaryTruncator.getTruncator(column.type());
+      least =
+          truncator.truncateMin(Binary.fromConstantByteArray(least), LONGEST_STATISTIC).getBytes();
+      greatest =
+          truncator
+              .truncateMax(Binary.fromConstantByteArray(greatest), LONGEST_STATISTIC)
+              .getBytes();
+    }
+    return described
+        .setMin_value(least)
+        .setMax_value(greatest)
+        .setIs_min_value_exact(least.length == bounds.getMinBytes().length)
+        .setIs_max_value_exact(greatest.length == bounds.getMaxBytes().length);
+  }
+}

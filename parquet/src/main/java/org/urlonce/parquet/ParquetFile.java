@@ -1,0 +1,190 @@
+package org.urlonce.parquet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.io.ParquetDecodingException;
+import org.urlonce.Resources;
+import org.urlonce.Size;
+import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Words;
+import org.urlonce.codec.WindowException;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.ColumnFormat;
+
+/**
+ * An open file, and what its footer says.
+ *
+ * <pre>
+ * file = PAR1, row groups, footer, length of the footer (4 bytes), PAR1
+ * </pre>
+ *
+ * A row group has a chunk for each column, and a chunk is a series of pages.
+ */
+record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
+  static final int MAGIC = 'P' | 'A' << 8 | 'R' << 16 | '1' << 24;
+
+  private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
+  private static final int TAIL = 8;
+
+  /** The memory of a footer's objects, for each of its bytes. */
+  private static final int FOOTER_GROWTH = 10;
+
+  /** The least memory of a process that copies, beside what it leases. */
+  private static final long PROCESS_BYTES = Resources.LEAST_PROCESS_MEMORY.bytes();
+
+  /** Reads the footer, and counts it in a lease. */
+  static ParquetFile open(RandomFile file, Allowance.Lease lease) throws IOException {
+    byte[] tail = new byte[TAIL];
+    if (file.size() >= Integer.BYTES + TAIL) {
+      file.read(file.size() - TAIL, tail, 0, TAIL);
+    }
+    int length = Words.getInt(tail, 0);
+    int magic = Words.getInt(tail, Integer.BYTES);
+    if (magic != ENCRYPTED_MAGIC
+        && (magic != MAGIC || length < 0 || length > file.size() - TAIL - Integer.BYTES)) {
+      throw damaged(new EOFException("it has no footer"));
+    }
+    try {
+      lease.use((long) FOOTER_GROWTH * length);
+      FileMetaData footer =
+          magic == MAGIC
+              ? Util.readFileMetaData(
+                  new FileCursor(file, file.size() - TAIL - length, file.size()), length + TAIL)
+              : null;
+      if (footer == null || footer.isSetEncryption_algorithm()) {
+        throw new ParquetDecodingException("it is encrypted");
+      }
+      return new ParquetFile(file, footer, Column.all(footer.schema)).checked();
+    } catch (Allowance.Shortage e) {
+      throw new WindowException(
+          "this Parquet file has a footer of " + megabytes(length),
+          WindowException.memoryFor(2 * e.bytes));
+    } catch (IOException | RuntimeException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** What any failure of the library means, unless a read or write of ours has caused it. */
+  static IOException damaged(Throwable failure) {
+    Throwable cause = failure;
+    while (!(cause instanceof UrlOnceException || cause instanceof InterruptedIOException)
+        && cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof UrlOnceException || cause instanceof InterruptedIOException) {
+      return (IOException) cause;
+    }
+    String detail =
+        requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
+            .lines()
+            .findFirst()
+            .orElse("");
+    return new IOException(
+        "this Parquet file is cut short, damaged or of an unknown kind ("
+            + detail.substring(0, Math.min(100, detail.length()))
+            + ")",
+        failure);
+  }
+
+  ColumnFormat.Schema schema() {
+    List<String> single =
+        columns.stream()
+            .filter(column -> column.descriptor().getMaxRepetitionLevel() == 0)
+            .map(Column::path)
+            .toList();
+    List<String> topLevel =
+        columns.stream().map(column -> column.schema().getFieldName(0)).distinct().toList();
+    String identity =
+        footer.schema.stream().skip(1).map(ParquetFile::identity).collect(Collectors.joining());
+    return new ColumnFormat.Schema(single, topLevel, identity);
+  }
+
+  ColumnMetaData chunk(int group, int column) {
+    return footer.row_groups.get(group).columns.get(column).meta_data;
+  }
+
+  /**
+   * The refusal of a page that does not fit. It looks at all pages, to name a memory that is enough
+   * for the whole file.
+   *
+   * @param keys the columns that are read at once, beside a method
+   * @param copying what the copy of some column is known to need
+   */
+  IOException tooLarge(int[] keys, long copying) {
+    long reading = 0;
+    long largest = 0;
+    try {
+      for (int group = 0; group < footer.row_groups.size(); group++) {
+        long[] needs = new long[columns.size()];
+        for (int column = 0; column < needs.length; column++) {
+          needs[column] = PageSource.memoryOf(file, chunk(group, column));
+          largest = Math.max(largest, needs[column]);
+        }
+        reading = Math.max(reading, Arrays.stream(keys).mapToLong(column -> needs[column]).sum());
+      }
+    } catch (IOException | RuntimeException e) {
+      return damaged(e);
+    }
+    long footerBytes = (long) FOOTER_GROWTH * 200 * columns.size() * footer.row_groups.size();
+    long copy = Math.max(copying, largest + ChunkCopy.WRITER_BYTES) + footerBytes;
+    return new WindowException(
+        "this Parquet file has pages that take " + megabytes(Math.max(largest, copying)),
+        Math.max(
+            WindowException.memoryFor(reading * 9 / 8 + footerBytes),
+            PROCESS_BYTES + copy * 9 / 8));
+  }
+
+  private ParquetFile checked() {
+    long rows = 0;
+    for (RowGroup group : footer.row_groups) {
+      rows += group.num_rows;
+      if (group.num_rows < 0
+          || group.columns.size() != columns.size()
+          || group.columns.stream()
+              .anyMatch(chunk -> chunk.isSetFile_path() || !chunk.isSetMeta_data())) {
+        throw new ParquetDecodingException("a row group lacks columns");
+      }
+    }
+    if (rows != footer.num_rows
+        || footer.schema.stream()
+            .anyMatch(each -> each.isSetLogicalType() && !each.logicalType.isSet())) {
+      throw new ParquetDecodingException(
+          rows != footer.num_rows ? "its rows do not add up" : "a column has an unknown type");
+    }
+    return this;
+  }
+
+  /** Writers differ in whether they give a type in its old form, its new form or both. */
+  private static String identity(SchemaElement element) {
+    SchemaElement bare = element.deepCopy();
+    bare.unsetField_id();
+    bare.setNum_children(element.num_children);
+    if (bare.isSetConverted_type()
+        && bare.isSetLogicalType()
+        && !bare.logicalType.isSetTIMESTAMP()
+        && !bare.logicalType.isSetTIME()) {
+      bare.unsetLogicalType();
+    }
+    if (bare.converted_type == ConvertedType.INT_32
+        || bare.converted_type == ConvertedType.INT_64) {
+      bare.unsetConverted_type();
+    }
+    return bare.toString();
+  }
+
+  private static Size megabytes(long bytes) {
+    return Size.mebibytes((bytes >> 20) + 1);
+  }
+}

@@ -1,0 +1,48 @@
+package org.urlonce.parquet;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.ColumnFormat;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+
+/** Parquet for the core, which finds this class as a service. */
+public final class ParquetFormat implements ColumnFormat {
+  private static final long serialVersionUID = 1;
+
+  /** The service loader makes it. */
+  public ParquetFormat() {}
+
+  @Override
+  public Schema describe(RandomFile file, long memory) throws IOException {
+    return ParquetFile.open(file, new Allowance(memory).lease()).schema();
+  }
+
+  @Override
+  public InputStream lines(RandomFile file, List<String> columns, long memory) throws IOException {
+    Allowance.Lease lease = new Allowance(memory).lease();
+    return new KeyLines(ParquetFile.open(file, lease), columns, lease);
+  }
+
+  @Override
+  public void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener)
+      throws IOException {
+    try (Copier copier = new Copier(files, budget, space, listener)) {
+      copier.run();
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ParquetFormat;
+  }
+
+  @Override
+  public int hashCode() {
+    return 0;
+  }
+}

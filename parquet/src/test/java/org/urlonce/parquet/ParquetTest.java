@@ -1,0 +1,323 @@
+package org.urlonce.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.Compression;
+import org.urlonce.FaultSweep;
+import org.urlonce.Input;
+import org.urlonce.Job;
+import org.urlonce.JobBuilder;
+import org.urlonce.Keep;
+import org.urlonce.Method;
+import org.urlonce.Order;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.Totals;
+import org.urlonce.UrlOnce;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+
+/** DuckDB writes the inputs, and confirms the outputs. */
+@Timeout(120)
+class ParquetTest {
+  /** Rows of many types, in which each URL comes about three times and some are null. */
+  private static final String ROWS =
+      """
+      SELECT i AS n,
+        CASE WHEN i % 17 > 0 THEN 'https://example.com/' || (i * 7919 % 1500) END AS url,
+        {'id': i::UINTEGER * 800000, 'page': {'Link': 'a\tb\\' || chr(10) || (i % 40)}} AS meta,
+        CASE WHEN i % 5 > 0 THEN [[i, NULL], [], NULL, range(i % 7)] END AS lists,
+        MAP {'k' || (i % 3): {'x': [i / 8]}} AS map,
+        (i - 2500)::DECIMAL(9, 2) AS small, ((i - 2500) * 1e20)::DECIMAL(38, 4) AS large,
+        TIMESTAMP '2024-01-01' + to_hours(i) AS stamp, (TIMESTAMP '2024-01-01' + to_seconds(i))::TIMESTAMP_NS AS nanos,
+        DATE '1969-01-01' + i::INT AS day, to_days(i::INT) AS span, i % 3 = 0 AS flag, md5(i::TEXT)::UUID AS uuid,
+        CASE WHEN i % 900 = 1 THEN 'nan'::FLOAT ELSE i::FLOAT END AS float, -i::DOUBLE AS double,
+        unhex(md5(i::TEXT)) AS blob, repeat('é' || i, i % 300) AS text, NULL::INT AS nothing
+      FROM range(5000) t(i)
+      """;
+
+  private static final String FIRST =
+      "url IS NULL OR row_number() OVER (PARTITION BY url ORDER BY n) = 1";
+
+  private static Connection duck;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start() throws SQLException {
+    duck = DriverManager.getConnection("jdbc:duckdb:");
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    duck.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "uncompressed",
+        "snappy",
+        "gzip",
+        "zstd",
+        "lz4",
+        "brotli",
+        "snappy, PARQUET_VERSION v2"
+      })
+  void rowsSchemaMetadataAndCodecAreKeptAndStatisticsAreTrue(String codec) throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            ROWS,
+            "ROW_GROUP_SIZE 2048, KV_METADATA {note: 'mine'}, COMPRESSION " + codec);
+    Path out = folder.resolve("out.parquet");
+    Path dropped = folder.resolve("dropped.parquet");
+    UrlOnce.run(byUrl(in).output(Output.file(out)).duplicates(dropped).threads(3).build());
+    assertSame("FROM '%s'".formatted(out), "FROM '%s' QUALIFY %s ORDER BY n".formatted(in, FIRST));
+    assertSame(
+        "FROM '%s'".formatted(dropped),
+        "FROM '%s' QUALIFY NOT (%s) ORDER BY n".formatted(in, FIRST));
+    for (String query :
+        List.of(
+            "SELECT * EXCLUDE file_name FROM parquet_schema('%s')",
+            "SELECT key, value FROM parquet_kv_metadata('%s')",
+            "SELECT DISTINCT compression FROM parquet_metadata('%s')")) {
+      assertSame(query.formatted(out), query.formatted(in));
+    }
+    for (String column : List.of("url", "meta.id", "small", "large", "stamp", "day", "uuid")) {
+      assertSame(
+          "SELECT stats_min_value, stats_max_value, stats_null_count FROM parquet_metadata('%s') WHERE row_group_id = 0 AND path_in_schema = '%s'"
+              .formatted(out, column.replace(".", ", ")),
+          "SELECT min(%2$s)::TEXT, max(%2$s)::TEXT, count(*) - count(%2$s) FROM '%1$s' WHERE n < 2048"
+              .formatted(out, column));
+    }
+    // A filter skips row groups by their statistics.
+    for (String filter :
+        List.of("float > 1e9", "double = 0", "text > 'é9'", "blob > '\\xF0'::BLOB")) {
+      assertSame(
+          "SELECT n FROM '%s' WHERE %s".formatted(out, filter),
+          "SELECT n FROM (FROM '%s' QUALIFY %s) WHERE %s ORDER BY n".formatted(in, FIRST, filter));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"AUTO", "SIEVE", "PARTITION", "SORT"})
+  void everyMethodServesShardsListsAndAnEmptiedFileInLittleMemory(Method method) throws Exception {
+    Path in = write("in/0.parquet", ROWS, "ROW_GROUP_SIZE 2048");
+    write("in/1.parquet", "FROM '%s' WHERE url IS NOT NULL".formatted(in), "");
+    write("in/2.parquet", ROWS + " LIMIT 0", "");
+    Path list =
+        write("list.parquet", "SELECT url AS link FROM '%s' WHERE n < 100".formatted(in), "");
+    Path out = folder.resolve("out");
+    Totals totals =
+        UrlOnce.run(
+            byUrl(in.getParent())
+                .exclude(Input.file(list))
+                .listKey("1")
+                .method(method)
+                .memory(Size.kibibytes(64))
+                .output(Output.directory(out))
+                .build());
+    assertThat(totals.tempBytes()).isPositive();
+    assertSame(
+        "FROM '%s/0.parquet'".formatted(out),
+        "FROM '%s' WHERE url IS NULL OR url NOT IN (FROM '%s' WHERE link IS NOT NULL) QUALIFY %s ORDER BY n"
+            .formatted(in, list, FIRST));
+    for (String emptied : List.of("1", "2")) {
+      assertSame(
+          "DESCRIBE FROM '%s/%s.parquet'".formatted(out, emptied),
+          "DESCRIBE FROM '%s'".formatted(in));
+      assertThat(rows("FROM '%s/%s.parquet'".formatted(out, emptied))).isEmpty();
+    }
+  }
+
+  @Test
+  void filesJoinInOneOutputWhichMayReplaceOneOfThem() throws Exception {
+    Path first = write("a.parquet", ROWS + " LIMIT 700", "COMPRESSION zstd");
+    Path second = write("b.parquet", ROWS + " OFFSET 700", "");
+    List<String> last =
+        rows(
+            "SELECT n FROM (%s) QUALIFY %s ORDER BY n"
+                .formatted(ROWS, FIRST.replace("BY n", "BY -n")));
+    UrlOnce.run(
+        byUrl(first).input(Input.file(second)).keep(Keep.LAST).output(Output.file(first)).build());
+    assertThat(rows("SELECT n FROM '%s'".formatted(first))).isEqualTo(last);
+    Path other = write("c.parquet", "SELECT 'a' AS url", "");
+    assertThatThrownBy(
+            () ->
+                UrlOnce.run(
+                    byUrl(first)
+                        .input(Input.file(other))
+                        .output(Output.file(folder.resolve("out")))
+                        .build()))
+        .hasMessageContaining("different schemas");
+    assertThat(keys(byUrl(first).input(Input.file(other)))).endsWith("\na\n");
+  }
+
+  @Test
+  void aKeyIsAnyColumnOrFieldOfAStruct() throws Exception {
+    Path in = write("in.parquet", ROWS + " LIMIT 1 OFFSET 3", "");
+    JobBuilder job = Job.builder().input(Input.file(in));
+    List.of("META.page.link", "1", "meta.id", "small", "day", "flag").forEach(job::key);
+    assertThat(keys(job)).isEqualTo("a\t b\\%0A3\t3\t2400000\t-2497.00\t1969-01-04\ttrue\n");
+    assertThatThrownBy(() -> keys(Job.builder().input(Input.file(in)).key("lists")))
+        .hasMessageContainingAll("no column 'lists'", "meta.page.Link");
+  }
+
+  @Test
+  void whatParquetCannotBeIsAUsageErrorThatSaysWhy() throws Exception {
+    Path in = write("in.parquet", ROWS, "");
+    Output out = Output.file(folder.resolve("out.parquet"));
+    for (JobBuilder job :
+        List.of(
+            byUrl(in).output(out).order(Order.KEY),
+            byUrl(in).output(out).count(true),
+            byUrl(in).output(Output.stream("out", OutputStream.nullOutputStream())),
+            byUrl(in).output(Output.file(folder.resolve("out.txt"))),
+            byUrl(in)
+                .output(
+                    Output.parts(folder.resolve("out"), Size.mebibytes(1), Compression.NONE)))) {
+      assertThatThrownBy(() -> UrlOnce.run(job.build()))
+          .isInstanceOf(UsageException.class)
+          .hasMessageContaining("--print-key");
+    }
+    assertThatThrownBy(() -> UrlOnce.run(byUrl(in).printKey(true).output(Output.file(in)).build()))
+        .isInstanceOf(UsageException.class);
+    assertThatThrownBy(
+            () ->
+                keys(
+                    Job.builder()
+                        .key("url")
+                        .input(
+                            Input.stream(
+                                "pipe", new ByteArrayInputStream(Files.readAllBytes(in))))))
+        .hasMessageContaining("pipe: Parquet is read from its end");
+  }
+
+  @Test
+  void aPageThatIsTooLargeIsRefusedWithAMemoryThatIsEnough() throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            "SELECT i::TEXT AS url, repeat(i::TEXT, 2000) AS text FROM range(4000) t(i)",
+            "");
+    JobBuilder job = byUrl(in).output(Output.file(folder.resolve("out.parquet")));
+    String refusal =
+        catchThrowable(() -> UrlOnce.run(job.memory(Size.mebibytes(20)).build())).getMessage();
+    assertThat(refusal).startsWith(in + ": ").contains("needs --memory ");
+    assertThat(UrlOnce.run(job.memory(Size.parse(refusal.replaceFirst(".* ", ""))).build()).kept())
+        .isEqualTo(4000);
+  }
+
+  /** Some bytes of a footer, such as its statistics, are never read or cannot be checked. */
+  @Test
+  void damageIsNeverMoreThanOneLineAndMostIsNoticed() throws Exception {
+    Path in = write("in.parquet", "SELECT n, url, lists FROM (%s) LIMIT 60".formatted(ROWS), "");
+    UrlOnce.run(byUrl(in).output(Output.file(in)).build());
+    byte[] sound = Files.readAllBytes(in);
+    Path out = folder.resolve("out.parquet");
+    int refused = 0;
+    for (int at = 0; at < sound.length; at++) {
+      byte[] damaged = at % 10 == 0 ? Arrays.copyOf(sound, at) : sound.clone();
+      if (at % 10 > 0) {
+        damaged[at] ^= (byte) (1 << at % 8);
+      }
+      Files.write(in, damaged);
+      Files.deleteIfExists(out);
+      Throwable failure =
+          catchThrowable(() -> UrlOnce.run(byUrl(in).output(Output.file(out)).build()));
+      if (failure != null) {
+        refused++;
+        assertThat(failure)
+            .as("at %d", at)
+            .isInstanceOf(UrlOnceException.class)
+            .hasMessageStartingWith(in + ": ")
+            .hasMessageNotContaining("\n");
+        assertThat(out).doesNotExist();
+      }
+    }
+    assertThat(refused).isGreaterThan(sound.length / 2);
+  }
+
+  @Test
+  void eachFaultOfTheDiskEndsInTheRightResultOrAClearErrorThatChangesNothing() throws Exception {
+    Path in =
+        write("in.parquet", "SELECT n, url FROM (%s) WHERE n %% 1500 < 20".formatted(ROWS), "");
+    Path outputs = folder.resolve("outputs");
+    FaultSweep.run(
+        folder,
+        outputs,
+        () -> {
+          FileUtils.deleteDirectory(outputs.toFile());
+          Path out = Files.createDirectory(outputs).resolve("out");
+          return byUrl(in)
+              .memory(Size.kibibytes(16))
+              .tempDirectory(outputs)
+              .output(Output.directory(out))
+              .duplicates(outputs.resolve("d"))
+              .build();
+        });
+  }
+
+  private static JobBuilder byUrl(Path input) {
+    return Job.builder().input(Input.file(input)).key("url");
+  }
+
+  private static String keys(JobBuilder job) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    UrlOnce.run(job.printKey(true).output(Output.stream("out", out)).build());
+    return out.toString(UTF_8);
+  }
+
+  private Path write(String name, String query, String options) throws IOException, SQLException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    try (Statement sql = duck.createStatement()) {
+      sql.execute(
+          "COPY (%s) TO '%s' (FORMAT parquet%s)"
+              .formatted(query, file, options.isEmpty() ? "" : ", " + options));
+    }
+    return file;
+  }
+
+  private static void assertSame(String ours, String expected) throws SQLException {
+    assertThat(rows(ours)).as(ours).isNotEmpty().isEqualTo(rows(expected));
+  }
+
+  private static List<String> rows(String query) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Statement sql = duck.createStatement();
+        ResultSet result = sql.executeQuery("SELECT row(*COLUMNS(*))::TEXT FROM (" + query + ")")) {
+      while (result.next()) {
+        rows.add(result.getString(1));
+      }
+    }
+    return rows;
+  }
+}
