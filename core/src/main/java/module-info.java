@@ -20,6 +20,8 @@ module org.urlonce {
 
   requires transitive org.jspecify;
   requires com.github.luben.zstd_jni;
+  requires re2j;
+  requires org.apache.httpcomponents.client5.httpclient5;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;
   requires java.xml;

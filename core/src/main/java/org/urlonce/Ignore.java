@@ -9,7 +9,7 @@ public enum Ignore {
   FRAGMENT,
   /** The parameters in {@link UrlRules#tracking}. */
   TRACKING,
-  /** {@code http} against {@code https}. */
+  /** {@code http} against {@code https}, and against no scheme. */
   SCHEME,
   /** Leading {@code www.} labels, as long as a dot remains. */
   WWW,
@@ -20,7 +20,24 @@ public enum Ignore {
   /** The values of parameters, but not their names. */
   QUERY_VALUES,
   /** The whole query. */
-  QUERY;
+  QUERY,
+  /**
+   * Session ids in the query, by the names in {@link UrlRules#SESSION}, and {@code ;jsessionid=} in
+   * the path.
+   */
+  SESSION,
+  /**
+   * A last segment {@code index.html}, {@code index.htm}, {@code index.php} or {@code
+   * default.aspx}.
+   */
+  INDEX,
+  /** ASCII letter case in the path. */
+  PATH_CASE,
+  /**
+   * Which number, UUID or long hexadecimal number a whole segment is. It merges different pages on
+   * purpose.
+   */
+  IDS;
 
   /** The rule that the command calls by this name, in any letter case. */
   public static Ignore parse(String name) {

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param inputs what to read, in order
  * @param parsing how records and keys are found
+ * @param sites which keys are looked at, and what they are narrowed to
  * @param selection which records are written
  * @param writing what is written, and where
  * @param resources what the run may use
@@ -15,6 +16,7 @@ import java.util.List;
 public record Job(
     List<Input> inputs,
     Parsing parsing,
+    Sites sites,
     Selection selection,
     Writing writing,
     Resources resources,
@@ -31,9 +33,19 @@ public record Job(
         && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
       throw new UsageException("--list-key and --list-format need --exclude or --intersect");
     }
-    if (selection.history() != null) {
+    if (selection.history() != null && sites.by() != null) {
+      throw new UsageException(
+          "--by does not work with --seen, since a store holds URLs and not sites");
+    } else if (selection.history() != null) {
       check(selection.history(), parsing.rules(), resources);
     }
+  }
+
+  /** Whether keys are taken apart as URLs, so that a whole row is no use as one. */
+  public boolean meansUrls() {
+    return parsing.rules().normalize()
+        || sites.needsHosts()
+        || writing.output() instanceof Output.ShardsOutput;
   }
 
   private static void check(History history, UrlRules rules, Resources resources) {

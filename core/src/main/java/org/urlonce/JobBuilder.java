@@ -15,6 +15,13 @@ public final class JobBuilder {
   private final List<Input> intersect = new ArrayList<>();
   private final List<String> globs = new ArrayList<>();
   private final List<String> listKeys = new ArrayList<>();
+  private final List<Input> excludeHosts = new ArrayList<>();
+  private final List<Input> onlyHosts = new ArrayList<>();
+  private final List<String> match = new ArrayList<>();
+  private final List<String> skip = new ArrayList<>();
+  private @Nullable By by;
+  private long maxPerKey = 1;
+  private boolean addKey;
   private @Nullable Format format;
   private @Nullable Format listFormat;
   private @Nullable Character escape;
@@ -111,6 +118,42 @@ public final class JobBuilder {
     return this;
   }
 
+  /** Narrows each key to its host or domain. */
+  public JobBuilder by(By by) {
+    this.by = by;
+    return this;
+  }
+
+  /** Adds a list of hosts whose records, and those of their subdomains, are dropped. */
+  public JobBuilder excludeHosts(Input hosts) {
+    excludeHosts.add(hosts);
+    return this;
+  }
+
+  /** Adds a list of hosts. Only records of a host in such a list, or of its subdomains, pass. */
+  public JobBuilder onlyHosts(Input hosts) {
+    onlyHosts.add(hosts);
+    return this;
+  }
+
+  /** Adds a pattern in RE2's syntax. Only records whose key holds a match of one pass. */
+  public JobBuilder match(String pattern) {
+    match.add(pattern);
+    return this;
+  }
+
+  /** Adds a pattern in RE2's syntax. Records whose key holds a match are dropped. */
+  public JobBuilder skip(String pattern) {
+    skip.add(pattern);
+    return this;
+  }
+
+  /** Sets how many occurrences of a key survive. */
+  public JobBuilder maxPerKey(long maxPerKey) {
+    this.maxPerKey = maxPerKey;
+    return this;
+  }
+
   /** Sets which occurrence survives. */
   public JobBuilder keep(Keep keep) {
     this.keep = keep;
@@ -172,6 +215,12 @@ public final class JobBuilder {
   /** Whether the key is written in place of the record. */
   public JobBuilder printKey(boolean printKey) {
     this.printKey = printKey;
+    return this;
+  }
+
+  /** Whether the key is written beside the record, also among the duplicates. */
+  public JobBuilder addKey(boolean addKey) {
+    this.addKey = addKey;
     return this;
   }
 
@@ -255,6 +304,7 @@ public final class JobBuilder {
             globs,
             format,
             keys,
+            keep.field(),
             listFormat,
             listKeys,
             delimiter,
@@ -262,8 +312,9 @@ public final class JobBuilder {
             noHeader,
             lenient,
             rulesInForce()),
-        new Selection(keep, only, exclude, intersect, history),
-        new Writing(output, order, reverse, count, printKey, duplicates, stats),
+        new Sites(excludeHosts, onlyHosts, match, skip, by),
+        new Selection(keep, maxPerKey, only, exclude, intersect, history),
+        new Writing(output, order, reverse, count, printKey, addKey, duplicates, stats),
         new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
         listener);
   }

@@ -28,12 +28,19 @@ public sealed interface Output {
     return new PartsOutput(directory, size, compression);
   }
 
+  /** A new or empty directory of so many files, in which all URLs of one host share a file. */
+  static Output shards(Path directory, int count, Compression compression) {
+    return new ShardsOutput(directory, count, compression);
+  }
+
   /** The file or directory, if it is one. */
   default Optional<Path> place() {
     if (this instanceof FileOutput file) {
       return Optional.of(file.path());
     } else if (this instanceof DirectoryOutput each) {
       return Optional.of(each.directory());
+    } else if (this instanceof ShardsOutput shards) {
+      return Optional.of(shards.directory());
     }
     return this instanceof PartsOutput parts ? Optional.of(parts.directory()) : Optional.empty();
   }
@@ -72,6 +79,18 @@ public sealed interface Output {
 
   /** See {@link #directory}. */
   record DirectoryOutput(Path directory) implements Output {}
+
+  /** See {@link #shards}. */
+  record ShardsOutput(Path directory, int count, Compression compression) implements Output {
+    /** All are open at once. */
+    private static final int MOST = 10_000;
+
+    public ShardsOutput {
+      if (count < 1 || count > MOST) {
+        throw new UsageException("--shards must be from 1 to " + MOST);
+      }
+    }
+  }
 
   /** See {@link #parts}. */
   record PartsOutput(Path directory, Size size, Compression compression) implements Output {}

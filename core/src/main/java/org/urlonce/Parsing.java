@@ -2,6 +2,7 @@ package org.urlonce;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param globs patterns, one of which a file in an input directory must match; none for all files
  * @param format the format of the inputs, or null to go by their content and names
  * @param keys column names, column numbers from 1, or JSON paths; none for the whole record
+ * @param rankField the field whose value ranks a record, or nothing
  * @param listFormat the format of the lists, or null to recognise each
  * @param listKeys the key in the lists; none if it is that of the inputs
  * @param delimiter the separator of a table, or null for the one that its header uses
@@ -22,6 +24,7 @@ public record Parsing(
     List<String> globs,
     @Nullable Format format,
     List<String> keys,
+    String rankField,
     @Nullable Format listFormat,
     List<String> listKeys,
     @Nullable Character delimiter,
@@ -55,12 +58,18 @@ public record Parsing(
     }
   }
 
+  /** The fields that are looked for in each record: those of a key, and then the one that ranks. */
+  public List<String> withRankField(List<String> key) {
+    return rankField.isEmpty() ? key : Stream.concat(key.stream(), Stream.of(rankField)).toList();
+  }
+
   /** The same settings, with the format and the key that the lists have. */
   public Parsing ofLists() {
     return new Parsing(
         List.of(),
         listFormat,
         listKeys.isEmpty() ? keys : listKeys,
+        "",
         null,
         List.of(),
         delimiter,

@@ -27,4 +27,12 @@ public final class UrlOnce {
   public static Totals run(Job job) throws IOException {
     return Engine.run(job, new Disk(), KeyHash::random);
   }
+
+  /**
+   * Says what each URL rule would do to a job's inputs, in one read, and writes that as JSON to the
+   * job's output. The job may have inputs, one key, filters and resources, and nothing else.
+   */
+  public static Survey survey(Job job) throws IOException {
+    return Engine.survey(job, new Disk());
+  }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param reverse whether a sorted output goes backwards
  * @param count whether each record is preceded by the number of its key's occurrences
  * @param printKey whether the key is written in place of the record
+ * @param addKey whether the key is written beside the record
  * @param duplicates a file for the records dropped as duplicates, or null
  * @param stats a file for the {@link Totals} as JSON, or null
  */
@@ -20,6 +21,7 @@ public record Writing(
     boolean reverse,
     boolean count,
     boolean printKey,
+    boolean addKey,
     @Nullable Path duplicates,
     @Nullable Path stats) {
 
@@ -29,7 +31,8 @@ public record Writing(
       throw new UsageException("--reverse turns a sorted output around, so it needs --sort");
     }
     if (sorted && output instanceof Output.DirectoryOutput) {
-      throw new UsageException("--sort mixes the inputs, so --output-dir needs --part-size");
+      throw new UsageException(
+          "--sort mixes the inputs, so --output-dir needs --part-size or --shards");
     }
   }
 

@@ -13,8 +13,8 @@ class ArchitectureTest {
   /** Each may use only those before it, and the values of the API. */
   private static final List<String> LAYERS =
       List.of(
-          "bytes", "work", "disk", "codec", "spill", "publish", "url", "format", "read", "group",
-          "sort", "decide", "write", "run");
+          "bytes", "work", "disk", "codec", "spill", "publish", "url", "key", "format", "read",
+          "group", "sort", "decide", "write", "survey", "run");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -31,6 +31,7 @@ class FaultTest {
     PARTITION(job -> job.method(Method.PARTITION)),
     TWO_WAY_SORT(job -> job.method(Method.SORT).fanIn(2)),
     SORTED(job -> job.order(Order.KEY)),
+    LIMITED(job -> job.keep(Keep.SHORTEST).maxPerKey(2).skip("77")),
     BITMAP(job -> job.method(Method.BITMAP).bitmapBits(12)),
     RANGED_BITMAP(job -> job.method(Method.BITMAP).bitmapBits(18)),
     HISTORY(job -> job);

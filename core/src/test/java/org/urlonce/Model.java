@@ -1,14 +1,17 @@
 package org.urlonce;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.urlonce.Scenario.Row;
@@ -26,14 +29,25 @@ final class Model {
 
   Model(Scenario scenario) {
     this.scenario = scenario;
-    Map<String, Integer> counts = new HashMap<>();
-    scenario.inputs.forEach(rows -> rows.forEach(row -> counts.merge(row.key(), 1, Integer::sum)));
-    Map<String, Integer> met = new HashMap<>();
+    Map<String, List<Row>> byKey = new HashMap<>();
+    scenario.inputs.stream()
+        .flatMap(List::stream)
+        .filter(Row::passes)
+        .forEach(row -> byKey.computeIfAbsent(row.key(), key -> new ArrayList<>()).add(row));
+    Set<Row> survivors = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (List<Row> rows : byKey.values()) {
+      if (scenario.keep.equals(Keep.LAST)) {
+        Collections.reverse(rows);
+      }
+      rows.sort(Comparator.comparing(Row::rank, Comparator.nullsLast(Comparator.reverseOrder())));
+      rows.stream().limit(scenario.limit).forEach(survivors::add);
+    }
     for (int input = 0; input < scenario.inputs.size(); input++) {
       for (Row row : scenario.inputs.get(input)) {
-        int count = row.key() == null ? 1 : counts.get(row.key());
-        int occurrence = row.key() == null ? 1 : met.merge(row.key(), 1, Integer::sum);
-        if (occurrence != (scenario.keep == Keep.FIRST ? 1 : count)) {
+        int count = row.key() == null || !row.passes() ? 1 : byKey.get(row.key()).size();
+        if (!row.passes()) {
+          filtered++;
+        } else if (row.key() != null && !survivors.contains(row)) {
           duplicates.add(row);
         } else if (passes(row.key(), count)) {
           kept.add(new Kept(input, row, count));
@@ -59,7 +73,44 @@ final class Model {
     return scenario.printKey
         ? ""
         : (scenario.count && scenario.format.isTable() ? "count" + scenario.delimiter() : "")
-            + scenario.header();
+            + keyedHeader();
+  }
+
+  String keyedHeader() {
+    return (scenario.addKey && scenario.format.isTable()
+            ? "urlonce_key" + scenario.delimiter()
+            : "")
+        + scenario.header();
+  }
+
+  /** A record as it was read, with its key if that is added. */
+  String keyedLine(Row row) {
+    String key = requireNonNullElse(row.key(), "");
+    return !scenario.addKey
+        ? row.line()
+        : switch (scenario.format) {
+          case CSV ->
+              (key.matches("(?s).*[,\"\r\n].*") ? '"' + key.replace("\"", "\"\"") + '"' : key)
+                  + ","
+                  + row.line();
+          case TSV -> key.replace("\t", "%09") + "\t" + row.line();
+          case JSONL ->
+              "{\"urlonce_key\":"
+                  + (row.key() == null ? "null" : json(key))
+                  + ","
+                  + row.line().substring(1);
+          default -> key + "\t" + row.line();
+        };
+  }
+
+  private static String json(String text) {
+    return '"'
+        + text.replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("\n", "\\u000a")
+            .replace("\r", "\\u000d")
+            .replace("\t", "\\u0009")
+        + '"';
   }
 
   String line(Kept record) {
@@ -67,9 +118,12 @@ final class Model {
     if (scenario.printKey) {
       return key == null
           ? ""
-          : (scenario.count ? record.count() + "\t" : "") + Scenario.text(key) + "\n";
+          : (scenario.count ? record.count() + "\t" : "")
+              + Scenario.text(key)
+              + (scenario.addKey ? "\t" + Scenario.text(record.row().written()) : "")
+              + "\n";
     }
-    return (scenario.count ? record.count() + scenario.delimiter() : "") + record.row().line();
+    return (scenario.count ? record.count() + scenario.delimiter() : "") + keyedLine(record.row());
   }
 
   String output(Predicate<Kept> wanted) {

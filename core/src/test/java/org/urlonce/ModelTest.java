@@ -1,5 +1,6 @@
 package org.urlonce;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -21,8 +22,8 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.urlonce.Scenario.Row;
 import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.Slice;
 import org.urlonce.disk.Disk;
 import org.urlonce.read.Limits;
 import org.urlonce.run.Engine;
@@ -33,7 +34,7 @@ import org.urlonce.run.MemoryPlan;
 class ModelTest {
   private static final long FIRST_SEED = Long.getLong("seed", 0);
   private static final int RUNS = Integer.getInteger("runs", 700);
-  private static final int PART_SIZE = 5000;
+  private static final int PART_SIZE = 12_000;
 
   @TempDir Path root;
 
@@ -54,9 +55,14 @@ class ModelTest {
         String way =
             scenario.method + ">" + totals.method() + (totals.tempBytes() > 0 ? " spilled" : "");
         happened.add(way);
+        happened.add(
+            way
+                + (scenario.limit > 1
+                    ? " with a limit"
+                    : scenario.keep.looksAtRecords() ? " with ranks" : ""));
         if (totals.method().equals("sieve")) {
           boolean tallies =
-              scenario.count || scenario.keep == Keep.LAST || scenario.only != Only.ALL;
+              scenario.count || scenario.keep.equals(Keep.LAST) || scenario.only != Only.ALL;
           // With files alone, nothing but the sieve's pages can have been spilled.
           happened.add(
               way
@@ -84,7 +90,13 @@ class ModelTest {
             "sieve>sieve spilled its pages with tallies",
             "collisions were cleared",
             "collisions were cleared with tallies",
-            "32 threads");
+            "32 threads")
+        .contains(
+            "auto>partition spilled with ranks",
+            "sort>sort spilled with ranks",
+            "auto>memory with a limit",
+            "auto>sort spilled with a limit",
+            "partition>sort spilled with a limit");
   }
 
   private Totals check(Scenario scenario, Path folder) throws IOException {
@@ -100,8 +112,8 @@ class ModelTest {
     if (withDuplicates) {
       assertThat(Fixtures.read(duplicates, Compression.NONE))
           .isEqualTo(
-              scenario.header()
-                  + model.duplicates.stream().map(Row::line).collect(Collectors.joining()));
+              model.keyedHeader()
+                  + model.duplicates.stream().map(model::keyedLine).collect(Collectors.joining()));
     }
     long noKey = model.kept.stream().filter(kept -> kept.row().key() == null).count();
     assertThat(
@@ -121,7 +133,7 @@ class ModelTest {
   }
 
   private Totals runAndCompare(Scenario scenario, Model model, Path out) throws IOException {
-    int kind = scenario.random.nextInt(4);
+    int kind = scenario.random.nextInt(5);
     Compression compression = scenario.pick(Compression.NONE, Compression.NONE, Compression.GZIP);
     Totals totals;
     if (kind == 0) {
@@ -131,6 +143,15 @@ class ModelTest {
         parts.add(Fixtures.read(out.resolve(name), compression));
       }
       assertThat(parts).isEqualTo(model.parts(PART_SIZE));
+    } else if (kind == 2) {
+      int shards = scenario.pick(1, 2, 7);
+      totals = run(scenario, Output.shards(out, shards, compression));
+      assertThat(Fixtures.names(out)).hasSize(shards);
+      for (int i = 0; i < shards; i++) {
+        int shard = i;
+        assertThat(Fixtures.read(out.resolve(Fixtures.names(out).get(i)), compression))
+            .isEqualTo(model.output(kept -> shardOf(kept.row().key(), shards) == shard));
+      }
     } else if (kind == 1 && !scenario.pipes && scenario.order.equals(Order.INPUT)) {
       totals = run(scenario, Output.directory(out));
       assertThat(Fixtures.names(out)).hasSameSizeAs(scenario.inputs);
@@ -145,6 +166,13 @@ class ModelTest {
       assertThat(Fixtures.read(file, compression)).isEqualTo(model.output(kept -> true));
     }
     return totals;
+  }
+
+  private static long shardOf(String key, int shards) {
+    String host = key == null ? null : Scenario.hostOf(key);
+    return host == null
+        ? 0
+        : ((KeyHash.seeded(0).of(Slice.of(host.getBytes(ISO_8859_1))) >>> 32) * shards) >>> 32;
   }
 
   /** Most runs have a hash that makes some keys collide, or most, or all. */

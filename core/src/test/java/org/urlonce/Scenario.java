@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,12 +12,21 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A random job: its records as the model sees them, the files that hold them, and its options. */
 final class Scenario {
-  /** A record: its key or null, and how it is written. Strings hold one byte in each character. */
-  record Row(String key, String line) {}
+  /**
+   * A record. Strings hold one byte in each character.
+   *
+   * @param key null if it has none
+   * @param written what the key was made of
+   * @param rank the greater wins; null loses
+   * @param passes whether the filters let it through
+   */
+  record Row(String key, String line, String written, BigDecimal rank, boolean passes) {}
 
   final Random random;
   final Format format;
@@ -30,6 +40,9 @@ final class Scenario {
   final int threads;
   Keep keep = Keep.FIRST;
   Only only = Only.ALL;
+  final By by;
+  int limit = 1;
+  boolean addKey;
   Order order = Order.INPUT;
   boolean reverse;
   boolean count;
@@ -43,6 +56,7 @@ final class Scenario {
   private final boolean compound;
   private final boolean named;
   private int files;
+  private final String filter;
 
   /** What a key is made of. The language counts only in a compound key. */
   private record Value(String url, String language) {}
@@ -55,7 +69,7 @@ final class Scenario {
         pick(
             UrlRules.BYTES,
             UrlRules.BYTES,
-            UrlRules.NORMALIZE.ignoring(Ignore.FRAGMENT, Ignore.WWW));
+            UrlRules.NORMALIZE.ignoring(Ignore.FRAGMENT, Ignore.WWW, pick(Ignore.values())));
     method =
         pick(Method.AUTO, Method.AUTO, Method.PARTITION, Method.SORT, Method.SIEVE, Method.SIEVE);
     threads = random.nextInt(12) == 0 ? 32 : 1 + random.nextInt(4);
@@ -69,6 +83,9 @@ final class Scenario {
     if (compound) {
       job.key(named ? "lang" : "3");
     }
+    by = random.nextInt(6) == 0 ? pick(By.values()) : null;
+    filter = random.nextInt(4) > 0 ? "" : pick("exclude-hosts", "only-hosts", "match", "skip");
+    chooseSurvivors();
     for (int size = pick(1, 30, 600, 2500); pool.size() < size; ) {
       pool.add(new Value(randomUrl(), pick("en", "de", format == Format.TSV ? "e n" : "e\tn")));
     }
@@ -98,17 +115,74 @@ final class Scenario {
   }
 
   private static String header(Format format) {
-    return format.isTable() ? "n,url,lang\r\n".replace(',', format == Format.CSV ? ',' : '\t') : "";
+    return format.isTable()
+        ? "n,url,lang,score\r\n".replace(',', format == Format.CSV ? ',' : '\t')
+        : "";
   }
 
   private boolean sometimes() {
     return random.nextInt(5) == 0;
   }
 
+  /** The host of one of our URLs or keys, or null. */
+  static String hostOf(String url) {
+    Matcher host = Pattern.compile("(?i)(?:https?://)?((?:www\\.)?[ab]\\.example)").matcher(url);
+    return host.lookingAt() ? host.group(1) : null;
+  }
+
+  private void chooseSurvivors() {
+    if (by != null) {
+      job.by(by);
+    }
+    Input hosts = Fixtures.text("hosts", "# Some hosts\n0.0.0.0 www.a.example\n*.B.example\n");
+    switch (filter) {
+      case "exclude-hosts" -> job.excludeHosts(hosts);
+      case "only-hosts" -> job.onlyHosts(hosts);
+      case "match" -> job.match("ab+").match("^x");
+      case "skip" -> job.skip("ab+").skip("^x");
+      default -> {}
+    }
+    keep = sometimes() ? Keep.LAST : Keep.FIRST;
+    if (method != Method.SIEVE) {
+      String field = named ? "score" : "4";
+      keep =
+          random.nextInt(3) > 0
+              ? keep
+              : format.isPlain()
+                  ? Keep.SHORTEST
+                  : pick(Keep.SHORTEST, Keep.max(field), Keep.min(field));
+      limit = sometimes() ? pick(2, 3, 40, 1_000_000) : 1;
+    }
+    job.maxPerKey(limit);
+  }
+
+  /** Whether a URL, under the rules, gets past the filter. */
+  private boolean passes(String url) {
+    boolean listed =
+        url != null && List.of("www.a.example", "b.example").contains(String.valueOf(hostOf(url)));
+    boolean matches = url != null && (url.contains("ab") || url.startsWith("x"));
+    return switch (filter) {
+      case "exclude-hosts" -> !listed;
+      case "only-hosts" -> listed;
+      case "match" -> matches;
+      case "skip" -> !matches;
+      default -> true;
+    };
+  }
+
+  private BigDecimal rankOf(Value value, String score) {
+    return switch (keep.rank()) {
+      case SHORTEST -> BigDecimal.valueOf(-value.url().length());
+      case MAX -> score.isEmpty() ? null : new BigDecimal(score);
+      case MIN -> score.isEmpty() ? null : new BigDecimal(score).negate();
+      default -> null;
+    };
+  }
+
   private void chooseOptions() throws IOException {
     printKey = sometimes();
+    addKey = sometimes();
     if (random.nextInt(4) > 0) {
-      keep = sometimes() ? Keep.LAST : Keep.FIRST;
       only = sometimes() ? pick(Only.ONCE, Only.REPEATED) : Only.ALL;
       order =
           random.nextInt(3) > 0
@@ -122,7 +196,7 @@ final class Scenario {
       while (sometimes()) {
         job.intersect(list(intersected));
       }
-      if (method != Method.SIEVE && random.nextInt(6) == 0) {
+      if (method != Method.SIEVE && by == null && random.nextInt(6) == 0) {
         history = new MemoryHistory(rules, someValues().stream().map(this::keyOf).toList());
         job.seen(history).memory(Size.kibibytes(pick(1024, 8192)));
       }
@@ -130,7 +204,13 @@ final class Scenario {
     if (method == Method.SORT && random.nextBoolean()) {
       job.fanIn(2 + random.nextInt(3));
     }
-    job.keep(keep).only(only).order(order).reverse(reverse).count(count).printKey(printKey);
+    job.keep(keep)
+        .only(only)
+        .order(order)
+        .reverse(reverse)
+        .count(count)
+        .printKey(printKey)
+        .addKey(addKey);
   }
 
   private String randomUrl() {
@@ -174,8 +254,25 @@ final class Scenario {
           keyless
               ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")
               : pool.get(random.nextInt(pool.size()));
-      String line = line(format, n, value);
-      rows.add(new Row(keyless && format != Format.RAW ? null : keyOf(value), line));
+      String score =
+          pick(
+              "",
+              "1",
+              "1.0",
+              "-2.5",
+              "1e3",
+              "9007199254740993",
+              "9007199254740992",
+              Integer.toString(random.nextInt(50)));
+      String line = line(format, n, value, score);
+      boolean hasValue = !keyless || format == Format.RAW;
+      rows.add(
+          new Row(
+              hasValue ? keyOf(value) : null,
+              line,
+              joined(value.url(), value),
+              rankOf(value, score),
+              passes(hasValue ? underRules(value) : null)));
       content.append(
           format == Format.LINES
               ? pick("", "", " \t") + value.url() + pick("\n", "\n", "\r\n", "\r", " \n", "\r\r\n")
@@ -185,21 +282,26 @@ final class Scenario {
     return content.toString();
   }
 
-  private String line(Format kind, int n, Value value) {
+  private String line(Format kind, int n, Value value, String score) {
     String url = value.url();
     return switch (kind) {
       case LINES, RAW -> url + "\n";
-      case TSV -> n + "\t" + url + "\t" + value.language() + pick("\n", "\r\n", "\r\r\n");
+      case TSV ->
+          n + "\t" + url + "\t" + value.language() + "\t" + score + pick("\n", "\r\n", "\r\r\n");
       case CSV ->
           pick(n + "", "\"two\nlines\"")
               + ",\""
               + url.replace("\"", "\"\"")
               + "\","
               + value.language()
+              + ","
+              + score
               + "\r\n";
       default ->
           "{\"n\":"
               + n
+              + ",\"score\":"
+              + (score.isEmpty() ? "null" : score)
               + ",\"lang\":"
               + json(value.language())
               + ",\"m\":{\"url\":"
@@ -220,7 +322,9 @@ final class Scenario {
   }
 
   private List<Value> someValues() {
-    return pool.stream().filter(value -> random.nextBoolean()).toList();
+    return pool.stream()
+        .filter(value -> random.nextInt(by == null ? 2 : pool.size()) == 0 && keyOf(value) != null)
+        .toList();
   }
 
   /** A list of URLs or printed keys, or one like the inputs, under a name that may say nothing. */
@@ -234,7 +338,7 @@ final class Scenario {
       boolean printed = compound || value.url().contains("\n") || random.nextBoolean();
       content.append(
           (likeInputs
-                  ? line(format, 1, value)
+                  ? line(format, 1, value, format == Format.JSONL ? "[]" : "none")
                   : (printed ? text(keyOf(value)) : value.url()) + "\n")
               .repeat(2));
     }
@@ -257,9 +361,16 @@ final class Scenario {
         : Input.file(Files.write(folder.resolve(name), bytes));
   }
 
+  private String underRules(Value value) {
+    return new String(new UrlNormalizer(rules).key(value.url().getBytes(ISO_8859_1)), ISO_8859_1);
+  }
+
   private String keyOf(Value value) {
-    String url =
-        new String(new UrlNormalizer(rules).key(value.url().getBytes(ISO_8859_1)), ISO_8859_1);
+    String url = by == null ? underRules(value) : hostOf(underRules(value));
+    return url == null ? null : joined(by == By.DOMAIN ? url.replace("www.", "") : url, value);
+  }
+
+  private String joined(String url, Value value) {
     return compound ? url + "\t" + value.language().replace("\t", "\t ") : url;
   }
 }

@@ -26,6 +26,7 @@ public final class Benchmark {
     REFERENCE,
     ENGINE,
     FULL,
+    SITES,
     SHAPES,
     SCALE,
     SMALL,
@@ -39,6 +40,7 @@ public final class Benchmark {
         "reference (default): urlonce, GNU sort and cp on the reference job",
         "engine: the same with options, less and more memory, one thread, and a fifth of it",
         "full: the same with other peers and inputs, and the store",
+        "sites: the same with the options that work by site, and with ranks",
         "shapes: other shares of repeats",
         "scale: a far larger input",
         "small: short keys, one key, many files, archives, --list",
@@ -90,6 +92,7 @@ public final class Benchmark {
           case REFERENCE -> measure.reference();
           case ENGINE -> measure.engine();
           case FULL -> measure.full(chart);
+          case SITES -> measure.sites();
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);
           case SMALL -> measure.small(list);

@@ -106,6 +106,37 @@ final class Suites {
     store();
   }
 
+  void sites() throws IOException, InterruptedException {
+    generateReference();
+    track.shell(
+        URLONCE
+            + "in --by host --print-key | awk 'NR % 10 == 0' > hosts; seq -f 'blocked-%.0f.example.com' $(("
+            + bytes / 1250
+            + " - $(wc -l < hosts))) >> hosts");
+    track.race(
+        "The reference job, by site",
+        PLAIN,
+        urlonce("`--by domain -c`", "in --by domain -c").unchecked(),
+        Entrant.of("`--shards 16`", URLONCE + "in -T . --stats stats --shards 16 --output-dir out")
+            .unchecked(),
+        urlonce(
+                "`--exclude-hosts`, " + track.shell("wc -l < hosts") + " names",
+                "in --exclude-hosts hosts")
+            .unchecked(),
+        Entrant.of("`survey`", URLONCE + "survey in -T . > out").unchecked(),
+        urlonce("`--by domain --max-per-key 100`", "in --by domain --max-per-key 100")
+            .unchecked()
+            .onlyOnce());
+    track.shell(
+        "(echo $'url\\tscore'; awk '{ print $0 \"\\t\" NR * 7919 % 100003 }' in) | (head -c "
+            + bytes
+            + "; cat > /dev/null) | sed '$d' > table; mv table in");
+    track.race(
+        "As many bytes of TSV",
+        urlonce("`--keep last`", "in --format tsv -k url --keep last").unchecked(),
+        urlonce("`--keep max:score`", "in --format tsv -k url --keep max:score").unchecked());
+  }
+
   void shapes() throws IOException, InterruptedException {
     track.generate("in", bytes, 0.9, false, 1);
     track.race("90% repeats", sort("in"), PLAIN);

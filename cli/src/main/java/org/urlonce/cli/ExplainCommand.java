@@ -91,8 +91,8 @@ final class ExplainCommand implements Action {
           report,
           "   key: "
               + key
-              + (rules.normalize() && !isUrl(url)
-                  ? " (no valid http, https, ws, wss or ftp URL, so its own key)"
+              + (rules.normalize() && !isUrl(url, rules)
+                  ? " (no valid http, https, ws, wss or ftp URL and no path, so its own key)"
                   : ""));
       groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(number);
     }
@@ -124,8 +124,8 @@ final class ExplainCommand implements Action {
   }
 
   /** The parser drops a space before a URL, and leaves other text as it is. */
-  private static boolean isUrl(String text) {
-    return !new UrlNormalizer(UrlRules.NORMALIZE).key(" " + text).startsWith(" ");
+  private static boolean isUrl(String text, UrlRules rules) {
+    return !new UrlNormalizer(rules).key(" " + text).startsWith(" ");
   }
 
   private static void line(StringBuilder report, String text) {

@@ -6,13 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.urlonce.Ignore;
+import org.urlonce.Keep;
 import org.urlonce.Size;
 import org.urlonce.UsageException;
 import picocli.CommandLine;
 
 /** The {@code urlonce} command. */
 public final class Main {
-  private static final List<String> COMMANDS = List.of("explain", "seen", "generate", "compare");
+  private static final List<String> COMMANDS =
+      List.of("survey", "explain", "seen", "generate", "compare");
 
   private Main() {}
 
@@ -27,7 +29,10 @@ public final class Main {
   /** The command with all its subcommands. */
   public static CommandLine all() {
     CommandLine command = new CommandLine(new RunCommand());
-    command.addSubcommand(new ExplainCommand()).addSubcommand(new SeenCommand());
+    command
+        .addSubcommand(new SurveyCommand())
+        .addSubcommand(new ExplainCommand())
+        .addSubcommand(new SeenCommand());
     command.addSubcommand(new GenerateCommand()).addSubcommand(new CompareCommand());
     return configure(command);
   }
@@ -40,6 +45,7 @@ public final class Main {
         .setOverwrittenOptionsAllowed(false)
         .registerConverter(Path.class, converter(Main::path))
         .registerConverter(Size.class, converter(Size::parse))
+        .registerConverter(Keep.class, converter(Keep::parse))
         .registerConverter(Ignore.class, converter(Ignore::parse));
   }
 

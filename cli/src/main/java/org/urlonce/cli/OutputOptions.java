@@ -40,9 +40,15 @@ final class OutputOptions {
   @Nullable Size partSize;
 
   @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "With --output-dir: write N files, each host in one of them.")
+  @Nullable Integer shards;
+
+  @Option(
       names = "--compress",
       paramLabel = "gzip|zstd",
-      description = "With --part-size: compress the parts.")
+      description = "Compress the parts or the shards.")
   @Nullable Compression compression;
 
   @Option(names = "--sort", description = "Write in byte order of the keys.")
@@ -65,6 +71,9 @@ final class OutputOptions {
   @Option(names = "--print-key", description = "Write the key in place of the record.")
   boolean printKey;
 
+  @Option(names = "--add-key", description = "Write the key beside the record, also in -D.")
+  boolean addKey;
+
   @Option(
       names = {"-D", "--duplicates"},
       paramLabel = "FILE",
@@ -75,7 +84,12 @@ final class OutputOptions {
   @Nullable Path stats;
 
   void applyTo(JobBuilder job) {
-    job.output(output()).order(order()).reverse(reverse).count(count).printKey(printKey);
+    job.output(output())
+        .order(order())
+        .reverse(reverse)
+        .count(count)
+        .printKey(printKey)
+        .addKey(addKey);
     if (duplicates != null) {
       job.duplicates(named("--duplicates", duplicates));
     }
@@ -89,18 +103,23 @@ final class OutputOptions {
       throw new UsageException("--output and --output-dir cannot both be given");
     } else if (file != null && file.endsWith("/")) {
       throw new UsageException("--output names a file; for a directory, use --output-dir");
-    } else if (directory == null && partSize != null) {
-      throw new UsageException("--part-size needs --output-dir");
-    } else if (partSize == null && compression != null) {
+    } else if (partSize != null && shards != null) {
+      throw new UsageException("--part-size and --shards cannot both be given");
+    } else if (directory == null && (partSize != null || shards != null)) {
       throw new UsageException(
-          "--compress needs --part-size; other outputs are compressed as their names or inputs say");
+          (partSize != null ? "--part-size" : "--shards") + " needs --output-dir");
+    } else if (partSize == null && shards == null && compression != null) {
+      throw new UsageException(
+          "--compress needs --part-size or --shards; other outputs are compressed as their names or inputs say");
     } else if (directory == null) {
       return file == null || file.equals("-") ? Terminal.output() : Output.file(Main.path(file));
     }
-    return partSize == null
-        ? Output.directory(Main.path(directory))
-        : Output.parts(
-            Main.path(directory), partSize, requireNonNullElse(compression, Compression.NONE));
+    Path folder = Main.path(directory);
+    Compression packing = requireNonNullElse(compression, Compression.NONE);
+    if (shards != null) {
+      return Output.shards(folder, shards, packing);
+    }
+    return partSize == null ? Output.directory(folder) : Output.parts(folder, partSize, packing);
   }
 
   private Order order() {

@@ -43,7 +43,8 @@ import picocli.CommandLine.Spec;
       "  crawl | urlonce --seen store/ | fetch       only what no earlier run wrote",
       ""
     },
-    footer = "%nOther commands, each with its own --help: explain, seen, generate, compare.")
+    footer =
+        "%nOther commands, with --help of their own:%n  survey, explain, seen, generate, compare.")
 public final class RunCommand implements Action {
   @Parameters(
       paramLabel = "FILE",
@@ -55,6 +56,9 @@ public final class RunCommand implements Action {
 
   @Mixin(name = "When two URLs are the same:")
   RuleOptions rules = new RuleOptions();
+
+  @Mixin(name = "Sites and filters:")
+  SiteOptions sites = new SiteOptions();
 
   @Mixin(name = "Which records:")
   SelectionOptions selection = new SelectionOptions();
@@ -120,7 +124,12 @@ public final class RunCommand implements Action {
   public JobBuilder job(Function<String, Input> inputs) {
 
     List<String> all =
-        Stream.of(files.isEmpty() ? List.of("-") : files, selection.exclude, selection.intersect)
+        Stream.of(
+                files.isEmpty() ? List.of("-") : files,
+                selection.exclude,
+                selection.intersect,
+                sites.excludeHosts,
+                sites.onlyHosts)
             .flatMap(List::stream)
             .toList();
     if (Collections.frequency(all, "-") > 1) {
@@ -129,6 +138,7 @@ public final class RunCommand implements Action {
     JobBuilder job = Job.builder();
     Optional.ofNullable(rules.rules()).ifPresent(job::rules);
     input.applyTo(job, files.stream().map(inputs).toList());
+    sites.applyTo(job, inputs);
     selection.applyTo(job, inputs);
     output.applyTo(job);
     methods.applyTo(job);

@@ -1,7 +1,6 @@
 package org.urlonce.cli;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Job;
 import org.urlonce.JobBuilder;
 import org.urlonce.Listener;
-import org.urlonce.Output;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
@@ -141,7 +139,7 @@ final class SeenCommand implements Action {
     void run(SeenStore store) throws IOException {
       JobBuilder job = resources.applyTo(Job.builder()).seen(store.forgetting());
       input.applyTo(job, files.stream().map(Terminal::input).toList());
-      UrlOnce.run(job.output(Output.stream("nowhere", OutputStream.nullOutputStream())).build());
+      UrlOnce.run(job.output(Terminal.nowhere()).build());
       tell(directory + ": " + store.info().keys() + " keys are left");
     }
   }

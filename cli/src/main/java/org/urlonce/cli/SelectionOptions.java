@@ -2,6 +2,7 @@ package org.urlonce.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,17 @@ import picocli.CommandLine.Option;
 final class SelectionOptions {
   @Option(
       names = "--keep",
-      paramLabel = "first|last",
-      description = "Which occurrence survives. Default: first.")
+      paramLabel = "WHICH",
+      completionCandidates = Policies.class,
+      description =
+          "Which occurrence survives: first (default), last, shortest, max:FIELD or min:FIELD.")
   Keep keep = Keep.FIRST;
+
+  @Option(
+      names = "--max-per-key",
+      paramLabel = "N",
+      description = "Up to N occurrences survive, chosen by --keep.")
+  long maxPerKey = 1;
 
   @Option(
       names = "--only",
@@ -60,12 +69,20 @@ final class SelectionOptions {
   @Option(names = "--dry-run", description = "With --seen: remember nothing.")
   boolean dryRun;
 
+  /** What completion offers for {@code --keep}. */
+  static final class Policies implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return List.of("first", "last", "shortest", "max:", "min:").iterator();
+    }
+  }
+
   /** Sets all but the store. */
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
     if (dryRun && seen == null) {
       throw new UsageException("--dry-run needs --seen");
     }
-    job.keep(keep).only(only);
+    job.keep(keep).maxPerKey(maxPerKey).only(only);
     exclude.stream().map(inputs).forEach(job::exclude);
     intersect.stream().map(inputs).forEach(job::intersect);
     listKeys.forEach(job::listKey);

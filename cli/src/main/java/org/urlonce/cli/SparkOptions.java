@@ -18,7 +18,8 @@ public final class SparkOptions {
           "--duplicates", "Spark writes one directory",
           "--memory", "set spark.executor.memory instead",
           "--threads", "set spark.executor.cores, or use local[N], instead",
-          "--temp-dir", "set spark.local.dir instead");
+          "--temp-dir", "set spark.local.dir instead",
+          "--shards", "use --part-size");
 
   private SparkOptions() {}
 

@@ -26,6 +26,11 @@ public final class Terminal {
     return Output.stream("standard output", new FileOutputStream(FileDescriptor.out));
   }
 
+  /** For a job whose records nobody wants. */
+  static Output nowhere() {
+    return Output.stream("nowhere", OutputStream.nullOutputStream());
+  }
+
   /** A file's name as an input, where "-" is standard input. */
   static Input input(Path file) {
     if (!file.toString().equals("-")) {

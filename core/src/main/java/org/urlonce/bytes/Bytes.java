@@ -109,6 +109,19 @@ public final class Bytes {
     return this;
   }
 
+  /**
+   * Adds a slice so that it sorts as it does alone, whatever follows: each 0 as 0 1, and then 0 0.
+   */
+  public Bytes addTerminated(Slice slice) {
+    int from = slice.from;
+    for (int zero;
+        (zero = Words.find(slice.array, from, slice.to, 0, 0)) < slice.to;
+        from = zero + 1) {
+      add(slice.array, from, zero + 1).add(1);
+    }
+    return add(slice.array, from, slice.to).add(0).add(0);
+  }
+
   /** Adds the digits of a number that is not negative. */
   public Bytes addDecimal(long value) {
     if (value >= 10) {

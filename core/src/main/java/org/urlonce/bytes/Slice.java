@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A movable view of part of an array. Its {@code take} methods read it from the front. */
 public final class Slice {
@@ -95,6 +96,19 @@ public final class Slice {
     int length = takeVarInt();
     from += length;
     return into.set(array, from - length, from);
+  }
+
+  /**
+   * Moves past what {@link Bytes#addTerminated} added, and adds it to {@code out} if there is one.
+   */
+  public void takeTerminated(@Nullable Bytes out) {
+    do {
+      int zero = find(0);
+      if (out != null) {
+        out.add(array, from, zero + array[zero + 1]);
+      }
+      from = zero + 2;
+    } while (array[from - 1] != 0);
   }
 
   /** Whether the bytes begin with these. */

@@ -66,6 +66,11 @@ public final class Compressor implements Closeable {
     };
   }
 
+  /** The memory that an open file with no threads of its own holds. */
+  public static int memoryBetweenWrites(Compression compression) {
+    return compression == Compression.ZSTD ? 3 << 20 : 1 << 10;
+  }
+
   /**
    * Does the work on a piece that needs no other piece. The result may be added to {@code room}.
    */

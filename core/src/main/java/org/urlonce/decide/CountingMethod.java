@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Keep;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.Excerpt;
-import org.urlonce.group.KeyTable;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -44,7 +44,7 @@ import org.urlonce.work.Turnstile;
 public final class CountingMethod implements Deduplicator {
   /** The duplicates are gone by the end, and a history needs sorted keys. */
   public static final Set<Need> SERVES =
-      Set.of(Need.LAST, Need.COUNTS, Need.ONLY, Need.LISTS, Need.SORTED);
+      Set.of(Need.LAST, Need.RANK, Need.COUNTS, Need.ONLY, Need.LISTS, Need.SORTED);
 
   /** The objects for one key, and its part of the maps that join the tables. */
   public static final int BYTES_PER_KEY = 400;
@@ -140,14 +140,14 @@ public final class CountingMethod implements Deduplicator {
             .toList()) {
       List<Survivor> own = bySource.getOrDefault(source, List.of());
       store.add(source, ChunkIndex.Kind.RECORDS, new Bytes());
-      storeOthers(withOthers && keep == Keep.LAST ? own : List.of(), source, store);
+      storeOthers(withOthers && keep.rank() == Keep.Rank.LAST ? own : List.of(), source, store);
       ExcerptWriter records =
           new ExcerptWriter(store, source, ChunkIndex.Kind.RECORDS, work.reader().limits());
       for (Survivor survivor : own) {
         records.add(new Slice().set(survivor.record));
       }
       records.flush();
-      storeOthers(withOthers && keep == Keep.FIRST ? own : List.of(), source, store);
+      storeOthers(withOthers && keep.rank() != Keep.Rank.LAST ? own : List.of(), source, store);
     }
   }
 
@@ -202,7 +202,8 @@ public final class CountingMethod implements Deduplicator {
         if (chunk.key(record, key)) {
           count(
               survivorOf(key),
-              one.set(chunk.position(record), source.isMain() ? 1 : 0, source.marks()));
+              one.set(chunk.position(record), source.isMain() ? 1 : 0, source.marks())
+                  .rank(chunk.ranks(), record));
         } else if (source.isMain()) {
           found.add(new Survivor(null));
           count(found.get(found.size() - 1), one.set(chunk.position(record), 1, Tally.NO_KEY));

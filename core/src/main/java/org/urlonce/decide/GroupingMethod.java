@@ -73,6 +73,7 @@ public final class GroupingMethod implements Deduplicator {
   private final class Judging implements KeySink, Closeable {
     private final VerdictShuffle.Sender sender;
     private History.@Nullable Range range;
+    private boolean seen;
 
     Judging(VerdictShuffle.Sender sender) {
       this.sender = sender;
@@ -86,7 +87,10 @@ public final class GroupingMethod implements Deduplicator {
     @Override
     public void accept(Slice key, Tally tally, Slice payload) throws IOException {
       long verdict = judge.verdict(tally);
-      boolean seen = verdict > 0 && range != null && !range.add(key.array, key.from, key.to);
+      seen =
+          (tally.marks & Tally.FURTHER) != 0
+              ? seen
+              : verdict > 0 && range != null && !range.add(key.array, key.from, key.to);
       sender.send(tally.position, seen ? Verdict.FILTERED : verdict);
     }
 

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
-import org.urlonce.group.KeyTable;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -23,14 +23,19 @@ import org.urlonce.work.Workers;
  */
 public final class MemoryMethod implements Deduplicator {
   /** Nothing that needs the end of the input. */
-  public static final Set<Need> SERVES = Set.of(Need.LISTS, Need.SORTED, Need.DUPLICATES);
+  public static final Set<Need> SERVES =
+      Set.of(Need.LIMIT, Need.LISTS, Need.SORTED, Need.DUPLICATES);
 
   /** What a chunk of short keys, all new, adds to the tables for each of its bytes. */
-  private static final int MOST_GROWTH = 8;
+  private static final int MOST_GROWTH = 10;
 
   private final Workspace work;
   private final Judge judge;
+  private final long limit;
+
+  /** Whether each key has values: its lists' marks, and how many of its places are taken. */
   private final boolean keepsMarks;
+
   private final ShardPipeline pipeline;
   private final KeyTable[] tables;
 
@@ -42,10 +47,11 @@ public final class MemoryMethod implements Deduplicator {
     long bytes = Math.min(work.budget().bytes(), KeyTable.MOST_BYTES << shardBits);
     this.work = work;
     judge = new Judge(work.job().selection());
-    keepsMarks = work.job().selection().looksElsewhere();
+    limit = work.job().selection().limit();
+    keepsMarks = work.job().selection().looksElsewhere() || limit > 1;
     pipeline = new ShardPipeline(work.hashes().get(), shardBits);
     tables = new KeyTable[1 << shardBits];
-    Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 1 : 0, bytes >> shardBits));
+    Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 2 : 0, bytes >> shardBits));
     // A tenth is for each table's open page, and for slots while they are copied.
     room =
         new AtomicLong(
@@ -68,7 +74,10 @@ public final class MemoryMethod implements Deduplicator {
     return Optional.of(backlog);
   }
 
-  /** A key goes to one list for each of its marks. */
+  /**
+   * A key is listed as settled once for each place that is taken. If some are left, it keeps its
+   * marks.
+   */
   private void carry(AtomicInteger nextShard, ChunkIndex.Store store) throws IOException {
     ExcerptWriter[] lists = new ExcerptWriter[Long.SIZE];
     Arrays.setAll(lists, bit -> ExcerptWriter.ofList(store, 1L << bit, work.reader().limits()));
@@ -76,9 +85,11 @@ public final class MemoryMethod implements Deduplicator {
       KeyTable table = tables[shard];
       table.forEach(
           key -> {
-            for (long marks = keepsMarks ? table.value(0) : Tally.SETTLED;
-                marks != 0;
-                marks &= marks - 1) {
+            long taken = keepsMarks ? table.value(1) : 1;
+            for (long place = 0; place < taken; place++) {
+              lists[Long.numberOfTrailingZeros(Tally.SETTLED)].add(key);
+            }
+            for (long marks = taken < limit ? table.value(0) : 0; marks != 0; marks &= marks - 1) {
               lists[Long.numberOfTrailingZeros(marks)].add(key);
             }
           });
@@ -119,7 +130,9 @@ public final class MemoryMethod implements Deduplicator {
 
   private long mark(KeyTable table, boolean known, Source source) {
     long marks = known ? table.value(0) : 0;
-    table.setValue(0, source.isMain() ? Tally.SETTLED : marks | source.marks());
-    return judge.verdict(1, marks);
+    long taken = known ? table.value(1) : 0;
+    table.setValue(0, marks | source.marks());
+    table.setValue(1, source.isMain() ? Math.min(limit, taken + 1) : taken);
+    return taken < limit ? judge.verdict(1, marks) : Verdict.DUPLICATE;
   }
 }

@@ -13,6 +13,8 @@ import org.urlonce.Writing;
 /** What a job may ask of a method, beyond the first occurrence of each key in input order. */
 public enum Need {
   LAST("--keep last"),
+  RANK("--keep shortest, max or min"),
+  LIMIT("--max-per-key"),
   COUNTS("--count"),
   ONLY("--only"),
   LISTS("--exclude or --intersect"),
@@ -33,7 +35,9 @@ public enum Need {
     for (Need need : values()) {
       boolean asked =
           switch (need) {
-            case LAST -> selection.keep() == Keep.LAST;
+            case LAST -> selection.keep().rank() == Keep.Rank.LAST;
+            case RANK -> selection.keep().looksAtRecords();
+            case LIMIT -> selection.limit() > 1;
             case COUNTS -> writing.count() || writing.order().equals(Order.COUNT);
             case ONLY -> selection.only() != Only.ALL;
             case LISTS -> !selection.exclude().isEmpty() || !selection.intersect().isEmpty();

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.group.KeyTable;
+import org.urlonce.bytes.KeyTable;
 import org.urlonce.read.Chunk;
 import org.urlonce.work.Turnstile;
 

@@ -44,8 +44,9 @@ import org.urlonce.work.Workers;
  * the comparison of later records before an earlier one is written, so for them a third read does.
  */
 public final class SieveMethod implements Deduplicator {
-  /** A history needs sorted keys. */
-  public static final Set<Need> SERVES = Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY)));
+  /** A history needs sorted keys, and a fingerprint comes with no rank but its position. */
+  public static final Set<Need> SERVES =
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY, Need.RANK, Need.LIMIT)));
 
   private static final String PAIRING = "pairing";
   private static final String COMPARING = "comparing";

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
 import org.urlonce.Format;
 import org.urlonce.History;
 import org.urlonce.Job;
@@ -32,6 +33,7 @@ public final class Agreement {
   private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
   private final Kinds inputKinds = new Kinds();
   private final Kinds listKinds = new Kinds();
+  private final boolean meansUrls;
   private int listsLeft;
   private int inputsLeft;
   private @Nullable Set<String> inputNames;
@@ -48,8 +50,13 @@ public final class Agreement {
     boolean other;
   }
 
-  /** For a job with inputs of these names, and so many files of lists. */
-  public Agreement(Job job, List<String> inputs, int lists) {
+  /**
+   * For a job with inputs of these names, and so many files of lists.
+   *
+   * @param meansUrls whether keys are taken apart as URLs
+   */
+  public Agreement(Job job, List<String> inputs, int lists, boolean meansUrls) {
+    this.meansUrls = meansUrls;
     this.job = job;
     this.parsing = job.parsing();
     this.inputs = inputs;
@@ -60,7 +67,7 @@ public final class Agreement {
   /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
   public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
       throws IOException {
-    Recognizer recognizer = new Recognizer(name, marked, start);
+    Recognizer recognizer = new Recognizer(name, marked, start, meansUrls);
     Head head;
     try {
       head = isInput ? inputHead(recognizer) : listHead(name, recognizer);
@@ -70,6 +77,13 @@ public final class Agreement {
     if (isInput) {
       inputsLeft--;
       addInput(name, head.layout(), recognizer.content());
+      if (job.writing().addKey()
+          && !job.writing().printKey()
+          && !head.layout().isPlain()
+          && recognizer.fields(head.layout()).contains(Layout.KEY_NAME)) {
+        throw new UsageException(
+            name + ": it has a field " + Layout.KEY_NAME + " already, so --add-key cannot add one");
+      }
     } else {
       listsLeft--;
       listFormats.add(head.layout().format());
@@ -85,12 +99,12 @@ public final class Agreement {
 
   /** The layout of an output with the records of all inputs so far, or a stand-in. */
   public Layout inputLayout() {
-    return requireNonNullElseGet(joined, () -> new Layout.Plain(Format.LINES, parsing.rules()));
+    return requireNonNullElseGet(joined, () -> new Layout.Plain(Format.LINES));
   }
 
-  /** Whether all inputs are known to be plain lists. */
+  /** Whether all inputs are known to be plain lists, in which each line has a key. */
   public boolean inputsArePlain() {
-    return inputsLeft == 0 && inputLayout().isPlain();
+    return inputsLeft == 0 && inputLayout().isPlain() && job.sites().by() == null;
   }
 
   private Format inputFormat() {
@@ -104,8 +118,7 @@ public final class Agreement {
   private Head inputHead(Recognizer recognizer) throws IOException, BadRecordException {
     return forgets()
         ? recognizer.keysToForget(parsing)
-        : recognizer.input(
-            parsing, parsing.rules().normalize() || job.selection().looksElsewhere());
+        : recognizer.input(parsing, meansUrls || job.selection().looksElsewhere());
   }
 
   private Head listHead(String name, Recognizer recognizer) throws IOException, BadRecordException {
@@ -179,7 +192,7 @@ public final class Agreement {
   }
 
   private void checkOptions() {
-    boolean mayBeJson = joined == null && !parsing.keys().isEmpty();
+    boolean mayBeJson = joined == null && !parsing.withRankField(parsing.keys()).isEmpty();
     Set<Format> ofInputs = Set.of(mayBeJson ? Format.JSONL : inputFormat());
     Set<Format> all = EnumSet.copyOf(ofInputs);
     all.addAll(listFormats);
@@ -187,6 +200,16 @@ public final class Agreement {
         !parsing.keys().isEmpty(),
         parsing.listKeys().isEmpty() ? all : ofInputs,
         "--key",
+        Format.CSV,
+        Format.TSV,
+        Format.JSONL,
+        Format.PARQUET,
+        Format.CDX,
+        Format.CDXJ);
+    require(
+        !parsing.rankField().isEmpty(),
+        ofInputs,
+        "--keep with a field",
         Format.CSV,
         Format.TSV,
         Format.JSONL,
@@ -224,10 +247,17 @@ public final class Agreement {
       return;
     } else if (writing.sorted()
         || writing.count()
+        || writing.addKey()
         || writing.output() instanceof Output.PartsOutput) {
-      String option = writing.sorted() ? "--sort" : writing.count() ? "--count" : "--part-size";
+      String option =
+          writing.sorted()
+              ? "--sort"
+              : writing.count() ? "--count" : writing.addKey() ? "--add-key" : "--part-size";
       throw new UsageException(
           "Parquet rows are copied as they lie, so " + option + " needs --print-key");
+    } else if (writing.output() instanceof Output.ShardsOutput shards
+        && shards.compression() != Compression.NONE) {
+      throw new UsageException("Parquet rows keep their codec, so --compress needs --print-key");
     } else if (writing.output() instanceof Output.StreamOutput stream) {
       throw new UsageException(
           "Parquet rows cannot go to "

@@ -13,6 +13,7 @@ import org.urlonce.Format;
 import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a CDX index: lines of fields between spaces, in which a dash is no value.
@@ -20,7 +21,7 @@ import org.urlonce.bytes.Slice;
  * @param parsing the job's settings
  * @param legend the line that has a letter for each field, or nothing
  * @param names the names of the fields
- * @param columns those of the key, from 0
+ * @param columns those of the key, from 0, and then the one that ranks if there is one
  * @param lineEnd that of the first line
  */
 record Cdx(
@@ -63,7 +64,7 @@ record Cdx(
     boolean hasLegend = isLegend(line);
     List<String> names = hasLegend ? names(line.replaceAll("^ ?CDX| ", "")) : usualNames(line);
     List<Integer> columns = new ArrayList<>();
-    for (String key : parsing.keys()) {
+    for (String key : parsing.withRankField(parsing.keys())) {
       columns.add(Head.column(file, key, names));
     }
     Cdx layout =
@@ -86,8 +87,8 @@ record Cdx(
   }
 
   @Override
-  public KeyFinder newKeyFinder() {
-    return new FieldKeys(new Fields(), columns.size(), parsing);
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(new Fields(), parsing.keys().size(), parsing, steps);
   }
 
   @Override
@@ -152,7 +153,7 @@ record Cdx(
     private final Slice rest = new Slice();
 
     @Override
-    public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+    public void find(Slice record, Slice[] parts) throws BadRecordException {
       int count = 0;
       for (rest.set(record).trim(); rest.from <= rest.to; count++) {
         int end = rest.find(' ');
@@ -172,7 +173,6 @@ record Cdx(
                 + (legend.isEmpty() ? "the first line " : "the legend ")
                 + names.size());
       }
-      return true;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a CDXJ index: lines of a URL's key, a time and a JSON object.
@@ -58,8 +60,9 @@ record Cdxj(Parsing parsing, List<String> notes, String lineEnd) implements Layo
   }
 
   @Override
-  public KeyFinder newKeyFinder() {
-    return new FieldKeys(new Fields(parsing.keys()), parsing.keys().size(), parsing);
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(
+        new Fields(parsing.withRankField(parsing.keys())), parsing.keys().size(), parsing, steps);
   }
 
   @Override
@@ -78,39 +81,52 @@ record Cdxj(Parsing parsing, List<String> notes, String lineEnd) implements Layo
   static final class Fields implements Values {
     private final JsonValues json;
 
-    /** For each part, which of the leading fields it is, or -1 if it is in the JSON. */
-    private final int[] leading;
+    /**
+     * For each field, its index among the leading ones, or with its bits flipped, among those in
+     * the JSON.
+     */
+    private final int[] places;
 
     private final Slice[] inJson;
     private final Slice object = new Slice();
 
     Fields(List<String> fields) {
-      leading = fields.stream().mapToInt(Fields::leadingField).toArray();
-      List<String> paths = fields.stream().filter(field -> leadingField(field) < 0).toList();
+      List<String> paths =
+          fields.stream().filter(field -> leadingField(field) < 0).distinct().toList();
+      places =
+          fields.stream()
+              .mapToInt(
+                  field -> paths.contains(field) ? ~paths.indexOf(field) : leadingField(field))
+              .toArray();
       json = new JsonValues(paths);
       inJson = Stream.generate(Slice::new).limit(paths.size()).toArray(Slice[]::new);
     }
 
     @Override
-    public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+    public void find(Slice record, Slice[] parts) throws BadRecordException {
       if (record.array[record.from] == '!') {
-        return false;
+        Arrays.stream(parts).forEach(Slice::clear);
+        return;
       }
       int keyEnd = record.find(' ');
       int timeEnd = Words.find(record.array, Math.min(keyEnd + 1, record.to), record.to, ' ', ' ');
       if (findObject(record, timeEnd).isEmpty() || record.array[keyEnd + 1] == '{') {
         throw BadRecordException.ofOne(record.from, "this is not a key, a time and a JSON object");
       }
-      boolean found = json.find(object, inJson);
-      for (int part = 0, next = 0; part < parts.length; part++) {
+      json.find(object, inJson);
+      for (int part = 0; part < parts.length; part++) {
         Cdx.dropDash(
-            switch (leading[part]) {
+            switch (places[part]) {
               case 0 -> parts[part].set(record.array, record.from, keyEnd);
               case 1 -> parts[part].set(record.array, keyEnd + 1, timeEnd);
-              default -> parts[part].set(inJson[next++]);
+              default -> parts[part].set(inJson[~places[part]]);
             });
       }
-      return found;
+    }
+
+    @Override
+    public boolean has(int field) {
+      return places[field] >= 0 || json.has(~places[field]);
     }
 
     @Override

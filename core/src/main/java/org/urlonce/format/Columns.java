@@ -15,6 +15,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a file that stores columns. Only the key's columns are read, as a line for each
@@ -77,7 +78,8 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
       throw Head.needsKey(name, "column", schema.columns());
     }
     List<String> wanted = new ArrayList<>();
-    for (String key : parsing.keys().isEmpty() ? List.of("1") : parsing.keys()) {
+    for (String key :
+        parsing.withRankField(parsing.keys().isEmpty() ? List.of("1") : parsing.keys())) {
       int number = TableHead.number(key);
       String path =
           number >= 1 && number <= schema.topLevel().size()
@@ -120,8 +122,8 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
   }
 
   @Override
-  public KeyFinder newKeyFinder() {
-    return new FieldKeys(new Fields(), wanted.size(), parsing);
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(new Fields(), Math.max(1, parsing.keys().size()), parsing, steps);
   }
 
   @Override
@@ -153,7 +155,7 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
         Stream.generate(Bytes::new).limit(wanted.size()).toArray(Bytes[]::new);
 
     @Override
-    public boolean find(Slice record, Slice[] parts) {
+    public void find(Slice record, Slice[] parts) {
       int end = record.find('\t');
       for (int part = 0; part < parts.length; part++) {
         int start = end + 1;
@@ -163,7 +165,6 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
         }
         parts[part].trim();
       }
-      return true;
     }
 
     @Override

@@ -2,9 +2,9 @@ package org.urlonce.format;
 
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of records that a method has taken out of their source, to hand them on. Each is
@@ -19,8 +19,8 @@ import org.urlonce.bytes.Slice;
  * @param original the layout that the records had
  */
 public record Excerpt(Layout original) implements Layout {
-  /** For finished keys. */
-  public static final Excerpt KEYS = new Excerpt(new Layout.Plain(Format.RAW, UrlRules.BYTES));
+  /** For finished keys, which take no further steps. */
+  public static final Excerpt KEYS = new Excerpt(new Layout.Plain(Format.RAW));
 
   /** Adds the frame of a key, which the key must follow. */
   public static Bytes addFrame(Slice key, Bytes out) {
@@ -44,8 +44,9 @@ public record Excerpt(Layout original) implements Layout {
   }
 
   @Override
-  public @Nullable KeyFinder newKeyFinder() {
-    return original.newKeyFinder();
+  @SuppressWarnings("ReferenceEquality")
+  public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
+    return this == KEYS ? null : original.newKeyFinder(steps);
   }
 
   @Override

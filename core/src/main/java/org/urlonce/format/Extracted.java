@@ -2,6 +2,7 @@ package org.urlonce.format;
 
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a file whose URLs are taken out as a plain list.
@@ -21,8 +22,8 @@ record Extracted(Extractor extractor, Layout list) implements Layout {
   }
 
   @Override
-  public @Nullable KeyFinder newKeyFinder() {
-    return list.newKeyFinder();
+  public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
+    return list.newKeyFinder(steps);
   }
 
   @Override

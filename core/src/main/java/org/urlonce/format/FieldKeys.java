@@ -1,38 +1,54 @@
 package org.urlonce.format;
 
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.url.UrlKeys;
+import org.urlonce.key.Found;
+import org.urlonce.key.KeySteps;
 
-/** Finds keys in the columns of a table or the fields of JSON. */
+/** Makes keys of the values in a record's columns or fields. */
 final class FieldKeys implements KeyFinder {
   private final Values values;
+  private final int parts;
   private final boolean lenient;
-  private final Slice[] parts;
-  private final UrlKeys urls;
+  private final KeySteps steps;
+
+  /** The values of the key's parts, and then that of the field that ranks, if there is one. */
+  private final Slice[] fields;
+
   private final Bytes joined = new Bytes();
 
   /**
    * Finds keys of so many parts. With none, the key is the whole record, which is still checked.
    */
-  FieldKeys(Values values, int parts, Parsing parsing) {
+  FieldKeys(Values values, int parts, Parsing parsing, KeySteps steps) {
     this.values = values;
+    this.parts = parts;
     this.lenient = parsing.lenient();
-    this.parts = Stream.generate(Slice::new).limit(parts).toArray(Slice[]::new);
-    this.urls = new UrlKeys(parsing.rules());
+    this.steps = steps;
+    this.fields =
+        Stream.generate(Slice::new)
+            .limit(parts + (parsing.rankField().isEmpty() ? 0L : 1L))
+            .toArray(Slice[]::new);
   }
 
   @Override
   public Found find(Records records, int record, Slice key) throws BadRecordException {
-    Found found = records.isBroken(record) ? Found.BROKEN : findParts(records.text(record, key));
-    if (found == Found.KEY && parts.length > 1) {
-      key.set(join());
-    } else if (found == Found.KEY && parts.length == 1) {
-      urls.rewrite(key.set(parts[0]));
+    Found found = records.isBroken(record) ? Found.BROKEN : findValues(records.text(record, key));
+    if (found == Found.KEY) {
+      found = steps.first(parts == 0 ? key : key.set(fields[0]));
+    }
+    if (found == Found.KEY && parts > 1) {
+      key.set(join(key));
     }
     return found;
+  }
+
+  @Override
+  public @Nullable Slice rankValue() {
+    return fields.length > parts && values.has(parts) ? fields[parts] : null;
   }
 
   @Override
@@ -40,36 +56,38 @@ final class FieldKeys implements KeyFinder {
     return "; the fields are: " + Head.show(values.names(record));
   }
 
-  private Found findParts(Slice record) throws BadRecordException {
+  private Found findValues(Slice record) throws BadRecordException {
     try {
-      if (!values.find(record, parts)) {
-        return Found.RECORD;
-      }
+      values.find(record, fields);
     } catch (BadRecordException e) {
       if (lenient && e.spoilsOnlyItself()) {
         return Found.BROKEN;
       }
       throw e;
     }
-    for (Slice part : parts) {
-      if (part.isEmpty()) {
-        return Found.FIELDS;
+    Found found = Found.KEY;
+    for (int part = 0; part < parts && found != Found.RECORD; part++) {
+      if (fields[part].isEmpty()) {
+        found = values.has(part) ? Found.FIELDS : Found.RECORD;
       }
     }
-    return Found.KEY;
+    return found;
   }
 
-  private Bytes join() {
-    joined.clear();
-    for (Slice part : parts) {
-      urls.rewrite(part);
-      joined.ensure(part.length() + 1);
-      for (int tab; (tab = part.find('\t')) < part.to; part.from = tab + 1) {
-        joined.add(part.array, part.from, tab + 1).add(' ');
-      }
-      joined.add(part).add('\t');
+  private Bytes join(Slice first) {
+    addPart(first, joined.clear());
+    for (int part = 1; part < parts; part++) {
+      steps.further(fields[part]);
+      addPart(fields[part], joined.add('\t'));
     }
-    joined.setLength(joined.length() - 1);
     return joined;
+  }
+
+  private static void addPart(Slice part, Bytes out) {
+    out.ensure(part.length() + 1);
+    for (int tab; (tab = part.find('\t')) < part.to; part.from = tab + 1) {
+      out.add(part.array, part.from, tab + 1).add(' ');
+    }
+    out.add(part);
   }
 }

@@ -2,11 +2,12 @@ package org.urlonce.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.util.HexFormat;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
-/** Reads the bytes of a JSON value that is known to be well formed. */
+/** Reads the bytes of a JSON value that is known to be well formed, and writes strings. */
 final class JsonScalar {
   private JsonScalar() {}
 
@@ -37,6 +38,20 @@ final class JsonScalar {
       value.set(unescape(value, scratch.clear()));
     }
     value.trim();
+  }
+
+  /** Adds bytes as a string. */
+  static Bytes addString(Slice text, Bytes out) {
+    out.add('"');
+    for (int at = text.from; at < text.to; at++) {
+      byte c = text.array[at];
+      if (c >= 0 && c < ' ') {
+        out.add(("\\u00" + HexFormat.of().toHexDigits(c)).getBytes(US_ASCII));
+      } else {
+        (c == '"' || c == '\\' ? out.add('\\') : out).add(c);
+      }
+    }
+    return out.add('"');
   }
 
   /** Adds the bytes that the text of a string stands for. */

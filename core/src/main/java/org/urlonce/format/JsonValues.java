@@ -37,7 +37,7 @@ final class JsonValues implements Values {
   }
 
   @Override
-  public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+  public void find(Slice record, Slice[] parts) throws BadRecordException {
     Arrays.fill(starts, ABSENT);
     int start = json.over(record).space(record.from);
     if (json.peek(start) != '{') {
@@ -56,12 +56,17 @@ final class JsonValues implements Values {
       throw BadRecordException.ofOne(start, "more follows the JSON object");
     }
     for (int part = 0; part < starts.length; part++) {
-      if (starts[part] == ABSENT) {
-        return false;
+      if (has(part)) {
+        JsonScalar.read(parts[part].set(record.array, starts[part], record.to), scratch[part]);
+      } else {
+        parts[part].clear();
       }
-      JsonScalar.read(parts[part].set(record.array, starts[part], record.to), scratch[part]);
     }
-    return true;
+  }
+
+  @Override
+  public boolean has(int field) {
+    return starts[field] != ABSENT;
   }
 
   /** The paths in an object, as far as it can be read. */

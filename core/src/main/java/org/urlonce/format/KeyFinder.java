@@ -1,6 +1,9 @@
 package org.urlonce.format;
 
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.key.Found;
 
 /**
  * Finds the keys of records, for one thread.
@@ -9,21 +12,26 @@ import org.urlonce.bytes.Slice;
  * inside a part is told from those by a space after it.
  */
 public interface KeyFinder {
-  /** How far the search for a record's key got. Each constant is further than those before it. */
-  enum Found {
-    /** There was no record. */
-    NOTHING,
-    /** The record is broken. */
-    BROKEN,
-    /** It is sound, but lacks a field of the key. */
-    RECORD,
-    /** It has those fields, but one holds no value. */
-    FIELDS,
-    KEY
+
+  /** Points a slice at the first part of a key, which is all of one that is not compound. */
+  static Slice firstPart(Slice key, boolean isCompound, Slice into) {
+    int end = isCompound ? key.find('\t') : key.to;
+    while (end + 1 < key.to && key.array[end + 1] == ' ') {
+      end = Words.find(key.array, end + 1, key.to, '\t', '\t');
+    }
+    return into.set(key.array, key.from, end);
   }
 
   /** Points the slice at a record's key, if it has one, until the next call. */
   Found find(Records records, int record, Slice key) throws BadRecordException;
+
+  /**
+   * The value that ranks the last record that had a key: empty for null, or null if it lacks the
+   * field.
+   */
+  default @Nullable Slice rankValue() {
+    return null;
+  }
 
   /** What a record that lacks the key has instead, for a message. */
   default String describe(Slice record) {

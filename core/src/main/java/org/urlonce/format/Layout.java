@@ -4,16 +4,19 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
-import org.urlonce.UrlRules;
+import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.url.UrlKeys;
+import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
 
 /**
  * All that the other packages know of a format: how to find one input's records and keys, and how
  * to write them. The input's first lines tell which layout it has: see {@link Head}.
  */
 public interface Layout extends Serializable {
+  /** The name of the column or field that holds an added key. */
+  String KEY_NAME = "urlonce_key";
+
   Format format();
 
   /** What makes the text to be split, or null if the input is that text. */
@@ -24,7 +27,7 @@ public interface Layout extends Serializable {
   Splitter newSplitter();
 
   /** A finder of keys, or null if each record's text is its key. */
-  @Nullable KeyFinder newKeyFinder();
+  @Nullable KeyFinder newKeyFinder(KeySteps steps);
 
   /** Whether a record is a line and nothing more. It is then written with LF. */
   default boolean isPlain() {
@@ -76,6 +79,19 @@ public interface Layout extends Serializable {
     return '\t';
   }
 
+  /** Adds a record, less its line end, with its key beside it. */
+  default void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
+    addKeyText(key == null ? new Slice() : key, out).add('\t').add(record);
+  }
+
+  /** Adds a key as {@link KeyText} has it. */
+  static Bytes addKeyText(Slice key, Bytes out) {
+    boolean isItsText =
+        key.isEmpty()
+            || (key.array[key.from] >= 0 && Lines.end(key.array, key.from, key.to) == key.to);
+    return isItsText ? out.add(key) : out.add(KeyText.of(key.toArray()));
+  }
+
   /** The extension of a file of such records, with its dot. */
   default String extension() {
     return format().extension();
@@ -87,46 +103,17 @@ public interface Layout extends Serializable {
   }
 
   /** The {@code lines} and {@code raw} formats. */
-  record Plain(Format format, UrlRules rules) implements Layout {
+  record Plain(Format format) implements Layout {
     @Override
     public Splitter newSplitter() {
       return new LineSplitter(format, null);
     }
 
     @Override
-    public @Nullable KeyFinder newKeyFinder() {
-      if (!rules.normalize()) {
-        return null;
-      }
-      UrlKeys urls = new UrlKeys(rules);
-      return (records, record, key) -> {
-        urls.rewrite(records.text(record, key));
-        return KeyFinder.Found.KEY;
-      };
-    }
-  }
-
-  /** JSON Lines. */
-  record Json(Parsing parsing, String firstLineEnd) implements Layout {
-    @Override
-    public Format format() {
-      return Format.JSONL;
-    }
-
-    @Override
-    public Splitter newSplitter() {
-      return new LineSplitter(Format.JSONL, null);
-    }
-
-    @Override
-    public KeyFinder newKeyFinder() {
-      List<String> paths = parsing.keys();
-      return new FieldKeys(new JsonValues(paths), paths.size(), parsing);
-    }
-
-    @Override
-    public String lineEnd() {
-      return firstLineEnd;
+    public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
+      return steps.isIdle()
+          ? null
+          : (records, record, key) -> steps.first(records.text(record, key));
     }
   }
 }

@@ -39,7 +39,8 @@ public final class Lines {
     return at;
   }
 
-  static int count(byte[] text, int from, int to) {
+  /** The line ends in some bytes. */
+  public static int count(byte[] text, int from, int to) {
     int lines = 0;
     for (int at = end(text, from, to); at < to; at = end(text, after(text, at, to), to)) {
       lines++;

@@ -2,21 +2,20 @@ package org.urlonce.format;
 
 import org.urlonce.Format;
 import org.urlonce.KeyText;
-import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
-import org.urlonce.url.UrlKeys;
+import org.urlonce.key.Found;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a plain list, whose lines may be URLs or keys in their {@link KeyText}. A line that
  * can be read both ways is two records, and so stands for both keys.
  *
  * @param format lines or raw
- * @param rules when two URLs are the same
  * @param parts how many parts the job's keys have, or {@link #ANY}
  */
-record PrintedKeys(Format format, UrlRules rules, int parts) implements Layout {
+record PrintedKeys(Format format, int parts) implements Layout {
   /** A store does not say whether its keys are compound. */
   static final int ANY = 0;
 
@@ -39,8 +38,7 @@ record PrintedKeys(Format format, UrlRules rules, int parts) implements Layout {
   }
 
   @Override
-  public KeyFinder newKeyFinder() {
-    UrlKeys urls = new UrlKeys(rules);
+  public KeyFinder newKeyFinder(KeySteps steps) {
     Bytes joined = new Bytes();
     return new KeyFinder() {
       @Override
@@ -50,15 +48,14 @@ record PrintedKeys(Format format, UrlRules rules, int parts) implements Layout {
           return Found.RECORD;
         }
         boolean again = records.isAgain(record);
-        if (parts != 1 && (!again || mayBeEscaped(key))) {
-          key.set(rewriteParts(key, urls, joined.clear()));
-        } else {
-          urls.rewrite(key);
-        }
+        Found found =
+            parts != 1 && (!again || mayBeEscaped(key))
+                ? makeParts(key, steps, joined.clear())
+                : steps.first(key);
         if (again) {
           key.set(Slice.of(KeyText.unescaped(key.toArray())));
         }
-        return Found.KEY;
+        return found;
       }
 
       @Override
@@ -77,17 +74,24 @@ record PrintedKeys(Format format, UrlRules rules, int parts) implements Layout {
     return false;
   }
 
-  private static Bytes rewriteParts(Slice line, UrlKeys urls, Bytes out) {
+  /** Moves a slice from a line to the key whose parts it holds. */
+  private static Found makeParts(Slice line, KeySteps steps, Bytes out) {
     Slice part = new Slice();
-    int start = line.from;
-    for (int at = start; at < line.to; at++) {
-      if (line.array[at] == '\t' && line.array[at + 1] != ' ') {
-        urls.rewrite(part.set(line.array, start, at));
-        out.add(part).add('\t');
+    Found found = Found.KEY;
+    for (int at = line.from, start = at; at <= line.to; at++) {
+      if (at == line.to || (line.array[at] == '\t' && line.array[at + 1] != ' ')) {
+        part.set(line.array, start, at);
+        if (start == line.from) {
+          found = steps.first(part);
+        } else {
+          steps.further(part);
+          out.add('\t');
+        }
+        out.add(part);
         start = at + 1;
       }
     }
-    urls.rewrite(part.set(line.array, start, line.to));
-    return out.add(part);
+    line.set(out);
+    return found;
   }
 }

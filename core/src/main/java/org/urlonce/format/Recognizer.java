@@ -21,10 +21,16 @@ final class Recognizer {
   private final String name;
   private final boolean marked;
   private final Lookahead input;
+  private final boolean meansUrls;
   private Content content = Content.TEXT;
 
-  /** Looks at one input, which if {@code marked} began with a byte-order mark. */
-  Recognizer(String name, boolean marked, Lookahead input) {
+  /**
+   * Looks at one input, which if {@code marked} began with a byte-order mark.
+   *
+   * @param meansUrls whether the job takes keys apart as URLs
+   */
+  Recognizer(String name, boolean marked, Lookahead input, boolean meansUrls) {
+    this.meansUrls = meansUrls;
     this.name = name;
     this.marked = marked;
     this.input = input;
@@ -44,17 +50,17 @@ final class Recognizer {
     Format format = requireNonNullElse(told(parsing, "--format"), Format.LINES);
     if (content == Content.JSON_OBJECTS
         && parsing.format() == null
-        && parsing.rules().normalize()) {
+        && (meansUrls || !parsing.rankField().isEmpty())) {
       format = Format.JSONL;
     }
-    return head(format, parsing, needsUrl, plain -> new Layout.Plain(plain, parsing.rules()));
+    return head(format, parsing, needsUrl, Layout.Plain::new);
   }
 
   /** Reads the head of an input whose keys a store is to forget. */
   Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
     Head head = input(parsing, true);
     return head.layout() instanceof Layout.Plain plain
-        ? new Head(new PrintedKeys(plain.format(), parsing.rules(), PrintedKeys.ANY))
+        ? new Head(new PrintedKeys(plain.format(), PrintedKeys.ANY))
         : head;
   }
 
@@ -90,7 +96,7 @@ final class Recognizer {
           requireNonNullElse(format, inputs == Format.RAW ? Format.RAW : Format.LINES),
           parsing,
           true,
-          plain -> new PrintedKeys(plain, parsing.rules(), Math.max(1, job.keys().size())));
+          plain -> new PrintedKeys(plain, Math.max(1, job.keys().size())));
     } catch (UrlOnceException e) {
       throw e.getCause() != null
           ? e
@@ -100,10 +106,18 @@ final class Recognizer {
 
   /** The error for records with fields that would be compared, whole, with URLs. */
   UsageException needsKey(Layout layout) {
-    Slice start = new Slice().set(input.bytes());
+    return Head.needsKey(name, "field", fields(layout));
+  }
+
+  /** The columns or fields that the input starts with. */
+  List<String> fields(Layout layout) {
+    if (layout instanceof Cdx index) {
+      return index.names();
+    } else if (layout instanceof Table table) {
+      return table.names();
+    }
     Values fields = layout instanceof Cdxj ? new Cdxj.Fields(List.of()) : new JsonValues(List.of());
-    return Head.needsKey(
-        name, "field", layout instanceof Cdx index ? index.names() : fields.names(start));
+    return fields.names(new Slice().set(input.bytes()));
   }
 
   /** The format by option, content or name, or null if none of them tells. */
@@ -159,7 +173,7 @@ final class Recognizer {
         };
     if ((format == Format.CDX || format == Format.CDXJ) && content != Content.EMPTY) {
       content = format == Format.CDX ? Content.CDX : Content.CDXJ;
-      if (parsing.keys().isEmpty() && parsing.rules().normalize()) {
+      if (parsing.keys().isEmpty() && meansUrls) {
         throw needsKey(head.layout());
       }
     }
@@ -174,7 +188,7 @@ final class Recognizer {
   private Head json(Parsing parsing, boolean needsUrl) throws IOException, BadRecordException {
     Rows.Row first =
         new Rows(input, Format.JSONL, Cells.NO_ESCAPE).nextAfter(0, Cells.NO_DELIMITER);
-    Layout layout = new Layout.Json(parsing, first == null ? "\n" : first.lineEnd());
+    Layout layout = new JsonLines(parsing, first == null ? "\n" : first.lineEnd());
     if (first != null && needsUrl && parsing.keys().isEmpty()) {
       throw needsKey(layout);
     }

@@ -59,6 +59,23 @@ public final class Records {
     return into.set(bytes.array(), starts[record], ends[record]);
   }
 
+  /** Takes some records out, and moves the later ones up. */
+  public void remove(BitSet removed) {
+    int kept = 0;
+    boolean anyBroken = !broken.isEmpty();
+    for (int record = removed.nextClearBit(0);
+        record < count;
+        record = removed.nextClearBit(record + 1), kept++) {
+      starts[kept] = starts[record];
+      ends[kept] = ends[record];
+      if (anyBroken) {
+        broken.set(kept, broken.get(record));
+      }
+    }
+    hasGaps |= kept < count;
+    count = kept;
+  }
+
   void clear() {
     count = 0;
     again = 0;

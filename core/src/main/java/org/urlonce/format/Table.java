@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
 
 /**
  * The layout of a CSV or TSV file.
@@ -16,7 +18,8 @@ import org.urlonce.bytes.Bytes;
  * @param parsing the job's settings
  * @param dialect how rows and cells are told apart
  * @param names the cells of the header, or of the first row if there is no header
- * @param keyColumns the columns of the key from 0, or none if the key is the whole row
+ * @param columns those of the key, from 0, and then the one that ranks if there is one
+ * @param parts how many of them the key has; none if it is the whole row
  * @param header what is written above the rows
  * @param firstLineEnd the line end of the header or first row
  */
@@ -24,7 +27,8 @@ record Table(
     Parsing parsing,
     Dialect dialect,
     List<String> names,
-    List<Integer> keyColumns,
+    List<Integer> columns,
+    int parts,
     Header header,
     String firstLineEnd)
     implements Layout {
@@ -70,8 +74,24 @@ record Table(
   }
 
   @Override
-  public KeyFinder newKeyFinder() {
-    return new FieldKeys(new TableValues(this), keyColumns.size(), parsing);
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(new TableValues(this), parts, parsing, steps);
+  }
+
+  @Override
+  public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
+    CellWriter.addKey(key == null ? new Slice() : key, dialect, out);
+    out.add(separator());
+    // In a table of one column, a separator needed no quotes until now.
+    boolean isBare =
+        dialect.oneColumn()
+            && record.find(separator()) < record.to
+            && record.array[record.from] != '"';
+    if (isBare) {
+      CellWriter.addQuoted(record, dialect, out);
+    } else {
+      out.add(record);
+    }
   }
 
   @Override

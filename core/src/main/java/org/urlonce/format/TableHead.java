@@ -67,10 +67,11 @@ final class TableHead {
     if (first == null) {
       return head(input.bytes().length(), null, null, marked, List.of());
     }
-    List<String> named = parsing.keys().stream().filter(key -> number(key) < 0).toList();
+    List<String> named =
+        parsing.withRankField(parsing.keys()).stream().filter(key -> number(key) < 0).toList();
     if (!named.isEmpty() && parsing.noHeader()) {
       throw new UsageException(
-          "with --no-header, --key takes a column's number, not '" + named.get(0) + "'");
+          "with --no-header, a column is given by its number, not as '" + named.get(0) + "'");
     }
     Row header = named.isEmpty() ? belowTitles(first) : rowThatNames(named.get(0), first);
     if (header == null) {
@@ -163,14 +164,12 @@ final class TableHead {
 
   private List<Integer> keyColumns(Row sample, boolean isHeader, boolean needsUrl)
       throws UrlOnceException {
-    if (parsing.keys().isEmpty() && needsUrl) {
-      if (sample.cells().size() > 1) {
-        throw Head.needsKey(file, isHeader ? "column" : "column, by number,", sample.cells());
-      }
-      return List.of(0);
+    boolean takesOnlyColumn = parsing.keys().isEmpty() && needsUrl;
+    if (takesOnlyColumn && sample.cells().size() > 1) {
+      throw Head.needsKey(file, isHeader ? "column" : "column, by number,", sample.cells());
     }
     List<Integer> columns = new ArrayList<>();
-    for (String key : parsing.keys()) {
+    for (String key : parsing.withRankField(takesOnlyColumn ? List.of("1") : parsing.keys())) {
       // A number past the last column may be a name, such as a year.
       boolean named = number(key) < 0 || (isHeader && number(key) > sample.cells().size());
       int column = named ? column(sample, key) : number(key) - 1;
@@ -212,6 +211,7 @@ final class TableHead {
             dialect,
             names,
             keyColumns,
+            Math.max(0, keyColumns.size() - parsing.withRankField(List.of()).size()),
             new Table.Header(above.toString(), row),
             sample == null ? "\n" : sample.lineEnd());
     int length = header == null ? top : header.next();

@@ -23,7 +23,7 @@ final class TableValues implements Values {
     Table.Dialect dialect = table.dialect();
     this.table = table;
     this.cells = dialect.cells();
-    this.columns = table.keyColumns().stream().mapToInt(Integer::intValue).toArray();
+    this.columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
     this.width = table.names().size();
     this.scratch = Stream.generate(Bytes::new).limit(columns.length).toArray(Bytes[]::new);
     // With no header the first row sets the width, but only where URLs hold the separator. Other
@@ -44,11 +44,11 @@ final class TableValues implements Values {
   }
 
   @Override
-  public boolean find(Slice record, Slice[] parts) throws BadRecordException {
+  public void find(Slice record, Slice[] parts) throws BadRecordException {
     if (columns.length == 0
         && !followsOddEnd(record)
         && Words.find(record.array, record.from, record.to, '"', '\\') == record.to) {
-      return true;
+      return;
     }
     for (Slice part : parts) {
       part.clear();
@@ -69,7 +69,6 @@ final class TableValues implements Values {
           count < width,
           tooWide || (count > width && checksWidth && seemsToProtectSeparator(record)));
     }
-    return true;
   }
 
   @Override

@@ -3,13 +3,18 @@ package org.urlonce.format;
 import java.util.List;
 import org.urlonce.bytes.Slice;
 
-/** Finds the parts of a record's key, for one thread. */
+/** Finds the values of some fields in a record, for one thread. */
 interface Values {
   /**
-   * Points each slice at the value of its part, or empties it if that is null. They are valid until
-   * the next call. Returns false if the record lacks one of the fields.
+   * Points each slice at the value of its field, or empties it if that is null or absent. They are
+   * valid until the next call.
    */
-  boolean find(Slice record, Slice[] parts) throws BadRecordException;
+  void find(Slice record, Slice[] parts) throws BadRecordException;
+
+  /** Whether the last record has a field, even if that is null. */
+  default boolean has(int field) {
+    return true;
+  }
 
   /** The fields that a record has. */
   List<String> names(Slice record);

@@ -97,7 +97,7 @@ record Warc() implements Extractor {
     private Map<String, String> readFields() throws IOException {
       Map<String, String> fields = new HashMap<>();
       String name = "";
-      for (String text; !(text = readLine()).isEmpty(); ) {
+      for (String text = readLine(); !text.isEmpty(); text = readLine()) {
         boolean continues = text.charAt(0) == ' ' || text.charAt(0) == '\t';
         int colon = continues ? -1 : text.indexOf(':');
         if (!continues && colon < 0) {

@@ -43,6 +43,7 @@ public final class Partitioner implements Grouper {
   private final PagePool pool;
   private final long poolBytes;
   private final int mostPartitions;
+  private final int combinerBytes;
   private final Keep keep;
   private final Supplier<KeyHash> hashes;
   private final Listener listener;
@@ -54,6 +55,7 @@ public final class Partitioner implements Grouper {
     this.poolBytes = budget.share(POOL_SHARE).bytes();
     this.mostPartitions =
         Budget.clamp(budget.share(POOL_SHARE).perThread() / LEAST_FRAME, 4, MOST_PARTITIONS);
+    this.combinerBytes = Math.min(Combiner.MOST_BYTES, budget.share(0.15).perThread());
     this.keep = keep;
     this.hashes = hashes;
     this.listener = listener;
@@ -62,7 +64,7 @@ public final class Partitioner implements Grouper {
 
   @Override
   public KeySink intake() {
-    return scatter.intake();
+    return new Combiner(scatter.intake(), combinerBytes, hashes.get(), keep);
   }
 
   @Override

@@ -3,6 +3,8 @@ package org.urlonce.group;
 import org.urlonce.Keep;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.read.Ranks;
 
 /** What is known of one key, from some or all of its occurrences. */
 public final class Tally {
@@ -15,6 +17,9 @@ public final class Tally {
   /** The key is a stand-in, unique to a record that has none. */
   public static final long NO_KEY = 4;
 
+  /** It is about one more survivor of the key that came just before. */
+  public static final long FURTHER = 1L << 63;
+
   /** The position of the occurrence that survives, if {@link #count} is not 0. */
   public long position;
 
@@ -22,6 +27,11 @@ public final class Tally {
   public long count;
 
   public long marks;
+
+  /** The survivor's rank: see {@link Ranks}. */
+  public long rankHigh;
+
+  public long rankLow;
 
   /** The mark of a key that is in the list to intersect with that has this index. */
   public static long inList(int index) {
@@ -32,33 +42,89 @@ public final class Tally {
     this.position = position;
     this.count = count;
     this.marks = marks;
-    return this;
+    return rank(0, 0);
   }
 
   public Tally set(Tally other) {
-    return set(other.position, other.count, other.marks);
+    return set(other.position, other.count, other.marks).rank(other.rankHigh, other.rankLow);
+  }
+
+  public Tally rank(long high, long low) {
+    rankHigh = high;
+    rankLow = low;
+    return this;
+  }
+
+  /** Gives it the rank of a record. */
+  public Tally rank(Ranks ranks, int record) {
+    return rank(ranks.high(record), ranks.low(record));
   }
 
   /** Adds other occurrences of the key. Returns whether the survivor is now one of those. */
   public boolean absorb(Tally other, Keep keep) {
-    boolean better = keep == Keep.FIRST ? other.position < position : other.position > position;
-    boolean replaced = other.count > 0 && (count == 0 || better);
-    set(replaced ? other.position : position, count + other.count, marks | other.marks);
+    boolean replaced = other.count > 0 && (count == 0 || other.beats(this, keep));
+    count += other.count;
+    marks |= other.marks;
+    if (replaced) {
+      position = other.position;
+      rank(other.rankHigh, other.rankLow);
+    }
     return replaced;
   }
 
-  /** The position, doubled; if its lowest bit is set, the count and the marks follow. */
+  /** Adds bytes that sort a better occurrence first, and that end with its position. */
+  public Bytes addOrder(Keep keep, Bytes out) {
+    if (keep.looksAtRecords()) {
+      out.addSortable(~rankHigh).addSortable(~rankLow ^ Long.MIN_VALUE);
+    }
+    return out.addSortable(keep.rank() == Keep.Rank.LAST ? ~position : position);
+  }
+
+  /** How many bytes {@link #addOrder} adds. */
+  public static int orderBytes(Keep keep) {
+    return (keep.looksAtRecords() ? 3 : 1) * Long.BYTES;
+  }
+
+  /** The position in the bytes of {@link #addOrder} that end here. */
+  public static long positionBefore(byte[] order, int end) {
+    long word = Long.reverseBytes(Words.getLong(order, end - Long.BYTES));
+    return word < 0 ? ~word : word;
+  }
+
+  /**
+   * The position, doubled. If its lowest bit is set, the count follows, doubled, and the marks. If
+   * the count's lowest bit is set, the rank follows.
+   */
   public Bytes writeTo(Bytes out) {
-    if (count == 1 && marks == 0) {
+    if (count == 1 && (marks | rankHigh) == 0) {
       return out.addVarLong(position << 1);
     }
-    return out.addVarLong(position << 1 | 1).addVarLong(count).addVarLong(marks);
+    out.addVarLong(position << 1 | 1)
+        .addVarLong(count << 1 | Long.signum(rankHigh))
+        .addVarLong(marks);
+    return rankHigh == 0 ? out : out.addSortable(rankHigh).addVarLong(rankLow << 1 ^ rankLow >> 63);
   }
 
   public Tally takeFrom(Slice in) {
     long first = in.takeVarLong();
-    return (first & 1) == 0
-        ? set(first >>> 1, 1, 0)
-        : set(first >>> 1, in.takeVarLong(), in.takeVarLong());
+    if ((first & 1) == 0) {
+      return set(first >>> 1, 1, 0);
+    }
+    long second = in.takeVarLong();
+    set(first >>> 1, second >>> 1, in.takeVarLong());
+    if ((second & 1) != 0) {
+      rankHigh = Long.reverseBytes(Words.getLong(in.array, in.from));
+      in.from += Long.BYTES;
+      long folded = in.takeVarLong();
+      rankLow = folded >>> 1 ^ -(folded & 1);
+    }
+    return this;
+  }
+
+  private boolean beats(Tally other, Keep keep) {
+    if (rankHigh != other.rankHigh || rankLow != other.rankLow) {
+      return rankHigh != other.rankHigh ? rankHigh > other.rankHigh : rankLow > other.rankLow;
+    }
+    return keep.rank() == Keep.Rank.LAST ? position > other.position : position < other.position;
   }
 }

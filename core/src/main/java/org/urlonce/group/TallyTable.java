@@ -4,6 +4,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Keep;
 import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
 
 /** Sums up tallies in memory, for as many distinct keys as fit. */
@@ -20,7 +21,7 @@ public final class TallyTable {
 
   /** A table that is laid out for fewer bytes than it would take. */
   public TallyTable(long capacity, long expected, KeyHash hash, Keep keep) {
-    this.table = new KeyTable(3, expected);
+    this.table = new KeyTable(keep.looksAtRecords() ? 5 : 3, expected);
     this.hash = hash;
     this.keep = keep;
     this.capacity = capacity;
@@ -61,12 +62,17 @@ public final class TallyTable {
   }
 
   private Tally load() {
-    return sum.set(table.value(0), table.value(1), table.value(2));
+    sum.set(table.value(0), table.value(1), table.value(2));
+    return keep.looksAtRecords() ? sum.rank(table.value(3), table.value(4)) : sum;
   }
 
   private void store(Tally tally) {
     table.setValue(0, tally.position);
     table.setValue(1, tally.count);
     table.setValue(2, tally.marks);
+    if (keep.looksAtRecords()) {
+      table.setValue(3, tally.rankHigh);
+      table.setValue(4, tally.rankLow);
+    }
   }
 }

@@ -20,12 +20,13 @@ public final class Catalog {
   private final Agreement agreement;
   private @Nullable Head previous;
 
-  public Catalog(Job job, List<Source> sources, Limits limits) {
+  /** See {@link Agreement#Agreement}. */
+  public Catalog(Job job, List<Source> sources, Limits limits, boolean meansUrls) {
     List<String> inputs = sources.stream().filter(Source::isMain).map(Source::name).toList();
     this.parsing = job.parsing();
     this.sources = sources;
     this.limits = limits;
-    this.agreement = new Agreement(job, inputs, sources.size() - inputs.size());
+    this.agreement = new Agreement(job, inputs, sources.size() - inputs.size(), meansUrls);
   }
 
   /** Recognises all files: the inputs first, since a list may take after them. */

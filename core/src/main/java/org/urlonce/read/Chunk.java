@@ -3,6 +3,7 @@ package org.urlonce.read;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InterruptedIOException;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Size;
@@ -10,10 +11,10 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
-import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -27,30 +28,24 @@ public final class Chunk {
   public static final int INDEX_BITS = 20;
   public static final int POSITION_BITS = INDEX_BITS + Integer.SIZE - 1;
 
-  /**
-   * In {@link #keyStarts}, for a record with no key. Other negative starts are in {@link #built}.
-   */
-  private static final int NO_KEY = Integer.MIN_VALUE;
-
   private final Limits limits;
   private final Turnstile finished;
   private final Records records = new Records();
-  private final Bytes built = new Bytes();
-  private final Slice found = new Slice();
+  private final KeyPlan plan;
+  private final BitSet filtered = new BitSet();
 
   private @Nullable Source source;
   private @Nullable Layout layout;
   private @Nullable Layout splitterLayout;
   private @Nullable Splitter splitter;
-  private @Nullable KeyFinder finder;
+  private @Nullable ChunkKeys keys;
+  private boolean keysAreOfInput;
   private boolean isPlain;
   private long offset;
   private int number;
   private int ticket;
   private boolean isOversize;
-  private boolean keysFound;
-  private int[] keyStarts = {};
-  private int[] keyEnds = {};
+
   private long[] verdicts = {};
 
   /**
@@ -58,7 +53,8 @@ public final class Chunk {
    *
    * @param finished which the chunks of a pass go through when they are done with
    */
-  Chunk(Limits limits, Turnstile finished) {
+  Chunk(Limits limits, KeyPlan plan, Turnstile finished) {
+    this.plan = plan;
     this.limits = limits;
     this.finished = finished;
   }
@@ -108,36 +104,31 @@ public final class Chunk {
 
   /** Whether each record's text is its key. */
   public boolean keysAreRecords() {
-    return finder == null;
+    return keys().areRecords();
   }
 
   /** Points the slice at a record's key, until the next call, or returns false if it has none. */
   public boolean key(int record, Slice into) {
-    if (finder == null) {
-      records.text(record, into);
-      return true;
-    } else if (!keysFound) {
-      return findAgain(finder, record, into);
-    }
-    int start = keyStarts[record];
-    into.set(
-        start < 0 ? built.array() : records.bytes().array(),
-        start < 0 ? ~start : start,
-        keyEnds[record]);
-    return start != NO_KEY;
+    return keys().key(record, into);
+  }
+
+  /**
+   * Points the slice at what a record's key was made of, until the next call. It must have a key.
+   */
+  public Slice writtenKey(int record, Slice into) {
+    return keys().written(record, into);
+  }
+
+  /** Known in a first read. */
+  public Ranks ranks() {
+    return keys().ranks();
   }
 
   /**
    * Makes a key that {@link #key} gave outlast the next call of that, until the next call of this.
    */
-  @SuppressWarnings("ReferenceEquality")
   public Slice keep(Slice key) {
-    return keysFound || key.array == bytes().array() ? key : key.set(built.clear().add(key));
-  }
-
-  /** The most that any of its records or keys takes up. */
-  private long keyBytes() {
-    return (long) records.bytes().length() + built.length();
+    return keys().keep(key);
   }
 
   /** The verdict on each record, for a method to fill and the output to read. */
@@ -188,25 +179,35 @@ public final class Chunk {
   }
 
   Splitter splitter() {
-    if (splitter == null || !Objects.equals(layout, splitterLayout)) {
+    if (splitter == null
+        || !Objects.equals(layout, splitterLayout)
+        || keysAreOfInput != source().isMain()) {
+      keysAreOfInput = source().isMain();
       splitterLayout = layout();
       splitter = layout().newSplitter();
-      finder = layout().newKeyFinder();
+      keys = new ChunkKeys(records, layout(), plan, keysAreOfInput);
     }
     return splitter;
   }
 
   void split() throws BadRecordException {
-    keysFound = false;
-    built.clear();
     splitter().split(records);
+    keys().forget();
+    filtered.clear();
+  }
+
+  /** The records that {@link #findKeys} has taken out, as they were counted before. */
+  BitSet filtered() {
+    return filtered;
   }
 
   /**
    * Checks the lengths of records and keys. This is for the first read, once the keys are found.
    */
   void checkLimits() throws BadRecordException {
-    for (int record = 0; keyBytes() > limits.keyBytes() && record < count(); record++) {
+    Slice found = new Slice();
+    long longest = (long) bytes().length() + keys().builtBytes();
+    for (int record = 0; longest > limits.keyBytes() && record < count(); record++) {
       if (records.end(record) - records.start(record) > limits.recordBytes()) {
         throw limits.tooLong(records.start(record), layout().tooLong());
       } else if (key(record, found) && found.length() > limits.keyBytes()) {
@@ -219,68 +220,26 @@ public final class Chunk {
     }
   }
 
-  /** Finds all keys at once. */
+  /** Finds all keys at once, and takes out the records that the filter does not pass. */
   KeyCheck.Finding findKeys() throws BadRecordException {
-    if (finder == null) {
-      return count() > 0 ? KeyCheck.Finding.KEY : KeyCheck.Finding.NOTHING;
-    }
-    if (keyStarts.length < count()) {
-      keyStarts = Heap.ints(count() + count() / 8);
-      keyEnds = Heap.ints(keyStarts.length);
-    }
-    KeyCheck.Finding best = KeyCheck.Finding.NOTHING;
-    for (int record = 0; record < count(); record++) {
-      keyStarts[record] = NO_KEY;
-      KeyFinder.Found result = finder.find(records, record, found);
-      if (result == KeyFinder.Found.KEY) {
-        remember(record);
-        best = KeyCheck.Finding.KEY;
-      } else if (result.compareTo(best.found()) > 0) {
-        best =
-            new KeyCheck.Finding(
-                result,
-                result == KeyFinder.Found.RECORD
-                    ? finder.describe(records.text(record, found))
-                    : "");
-      }
-    }
+    KeyCheck.Finding finding = keys().findAll(filtered);
     if (isOversize) {
-      // The finder's buffers have grown to hold copies of the huge key.
-      found.clear();
-      finder = layout().newKeyFinder();
+      keys().renewFinder();
     }
-    keysFound = true;
-    return best;
+    return finding;
   }
 
   /** Lets go of all that a huge record made grow. */
   void release() {
     if (isOversize) {
       bytes().clearAndShrink(0);
-      built.clearAndShrink(0);
-      found.clear();
       splitter = null;
-      finder = null;
+      keys = null;
       isOversize = false;
     }
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private void remember(int record) {
-    if (found.array == bytes().array()) {
-      keyStarts[record] = found.from;
-      keyEnds[record] = found.to;
-    } else {
-      keyStarts[record] = ~built.length();
-      keyEnds[record] = built.add(found).length();
-    }
-  }
-
-  private boolean findAgain(KeyFinder finder, int record, Slice into) {
-    try {
-      return finder.find(records, record, into) == KeyFinder.Found.KEY;
-    } catch (BadRecordException e) {
-      throw new IllegalStateException("the first read found no fault in these same bytes", e);
-    }
+  private ChunkKeys keys() {
+    return requireNonNull(keys);
   }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -81,8 +82,11 @@ public final class ChunkIndex implements Closeable {
     }
   }
 
-  /** One chunk. The offset is in its source or its store. A stored chunk needs no checksum here. */
-  record Entry(Origin origin, long offset, int length, int checksum) {}
+  /**
+   * One chunk. The offset is in its source or its store. A stored chunk needs no checksum here. The
+   * records that the filter took out are noted, so that it runs only once.
+   */
+  record Entry(Origin origin, long offset, int length, int checksum, BitSet filtered) {}
 
   private static final class Part {
     final Closer files = new Closer();
@@ -155,7 +159,8 @@ public final class ChunkIndex implements Closeable {
     note.clear()
         .addVarLong(entry.offset())
         .addVarLong(entry.length())
-        .addVarLong(Integer.toUnsignedLong(entry.checksum()));
+        .addVarLong(Integer.toUnsignedLong(entry.checksum()))
+        .add(entry.filtered().toByteArray());
     part.notes.append(requireNonNull(originNumbers.get(entry.origin())), note);
   }
 
@@ -184,14 +189,16 @@ public final class ChunkIndex implements Closeable {
 
     /** Stores a chunk, and adds it after those so far. */
     public void add(Source source, Kind kind, Bytes head, Slice... rest) throws IOException {
-      ChunkIndex.this.add(write(source, kind, head, rest));
+      ChunkIndex.this.add(write(source, kind, new BitSet(), head, rest));
     }
 
-    Entry write(Source source, Kind kind, Bytes head, Slice... rest) throws IOException {
+    Entry write(Source source, Kind kind, BitSet filtered, Bytes head, Slice... rest)
+        throws IOException {
       SpillFile file =
           files.computeIfAbsent(partOf(source), part -> part.files.add(space.newFile(memory)));
       long offset = file.length();
-      return new Entry(new Origin(source, kind, file), offset, file.append(0, head, rest), 0);
+      return new Entry(
+          new Origin(source, kind, file), offset, file.append(0, head, rest), 0, filtered);
     }
   }
 
@@ -218,7 +225,8 @@ public final class ChunkIndex implements Closeable {
           origins.get((int) parts.getFirst().tag()),
           fields.takeVarLong(),
           fields.takeVarInt(),
-          (int) fields.takeVarLong());
+          (int) fields.takeVarLong(),
+          BitSet.valueOf(fields.toArray()));
     }
   }
 }

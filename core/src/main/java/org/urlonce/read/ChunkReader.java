@@ -1,6 +1,7 @@
 package org.urlonce.read;
 
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -11,6 +12,7 @@ import org.urlonce.Listener;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
@@ -24,6 +26,7 @@ public final class ChunkReader {
   public static final String WRITING = "writing";
 
   private final SourceReaders readers;
+  private final KeyPlan keys;
   private final Limits limits;
   private final int threads;
   private final Listener listener;
@@ -32,7 +35,13 @@ public final class ChunkReader {
   private long chunksCut;
 
   public ChunkReader(
-      SourceReaders readers, Catalog catalog, Limits limits, int threads, Listener listener) {
+      SourceReaders readers,
+      Catalog catalog,
+      KeyPlan keys,
+      Limits limits,
+      int threads,
+      Listener listener) {
+    this.keys = keys;
     this.readers = readers;
     this.limits = limits;
     this.threads = threads;
@@ -89,6 +98,10 @@ public final class ChunkReader {
     return chunker.nextBatch();
   }
 
+  public KeyPlan keys() {
+    return keys;
+  }
+
   public Limits limits() {
     return limits;
   }
@@ -134,7 +147,7 @@ public final class ChunkReader {
     }
 
     private void work(ChunkVisitor visitor) throws IOException {
-      Chunk chunk = new Chunk(limits, finished);
+      Chunk chunk = new Chunk(limits, keys, finished);
       ChunkIndex.Store store = index == null ? null : index.new Store(0);
       try (RangeReader ranges = new RangeReader(limits)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {
@@ -205,10 +218,10 @@ public final class ChunkReader {
         if (claim.range() != null) {
           ranges.read(claim.range(), chunk);
         }
-        ChunkIndex.Entry entry = store == null ? null : describe(chunk, store);
         chunk.split();
         KeyCheck.Finding finding = chunk.findKeys();
         chunk.checkLimits();
+        ChunkIndex.Entry entry = store == null ? null : describe(chunk, store);
         stats.count(
             claim.serial(),
             chunk,
@@ -220,13 +233,15 @@ public final class ChunkReader {
     }
 
     private ChunkIndex.Entry describe(Chunk chunk, ChunkIndex.Store store) throws IOException {
+      BitSet filtered = (BitSet) chunk.filtered().clone();
       return chunk.source().isStored()
-          ? store.write(chunk.source(), ChunkIndex.Kind.TEXT, chunk.bytes())
+          ? store.write(chunk.source(), ChunkIndex.Kind.TEXT, filtered, chunk.bytes())
           : new ChunkIndex.Entry(
               new ChunkIndex.Origin(chunk.source(), ChunkIndex.Kind.TEXT, null),
               chunk.offset(),
               chunk.bytes().length(),
-              checksum(chunk));
+              checksum(chunk),
+              filtered);
     }
 
     /** Reads a chunk of a file that can only be read from its start. */
@@ -264,6 +279,9 @@ public final class ChunkReader {
       }
       try {
         chunk.split();
+        if (!entry.filtered().isEmpty()) {
+          chunk.records().remove(entry.filtered());
+        }
         if (readsNew) {
           chunk.findKeys();
         }

@@ -2,9 +2,11 @@ package org.urlonce.read;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
-import org.urlonce.format.KeyFinder;
+import org.urlonce.key.Found;
+import org.urlonce.key.Value;
 
 /**
  * Sees to it that the key is the right one, from what the chunks hold, in input order. Each list
@@ -18,19 +20,26 @@ public final class KeyCheck {
   private Finding finding = Finding.NOTHING;
   private String bestInputName = "";
   private Finding bestInput = Finding.NOTHING;
+  private Finding all = Finding.NOTHING;
 
   /**
    * What some records held.
    *
    * @param found the furthest that the search for a key got in any
    * @param detail for a message, what one has instead of the key
+   * @param rank what kind of value ranks them
    */
-  public record Finding(KeyFinder.Found found, String detail) implements Serializable {
-    public static final Finding NOTHING = new Finding(KeyFinder.Found.NOTHING, "");
-    static final Finding KEY = new Finding(KeyFinder.Found.KEY, "");
+  public record Finding(Found found, String detail, Ranks.Sample rank) implements Serializable {
+    public static final Finding NOTHING = new Finding(Found.NOTHING, "", Ranks.Sample.NONE);
+    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE);
 
+    /** What these records and some later ones held. */
     public Finding or(Finding other) {
-      return other.found.compareTo(found) > 0 ? other : this;
+      Finding further = other.found.compareTo(found) > 0 ? other : this;
+      return new Finding(
+          further.found,
+          further.detail,
+          other.rank.kind().compareTo(rank.kind()) > 0 ? other.rank : rank);
     }
   }
 
@@ -40,7 +49,7 @@ public final class KeyCheck {
 
   /** Ends the source so far, and begins the next. */
   public void begin(String name, boolean isList) throws UrlOnceException {
-    KeyFinder.Found needed = this.isList ? KeyFinder.Found.KEY : KeyFinder.Found.FIELDS;
+    Found needed = this.isList ? Found.KEY : Found.FIELDS;
     if (this.isList || !parsing.lenient()) {
       check(this.name, finding, needed, (this.isList ? parsing.ofLists() : parsing).keys());
     }
@@ -53,30 +62,47 @@ public final class KeyCheck {
     this.finding = Finding.NOTHING;
   }
 
-  public void add(Finding more) {
+  /**
+   * Adds what the next records of the source held.
+   *
+   * @param place says where a line of those records is, for a message
+   */
+  public void add(Finding more, LongFunction<String> place) throws UrlOnceException {
+    if (all.rank().clashesWith(more.rank().kind())) {
+      throw new UrlOnceException(
+          name + ": " + place.apply(more.rank().line()) + all.rank().clash(more.rank().text()));
+    }
     finding = finding.or(more);
+    all = all.or(more);
   }
 
   /** Ends the last source. */
   public void end() throws UrlOnceException {
     begin("", false);
     if (!parsing.lenient()) {
-      check(bestInputName, bestInput, KeyFinder.Found.KEY, parsing.keys());
+      check(bestInputName, bestInput, Found.KEY, parsing.keys());
+    }
+    if (all.rank().kind() == Value.Kind.ABSENT) {
+      throw new UrlOnceException(
+          bestInputName
+              + ": no record has the field '"
+              + parsing.rankField()
+              + "'"
+              + all.rank().text());
     }
   }
 
-  private static void check(String name, Finding finding, KeyFinder.Found needed, List<String> keys)
+  private static void check(String name, Finding finding, Found needed, List<String> keys)
       throws UrlOnceException {
-    if (finding.found() == KeyFinder.Found.BROKEN) {
+    if (finding.found() == Found.BROKEN) {
       throw new UrlOnceException(name + ": every record is broken");
-    } else if (finding.found() != KeyFinder.Found.NOTHING
-        && finding.found().compareTo(needed) < 0) {
+    } else if (finding.found() != Found.NOTHING && finding.found().compareTo(needed) < 0) {
       String key = keys.isEmpty() ? "a key" : "the key '" + String.join("', '", keys) + "'";
       throw new UrlOnceException(
           name
               + ": no record has "
               + key
-              + (finding.found() == KeyFinder.Found.FIELDS
+              + (finding.found() == Found.FIELDS
                   ? ", only empty values, nulls, arrays or objects there"
                   : finding.detail()));
     }

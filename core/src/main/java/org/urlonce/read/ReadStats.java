@@ -25,6 +25,7 @@ public final class ReadStats {
   private long line;
   private long records;
   private long blanks;
+  private long filtered;
   private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
   private record Counted(
@@ -32,6 +33,7 @@ public final class ReadStats {
       int lines,
       int records,
       int blanks,
+      int filtered,
       KeyCheck.Finding finding,
       IORunnable inOrder) {}
 
@@ -41,7 +43,12 @@ public final class ReadStats {
 
   /** The records of the inputs, blank ones included. */
   public long records() {
-    return records + blanks;
+    return records + blanks + filtered;
+  }
+
+  /** Those that were taken out before any method saw them. */
+  public long filtered() {
+    return filtered;
   }
 
   public long blanks() {
@@ -68,14 +75,23 @@ public final class ReadStats {
     Records split = chunk.records();
     early.put(
         serial,
-        new Counted(chunk.source(), split.lines(), split.count(), split.blanks(), found, inOrder));
+        new Counted(
+            chunk.source(),
+            split.lines(),
+            split.count(),
+            split.blanks(),
+            chunk.filtered().cardinality(),
+            found,
+            inOrder));
     for (Counted counted; (counted = early.remove(next)) != null; summed.pass(next++)) {
       moveTo(counted.source());
+      String lineName = counted.source().layout().lineName();
+      keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
       line += counted.lines();
+      filtered += counted.filtered();
       records += counted.source().isMain() ? counted.records() : 0;
       blanks += counted.source().isMain() ? counted.blanks() : 0;
       finding = finding.or(counted.finding());
-      keyCheck.add(counted.finding());
       counted.inOrder().run();
     }
   }

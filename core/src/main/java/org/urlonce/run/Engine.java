@@ -6,36 +6,30 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Output;
+import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
-import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.decide.Workspace;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Catalog;
-import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Source;
-import org.urlonce.read.SourceFinder;
-import org.urlonce.read.SourceReaders;
-import org.urlonce.spill.TempSpace;
+import org.urlonce.survey.Surveyor;
 import org.urlonce.work.Closer;
 
 /** One run of a job on this machine: check, work, commit. */
 public final class Engine {
   private final Job job;
-  private final Limits limits;
+
   private final Disk disk;
-  private final Supplier<KeyHash> hashes;
+
   private final @Nullable History history;
   private final long started = System.nanoTime();
 
-  private Engine(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes) {
+  private Engine(Job job, Disk disk) {
     this.job = job;
-    this.limits = limits;
     this.disk = disk;
-    this.hashes = hashes;
     this.history = job.selection().history();
   }
 
@@ -49,58 +43,41 @@ public final class Engine {
    */
   public static Totals run(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
       throws IOException {
+    Planner planner = new Planner(job);
     try (Closer closer = new Closer()) {
-      return new Engine(job, limits, disk, hashes).run(closer);
+      Engine engine = new Engine(job, disk);
+      return engine.run(
+          planner, new Setup(job, job.meansUrls(), limits, disk, hashes, closer), closer);
     }
   }
 
-  private Totals run(Closer closer) throws IOException {
-    Heap.Limit heap = closer.add(new Heap.Limit());
-    Planner planner = new Planner(job);
-    Overlaps.checkPlaces(job);
-    TempSpace.check(job.resources().tempDirectory());
-
-    // Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
-    Closer scratch = closer.add(new Closer());
-    // An output is noted before the inputs are measured: if it is one, no line may come in between.
-    Targets targets =
-        closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
-    Outputs outputs = new Outputs(job, targets);
-    Sources sources = Sources.of(job, new SourceFinder(disk)::find);
-    Overlaps.checkSources(job, sources.all());
-
-    heap.set(MemoryPlan.heapBeforePlan(job));
-    Catalog catalog = new Catalog(job, sources.all(), limits);
-    catalog.recognizeFiles();
-    outputs.checkNames(sources, catalog.agreement().inputLayout());
-    SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
-    catalog.recognizeFirstPipe(readers);
-
-    MemoryPlan plan = MemoryPlan.of(job, limits, sources.all(), outputs.compressorBytes(sources));
-    heap.set(plan.heapBytes());
-    int threads = plan.budget().threads();
-    TempSpace space =
-        scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
-    ChunkReader reader = new ChunkReader(readers, catalog, limits, threads, job.listener());
-    Workspace work =
-        new Workspace(
-            job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
-    Outputs.Writers writers =
-        closer.add(outputs.writers(catalog.agreement(), sources.inputs(), work));
-    Stages stages = work(planner, catalog, sources, work, outputs, writers);
-
-    for (Source source : sources.all()) {
-      source.checkUnchanged();
+  /** Surveys a job's inputs, and writes the result as JSON to its output. */
+  public static Survey survey(Job job, Disk disk) throws IOException {
+    Surveyor.check(job);
+    try (Closer closer = new Closer()) {
+      Setup setup = new Setup(job, true, MemoryPlan.limitsOf(job), disk, KeyHash::random, closer);
+      if (job.writing().output() instanceof Output.FileOutput file) {
+        Overlaps.checkIsNone(file.path(), "the report", setup.sources.all());
+      }
+      Survey survey = new Surveyor(setup.work).run();
+      setup.endReading();
+      setup.outputs.writeReport(survey.toJson());
+      new Engine(job, disk).commit(setup.targets);
+      return survey;
     }
-    reader.stats().checkKeys();
-    MemoryPlan last = plan.afterReading(job, limits, sources.all());
-    heap.set(last.heapBytes());
-    writers.finish(last.budget());
+  }
+
+  private Totals run(Planner planner, Setup setup, Closer closer) throws IOException {
+    Outputs outputs = setup.outputs;
+    Outputs.Writers writers =
+        closer.add(outputs.writers(setup.catalog.agreement(), setup.sources.inputs(), setup.work));
+    Stages stages = work(planner, setup.catalog, setup.sources, setup.work, outputs, writers);
+    writers.finish(setup.endReading());
     writers.close();
-    scratch.close();
+    setup.scratch.close();
     Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
     outputs.writeStats(totals);
-    commit(targets);
+    commit(setup.targets);
     return totals;
   }
 

@@ -30,12 +30,15 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
   /** Reads at most this part of the files. */
   private static final int SHARE = 32;
 
+  private static final int MOST_BYTES = 32 << 20;
+
   /**
    * Samples the inputs, which must be recognised files with about so much text. Lists are taken to
    * be all new.
    */
-  static KeySample of(Catalog catalog, List<Source> sources, Limits limits, long textBytes)
+  static KeySample of(Catalog catalog, List<Source> sources, ChunkReader reader, long textBytes)
       throws IOException {
+    Limits limits = reader.limits();
     Limits small =
         new Limits(
             Math.min(CHUNK_BYTES, limits.chunkBytes()),
@@ -46,9 +49,12 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
     Counter counter = new Counter();
     try (SourceReaders readers =
         new SourceReaders(sources.stream().filter(Source::isMain).toList(), small)) {
-      new ChunkReader(readers, catalog, small, 1, Listener.SILENT)
+      new ChunkReader(readers, catalog, reader.keys(), small, 1, Listener.SILENT)
           .stream(
-              () -> counter.records < RECORDS && counter.bytes <= textBytes / SHARE, () -> counter);
+              () ->
+                  counter.records < RECORDS
+                      && counter.bytesRead <= Math.min(MOST_BYTES, textBytes / SHARE),
+              () -> counter);
     }
     int records = Math.max(1, counter.records);
     double recordBytes = Math.max(1, (double) counter.bytes / records);
@@ -72,9 +78,11 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
     private int records;
     private long bytes;
     private long keyBytes;
+    private long bytesRead;
 
     @Override
     public void visit(Chunk chunk) {
+      bytesRead += chunk.records().bytes().length();
       Slice key = new Slice();
       for (int record = 0; record < chunk.count() && records < RECORDS; record++) {
         boolean hasKey = chunk.key(record, key);

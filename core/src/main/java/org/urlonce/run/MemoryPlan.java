@@ -3,15 +3,18 @@ package org.urlonce.run;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import org.urlonce.By;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.work.Budget;
+import org.urlonce.write.ShardRouter;
 
 /**
  * How a job's memory is shared out.
@@ -53,6 +56,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   private static final int THREAD_NATIVE_BYTES = 1 << 20;
 
   private static final int SOURCE_BYTES = 220;
+  private static final int SUFFIX_LIST_BYTES = 1 << 20;
 
   /** The least that a method and a large record can work in. */
   private static final int LEAST_ROOM = 12 << 20;
@@ -79,15 +83,22 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
    * Sets aside what reading and writing may need at their worst, and gives the method the rest.
    *
    * @param compressor the memory that a thread needs to compress its output
+   * @param keys the plan for keys, whose lists of hosts are in memory already
    */
-  public static MemoryPlan of(Job job, Limits limits, List<Source> sources, int compressor)
+  public static MemoryPlan of(
+      Job job, Limits limits, List<Source> sources, int compressor, KeyPlan keys)
       throws UrlOnceException {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
     long outsideHeap = outsideHeap(job, sources, limits);
     long temp = memory / 64;
     long left =
-        memory - outsideHeap - temp - limits.ringBytes() - (long) SOURCE_BYTES * sources.size();
+        memory
+            - outsideHeap
+            - heldBytes(job, keys)
+            - temp
+            - limits.ringBytes()
+            - (long) SOURCE_BYTES * sources.size();
     long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
     if (resources.wholeProcess()) {
       left -= OBJECT_BYTES;
@@ -97,7 +108,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
         throw new UrlOnceException(
             "this job, with its "
                 + sources.size()
-                + " files, needs --memory "
+                + " files"
+                + (heldBytes(job, keys) > 0 ? " and its hosts or shards" : "")
+                + ", needs --memory "
                 + Size.mebibytes(((memory + 2 * lacking) >> 20) + 1));
       }
     }
@@ -118,12 +131,13 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   }
 
   /** The plan once all has been read, when the decoders and the method have let go of theirs. */
-  MemoryPlan afterReading(Job job, Limits limits, List<Source> sources) {
+  MemoryPlan afterReading(Job job, Limits limits, List<Source> sources, KeyPlan keys) {
     long window = decodes(sources) ? limits.windowBytes() : 0;
     long free =
         job.resources().memory().bytes()
             - outsideHeap(job, sources, limits)
             + window
+            - keys.filter().bytes()
             - tempBytes
             - OBJECT_BYTES
             - 2L * THREAD_NATIVE_BYTES * budget.threads();
@@ -137,6 +151,12 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   static long heapBeforePlan(Job job) {
     long memory = job.resources().memory().bytes();
     return job.resources().wholeProcess() ? (memory - JVM_BYTES) / 2 : Long.MAX_VALUE;
+  }
+
+  private static long heldBytes(Job job, KeyPlan keys) {
+    return keys.filter().bytes()
+        + ShardRouter.memory(job)
+        + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
   }
 
   /** The JVM, a store and a decoder. The collector's tables grow with the heap. */
@@ -174,6 +194,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
                     source.isRecognized()
                         ? !source.layout().isPlain()
                         : !job.parsing().keys().isEmpty());
-    return 2 + (unescapes ? 1 : 0) + (job.parsing().rules().normalize() ? 2 : 0);
+    return 2
+        + (unescapes ? 1 : 0)
+        + (job.writing().addKey() || job.selection().limit() > 1 ? 2 : 0)
+        + (job.parsing().rules().normalize() ? 2 : 0);
   }
 }

@@ -50,7 +50,7 @@ public final class OutputNames {
       if (input.isPipe()) {
         throw new UsageException(
             input.name()
-                + " is no file to name an output after, so --output-dir needs --part-size");
+                + " is no file to name an output after, so --output-dir needs --part-size or --shards");
       } else if (input.name().indexOf('\uFFFD') >= 0) {
         throw new UsageException(
             input.name()

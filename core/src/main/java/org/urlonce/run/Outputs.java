@@ -150,12 +150,21 @@ final class Outputs {
 
   void writeStats(Totals totals) throws IOException {
     if (stats != null) {
-      Compression compression = compressionOf(job.writing().stats());
-      Slice text = Slice.of((totals.toJson() + "\n").getBytes(UTF_8));
-      try (Compressor file = new Compressor(compression, stats.create(""), 1)) {
-        file.write(text, Compressor.prepare(compression, text, new Bytes()));
-        file.finish();
-      }
+      writeLine(totals.toJson(), stats, compressionOf(job.writing().stats()));
+    }
+  }
+
+  /** Writes a report in place of the records. */
+  void writeReport(String json) throws IOException {
+    writeLine(json, kept, job.writing().output().compression());
+  }
+
+  private static void writeLine(String line, Target target, Compression compression)
+      throws IOException {
+    Slice text = Slice.of((line + "\n").getBytes(UTF_8));
+    try (Compressor file = new Compressor(compression, target.create(""), 1)) {
+      file.write(text, Compressor.prepare(compression, text, new Bytes()));
+      file.finish();
     }
   }
 
@@ -163,6 +172,8 @@ final class Outputs {
     Output output = job.writing().output();
     if (output instanceof Output.PartsOutput parts) {
       return Router.parts(parts, "", renderer);
+    } else if (output instanceof Output.ShardsOutput shards) {
+      return Router.shards(job, shards, renderer);
     }
     return names != null
         ? Router.perInput(names, renderer)

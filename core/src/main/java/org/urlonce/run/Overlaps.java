@@ -29,7 +29,12 @@ final class Overlaps {
   static void checkPlaces(Job job) throws IOException {
     Writing writing = job.writing();
     List<Input> inputs =
-        Stream.of(job.inputs(), job.selection().exclude(), job.selection().intersect())
+        Stream.of(
+                job.inputs(),
+                job.selection().exclude(),
+                job.selection().intersect(),
+                job.sites().excludeHosts(),
+                job.sites().onlyHosts())
             .flatMap(List::stream)
             .toList();
     for (Path report : reports(job)) {
@@ -59,17 +64,19 @@ final class Overlaps {
     }
   }
 
-  /** The records may replace a source. The duplicates and the totals may not. */
-  static void checkSources(Job job, List<Source> sources) throws IOException {
+  /** Refuses the files of {@code --duplicates} and {@code --stats} if one is a source. */
+  static void checkReports(Job job, List<Source> sources) throws IOException {
     for (Path report : reports(job)) {
-      for (Source source : Files.isRegularFile(report) ? sources : List.<Source>of()) {
-        if (source instanceof FileSource file && Files.isSameFile(report, file.path())) {
-          throw new UsageException(
-              report
-                  + ": "
-                  + (report.equals(job.writing().stats()) ? "--stats" : "--duplicates")
-                  + " would replace an input");
-        }
+      checkIsNone(
+          report, report.equals(job.writing().stats()) ? "--stats" : "--duplicates", sources);
+    }
+  }
+
+  /** Refuses an output that is one of some sources. */
+  static void checkIsNone(Path output, String what, List<Source> sources) throws IOException {
+    for (Source source : Files.isRegularFile(output) ? sources : List.<Source>of()) {
+      if (source instanceof FileSource file && Files.isSameFile(output, file.path())) {
+        throw new UsageException(output + ": " + what + " would replace an input");
       }
     }
   }
@@ -77,15 +84,17 @@ final class Overlaps {
   /** An output may replace a source only with the same format. */
   static void checkFormatStays(Path output, List<Source> sources, boolean writesColumns)
       throws IOException {
-    for (Source source : Files.isRegularFile(output) ? sources : List.<Source>of()) {
-      if (source instanceof FileSource file
-          && (writesColumns ? source.layout().copier() == null : source.isExtracted())
-          && Files.isSameFile(output, file.path())) {
-        throw new UsageException(
-            output
-                + ": the output has another format, so it cannot replace this input; name a new file");
-      }
-    }
+    checkIsNone(
+        output,
+        "an output in another format",
+        sources.stream()
+            .filter(
+                source ->
+                    !source.isPipe()
+                        && (writesColumns
+                            ? source.layout().copier() == null
+                            : source.isExtracted()))
+            .toList());
   }
 
   private static List<Path> reports(Job job) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.urlonce.Job;
 import org.urlonce.Method;
 import org.urlonce.Order;
 import org.urlonce.UsageException;
+import org.urlonce.bytes.KeyTable;
 import org.urlonce.decide.BitmapMethod;
 import org.urlonce.decide.CountingMethod;
 import org.urlonce.decide.Deduplicator;
@@ -19,11 +21,11 @@ import org.urlonce.decide.MemoryMethod;
 import org.urlonce.decide.Need;
 import org.urlonce.decide.SieveMethod;
 import org.urlonce.decide.Workspace;
-import org.urlonce.group.KeyTable;
 import org.urlonce.group.Partitioner;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Source;
+import org.urlonce.sort.Ranker;
 import org.urlonce.sort.Sorter;
 import org.urlonce.sort.Sorting;
 import org.urlonce.spill.TempSpace;
@@ -66,6 +68,7 @@ final class Planner {
     SIEVE("sieve", SieveMethod.SERVES),
     PARTITION("partition", GroupingMethod.SERVES),
     SORT("sort", GroupingMethod.SERVES),
+    RANKING("sort", GroupingMethod.SERVES),
     BITMAP("bitmap", BitmapMethod.SERVES);
 
     final String label;
@@ -100,7 +103,10 @@ final class Planner {
                 + "; leave one of them out");
       }
     }
-    if (job.resources().fanIn() != null && method != Method.SORT && !needs.contains(Need.SORTED)) {
+    if (job.resources().fanIn() != null
+        && method != Method.SORT
+        && !needs.contains(Need.SORTED)
+        && !needs.contains(Need.LIMIT)) {
       throw new UsageException("--fan-in needs --method sort or --sort");
     }
   }
@@ -137,31 +143,40 @@ final class Planner {
     return needs.contains(Need.SORTED)
         && (method == Method.AUTO || method == Method.SORT)
         && !job.writing().order().equals(Order.COUNT)
-        && !needs.contains(Need.DUPLICATES)
-        && !needs.contains(Need.HISTORY);
+        && Collections.disjoint(needs, EnumSet.of(Need.DUPLICATES, Need.HISTORY, Need.LIMIT));
   }
 
   /** The ways to try, in turn. The last never gives up. */
   List<Way> ways(Catalog catalog, List<Source> sources, Workspace work) throws IOException {
+    Way last = needs.contains(Need.LIMIT) ? Way.RANKING : Way.PARTITION;
     if (method != Method.AUTO) {
-      return named() == Way.SIEVE ? List.of(Way.SIEVE, Way.PARTITION) : List.of(named());
-    } else if (!serves(Way.SIEVE)) {
-      return List.of(Way.SORT);
+      return named() == Way.SIEVE
+          ? List.of(Way.SIEVE, last)
+          : List.of(last == Way.RANKING ? last : named());
+    } else if (needs.contains(Need.HISTORY)) {
+      return List.of(last == Way.RANKING ? last : Way.SORT);
     }
     List<Way> ways = new ArrayList<>();
     Way inMemory = serves(Way.MEMORY) ? Way.MEMORY : Way.COUNTING;
     if (serves(inMemory) && isWorthATry(inMemory, catalog, sources, work)) {
       ways.add(inMemory);
     }
-    // With tallies the sieve reads three times, and partition twice. Decoding costs more than
-    // spilling.
-    if (!Need.tallies(needs)
-        || sources.stream()
-            .noneMatch(source -> source.isMain() && !source.isStored() && source.isDecoded())) {
+    if (serves(Way.SIEVE) && suitsSieve(sources)) {
       ways.add(Way.SIEVE);
     }
-    ways.add(Way.PARTITION);
+    ways.add(last);
     return ways;
+  }
+
+  /**
+   * With tallies the sieve reads three times, and partition twice, and decoding costs more than
+   * spilling. Hosts are short and nearly all repeats, which is where the sieve saves least.
+   */
+  private boolean suitsSieve(List<Source> sources) {
+    boolean decodes =
+        sources.stream()
+            .anyMatch(source -> source.isMain() && !source.isStored() && source.isDecoded());
+    return job.sites().by() == null && !(Need.tallies(needs) && decodes);
   }
 
   /** The phases of the job, if this way finishes it. */
@@ -174,7 +189,7 @@ final class Planner {
               case SIEVE -> SieveMethod.phases(needs);
               case PARTITION ->
                   List.of(ChunkReader.READING, Partitioner.COMPARING, ChunkReader.WRITING);
-              case SORT ->
+              case SORT, RANKING ->
                   oneSortDoesAll()
                       ? List.of(ChunkReader.READING)
                       : List.of(ChunkReader.READING, Sorter.MERGING, ChunkReader.WRITING);
@@ -192,14 +207,23 @@ final class Planner {
       case SIEVE -> new SieveMethod(work);
       case PARTITION -> partition(work);
       case SORT -> new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)));
+      case RANKING ->
+          new GroupingMethod(
+              work,
+              List.of(
+                  new Ranker(
+                      work.space(), work.budget(), job.selection(), fanIn(), job.listener())));
       case BITMAP -> BitmapMethod.of(work);
     };
   }
 
   Sorter sorter(TempSpace space, Budget budget, boolean descending) {
-    int fanIn = requireNonNullElse(job.resources().fanIn(), MOST_FAN_IN);
     return new Sorter(
-        space, budget, new Sorting(job.selection().keep(), descending, fanIn), job.listener());
+        space, budget, new Sorting(job.selection().keep(), descending, fanIn(), 0), job.listener());
+  }
+
+  private int fanIn() {
+    return requireNonNullElse(job.resources().fanIn(), MOST_FAN_IN);
   }
 
   /**
@@ -209,13 +233,14 @@ final class Planner {
   private boolean isWorthATry(Way way, Catalog catalog, List<Source> sources, Workspace work)
       throws IOException {
     long bytes = work.expectedBytes();
-    if (sources.stream().anyMatch(source -> source.isPipe() || source.isDecoded())
+    if ((way == Way.MEMORY && (job.sites().by() != null || needs.contains(Need.LIMIT)))
+        || sources.stream().anyMatch(source -> source.isPipe() || source.isDecoded())
         || bytes
             <= Math.min(
                 Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes())) {
       return true;
     }
-    KeySample sample = KeySample.of(catalog, sources, work.reader().limits(), bytes);
+    KeySample sample = KeySample.of(catalog, sources, work.reader(), bytes);
     return way == Way.MEMORY
         ? (sample.newShare() < MANY_NEW || sample.recordBytes() > LONG_RECORD * sample.keyBytes())
             && sample.keys() * (sample.keyBytes() + KeyTable.BYTES_PER_KEY) < work.budget().bytes()

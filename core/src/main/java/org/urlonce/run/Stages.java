@@ -80,7 +80,7 @@ final class Stages {
     return new Totals(
         stats.records(),
         counts.kept(),
-        counts.filtered(),
+        counts.filtered() + stats.filtered(),
         stats.blanks(),
         counts.noKey(),
         way.label,
@@ -113,12 +113,7 @@ final class Stages {
       sorter.drain(
           merging,
           SortedWriter.writers(
-              writers.text(),
-              writers.renderer(),
-              job.writing().order(),
-              judge,
-              counts,
-              merging.perThread() / 4));
+              writers.text(), writers.renderer(), job, judge, counts, merging.perThread() / 4));
     }
   }
 

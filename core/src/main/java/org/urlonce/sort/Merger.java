@@ -2,6 +2,7 @@ package org.urlonce.sort;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.spill.SpillFile;
@@ -74,7 +75,8 @@ final class Merger {
             fences.size() * leastRange / bytesOf(runs));
     List<byte[]> splitters = new ArrayList<>();
     for (long i = step; i < fences.size(); i += step) {
-      splitters.add(fences.get((int) i).key());
+      byte[] key = fences.get((int) i).key();
+      splitters.add(Arrays.copyOf(key, key.length - sorting.tailBytes()));
     }
     return splitters;
   }

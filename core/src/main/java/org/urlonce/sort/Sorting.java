@@ -11,8 +11,9 @@ import org.urlonce.bytes.Bytes;
  * @param keep which of equal keys' payloads survives
  * @param descending whether keys come in falling order of their unsigned bytes, and not rising
  * @param fanIn the most runs to merge at once
+ * @param tailBytes keys that differ only in so many last bytes stay in one range
  */
-public record Sorting(Keep keep, boolean descending, int fanIn) {
+public record Sorting(Keep keep, boolean descending, int fanIn, int tailBytes) {
   Comparator<Run.Fence> fenceOrder() {
     Comparator<Run.Fence> rising = (a, b) -> Arrays.compareUnsigned(a.key(), b.key());
     return descending ? rising.reversed() : rising;

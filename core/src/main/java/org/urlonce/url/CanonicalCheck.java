@@ -33,24 +33,32 @@ final class CanonicalCheck {
 
   private CanonicalCheck() {}
 
-  /** If the text is surely canonical, describes it in {@code url} and returns true. */
-  static boolean passes(Slice text, Url url) {
+  /**
+   * If the text surely starts with a canonical scheme and host, notes their bounds and returns
+   * true.
+   */
+  static boolean passesUpToPath(Slice text, Url url) {
     byte[] array = text.array;
-    int to = text.to;
-    if (text.length() < Long.BYTES) {
-      return false;
-    }
-    long start = Words.getLong(array, text.from);
+    long start = text.length() < Long.BYTES ? 0 : Words.getLong(array, text.from);
     if (start != HTTPS && (start & SEVEN_BYTES) != HTTP) {
       return false;
     }
     url.hostStart = text.from + (start == HTTPS ? 8 : 7);
     url.schemeEnd = url.hostStart - 3;
-    int at = skipPlain(array, url.hostStart, to, NOT_HOST);
-    if (at == to || array[at] != '/' || !surelyDomain(array, url.hostStart, at)) {
+    url.hostEnd = skipPlain(array, url.hostStart, text.to, NOT_HOST);
+    return url.hostEnd < text.to
+        && array[url.hostEnd] == '/'
+        && surelyDomain(array, url.hostStart, url.hostEnd);
+  }
+
+  /** If the text is surely canonical, describes it in {@code url} and returns true. */
+  static boolean passes(Slice text, Url url) {
+    if (!passesUpToPath(text, url)) {
       return false;
     }
-    url.hostEnd = at;
+    byte[] array = text.array;
+    int to = text.to;
+    int at = url.hostEnd;
     url.pathStart = at;
     url.pathEnd = at = skipPath(array, at, to);
     if (at < to && array[at] == '?') {

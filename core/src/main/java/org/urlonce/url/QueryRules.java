@@ -1,5 +1,6 @@
 package org.urlonce.url;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.urlonce.Ignore;
 import org.urlonce.UrlRules;
@@ -21,9 +22,10 @@ final class QueryRules {
     dropAll = rules.ignored().contains(Ignore.QUERY);
     dropValues = rules.ignored().contains(Ignore.QUERY_VALUES);
     sort = rules.ignored().contains(Ignore.PARAM_ORDER);
-    tracking =
-        new NamePatterns(
-            rules.ignored().contains(Ignore.TRACKING) ? rules.tracking() : List.of(), true);
+    List<String> names =
+        new ArrayList<>(rules.ignored().contains(Ignore.TRACKING) ? rules.tracking() : List.of());
+    names.addAll(rules.ignored().contains(Ignore.SESSION) ? UrlRules.SESSION : List.of());
+    tracking = new NamePatterns(names, true);
     params = new NamePatterns(rules.params(), false);
   }
 

@@ -16,11 +16,13 @@ public final class UrlKeys {
   private final boolean normalize;
   private final boolean ignoreScheme;
   private final boolean ignoreWww;
-  private final boolean ignoreSlashes;
+
   private final boolean ignoreFragment;
   private final QueryRules queryRules;
-  private final UrlParser parser = new UrlParser();
-  private final Url url = new Url();
+  private final PathRules pathRules;
+  private final UrlParser parser;
+  private final Url parsed = new Url();
+  private final Slice path = new Slice();
   private final Slice query = new Slice();
   private final Bytes edited = new Bytes();
 
@@ -28,28 +30,39 @@ public final class UrlKeys {
     normalize = rules.normalize();
     ignoreScheme = rules.ignored().contains(Ignore.SCHEME);
     ignoreWww = rules.ignored().contains(Ignore.WWW);
-    ignoreSlashes = rules.ignored().contains(Ignore.TRAILING_SLASH);
+
     ignoreFragment = rules.ignored().contains(Ignore.FRAGMENT);
     queryRules = new QueryRules(rules);
+    pathRules = new PathRules(rules.ignored());
+    parser = new UrlParser(!rules.wholeUrlsOnly(), ignoreScheme && !rules.wholeUrlsOnly());
   }
 
   /** Moves the slice to its key, which is valid until the next call. */
   public void rewrite(Slice text) {
-    if (normalize && (CanonicalCheck.passes(text, url) || parser.parse(text, url))) {
-      applyRules(text);
+    if (parse(text)) {
+      keyOfLast(this, text);
     }
   }
 
-  private void applyRules(Slice key) {
+  /** Parses a text, and says whether the rules apply to it. */
+  public boolean parse(Slice text) {
+    return normalize && (CanonicalCheck.passes(text, parsed) || parser.parse(text, parsed));
+  }
+
+  /** Points a slice at the key, under these rules, of what a reader has parsed last. */
+  @SuppressWarnings("ReferenceEquality")
+  public void keyOfLast(UrlKeys reader, Slice key) {
+    Url url = reader.parsed;
     byte[] text = url.text.array;
-    boolean secure = ignoreScheme && standsForHttps(text);
-    int hostStart = ignoreWww ? afterWww(text) : url.hostStart;
-    int pathEnd = ignoreSlashes ? beforeSlashes(text) : url.pathEnd;
-    int end = ignoreFragment && !isRoute(text) ? url.queryEnd : url.text.to;
+    boolean secure = ignoreScheme && standsForHttps(url);
+    int hostStart = ignoreWww ? afterWww(url) : url.hostStart;
+    int end = ignoreFragment && !isRoute(url) ? url.queryEnd : url.text.to;
+    pathRules.apply(path.set(text, url.pathStart, url.pathEnd));
+    boolean newPath = path.array != text || path.to != url.pathEnd;
     boolean newQuery =
         url.pathEnd < url.queryEnd
             && queryRules.apply(query.set(text, url.pathEnd + 1, url.queryEnd));
-    if (!secure && hostStart == url.hostStart && pathEnd == url.pathEnd && !newQuery) {
+    if (!secure && hostStart == url.hostStart && !newPath && !newQuery) {
       key.set(text, url.text.from, end);
       return;
     }
@@ -58,7 +71,7 @@ public final class UrlKeys {
     if (secure) {
       edited.add('s');
     }
-    edited.add(text, url.schemeEnd, url.hostStart).add(text, hostStart, pathEnd);
+    edited.add(text, url.schemeEnd, url.hostStart).add(text, hostStart, url.pathStart).add(path);
     if (!newQuery) {
       edited.add(text, url.pathEnd, url.queryEnd);
     } else if (!query.isEmpty()) {
@@ -68,13 +81,15 @@ public final class UrlKeys {
   }
 
   /** Plain http on port 443 is no spelling of the https page, which leaves that port out. */
-  private boolean standsForHttps(byte[] text) {
+  private static boolean standsForHttps(Url url) {
+    byte[] text = url.text.array;
     return url.schemeEnd - url.text.from == Scheme.HTTP.text.length()
         && !Arrays.equals(text, url.hostEnd, url.pathStart, HTTPS_PORT, 0, HTTPS_PORT.length);
   }
 
   /** What is left must have a dot between two labels: {@code www.com} is not {@code com}. */
-  private int afterWww(byte[] text) {
+  private static int afterWww(Url url) {
+    byte[] text = url.text.array;
     int lastDot = url.hostEnd - 2;
     while (lastDot > url.hostStart && text[lastDot] != '.') {
       lastDot--;
@@ -87,15 +102,8 @@ public final class UrlKeys {
     return start;
   }
 
-  private int beforeSlashes(byte[] text) {
-    int end = url.pathEnd;
-    while (end > url.pathStart + 1 && text[end - 1] == '/') {
-      end--;
-    }
-    return end;
-  }
-
-  private boolean isRoute(byte[] text) {
+  private static boolean isRoute(Url url) {
+    byte[] text = url.text.array;
     int first = url.queryEnd + 1;
     return first < url.text.to && (text[first] == '/' || text[first] == '!');
   }

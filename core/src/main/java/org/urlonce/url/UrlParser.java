@@ -1,9 +1,13 @@
 package org.urlonce.url;
 
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
-/** The URL Standard's parser and serialiser, for absolute URLs of the schemes in {@link Scheme}. */
+/**
+ * The URL Standard's parser and serialiser, for absolute URLs of the schemes in {@link Scheme}. It
+ * can also take a path with no host, and a URL that starts with its host.
+ */
 final class UrlParser {
   private static final int LARGEST_PORT = 65535;
 
@@ -12,22 +16,32 @@ final class UrlParser {
   private final Bytes out = new Bytes();
   private final Slice in = new Slice();
 
+  private final boolean takesPaths;
+  private final boolean assumesHttps;
+
+  UrlParser(boolean takesPaths, boolean assumesHttps) {
+    this.takesPaths = takesPaths;
+    this.assumesHttps = assumesHttps;
+  }
+
   /** Describes the canonical form in {@code url}, valid until the next call, or returns false. */
   boolean parse(Slice text, Url url) {
     clean(text);
-    Scheme scheme = Scheme.of(in);
-    if (scheme == null) {
-      return false;
-    }
     out.clear().ensure(in.length());
-    scheme.text.chars().forEach(out::add);
-    url.schemeEnd = out.length();
-    out.add(':').add('/').add('/');
-    in.from += scheme.text.length() + 1;
-    while (!in.isEmpty() && isSlash(in.array[in.from])) {
-      in.from++;
-    }
-    if (!authority(scheme, url)) {
+    Scheme scheme = takeScheme();
+    scheme = scheme == null && assumesHttps && BareHost.starts(in) ? Scheme.HTTPS : scheme;
+    if (scheme != null) {
+      scheme.text.chars().forEach(out::add);
+      url.schemeEnd = out.length();
+      out.add(':').add('/').add('/');
+      if (!authority(scheme, url)) {
+        return false;
+      }
+    } else if (takesPaths && !in.isEmpty() && in.array[in.from] == '/') {
+      url.schemeEnd = 0;
+      url.hostStart = 0;
+      url.hostEnd = 0;
+    } else {
       return false;
     }
     url.pathStart = out.length();
@@ -37,7 +51,48 @@ final class UrlParser {
     url.queryEnd = out.length();
     tail('#', in.to, Escapes.FRAGMENT);
     url.text.set(out);
-    return true;
+    // With two slashes in front, a path would read as a host.
+    return scheme != null || url.pathEnd < 2 || out.array()[1] != '/';
+  }
+
+  /**
+   * Points a slice at the canonical host of a URL with any scheme or none, or returns false.
+   *
+   * @param anyName whether one word with no dot counts as a host
+   */
+  boolean findHost(Slice text, boolean anyName, Slice host) {
+    clean(text);
+    if (takeScheme() == null
+        && !takeOtherScheme()
+        && !BareHost.starts(in)
+        && !(anyName && firstOf("/\\?#:@") == in.to)) {
+      return false;
+    }
+    int end = skipToHost();
+    int start = hostStart(end);
+    boolean found = hosts.parse(in.array, start, hostEnd(start, end), out.clear());
+    host.set(out);
+    return found;
+  }
+
+  private @Nullable Scheme takeScheme() {
+    Scheme scheme = Scheme.of(in);
+    in.from += scheme == null ? 0 : scheme.text.length() + 1;
+    return scheme;
+  }
+
+  /** Only a scheme with two slashes after it, and no third, has a host. */
+  private boolean takeOtherScheme() {
+    int colon = firstOf(":/\\?# ");
+    boolean found =
+        colon > in.from
+            && colon + 3 < in.to
+            && in.array[colon] == ':'
+            && in.array[colon + 1] == '/'
+            && in.array[colon + 2] == '/'
+            && in.array[colon + 3] != '/';
+    in.from = found ? colon + 1 : in.from;
+    return found;
   }
 
   /** Drops controls and spaces at the ends, and tabs and line breaks anywhere. */
@@ -62,19 +117,11 @@ final class UrlParser {
   }
 
   private boolean authority(Scheme scheme, Url url) {
-    int end = firstOf("/\\?#");
-    int hostStart = end;
-    while (hostStart > in.from && in.array[hostStart - 1] != '@') {
-      hostStart--;
-    }
+    int end = skipToHost();
+    int hostStart = hostStart(end);
+    int hostEnd = hostEnd(hostStart, end);
     if (hostStart > in.from) {
       credentials(hostStart - 1);
-    }
-    int hostEnd = hostStart;
-    for (boolean bracketed = false;
-        hostEnd < end && (bracketed || in.array[hostEnd] != ':');
-        hostEnd++) {
-      bracketed = in.array[hostEnd] == '[' || (bracketed && in.array[hostEnd] != ']');
     }
     url.hostStart = out.length();
     if (!hosts.parse(in.array, hostStart, hostEnd, out)) {
@@ -83,6 +130,29 @@ final class UrlParser {
     url.hostEnd = out.length();
     in.from = end;
     return port(scheme, hostEnd + 1, end);
+  }
+
+  /** Moves past the slashes, and returns where the credentials, the host and the port end. */
+  private int skipToHost() {
+    while (!in.isEmpty() && isSlash(in.array[in.from])) {
+      in.from++;
+    }
+    return firstOf("/\\?#");
+  }
+
+  private int hostStart(int end) {
+    int start = end;
+    while (start > in.from && in.array[start - 1] != '@') {
+      start--;
+    }
+    return start;
+  }
+
+  private int hostEnd(int at, int end) {
+    for (boolean bracketed = false; at < end && (bracketed || in.array[at] != ':'); at++) {
+      bracketed = in.array[at] == '[' || (bracketed && in.array[at] != ']');
+    }
+    return at;
   }
 
   private void credentials(int end) {

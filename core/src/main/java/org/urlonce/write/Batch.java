@@ -1,6 +1,7 @@
 package org.urlonce.write;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -8,7 +9,11 @@ import org.urlonce.read.Source;
 
 /** Some lines of output, in one thread's memory. */
 final class Batch {
-  final Bytes text = new Bytes();
+  /** The text for each shard. */
+  final Bytes[] texts;
+
+  /** The first of those, which is the only one unless the output has shards. */
+  final Bytes text;
 
   /** The input that they came from, or null if they are sorted. */
   @Nullable Source source;
@@ -17,8 +22,21 @@ final class Batch {
   private int[] ends = new int[16];
   private int count;
 
-  Batch(boolean notesEnds) {
+  private Bytes current;
+  private long otherBytes;
+
+  Batch(int shards, boolean notesEnds) {
+    this.texts = Stream.generate(Bytes::new).limit(shards).toArray(Bytes[]::new);
+    this.text = texts[0];
+    this.current = text;
     this.notesEnds = notesEnds;
+  }
+
+  /** The text that the next record is added to. */
+  Bytes select(int shard) {
+    otherBytes += current.length() - texts[shard].length();
+    current = texts[shard];
+    return current;
   }
 
   void endRecord() {
@@ -32,7 +50,7 @@ final class Batch {
 
   /** The memory that it holds. */
   long bytes() {
-    return text.length() + 8L * count;
+    return otherBytes + current.length() + 8L * count;
   }
 
   /** The last end of a record that is at most {@code limit}, or 0. */
@@ -43,7 +61,10 @@ final class Batch {
   }
 
   void clear(int capacity) {
-    text.clearAndShrink(capacity);
+    for (Bytes each : texts) {
+      each.clearAndShrink(capacity / texts.length);
+    }
+    otherBytes = 0;
     count = 0;
   }
 }

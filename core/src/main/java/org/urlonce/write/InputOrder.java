@@ -69,12 +69,14 @@ public final class InputOrder implements RecordWriter {
 
     private void renderEach(Chunk chunk) throws IOException {
       long[] verdicts = chunk.verdicts();
+      boolean needsKey = renderer.needsKey() || writer.needsKey();
       Slice scratch = new Slice();
       for (int record = 0; record < chunk.count(); record++) {
-        long verdict = verdicts[record];
-        if (Verdict.isWritten(verdict, duplicates)
-            && renderer.add(chunk, record, verdict, scratch, writer.text())) {
-          writer.endRecord();
+        if (Verdict.isWritten(verdicts[record], duplicates)) {
+          Slice key = needsKey && chunk.key(record, scratch) ? scratch : null;
+          if (renderer.add(chunk, record, key, verdicts[record], writer.text(key))) {
+            writer.endRecord();
+          }
         }
       }
     }
@@ -96,7 +98,7 @@ public final class InputOrder implements RecordWriter {
     /** Copies all that lies between the dropped records. */
     private void copyRuns(Records records, int count) {
       Bytes bytes = records.bytes();
-      Bytes text = writer.text();
+      Bytes text = writer.text(null);
       int last = records.count() - 1;
       int from = 0;
       for (int i = 0; i < count; i++) {

@@ -7,12 +7,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -36,7 +39,8 @@ public final class OrderedWriter implements Closeable {
   /** Only a full collection frees a direct buffer, so each serves again and again. */
   private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
 
-  private @Nullable OutputFile current;
+  /** The files that later batches may go on with, by their names. */
+  private final Map<String, OutputFile> current = new LinkedHashMap<>();
 
   /** Text for a file, or with none its end, and its place in that file's order. */
   private record Write(OutputFile file, long ticket, @Nullable Slice text) {}
@@ -74,23 +78,33 @@ public final class OrderedWriter implements Closeable {
 
   private void assign(List<Router.Piece> pieces, List<Write> writes) {
     for (Router.Piece piece : pieces) {
-      if (current == null || !piece.file().equals(current.name())) {
-        endCurrent(writes);
-        current = new OutputFile(folder, piece.file(), piece.compression(), threads);
-        open.add(current);
+      OutputFile file = current.get(piece.file());
+      if (file == null) {
+        if (current.size() == router.shards()) {
+          endCurrent(writes);
+        }
+        // Shards are compressed side by side, and need no threads of their own.
+        file =
+            new OutputFile(
+                folder,
+                piece.file(),
+                piece.compression(),
+                router.shards() > 1 ? 0 : threads,
+                router.gatheredBytes());
+        current.put(piece.file(), file);
+        open.add(file);
       }
       for (Slice text : List.of(new Slice().set(piece.header()), piece.records())) {
         if (!text.isEmpty()) {
-          writes.add(new Write(current, current.nextTicket(), text));
+          writes.add(new Write(file, file.nextTicket(), text));
         }
       }
     }
   }
 
   private void endCurrent(List<Write> writes) {
-    if (current != null) {
-      writes.add(new Write(current, current.nextTicket(), null));
-    }
+    current.values().forEach(file -> writes.add(new Write(file, file.nextTicket(), null)));
+    current.clear();
   }
 
   private void perform(List<Write> writes, Bytes room, ByteBuffer direct) throws IOException {
@@ -112,7 +126,8 @@ public final class OrderedWriter implements Closeable {
   final class Writer {
     private final Turnstile routing;
     private final int bufferBytes;
-    private final Batch batch = new Batch(router.cutsBatches());
+    private final Batch batch = new Batch(router.shards(), router.cutsBatches());
+    private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
     private final Bytes room = new Bytes();
     private long ticket;
 
@@ -126,13 +141,19 @@ public final class OrderedWriter implements Closeable {
       batch.source = source;
     }
 
-    Bytes text() {
-      return batch.text;
+    /** The text for a record with this key, or with none. */
+    Bytes text(@Nullable Slice key) {
+      return needsKey() ? batch.select(sharder.applyAsInt(key)) : batch.text;
+    }
+
+    /** Whether the text depends on the key. */
+    boolean needsKey() {
+      return batch.texts.length > 1;
     }
 
     /** Whether {@link #endRecord} must be called after each record, and not only now and then. */
     boolean needsEveryEnd() {
-      return router.cutsBatches();
+      return router.cutsBatches() || needsKey();
     }
 
     void endRecord() throws IOException {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
@@ -21,19 +22,18 @@ final class OutputFile implements Closeable {
   private final Compression compression;
   private final int threads;
   private final Turnstile order = new Turnstile();
+  private final int gatheredBytes;
+  private final Bytes gathered = new Bytes();
   private long tickets;
   private volatile @Nullable OutputStream stream;
   private @Nullable Compressor compressor;
 
-  OutputFile(Folder folder, String name, Compression compression, int threads) {
+  OutputFile(Folder folder, String name, Compression compression, int threads, int gatheredBytes) {
+    this.gatheredBytes = gatheredBytes;
     this.folder = folder;
     this.name = name;
     this.compression = compression;
     this.threads = threads;
-  }
-
-  String name() {
-    return name;
   }
 
   /** A place in the file's order, for one write or for its end. */
@@ -49,22 +49,25 @@ final class OutputFile implements Closeable {
    *     but during the turn.
    */
   void write(long ticket, Slice text, Bytes room, ByteBuffer direct) throws IOException {
-    // Only the first write sets the stream, so a thread that does not see it yet just goes the slow
-    // way.
-    if (compression == Compression.NONE
+    if (text.length() < gatheredBytes / 8) {
+      order.inTurn(ticket, () -> writeGathered(gathered.add(text).length() >= gatheredBytes));
+    } else if (compression == Compression.NONE
         && stream instanceof DiskFile file
         && text.length() <= direct.capacity()) {
+      // Only the first write sets the stream, so a thread that does not see it yet goes the slow
+      // way.
       direct.clear().put(text.array, text.from, text.length()).flip();
-      order.inTurn(ticket, () -> file.write(direct));
+      writeInTurn(ticket, () -> file.write(direct));
     } else {
       Slice prepared = Compressor.prepare(compression, text, room.clear());
-      order.inTurn(ticket, () -> compressor().write(text, prepared));
+      writeInTurn(ticket, () -> compressor().write(text, prepared));
     }
   }
 
   /** Ends the file, after all writes with earlier tickets. */
   void finish(long ticket) throws IOException {
     order.await(ticket);
+    writeGathered(true);
     compressor().finish();
     close();
   }
@@ -72,6 +75,23 @@ final class OutputFile implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(compressor, stream);
+  }
+
+  private void writeInTurn(long ticket, IORunnable write) throws IOException {
+    order.inTurn(
+        ticket,
+        () -> {
+          writeGathered(true);
+          write.run();
+        });
+  }
+
+  private void writeGathered(boolean now) throws IOException {
+    if (now && gathered.length() > 0) {
+      Slice text = new Slice().set(gathered);
+      compressor().write(text, Compressor.prepare(compression, text, new Bytes()));
+      gathered.clear();
+    }
   }
 
   private Compressor compressor() throws IOException {

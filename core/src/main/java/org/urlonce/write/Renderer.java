@@ -2,11 +2,11 @@ package org.urlonce.write;
 
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Job;
-import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.bytes.Words;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
@@ -16,10 +16,17 @@ import org.urlonce.read.Chunk;
 public final class Renderer {
   private final boolean counts;
   private final boolean printsKey;
+  private final boolean addsKey;
   private final boolean plainLines;
   private final Supplier<Layout> inputs;
 
-  private Renderer(boolean counts, boolean printsKey, boolean plainLines, Supplier<Layout> inputs) {
+  private Renderer(
+      boolean counts,
+      boolean printsKey,
+      boolean addsKey,
+      boolean plainLines,
+      Supplier<Layout> inputs) {
+    this.addsKey = addsKey;
     this.counts = counts;
     this.printsKey = printsKey;
     this.plainLines = plainLines;
@@ -33,16 +40,29 @@ public final class Renderer {
    * @param inputs gives the layout of all inputs, once a record of any has been read
    */
   public static Renderer of(Job job, boolean plainLines, Supplier<Layout> inputs) {
-    return new Renderer(job.writing().count(), job.writing().printKey(), plainLines, inputs);
+    return new Renderer(
+        job.writing().count(),
+        job.writing().printKey(),
+        job.writing().addKey(),
+        plainLines,
+        inputs);
   }
 
   /** Writes the same records as they were read, or if those are no text, their keys. */
   public Renderer ofDuplicates() {
-    return new Renderer(false, inputs.get().copier() != null, plainLines, inputs);
+    return new Renderer(false, inputs.get().copier() != null, addsKey, plainLines, inputs);
   }
 
   boolean isVerbatim() {
-    return !counts && !printsKey;
+    return !counts && !needsKey();
+  }
+
+  boolean needsKey() {
+    return printsKey || addsKey;
+  }
+
+  boolean addsKey() {
+    return addsKey;
   }
 
   String extension() {
@@ -65,23 +85,41 @@ public final class Renderer {
 
   /** What stands above the records of an input with this layout. */
   Bytes header(Layout layout) {
-    return printsKey ? new Bytes() : layout.header(counts ? List.of("count") : List.of());
+    List<String> added =
+        Stream.of(counts ? "count" : "", addsKey ? Layout.KEY_NAME : "")
+            .filter(name -> !name.isEmpty())
+            .toList();
+    return printsKey ? new Bytes() : layout.header(added);
   }
 
-  /** Adds a record's line, or returns false if it has none. */
-  boolean add(Chunk chunk, int record, long verdict, Slice scratch, Bytes out) {
-    if (printsKey && !chunk.key(record, scratch)) {
+  /**
+   * Adds a record's line with its count, or returns false if it has none.
+   *
+   * @param key null if it has none, or if none is needed
+   */
+  boolean add(Chunk chunk, int record, @Nullable Slice key, long verdict, Bytes out) {
+    if (printsKey && key == null) {
       return false;
     }
     if (counts) {
       addCount(verdict, chunk.source().layout(), out);
     }
-    if (printsKey) {
-      addKey(scratch, out);
+    addLine(chunk, record, key, out);
+    return true;
+  }
+
+  /** A key that is both printed and added stands before what it was made of. */
+  void addLine(Chunk chunk, int record, @Nullable Slice key, Bytes out) {
+    if (printsKey && key != null) {
+      addKey(
+          addsKey ? chunk.writtenKey(record, new Slice()) : key,
+          addsKey ? Layout.addKeyText(key, out).add('\t') : out);
+    } else if (addsKey) {
+      chunk.source().layout().addWithKey(key, chunk.records().text(record, new Slice()), out);
+      addRange(chunk, chunk.records().end(record), record, out);
     } else {
       addRange(chunk, chunk.records().start(record), record, out);
     }
-    return true;
   }
 
   void addCount(long verdict, Bytes out) {
@@ -95,12 +133,7 @@ public final class Renderer {
    * is.
    */
   void addKey(Slice key, Bytes out) {
-    boolean plain =
-        !printsKey
-            || key.isEmpty()
-            || (key.array[key.from] >= 0
-                && Words.find(key.array, key.from, key.to, '\n', '\r') == key.to);
-    (plain ? out.add(key) : out.add(KeyText.of(key.toArray()))).add('\n');
+    (printsKey ? Layout.addKeyText(key, out) : out.add(key)).add('\n');
   }
 
   /** Adds a record from some offset in its chunk on, with its line end. */

@@ -1,12 +1,12 @@
 package org.urlonce.write;
 
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
+import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -19,7 +19,15 @@ public abstract class Router {
   /** Bytes for a file: a header, which may be empty, and then records. */
   record Piece(String file, Compression compression, Bytes header, Slice records) {}
 
+  /** A file that takes the records of some inputs, as far as they are in its shard. */
+  record Destination(String file, int shard, List<Source> inputs) {}
+
   Router() {}
+
+  /** One file for each shard. */
+  public static Router shards(Job job, Output.ShardsOutput shards, Renderer renderer) {
+    return new ShardRouter(job, shards, renderer);
+  }
 
   /** All goes to one file. */
   public static Router single(Compression compression, Renderer renderer) {
@@ -54,10 +62,10 @@ public abstract class Router {
       }
 
       @Override
-      Map<String, List<Source>> files(List<Source> inputs) {
-        Map<String, List<Source>> files = new LinkedHashMap<>();
-        inputs.forEach(input -> files.put(names.apply(input), List.of(input)));
-        return files;
+      List<Destination> destinations(List<Source> inputs) {
+        return inputs.stream()
+            .map(input -> new Destination(names.apply(input), 0, List.of(input)))
+            .toList();
       }
     };
   }
@@ -74,14 +82,29 @@ public abstract class Router {
 
   abstract List<Piece> route(Batch batch) throws IOException;
 
-  /** The files that the records of some inputs go to, each with the inputs that it draws on. */
-  Map<String, List<Source>> files(List<Source> inputs) {
-    return Map.of("", inputs);
+  /** The files that the records of some inputs go to. */
+  List<Destination> destinations(List<Source> inputs) {
+    return List.of(new Destination("", 0, inputs));
+  }
+
+  /** How many files it keeps open. With one, each file is ended when the next begins. */
+  int shards() {
+    return 1;
+  }
+
+  /** One thread's way to the shard of a key, or of a record that has none. */
+  ToIntFunction<@Nullable Slice> newSharder() {
+    return key -> 0;
+  }
+
+  /** Up to so many bytes of small pieces are gathered for each file before they are written. */
+  int gatheredBytes() {
+    return 0;
   }
 
   /** What is left to write at the end, so that an output with no records exists too. */
   List<Piece> finish() throws IOException {
-    return route(new Batch(false));
+    return route(new Batch(1, false));
   }
 
   /** Whether it cuts batches, and so must know where their records end. */

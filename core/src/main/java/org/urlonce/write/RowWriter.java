@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.ColumnFormat;
@@ -32,7 +35,7 @@ import org.urlonce.work.Budget;
  * rows copied at the end, when all of the memory is free for their pages.
  *
  * <pre>
- * message = the row's number, addressed to its input
+ * message = the row's number and its shard, addressed to its input
  * </pre>
  */
 public final class RowWriter implements RecordWriter {
@@ -75,17 +78,15 @@ public final class RowWriter implements RecordWriter {
   @Override
   public void finish(Budget budget) throws IOException {
     List<ColumnFormat.Copy> copies = new ArrayList<>();
-    router
-        .files(inputs)
-        .forEach(
-            (name, sources) -> {
-              List<ColumnFormat.Part> parts =
-                  sources.stream()
-                      .filter(Source::isExtracted)
-                      .<ColumnFormat.Part>map(Rows::new)
-                      .toList();
-              copies.add(new ColumnFormat.Copy(() -> folder.create(name), parts));
-            });
+    for (Router.Destination file : router.destinations(inputs)) {
+      List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
+      copies.add(
+          new ColumnFormat.Copy(
+              () -> folder.create(file.file()),
+              sources.stream()
+                  .<ColumnFormat.Part>map(source -> new Rows(source, file.shard()))
+                  .toList()));
+    }
     // A file's rows are held as bits, in a set that grows by doubling.
     format.copy(
         copies, new Budget(budget.bytes() - lastRow.get() / 2, budget.threads()), space, listener);
@@ -102,6 +103,8 @@ public final class RowWriter implements RecordWriter {
   private final class Noter implements ChunkVisitor {
     private final ShuffleWriter writer = rows.writer();
     private final Bytes message = new Bytes();
+    private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
+    private final Slice key = new Slice();
 
     @Override
     public void visit(Chunk chunk) throws IOException {
@@ -110,7 +113,13 @@ public final class RowWriter implements RecordWriter {
       for (int record = 0; address != null && record < chunk.count(); record++) {
         if (Verdict.isWritten(chunk.verdicts()[record], duplicates)) {
           row = Columns.row(chunk.records(), record);
-          writer.post(address, message.clear().addVarLong(row).array(), 0, message.length());
+          int shard =
+              sharder.applyAsInt(router.shards() > 1 && chunk.key(record, key) ? key : null);
+          writer.post(
+              address,
+              message.clear().addVarLong(row).addVarLong(shard).array(),
+              0,
+              message.length());
         }
       }
       if (lastRow.accumulateAndGet(row, Math::max) >= Integer.MAX_VALUE) {
@@ -129,7 +138,10 @@ public final class RowWriter implements RecordWriter {
   private final class Rows implements ColumnFormat.Part {
     private final Source source;
 
-    Rows(Source source) {
+    private final int shard;
+
+    Rows(Source source, int shard) {
+      this.shard = shard;
       this.source = source;
     }
 
@@ -155,7 +167,7 @@ public final class RowWriter implements RecordWriter {
           .forEach(
               messages -> {
                 while (!messages.isEmpty()) {
-                  wanted.set(messages.takeVarInt());
+                  wanted.set(messages.takeVarInt(), messages.takeVarInt() == shard);
                 }
               });
       return wanted;

@@ -45,12 +45,13 @@ public final class SortFeeder implements ChunkVisitor {
   public SortFeeder(Job job, Renderer renderer, KeySink sink, boolean judged, long firstPosition) {
     this.sink = sink;
     this.renderer = renderer;
-    this.sortKeys = new SortKeys(job.writing().order(), renderer.isPlain());
+    this.sortKeys = new SortKeys(job, renderer.isPlain());
     this.judged = judged;
     this.firstPosition = firstPosition;
     // Where equal keys make equal lines, it does not matter which of them survives.
     boolean linesDiffer =
-        !renderer.printsKey() && (!renderer.isPlain() || job.parsing().rules().normalize());
+        (!renderer.printsKey() || renderer.addsKey())
+            && (!renderer.isPlain() || job.parsing().rules().normalize());
     this.needsPositions = linesDiffer && !judged;
   }
 
@@ -85,11 +86,13 @@ public final class SortFeeder implements ChunkVisitor {
       return;
     }
     line.clear();
-    if (source.isMain() && !renderer.printsKey()) {
+    if (source.isMain() && renderer.addsKey()) {
+      renderer.addLine(chunk, record, hasKey ? key : null, line.addVarLong(0));
+    } else if (source.isMain() && !renderer.printsKey()) {
       addLine(chunk, record, hasKey ? key : new Slice());
     }
     if (hasKey) {
-      sortKeys.encode(key, count);
+      sortKeys.encode(key, count, position);
     } else {
       sortKeys.encodeKeyless(position, key);
     }
@@ -97,14 +100,14 @@ public final class SortFeeder implements ChunkVisitor {
         needsPositions ? position : 0,
         source.isMain() ? count : 0,
         hasKey ? source.marks() : Tally.NO_KEY);
-    sink.accept(key, tally, payload.set(line));
+    sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload.set(line));
   }
 
   @SuppressWarnings("ReferenceEquality")
   private void addLine(Chunk chunk, int record, Slice key) {
     Records records = chunk.records();
     int start = records.start(record);
-    if (key.array != records.bytes().array()) {
+    if (key.array != records.bytes().array() || key.from < start || key.to > records.end(record)) {
       renderer.addRange(chunk, start, record, line.addVarLong(0));
     } else if (!chunk.isPlain() || key.from != start || key.to != records.end(record)) {
       line.addVarLong(key.from - start + 1L).add(key.array, start, key.from);

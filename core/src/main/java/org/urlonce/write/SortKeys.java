@@ -1,55 +1,63 @@
 package org.urlonce.write;
 
+import org.urlonce.Job;
 import org.urlonce.Order;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.url.HostOrder;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.url.Hosts;
 
 /**
- * Makes the bytes that a record sorts by, for one thread. They end with the key, so two are equal
- * just when their keys are.
+ * Makes the bytes that a record sorts by, for one thread. They end with the key. Two are equal just
+ * when their keys are, unless several records of a key survive.
  *
  * <pre>
  * no key     = 0, position
- * with a key = 1, what the order gives with each 0 as 0 1, then 0 0, then the key
+ * with a key = 1, what the order gives, [the key, position,] the key
  * </pre>
  *
- * Plain lines in the order of their keys need none of this, and sort by the key alone.
+ * The part in brackets is there if several survive. All but the last key is terminated: see {@link
+ * Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and sort by the
+ * key alone.
  */
 final class SortKeys {
   private static final int KEPT_BYTES = 1 << 16;
 
   private final Order order;
+  private final boolean severalSurvive;
+  private final boolean isCompound;
   private final boolean bare;
+  private final Hosts hosts = new Hosts(true);
+  private final Slice scratch = new Slice();
   private final Bytes sortKey = new Bytes();
   private final Bytes orderBytes = new Bytes();
 
-  SortKeys(Order order, boolean plainLines) {
-    this.order = order;
-    this.bare = plainLines && order.equals(Order.KEY);
+  SortKeys(Job job, boolean plainLines) {
+    this.order = job.writing().order();
+    this.severalSurvive = job.selection().limit() > 1;
+    this.isCompound = job.parsing().keys().size() > 1;
+    this.bare = plainLines && order.equals(Order.KEY) && !severalSurvive;
   }
 
-  /** Moves a slice from a key that occurs so often to its sort key. */
-  void encode(Slice key, long count) {
+  /** Moves a slice from a key that occurs so often to the sort key of its record at a position. */
+  void encode(Slice key, long count, long position) {
     if (bare) {
       return;
     }
     orderBytes.clearAndShrink(KEPT_BYTES);
-    if (order.equals(Order.HOST)) {
-      HostOrder.add(key, orderBytes);
+    if (order.equals(Order.HOST)
+        && hosts.find(KeyFinder.firstPart(key, isCompound, scratch), scratch)) {
+      Hosts.addReversed(scratch, orderBytes);
     } else if (order.equals(Order.COUNT)) {
       orderBytes.addSortable(~count);
     } else if (order instanceof Order.Custom custom) {
       orderBytes.add(custom.sortBytes().apply(key.toArray()));
     }
-    sortKey.clear().add(1);
-    for (int at = 0; at < orderBytes.length(); at++) {
-      sortKey.add(orderBytes.array()[at]);
-      if (orderBytes.array()[at] == 0) {
-        sortKey.add(1);
-      }
+    sortKey.clear().add(1).addTerminated(scratch.set(orderBytes));
+    if (severalSurvive) {
+      sortKey.addTerminated(key).addSortable(position);
     }
-    key.set(sortKey.add(0).add(0).add(key));
+    key.set(sortKey.add(key));
   }
 
   /** Points a slice at the sort key of a record that has no key. */
@@ -60,9 +68,11 @@ final class SortKeys {
   /** Moves a slice from a sort key to the key in it. */
   Slice decode(Slice sortKey) {
     if (!bare) {
-      do {
-        sortKey.from = sortKey.find(0) + 2;
-      } while (sortKey.array[sortKey.from - 1] != 0);
+      sortKey.takeTerminated(null);
+    }
+    if (severalSurvive) {
+      sortKey.takeTerminated(null);
+      sortKey.from += Long.BYTES;
     }
     return sortKey;
   }

@@ -3,7 +3,7 @@ package org.urlonce.write;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Order;
+import org.urlonce.Job;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Judge;
@@ -24,12 +24,12 @@ public final class SortedWriter implements KeySink {
   private SortedWriter(
       OrderedWriter.Writer writer,
       Renderer renderer,
-      Order order,
+      Job job,
       @Nullable Judge judge,
       Counts total) {
     this.writer = writer;
     this.renderer = renderer;
-    this.sortKeys = new SortKeys(order, renderer.isPlain());
+    this.sortKeys = new SortKeys(job, renderer.isPlain());
     this.judge = judge;
     this.total = total;
   }
@@ -43,12 +43,12 @@ public final class SortedWriter implements KeySink {
   public static Supplier<KeySink> writers(
       OrderedWriter output,
       Renderer renderer,
-      Order order,
+      Job job,
       @Nullable Judge judge,
       Counts counts,
       int bufferBytes) {
     Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
-    return () -> new SortedWriter(writers.get(), renderer, order, judge, counts);
+    return () -> new SortedWriter(writers.get(), renderer, job, judge, counts);
   }
 
   @Override
@@ -63,9 +63,11 @@ public final class SortedWriter implements KeySink {
       verdict = judge.verdict(tally);
       counts.add(verdict);
     }
-    if (Verdict.isKept(verdict) && !(renderer.printsKey() && (tally.marks & Tally.NO_KEY) != 0)) {
-      renderer.addCount(verdict, writer.text());
-      addLine(key.set(sortKey), payload, writer.text());
+    boolean hasKey = (tally.marks & Tally.NO_KEY) == 0;
+    if (Verdict.isKept(verdict) && (hasKey || !renderer.printsKey())) {
+      Bytes text = writer.text(hasKey ? sortKeys.decode(key.set(sortKey)) : null);
+      renderer.addCount(verdict, text);
+      addLine(payload, text);
       writer.endRecord();
     }
   }
@@ -80,15 +82,15 @@ public final class SortedWriter implements KeySink {
     total.addAll(counts);
   }
 
-  private void addLine(Slice sortKey, Slice payload, Bytes out) {
+  private void addLine(Slice payload, Bytes out) {
     if (payload.isEmpty()) {
-      renderer.addKey(sortKeys.decode(sortKey), out);
+      renderer.addKey(key, out);
       return;
     }
     int keyAt = payload.takeVarInt() - 1;
     if (keyAt >= 0) {
-      out.ensure(payload.length() + sortKey.length());
-      out.add(payload.array, payload.from, payload.from + keyAt).add(sortKeys.decode(sortKey));
+      out.ensure(payload.length() + key.length());
+      out.add(payload.array, payload.from, payload.from + keyAt).add(key);
       payload.from += keyAt;
     }
     out.add(payload);

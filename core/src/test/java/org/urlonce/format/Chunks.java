@@ -8,6 +8,8 @@ import org.urlonce.Parsing;
 import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.Found;
+import org.urlonce.key.KeyPlan;
 
 /** Cuts and splits bytes as the reader does, in chunks of any size. */
 final class Chunks {
@@ -49,7 +51,7 @@ final class Chunks {
 
   /** Each record with its key, if it has one. */
   static List<String> keys(Layout layout, byte[] text, int chunkBytes) throws BadRecordException {
-    KeyFinder finder = layout.newKeyFinder();
+    KeyFinder finder = layout.newKeyFinder(KeyPlan.AS_WRITTEN.forInput());
     Slice key = new Slice();
     return split(
         layout,
@@ -57,14 +59,12 @@ final class Chunks {
         chunkBytes,
         (records, record) ->
             text(records.text(record, key))
-                + (finder.find(records, record, key) == KeyFinder.Found.KEY
-                    ? " has " + text(key)
-                    : ""));
+                + (finder.find(records, record, key) == Found.KEY ? " has " + text(key) : ""));
   }
 
   static Parsing lenient(List<String> keys, Character escape) {
     return new Parsing(
-        List.of(), null, keys, null, List.of(), null, escape, false, true, UrlRules.BYTES);
+        List.of(), null, keys, "", null, List.of(), null, escape, false, true, UrlRules.BYTES);
   }
 
   /** An input that comes a few bytes at a time. */

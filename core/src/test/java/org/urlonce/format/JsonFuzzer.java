@@ -36,7 +36,8 @@ public final class JsonFuzzer {
     values.names(line);
     String ours;
     try {
-      ours = values.find(line, parts) ? parts[0].toLatin1() : "absent";
+      values.find(line, parts);
+      ours = values.has(0) ? parts[0].toLatin1() : "absent";
     } catch (BadRecordException e) {
       ours = "broken";
     }

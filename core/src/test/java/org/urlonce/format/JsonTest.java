@@ -49,7 +49,7 @@ class JsonTest {
   void depthHasNoLimit() throws BadRecordException {
     String line = "{\"a\":" + "[{\"b\":".repeat(100_000) + "1" + "}]".repeat(100_000) + ",\"u\":7}";
     Slice[] parts = {new Slice()};
-    assertThat(new JsonValues(List.of("u")).find(Slice.of(line.getBytes(UTF_8)), parts)).isTrue();
+    new JsonValues(List.of("u")).find(Slice.of(line.getBytes(UTF_8)), parts);
     assertThat(parts[0]).hasToString("7");
   }
 

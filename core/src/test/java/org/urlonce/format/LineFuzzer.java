@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.urlonce.Format;
-import org.urlonce.UrlRules;
 import org.urlonce.bytes.Slice;
 
 /** What must hold for any bytes as lines. Jazzer calls it, and so does a property test. */
@@ -36,7 +35,7 @@ public final class LineFuzzer {
                     .filter(line -> !line.isEmpty())
                     .toList());
     expected.add(lines.size() + " lines");
-    Layout layout = new Layout.Plain(raw ? Format.RAW : Format.LINES, UrlRules.BYTES);
+    Layout layout = new Layout.Plain(raw ? Format.RAW : Format.LINES);
     int size = data[0] & 0x7F;
     assertThat(
             Chunks.split(

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.Found;
+import org.urlonce.key.KeyPlan;
 
 class SplitterTest {
   private final Random random = new Random(1);
@@ -84,7 +86,8 @@ class SplitterTest {
       Slice key = new Slice();
       Chunks.View value =
           (records, record) ->
-              layout.newKeyFinder().find(records, record, key) == KeyFinder.Found.KEY
+              layout.newKeyFinder(KeyPlan.AS_WRITTEN.forInput()).find(records, record, key)
+                      == Found.KEY
                   ? Chunks.text(key)
                   : "";
       assertThat(Chunks.split(layout, rows.getBytes(UTF_8), 1 + random.nextInt(40), value))

@@ -8,35 +8,41 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.urlonce.Ignore;
 import org.urlonce.UrlRules;
-import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
 /** What must hold for any bytes as a URL. Jazzer calls it, and so does a property test. */
 public final class UrlFuzzer {
-  private static final UrlKeys[] BY_RULES = new UrlKeys[256];
+  private static final UrlKeys[] BY_RULES = new UrlKeys[1 << Ignore.values().length];
 
   private UrlFuzzer() {}
 
-  /** The first byte chooses the rules, and the rest is the URL. */
+  /** The first two bytes choose the rules, and the rest is the URL. */
   public static void fuzzerTestOneInput(byte[] data) {
-    if (data.length == 0) {
+    if (data.length < 2) {
       return;
     }
     Url fast = new Url();
     Url full = new Url();
-    Slice url = new Slice().set(data, 1, data.length);
+    Slice url = new Slice().set(data, 2, data.length);
     if (CanonicalCheck.passes(url, fast)) {
-      assertThat(new UrlParser().parse(url, full)).as("%s parses", url).isTrue();
+      assertThat(new UrlParser(true, true).parse(url, full)).as("%s parses", url).isTrue();
       assertThat(describe(fast)).isEqualTo(describe(full));
     }
-    UrlKeys keys = keysFor(data[0] & 0xFF);
+    UrlKeys keys = keysFor((data[0] << 8 | (data[1] & 0xFF)) & (BY_RULES.length - 1));
     keys.rewrite(url);
     byte[] key = url.toArray();
     keys.rewrite(url.set(Slice.of(key)));
     if (!url.sameBytes(Slice.of(key))) {
       throw new AssertionError("the key " + Slice.of(key) + " has the key " + url);
     }
-    HostOrder.add(url, new Bytes());
+    Slice host = new Slice();
+    if (new Hosts(false).find(url, host)) {
+      Domains.narrow(host, new Slice());
+      Slice again = new Slice();
+      assertThat(new Hosts(true).find(host, again)).as("%s is a host", host).isTrue();
+      Domains.narrow(again, new Slice());
+      assertThat(again.toLatin1()).isEqualTo(host.toLatin1());
+    }
   }
 
   private static String describe(Url url) {

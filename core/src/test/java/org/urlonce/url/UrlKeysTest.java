@@ -53,7 +53,12 @@ class UrlKeysTest {
     "^",
     "'",
     "A",
-    "longer-than-a-word"
+    "longer-than-a-word",
+    ";jsessionid=",
+    "index.html",
+    "Default.aspx",
+    "0123456789abcdef",
+    "PHPSESSID"
   };
 
   @Test
@@ -62,10 +67,11 @@ class UrlKeysTest {
     for (int i = 0; i < 300_000; i++) {
       StringBuilder url =
           new StringBuilder()
+              .append((char) random.nextInt(256))
               .append((char) (i & 0xFF))
               .append(
-                  List.of("http://", "https://www.a.com/", "wS:", "http://a.b")
-                      .get(random.nextInt(4)));
+                  List.of("http://", "https://www.a.com/", "wS:", "http://a.b", "/", "A.com", "")
+                      .get(random.nextInt(7)));
       random.ints(random.nextInt(12), 0, PIECES.length).forEach(piece -> url.append(PIECES[piece]));
       UrlFuzzer.fuzzerTestOneInput(url.toString().getBytes(ISO_8859_1));
     }
@@ -87,6 +93,9 @@ class UrlKeysTest {
       http://[bad http://[bad
       http://1.2.3.256/ http://1.2.3.256/
       mailto:A@b mailto:A@b
+      /a/../%7e?é /~?%C3%A9
+      //A/./b //A/./b
+      Example.com/a Example.com/a
       """)
   void normalizes(String url, String key) {
     assertThat(new UrlNormalizer(UrlRules.NORMALIZE).key(url)).isEqualTo(key);
@@ -114,6 +123,18 @@ class UrlKeysTest {
       param-order http://a/?b=2&ab&a=9&b=1 http://a/?a=9&ab&b=2&b=1
       query-values http://a/?b=2&c http://a/?b=&c
       query http://a/?b=2#f http://a/#f
+      tracking /a?mkt_tok=1&igsh=2&__hstc=3 /a?mkt_tok=1
+      scheme Example.com:8080?A https://example.com:8080/?A
+      scheme //Example.com/a https://example.com/a
+      scheme Page.html Page.html
+      scheme Bob@example.com Bob@example.com
+      scheme 1.50 1.50
+      session /a;JSESSIONID=1;v=2/b?PHPSESSID=1&sid=2 /a;v=2/b?sid=2
+      session /;jsessionid=1 /
+      index http://a/b/Default.aspx?c http://a/b/?c
+      index http://a/index.html/myindex.php http://a/index.html/myindex.php
+      path-case http://a/É/B?C#D http://a/%C3%89/b?C#D
+      ids /7/v2/0123456789ABCDEF/123e4567-e89b-12d3-a456-426614174000/cafe?1 /0/v2/0/0/cafe?1
       """)
   void eachRuleChangesWhatItShouldAndNoMore(String rule, String url, String key) {
     assertThat(new UrlNormalizer(UrlRules.BYTES.ignoring(Ignore.parse(rule))).key(url))

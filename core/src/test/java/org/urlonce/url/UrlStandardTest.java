@@ -73,7 +73,8 @@ class UrlStandardTest {
       Url url = new Url();
       // The standard's strings have U+FFFD for lone surrogates.
       byte[] bytes = input.apply(test).replaceAll("\\p{Cs}", "\uFFFD").getBytes(UTF_8);
-      String result = new UrlParser().parse(Slice.of(bytes), url) ? url.text.toString() : null;
+      String result =
+          new UrlParser(false, false).parse(Slice.of(bytes), url) ? url.text.toString() : null;
       if (!Objects.equals(result, expected.apply(test))) {
         wrong.add(input.apply(test) + " gives " + result + ", not " + expected.apply(test));
       }

@@ -25,6 +25,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
@@ -182,6 +183,8 @@ final class PageSink implements PageWriter, Closeable {
   }
 
   private void add(PageHeader header, BytesInput bytes) throws IOException {
+    // The library leaves the buffers of each page as garbage.
+    Heap.makeRoom(3 * bytes.size());
     page.clear().ensure(Math.toIntExact(bytes.size()));
     bytes.writeAllTo(page.asStream());
     Codecs.pack(codec, new Slice().set(page), packed.clear());

@@ -167,6 +167,7 @@ final class PageSource implements PageReader {
   private byte[] unpack(PageHeader header, int plainBytes, boolean isPacked, byte[] into)
       throws IOException {
     Workers.checkInterrupt();
+    Heap.makeRoom(0);
     int length = header.compressed_page_size;
     byte[] bytes = fit(packed, length);
     IOUtils.readFully(pages, bytes, 0, length);

@@ -95,7 +95,7 @@ final class Driver {
     return new StatsFile(stats.getFileSystem(hadoop), stats, typed.get());
   }
 
-  private Plan plan(Listing listing, List<Split> splits, Staging staging) {
+  private Plan plan(Listing listing, List<Split> splits, Staging staging) throws IOException {
     long bytes =
         splits.stream()
             .mapToLong(
@@ -109,6 +109,7 @@ final class Driver {
         arguments,
         spark.broadcast(new SerializableConfiguration(hadoop)),
         spark.broadcast(splits),
+        spark.broadcast(listing.keys()),
         listing.inputsArePlain(),
         listing.layout(),
         Budget.clamp(bytes / PARTITION_BYTES, spark.defaultParallelism(), Split.MOST),

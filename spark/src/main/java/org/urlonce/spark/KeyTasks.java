@@ -3,6 +3,7 @@ package org.urlonce.spark;
 import java.io.IOException;
 import java.util.Iterator;
 import org.urlonce.Listener;
+import org.urlonce.Selection;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
@@ -11,10 +12,12 @@ import org.urlonce.decide.Judge;
 import org.urlonce.decide.KeyFeeder;
 import org.urlonce.decide.Verdict;
 import org.urlonce.decide.VerdictShuffle;
+import org.urlonce.group.Combiner;
+import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Partitioner;
 import org.urlonce.group.Scatter;
-import org.urlonce.group.TallyTable;
+import org.urlonce.sort.Ranker;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.write.Counts;
@@ -22,8 +25,6 @@ import scala.Tuple2;
 
 /** The two stages that find the duplicates. Only keys, positions and verdicts are shuffled. */
 final class KeyTasks {
-  /** Small enough to stay near the processor. It is for the popular keys, which come often. */
-  private static final int COMBINER_BYTES = 4 << 20;
 
   private KeyTasks() {}
 
@@ -34,17 +35,15 @@ final class KeyTasks {
     Task task = new Task(plan);
     Scatter scatter = new Scatter(task.pool(0.7), KeyHash.seeded(plan.seed()), plan.partitions());
     KeySink out = scatter.intake();
-    TallyTable combiner =
-        new TallyTable(COMBINER_BYTES, KeyHash.random(), task.job.selection().keep());
-    KeySink combining =
-        (key, tally, payload) -> {
-          while (!combiner.add(key, tally)) {
-            combiner.drain(out);
-          }
-        };
-    task.read(split, new KeyFeeder(combining, split.firstPosition()), null);
-    combiner.drain(out);
-    out.finish();
+    Selection selection = task.job.selection();
+    task.read(
+        split,
+        new KeyFeeder(
+            selection.limit() > 1
+                ? out
+                : new Combiner(out, Combiner.MOST_BYTES, KeyHash.random(), selection.keep()),
+            split.firstPosition()),
+        null);
     return new Blocks(scatter.shuffle());
   }
 
@@ -55,13 +54,16 @@ final class KeyTasks {
   static Iterator<Tuple2<Integer, byte[]>> judge(
       Plan plan, Iterator<Tuple2<Integer, byte[]>> blocks) throws IOException {
     Task task = new Task(plan);
-    Partitioner partitioner =
-        new Partitioner(
-            task.space,
-            task.budget.share(0.7),
-            task.job.selection().keep(),
-            KeyHash::random,
-            Listener.SILENT);
+    Grouper partitioner =
+        task.job.selection().limit() > 1
+            ? new Ranker(
+                task.space, task.budget.share(0.7), task.job.selection(), 512, Listener.SILENT)
+            : new Partitioner(
+                task.space,
+                task.budget.share(0.7),
+                task.job.selection().keep(),
+                KeyHash::random,
+                Listener.SILENT);
     KeySink intake = partitioner.intake();
     while (blocks.hasNext()) {
       Scatter.unpack(Slice.of(blocks.next()._2()), intake);

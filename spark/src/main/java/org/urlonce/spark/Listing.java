@@ -19,9 +19,11 @@ import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.Layout;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Source;
+import org.urlonce.run.HostLists;
 import org.urlonce.run.OutputNames;
 import org.urlonce.run.Sources;
 
@@ -37,8 +39,12 @@ final class Listing {
     this.job = job;
     List<Source> sources = Sources.of(job, this::find).all();
     this.files = sources.stream().map(HadoopSource.class::cast).toList();
-    this.catalog = new Catalog(job, sources, Task.LIMITS);
+    this.catalog = new Catalog(job, sources, Task.LIMITS, job.meansUrls());
     catalog.recognizeFiles();
+  }
+
+  KeyPlan keys() throws IOException {
+    return HostLists.plan(job, this::find, Task.LIMITS);
   }
 
   boolean inputsArePlain() {

@@ -7,6 +7,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 import org.urlonce.format.Layout;
+import org.urlonce.key.KeyPlan;
 
 /**
  * What every task is told.
@@ -14,6 +15,7 @@ import org.urlonce.format.Layout;
  * @param arguments the command line
  * @param hadoop how to reach the files
  * @param splits all of them, by index
+ * @param keys how keys are made
  * @param plainLines whether the inputs are plain lists
  * @param layout that of the input whose header stands above the output
  * @param partitions how many tasks compare keys
@@ -25,6 +27,7 @@ record Plan(
     Arguments arguments,
     Broadcast<SerializableConfiguration> hadoop,
     Broadcast<List<Split>> splits,
+    Broadcast<KeyPlan> keys,
     boolean plainLines,
     Layout layout,
     int partitions,

@@ -54,7 +54,7 @@ record Report(
       if (split.start() == 0) {
         check.begin(split.file().name(), split.file().marks() != Source.MAIN);
       }
-      check.add(report.keys());
+      check.add(report.keys(), line -> "");
     }
     check.end();
     List<Report> inputs = best.values().stream().filter(Report::judged).toList();

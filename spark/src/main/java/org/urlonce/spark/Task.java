@@ -123,7 +123,7 @@ final class Task {
                 stats.blanks(),
                 stats.finding(),
                 known.kept(),
-                known.filtered(),
+                known.filtered() + stats.filtered(),
                 known.noKey()));
   }
 
@@ -131,7 +131,12 @@ final class Task {
     try (SourceReaders readers = new SourceReaders(List.of(source), LIMITS)) {
       ChunkReader reader =
           new ChunkReader(
-              readers, new Catalog(job, List.of(source), LIMITS), LIMITS, 1, Listener.SILENT);
+              readers,
+              new Catalog(job, List.of(source), LIMITS, job.meansUrls()),
+              plan.keys().value(),
+              LIMITS,
+              1,
+              Listener.SILENT);
       reader.stream(() -> true, () -> visitor);
       return reader.stats();
     }

@@ -101,9 +101,7 @@ final class WriteTasks {
     OrderedWriter output =
         task.closer.add(new OrderedWriter(attempt, router(task, index, renderer), 1));
     KeySink writer =
-        SortedWriter.writers(
-                output, renderer, task.job.writing().order(), null, new Counts(), BUFFER_BYTES)
-            .get();
+        SortedWriter.writers(output, renderer, task.job, null, new Counts(), BUFFER_BYTES).get();
     boolean wanted = pairs.hasNext() || index == 0;
     writer.beginRange(0);
     for (Tally tally = new Tally(); pairs.hasNext(); ) {

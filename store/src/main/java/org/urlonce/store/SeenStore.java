@@ -200,7 +200,7 @@ public final class SeenStore implements Closeable {
     long keys = storage.keys().count();
     Settings settings = storage.settings();
     return new Info(
-        keys, storage.bytes(), settings.rules(), settings.unicodeVersion(), Settings.FORMAT);
+        keys, storage.bytes(), settings.rules(), settings.unicodeVersion(), settings.format());
   }
 
   /** Drops what is not committed, and lets the next writer in. */

@@ -38,7 +38,7 @@ import org.urlonce.UsageException;
  *     and goes back in time; this shows it.
  */
 record Settings(UrlRules rules, String unicodeVersion, long commits) {
-  static final int FORMAT = 1;
+  private static final int NEWEST_FORMAT = 2;
   static final String FILE = History.MARKER;
   static final String NEW_FILE = FILE + ".new";
 
@@ -51,13 +51,13 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
   static Settings read(Path directory) throws IOException {
     String text = Files.readString(directory.resolve(FILE), ISO_8859_1);
     Matcher format = Pattern.compile("^format=(\\d{1,9})$", Pattern.MULTILINE).matcher(text);
-    if (format.find() && Integer.parseInt(format.group(1)) > FORMAT) {
+    if (format.find() && Integer.parseInt(format.group(1)) > NEWEST_FORMAT) {
       throw new UrlOnceException(
           directory
               + ": the store has format "
               + format.group(1)
               + ", and this urlonce knows only up to "
-              + FORMAT
+              + NEWEST_FORMAT
               + "; use a newer one");
     }
     if (!text.equals(withChecksum(text.substring(0, Math.max(0, text.lastIndexOf(CHECKSUM)))))) {
@@ -65,12 +65,14 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
     }
     Properties values = new Properties();
     values.load(new StringReader(text));
+    boolean normalize = Boolean.parseBoolean(values.getProperty("normalize"));
     UrlRules rules =
         new UrlRules(
-            Boolean.parseBoolean(values.getProperty("normalize")),
+            normalize,
             list(values, "ignore").stream().map(Ignore::parse).collect(Collectors.toSet()),
             Set.copyOf(list(values, "ignore-param")),
-            list(values, "tracking"));
+            list(values, "tracking"),
+            normalize && values.getProperty("format").equals("1"));
     return new Settings(
         rules, values.getProperty("unicode"), Long.parseLong(values.getProperty("commits")));
   }
@@ -82,6 +84,13 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
         entries.force(true);
       }
     }
+  }
+
+  /**
+   * The two formats differ only in whether the URL rules apply to paths and to URLs with no scheme.
+   */
+  int format() {
+    return rules.normalize() && !rules.wholeUrlsOnly() ? NEWEST_FORMAT : 1;
   }
 
   Settings withCommits(long commits) {
@@ -106,7 +115,7 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
     String text =
         String.join(
             "\n",
-            "format=" + FORMAT,
+            "format=" + format(),
             "normalize=" + rules.normalize(),
             "ignore=" + join(rules.ignored()),
             "ignore-param=" + join(rules.params()),

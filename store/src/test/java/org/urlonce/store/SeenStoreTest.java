@@ -138,8 +138,8 @@ class SeenStoreTest {
   void aFolderThatIsNoStoreOrIsNewerIsRefusedUntouched() throws IOException {
     Files.writeString(folder.resolve("photo.jpg"), "x");
     assertRefusedUntouched("not a urlonce store");
-    Files.writeString(folder.resolve(Settings.FILE), "format=2\nwho knows\n");
-    assertRefusedUntouched("format 2");
+    Files.writeString(folder.resolve(Settings.FILE), "format=3\nwho knows\n");
+    assertRefusedUntouched("format 3");
   }
 
   @ParameterizedTest
@@ -189,6 +189,36 @@ class SeenStoreTest {
             "https://example.com/about",
             "https://example.com/new",
             "https://example.org/news?id=7");
+  }
+
+  /**
+   * The fixture was made by the first release from just these URLs, whose keys would be others
+   * today.
+   */
+  @Test
+  void aStoreOfFormatOneKnowsEveryUrlInItAlthoughTheRulesHaveChanged() throws IOException {
+    FileUtils.copyDirectory(new File("src/test/stores/format-1-old-rules"), folder.toFile());
+    List<String> urls =
+        List.of(
+            "https://example.com/a?mkt_tok=1",
+            "https://example.com/b?gad_campaignid=2",
+            "Example.com/c",
+            "/d?utm_source=x",
+            "https://example.com/e?x=1");
+    UrlRules asTypedThen =
+        UrlRules.BYTES
+            .ignoring(Ignore.TRACKING, Ignore.SCHEME)
+            .ignoringParam("x")
+            .ignoringParam("y");
+    for (UrlRules rules : Arrays.asList(null, asTypedThen, null)) {
+      try (SeenStore store = SeenStore.open(folder, rules, Listener.SILENT)) {
+        assertThat(run(store.history(), urls)).isEmpty();
+        assertThat(store.addAll(urls)).isEmpty();
+        store.add("https://example.com/new");
+        store.commit();
+        assertThat(store.info().format()).isEqualTo(1);
+      }
+    }
   }
 
   private void assertRefusedUntouched(String cause) throws IOException {

@@ -1,14 +1,10 @@
-package org.urlonce.group;
+package org.urlonce.bytes;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import org.apache.commons.io.function.IOConsumer;
-import org.urlonce.bytes.Heap;
-import org.urlonce.bytes.Slice;
-import org.urlonce.bytes.Words;
-import org.urlonce.work.Budget;
 
 /**
  * An exact set of keys, each with some words of value, in flat arrays. For one thread at a time.
@@ -69,7 +65,7 @@ public final class KeyTable {
   /** An empty table with so many words for each key, paged to suit a budget. */
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
-    this.pageBytes = Budget.clamp(budget / 16, 64, 1 << OFFSET_BITS);
+    this.pageBytes = (int) Math.max(64, Math.min(budget / 16, 1 << OFFSET_BITS));
   }
 
   /** The memory in use, with room for the slots to grow. */
@@ -116,6 +112,22 @@ public final class KeyTable {
     }
     freeSlot = index;
     return false;
+  }
+
+  /**
+   * A key's first value, 0 if keys have none, or -1 if it is not here. This changes nothing, so
+   * many threads may ask a table that is complete.
+   */
+  public long peek(long hash, Slice key) {
+    int mask = slots.length - 1;
+    for (int index = seek(hash, (int) hash & mask);
+        slots[index] != 0;
+        index = seek(hash, (index + 1) & mask)) {
+      if (holds(slots[index], key)) {
+        return valueBytes == 0 ? 0 : Words.getLong(page(slots[index]), offset(slots[index]));
+      }
+    }
+    return -1;
   }
 
   /** Adds the key that {@link #find} has just missed. Its values must then be set. */

@@ -1,0 +1,65 @@
+package org.urlonce.format;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.Parsing;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
+
+/**
+ * The layout of JSON Lines.
+ *
+ * @param parsing the job's settings
+ * @param lineEnd that of the first line
+ */
+record JsonLines(Parsing parsing, String lineEnd) implements Layout {
+  private static final byte[] KEY_START = ("\"" + KEY_NAME + "\":").getBytes(US_ASCII);
+  private static final byte[] NULL = "null".getBytes(US_ASCII);
+
+  @Override
+  public Format format() {
+    return Format.JSONL;
+  }
+
+  @Override
+  public Splitter newSplitter() {
+    return new LineSplitter(Format.JSONL, null);
+  }
+
+  @Override
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(
+        new JsonValues(parsing.withRankField(parsing.keys())),
+        parsing.keys().size(),
+        parsing,
+        steps);
+  }
+
+  /** A line that is no object stays as it is. */
+  @Override
+  public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
+    int inside = afterSpace(record, record.from) + 1;
+    if (inside > record.to || record.array[inside - 1] != '{') {
+      out.add(record);
+      return;
+    }
+    out.add(record.array, record.from, inside).add(KEY_START);
+    if (key == null) {
+      out.add(NULL);
+    } else {
+      JsonScalar.addString(key, out);
+    }
+    (record.array[afterSpace(record, inside)] == '}' ? out : out.add(','))
+        .add(record.array, inside, record.to);
+  }
+
+  private static int afterSpace(Slice record, int at) {
+    while (at < record.to && (record.array[at] == ' ' || record.array[at] == '\t')) {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,37 @@
+package org.urlonce.key;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.By;
+import org.urlonce.Keep;
+import org.urlonce.UrlRules;
+
+/**
+ * How a job makes a key of a value. All threads share it.
+ *
+ * @param rules when two URLs are the same
+ * @param filter which keys are looked at
+ * @param by what a key is narrowed to, or null
+ * @param keep what ranks a record
+ */
+public record KeyPlan(UrlRules rules, KeyFilter filter, @Nullable By by, Keep keep)
+    implements Serializable {
+  /** Each value is its own key. */
+  public static final KeyPlan AS_WRITTEN =
+      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST);
+
+  /** One thread's steps for an input's records, when they are first read. */
+  public KeySteps forInput() {
+    return new KeySteps(this, filter, false);
+  }
+
+  /** The same for records that are known to pass the filter. */
+  public KeySteps forPassed() {
+    return new KeySteps(this, KeyFilter.NONE, false);
+  }
+
+  /** A list is not filtered, and may hold hosts as they were printed. */
+  public KeySteps forList() {
+    return new KeySteps(this, KeyFilter.NONE, true);
+  }
+}

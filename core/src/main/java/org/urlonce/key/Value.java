@@ -1,0 +1,161 @@
+package org.urlonce.key;
+
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Slice;
+
+/**
+ * A number or a time, as two words that compare as the values do. It is exact, so that two long ids
+ * or two times a nanosecond apart never tie.
+ *
+ * <pre>
+ * number: high = (place of the first digit + 1024) * 10^15 + the first 15 digits, low = 18 more
+ *         both are negated for a negative number, and 0 for zero
+ * time:   high = seconds since 1970, low = nanoseconds
+ * </pre>
+ */
+public final class Value {
+  /** What a record's value is. Each constant says more than those before it. */
+  public enum Kind {
+    /** There was no record with a key. */
+    UNSEEN,
+    /** The record lacks the field. */
+    ABSENT,
+    NULL,
+    NUMBER,
+    TIME
+  }
+
+  private static final int HIGH_DIGITS = 15;
+  private static final int ALL_DIGITS = HIGH_DIGITS + 18;
+  private static final int FURTHEST_PLACE = 1023;
+  private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
+
+  public long high;
+  public long low;
+
+  private final Slice rest = new Slice();
+
+  /** Reads a text, and returns null if it is neither a number nor an ISO 8601 date or time. */
+  public @Nullable Kind read(Slice text) {
+    rest.set(text);
+    if (text.length() > 4 && text.array[text.from + 4] == '-' && digits(4) >= 0) {
+      rest.set(text);
+      return time() && rest.isEmpty() ? Kind.TIME : null;
+    }
+    rest.set(text);
+    return number() && rest.isEmpty() ? Kind.NUMBER : null;
+  }
+
+  private boolean number() {
+    int sign = sign();
+    int start = rest.from;
+    int count = 0;
+    long place = 0;
+    high = 0;
+    low = 0;
+    boolean inFraction = false;
+    for (; isDigit() || (!inFraction && peek() == '.'); rest.from++) {
+      int digit = peek() - '0';
+      if (digit < 0) {
+        inFraction = true;
+      } else if (count == 0 && digit == 0) {
+        place -= inFraction ? 1 : 0;
+      } else if (digit > 0 && count >= ALL_DIGITS) {
+        return false;
+      } else {
+        high += count < HIGH_DIGITS ? digit * TENS[HIGH_DIGITS - 1 - count] : 0;
+        low +=
+            count >= HIGH_DIGITS && count < ALL_DIGITS ? digit * TENS[ALL_DIGITS - 1 - count] : 0;
+        count++;
+        place += inFraction ? 0 : 1;
+      }
+    }
+    boolean hasDigits = rest.from - start > (inFraction ? 1 : 0);
+    if (take('e') || take('E')) {
+      int direction = sign();
+      int exponent = rest.isEmpty() || rest.length() > 4 ? -1 : digits(rest.length());
+      hasDigits &= exponent >= 0;
+      place += (long) direction * exponent;
+    }
+    high = count == 0 ? 0 : sign * ((place + FURTHEST_PLACE + 1) * TENS[HIGH_DIGITS] + high);
+    low *= sign;
+    return hasDigits && Math.abs(place) <= FURTHEST_PLACE;
+  }
+
+  /** A date is its midnight, and a time with no offset is in UTC. */
+  private boolean time() {
+    int year = digits(4);
+    int month = take('-') ? digits(2) : -1;
+    int day = take('-') ? digits(2) : -1;
+    if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+      return false;
+    }
+    high = LocalDate.of(year, month, day).toEpochDay() * 86_400;
+    low = 0;
+    return rest.isEmpty() || ((take('T') || take('t') || take(' ')) && clock() && offset());
+  }
+
+  private boolean clock() {
+    int hour = digits(2);
+    int minute = take(':') ? digits(2) : -1;
+    boolean hasSeconds = take(':');
+    int second = hasSeconds ? digits(2) : 0;
+    high += hour * 3600L + minute * 60L + second;
+    if (hasSeconds && (take('.') || take(','))) {
+      int count = 0;
+      for (; isDigit() && count < 9; count++) {
+        low += digits(1) * TENS[8 - count];
+      }
+      second = count > 0 ? second : -1;
+    }
+    return (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second <= 60;
+  }
+
+  private boolean offset() {
+    if (rest.isEmpty() || take('Z') || take('z')) {
+      return true;
+    } else if (peek() != '+' && peek() != '-') {
+      return false;
+    }
+    int sign = sign();
+    int hours = digits(2);
+    int minutes = take(':') || !rest.isEmpty() ? digits(2) : 0;
+    high -= sign * (hours * 3600L + minutes * 60L);
+    return (hours | minutes) >= 0 && hours < 24 && minutes < 60;
+  }
+
+  private int sign() {
+    if (take('-')) {
+      return -1;
+    }
+    take('+');
+    return 1;
+  }
+
+  /** Takes just so many digits, or returns -1. */
+  private int digits(int count) {
+    int value = 0;
+    for (; count > 0 && isDigit(); count--) {
+      value = 10 * value + rest.array[rest.from++] - '0';
+    }
+    return count == 0 ? value : -1;
+  }
+
+  private boolean take(char wanted) {
+    boolean found = peek() == wanted;
+    rest.from += found ? 1 : 0;
+    return found;
+  }
+
+  private boolean isDigit() {
+    return peek() >= '0' && peek() <= '9';
+  }
+
+  private int peek() {
+    return rest.isEmpty() ? -1 : rest.array[rest.from];
+  }
+}

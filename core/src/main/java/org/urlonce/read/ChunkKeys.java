@@ -1,0 +1,165 @@
+package org.urlonce.read;
+
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Keep;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.format.Layout;
+import org.urlonce.format.Records;
+import org.urlonce.key.Found;
+import org.urlonce.key.KeyPlan;
+import org.urlonce.key.KeySteps;
+
+/**
+ * The keys of one thread's records: found all at once in a first read, and one by one in a later.
+ */
+final class ChunkKeys {
+  /** In {@link #starts}, for a record with no key. Other negative starts are in {@link #built}. */
+  private static final int NO_KEY = Integer.MIN_VALUE;
+
+  private final Records records;
+  private final Layout layout;
+  private final KeyPlan plan;
+  private final boolean isInput;
+  private KeySteps steps;
+
+  /** For a first read, with the filter; null if there is nothing to do. */
+  private @Nullable KeyFinder finder;
+
+  /** For records that have passed; null if each one's text is its key. */
+  private final @Nullable KeyFinder refinder;
+
+  private final Ranks ranks;
+  private final Bytes built = new Bytes();
+  private final Slice found = new Slice();
+  private @Nullable KeyFinder asWritten;
+  private int[] starts = {};
+  private int[] ends = {};
+  private boolean allFound;
+
+  ChunkKeys(Records records, Layout layout, KeyPlan plan, boolean isInput) {
+    this.records = records;
+    this.layout = layout;
+    this.plan = plan;
+    this.isInput = isInput;
+    renewFinder();
+    this.refinder = layout.newKeyFinder(isInput ? plan.forPassed() : plan.forList());
+    this.ranks = new Ranks(isInput && finder != null ? plan.keep() : Keep.FIRST);
+  }
+
+  /** Lets go of the copies that the finder has made of a huge key. */
+  void renewFinder() {
+    steps = isInput ? plan.forInput() : plan.forList();
+    finder = layout.newKeyFinder(steps);
+  }
+
+  boolean areRecords() {
+    return refinder == null;
+  }
+
+  Ranks ranks() {
+    return ranks;
+  }
+
+  /** The bytes of the keys that are no part of their records. */
+  int builtBytes() {
+    return built.length();
+  }
+
+  /** Says that the records are new ones. */
+  void forget() {
+    allFound = false;
+    built.clear();
+  }
+
+  /** See {@link Chunk#key}. */
+  boolean key(int record, Slice into) {
+    if (refinder == null) {
+      records.text(record, into);
+      return true;
+    } else if (!allFound) {
+      return findAgain(refinder, record, into);
+    }
+    int start = starts[record];
+    into.set(
+        start < 0 ? built.array() : records.bytes().array(),
+        start < 0 ? ~start : start,
+        ends[record]);
+    return start != NO_KEY;
+  }
+
+  /** See {@link Chunk#keep}. */
+  @SuppressWarnings("ReferenceEquality")
+  Slice keep(Slice key) {
+    return allFound || key.array == records.bytes().array() ? key : key.set(built.clear().add(key));
+  }
+
+  /** See {@link Chunk#writtenKey}. */
+  Slice written(int record, Slice into) {
+    asWritten = asWritten != null ? asWritten : layout.newKeyFinder(KeyPlan.AS_WRITTEN.forPassed());
+    return asWritten != null && findAgain(asWritten, record, into)
+        ? into
+        : records.text(record, into);
+  }
+
+  /**
+   * Finds all keys, and takes out the records that do not pass the filter, which it notes in a set.
+   */
+  KeyCheck.Finding findAll(BitSet filtered) throws BadRecordException {
+    if (finder == null) {
+      return records.count() > 0 ? KeyCheck.Finding.KEY : KeyCheck.Finding.NOTHING;
+    }
+    if (starts.length < records.count()) {
+      starts = Heap.ints(records.count() + records.count() / 8);
+      ends = Heap.ints(starts.length);
+    }
+    ranks.start(records.count());
+    Found best = Found.NOTHING;
+    String detail = "";
+    for (int record = 0, passed = 0; record < records.count(); record++) {
+      Found result = finder.find(records, record, found);
+      if (result == Found.KEY) {
+        remember(passed);
+        ranks.set(passed++, records, record, finder, steps);
+      } else if (result == Found.FILTERED || (result != Found.NO_HOST && steps.dropsKeyless())) {
+        filtered.set(record);
+      } else {
+        starts[passed++] = NO_KEY;
+      }
+      if (result.compareTo(best) > 0) {
+        best = result;
+        detail = result == Found.RECORD ? finder.describe(records.text(record, found)) : "";
+      }
+    }
+    if (!filtered.isEmpty()) {
+      records.remove(filtered);
+    }
+    found.clear();
+    allFound = true;
+    return new KeyCheck.Finding(
+        best.compareTo(Found.FIELDS) > 0 ? Found.KEY : best, detail, ranks.sample());
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void remember(int record) {
+    if (found.array == records.bytes().array()) {
+      starts[record] = found.from;
+      ends[record] = found.to;
+    } else {
+      starts[record] = ~built.length();
+      ends[record] = built.add(found).length();
+    }
+  }
+
+  private boolean findAgain(KeyFinder again, int record, Slice into) {
+    try {
+      return again.find(records, record, into) == Found.KEY;
+    } catch (BadRecordException e) {
+      throw new IllegalStateException("the first read found no fault in these same bytes", e);
+    }
+  }
+}

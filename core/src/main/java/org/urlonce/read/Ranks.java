@@ -1,0 +1,125 @@
+package org.urlonce.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Keep;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.format.Lines;
+import org.urlonce.format.Records;
+import org.urlonce.key.KeySteps;
+import org.urlonce.key.Value;
+
+/**
+ * The ranks of one thread's records, for a policy that looks at them. A rank is two words, and the
+ * greater is the better. Two zeros are no rank, which loses to any.
+ */
+public final class Ranks {
+  /** Added to the first word of a value, which is never half as far from zero. */
+  private static final long PRESENT = 1L << 62;
+
+  private static final int LONGEST_SHOWN = 60;
+
+  private final Keep keep;
+  private final boolean isIdle;
+  private final Value value = new Value();
+  private long[] words = {};
+  private Sample sample = Sample.NONE;
+
+  /**
+   * The first of the most telling values in some records.
+   *
+   * @param kind what it is
+   * @param text the value, or for a field that is absent, the fields that its record has
+   * @param line its line, counted from that of the first of the records
+   */
+  public record Sample(Value.Kind kind, String text, long line) implements Serializable {
+    static final Sample NONE = new Sample(Value.Kind.UNSEEN, "", 0);
+
+    /** Whether one is a number and the other a time. */
+    boolean clashesWith(Value.Kind other) {
+      return kind != other
+          && kind.compareTo(Value.Kind.NULL) > 0
+          && other.compareTo(Value.Kind.NULL) > 0;
+    }
+
+    /** The fault of a later value that clashes with this one. */
+    String clash(String later) {
+      return "'"
+          + later
+          + "' cannot be compared with '"
+          + text
+          + "' before it: values are all numbers, or all dates and times";
+    }
+  }
+
+  Ranks(Keep keep) {
+    this.keep = keep;
+    this.isIdle = !keep.looksAtRecords();
+  }
+
+  public long high(int record) {
+    return isIdle ? 0 : words[2 * record];
+  }
+
+  public long low(int record) {
+    return isIdle ? 0 : words[2 * record + 1];
+  }
+
+  Sample sample() {
+    return sample;
+  }
+
+  void start(int count) {
+    sample = Sample.NONE;
+    if (!isIdle) {
+      words = words.length < 2 * count ? Heap.longs(2 * count + count / 4) : words;
+      Arrays.fill(words, 0, 2 * count, 0);
+    }
+  }
+
+  /** Ranks the record whose key has just been found, and which is to have this index. */
+  void set(int index, Records records, int record, KeyFinder finder, KeySteps steps)
+      throws BadRecordException {
+    if (keep.rank() == Keep.Rank.SHORTEST) {
+      words[2 * index] = PRESENT - steps.writtenLength();
+    } else if (!isIdle && read(records, record, finder)) {
+      int sign = keep.rank() == Keep.Rank.MAX ? 1 : -1;
+      words[2 * index] = PRESENT + sign * value.high;
+      words[2 * index + 1] = sign * value.low;
+    }
+  }
+
+  private boolean read(Records records, int record, KeyFinder finder) throws BadRecordException {
+    Slice text = finder.rankValue();
+    Value.Kind kind =
+        text == null ? Value.Kind.ABSENT : text.isEmpty() ? Value.Kind.NULL : value.read(text);
+    int start = records.start(record);
+    if (kind == null) {
+      throw new BadRecordException(
+          start,
+          "'"
+              + show(text)
+              + "' in "
+              + keep.field()
+              + " is no number of up to 33 digits, and no ISO 8601 date or time such as 2024-05-31T12:00:00Z");
+    } else if (sample.clashesWith(kind)) {
+      throw new BadRecordException(start, sample.clash(show(text)));
+    } else if (kind.compareTo(sample.kind()) > 0) {
+      String shown = text == null ? finder.describe(records.text(record, new Slice())) : show(text);
+      sample = new Sample(kind, shown, Lines.count(records.bytes().array(), 0, start) + 1L);
+    }
+    return kind.compareTo(Value.Kind.NULL) > 0;
+  }
+
+  private static String show(@Nullable Slice text) {
+    return text == null
+        ? ""
+        : new String(text.array, text.from, Math.min(LONGEST_SHOWN, text.length()), UTF_8);
+  }
+}

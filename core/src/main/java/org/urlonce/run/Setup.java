@@ -1,0 +1,93 @@
+package org.urlonce.run;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.urlonce.History;
+import org.urlonce.Job;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.decide.Workspace;
+import org.urlonce.disk.Disk;
+import org.urlonce.key.KeyPlan;
+import org.urlonce.publish.Targets;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.read.SourceFinder;
+import org.urlonce.read.SourceReaders;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
+
+/**
+ * All that comes before the first record is read: the checks, the open outputs, and the shares of
+ * the memory.
+ */
+final class Setup {
+  /**
+   * Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
+   */
+  final Closer scratch;
+
+  final Targets targets;
+  final Outputs outputs;
+  final Sources sources;
+  final Catalog catalog;
+  final Workspace work;
+
+  private final Heap.Limit heap;
+  private final MemoryPlan plan;
+
+  /**
+   * Gets a job ready, and leaves what it opens to a closer.
+   *
+   * @param meansUrls whether keys are taken apart as URLs
+   */
+  Setup(
+      Job job, boolean meansUrls, Limits limits, Disk disk, Supplier<KeyHash> hashes, Closer closer)
+      throws IOException {
+    History history = job.selection().history();
+    heap = closer.add(new Heap.Limit());
+    Overlaps.checkPlaces(job);
+    TempSpace.check(job.resources().tempDirectory());
+    scratch = closer.add(new Closer());
+
+    // An output is noted before the inputs are measured: if it is one, no line may come in between.
+    targets = closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
+    outputs = new Outputs(job, targets);
+    Sources.Finder finder = new SourceFinder(disk)::find;
+    sources = Sources.of(job, finder);
+    Overlaps.checkReports(job, sources.all());
+
+    heap.set(MemoryPlan.heapBeforePlan(job));
+    catalog = new Catalog(job, sources.all(), limits, meansUrls);
+    catalog.recognizeFiles();
+    outputs.checkNames(sources, catalog.agreement().inputLayout());
+    KeyPlan keys = HostLists.plan(job, finder, limits);
+    SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
+    catalog.recognizeFirstPipe(readers);
+
+    plan = MemoryPlan.of(job, limits, sources.all(), outputs.compressorBytes(sources), keys);
+    heap.set(plan.heapBytes());
+    TempSpace space =
+        scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
+    ChunkReader reader =
+        new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
+    work =
+        new Workspace(
+            job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
+  }
+
+  /** Makes the checks that need all records, and returns what is free for the rest of the run. */
+  Budget endReading() throws IOException {
+    for (Source source : sources.all()) {
+      source.checkUnchanged();
+    }
+    work.reader().stats().checkKeys();
+    MemoryPlan last =
+        plan.afterReading(work.job(), work.reader().limits(), sources.all(), work.reader().keys());
+    heap.set(last.heapBytes());
+    return last.budget();
+  }
+}

@@ -1,0 +1,149 @@
+package org.urlonce.url;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.urlonce.Ignore;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
+/** The rules that edit a canonical path. Nothing is copied unless it changes. */
+final class PathRules {
+  private static final byte[] SESSION = ";jsessionid=".getBytes(US_ASCII);
+  private static final byte[] DEFAULT_PAGE = "/default.aspx".getBytes(US_ASCII);
+  private static final List<Slice> INDEX_PAGES =
+      Stream.of("/index.html", "/index.htm", "/index.php")
+          .map(name -> Slice.of(name.getBytes(US_ASCII)))
+          .toList();
+  private static final int SHORTEST_HEX_ID = 16;
+  private static final int UUID_LENGTH = 36;
+
+  private final boolean dropSessions;
+  private final boolean lowerCase;
+  private final boolean blankIds;
+  private final boolean dropIndex;
+  private final boolean dropSlashes;
+  private final Bytes withoutSessions = new Bytes();
+  private final Bytes inLowerCase = new Bytes();
+  private final Bytes withoutIds = new Bytes();
+  private final Slice last = new Slice();
+
+  PathRules(Set<Ignore> ignored) {
+    dropSessions = ignored.contains(Ignore.SESSION);
+    lowerCase = ignored.contains(Ignore.PATH_CASE);
+    blankIds = ignored.contains(Ignore.IDS);
+    dropIndex = ignored.contains(Ignore.INDEX);
+    dropSlashes = ignored.contains(Ignore.TRAILING_SLASH);
+  }
+
+  /** Moves the slice to the edited path. */
+  void apply(Slice path) {
+    if (dropSessions && path.find(';') < path.to) {
+      dropSessions(path);
+    }
+    if (lowerCase) {
+      lowerCase(path);
+    }
+    if (blankIds) {
+      blankIds(path);
+    }
+    do {
+      while (dropSlashes && path.length() > 1 && path.array[path.to - 1] == '/') {
+        path.to--;
+      }
+    } while (dropIndex && dropIndex(path));
+  }
+
+  /** A segment stays if it would become a dot segment, or an empty one before another. */
+  private void dropSessions(Slice path) {
+    byte[] text = path.array;
+    withoutSessions.clear();
+    boolean needed = false;
+    for (int start = path.from, end; start < path.to; start = end) {
+      end = Words.find(text, start + 1, path.to, '/', ';');
+      if (text[start] == '/') {
+        boolean dots =
+            end - start <= 3 && end > start + 1 && text[start + 1] == '.' && text[end - 1] == '.';
+        needed = dots || (end == start + 1 && Words.find(text, end, path.to, '/', '/') < path.to);
+      }
+      if (needed || !startsInAnyCase(text, start, end, SESSION)) {
+        withoutSessions.add(text, start, end);
+      }
+    }
+    path.set(withoutSessions);
+  }
+
+  /** The digits of an escape stay in upper case. */
+  private void lowerCase(Slice path) {
+    boolean copied = false;
+    for (int at = 0; at < path.length(); at++) {
+      byte c = path.array[path.from + at];
+      if (c == '%' && Escapes.valueAt(path.array, path.from + at, path.to) >= 0) {
+        at += 2;
+      } else if (c >= 'A' && c <= 'Z') {
+        if (!copied) {
+          path.set(inLowerCase.clear().add(path));
+          copied = true;
+        }
+        path.array[at] = (byte) (c | 0x20);
+      }
+    }
+  }
+
+  /** An id becomes 0, which is one itself, and so stands for no other segment. */
+  private void blankIds(Slice path) {
+    int copied = path.from;
+    withoutIds.clear();
+    for (int start = path.from + 1, end; start < path.to; start = end + 1) {
+      end = Words.find(path.array, start, path.to, '/', '/');
+      if (isId(path.array, start, end)) {
+        withoutIds.add(path.array, copied, start).add('0');
+        copied = end;
+      }
+    }
+    if (copied > path.from) {
+      path.set(withoutIds.add(path.array, copied, path.to));
+    }
+  }
+
+  private static boolean isId(byte[] text, int from, int to) {
+    boolean decimal = true;
+    boolean uuid = to - from == UUID_LENGTH && text[from + 8] == '-';
+    for (int at = from; at < to; at++) {
+      int place = at - from;
+      boolean dash = uuid && (place == 8 || place == 13 || place == 18 || place == 23);
+      if (dash ? text[at] != '-' : Escapes.hex(text[at]) < 0) {
+        return false;
+      }
+      decimal &= text[at] <= '9';
+    }
+    return to > from && (decimal || to - from >= SHORTEST_HEX_ID);
+  }
+
+  /** Servers that have a default.aspx ignore letter case. */
+  private boolean dropIndex(Slice path) {
+    for (last.set(path.array, path.to - 1, path.to);
+        last.array[last.from] != '/' && last.length() < DEFAULT_PAGE.length; ) {
+      last.from--;
+    }
+    boolean isIndex = startsInAnyCase(last.array, last.from, last.to, DEFAULT_PAGE);
+    for (int i = 0; i < INDEX_PAGES.size(); i++) {
+      isIndex |= last.sameBytes(INDEX_PAGES.get(i));
+    }
+    path.to = isIndex ? last.from + 1 : path.to;
+    return isIndex;
+  }
+
+  private static boolean startsInAnyCase(byte[] text, int from, int to, byte[] lower) {
+    int same = 0;
+    while (same < lower.length
+        && from + same < to
+        && Character.toLowerCase(text[from + same]) == lower[same]) {
+      same++;
+    }
+    return same == lower.length;
+  }
+}

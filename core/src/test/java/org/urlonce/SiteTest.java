@@ -1,0 +1,160 @@
+package org.urlonce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.urlonce.Fixtures.outputOf;
+import static org.urlonce.Fixtures.reading;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What the model does not cover of sites, survivors and added keys: refusals, limits and fixed
+ * values.
+ */
+@Timeout(60)
+class SiteTest {
+  @TempDir Path folder;
+
+  @Test
+  void aListOfHostsIsReadAsPeopleWriteIt() throws IOException {
+    String list =
+        "# ads\r\n127.0.0.1\tlocalhost One.example # why\r\nfe80::1%lo0 two.example\n.three.example.\nhttps://four.example:1/a#b\n*.b\u00c3\u00bccher.example\nzip\n192.0.2.7\n";
+    String blocked =
+        "http://one.example/\nx.two.example/a\nftp://three.example./\nhttps://four.example/\nhttp://xn--bcher-kva.example/\nhttp://a.zip/\nhttp://0xC0.0.2.7/\n";
+    String others = "http://example/\nhttp://phone.example/\nhttp://127.0.0.1/\n/one.example\n";
+    assertThat(outputOf(reading("in", blocked + others).excludeHosts(Fixtures.text("hosts", list))))
+        .isEqualTo(others);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"||example.com^", "1,example.com", "example.com ads", "a*.example.com", "/ads/"})
+  void aLineThatIsNoHostIsNamed(String line) {
+    assertThatThrownBy(
+            () ->
+                outputOf(reading("in", "a").onlyHosts(Fixtures.text("hosts", "a.com\n\n" + line))))
+        .hasMessageStartingWith("hosts: line 3: ");
+  }
+
+  @Test
+  void tooManyHostsAreRefusedWithAMemoryThatIsEnough() throws IOException {
+    Input hosts =
+        Input.file(
+            Files.write(
+                folder.resolve("hosts"),
+                IntStream.range(0, 100_000).mapToObj(n -> "h" + n + ".example").toList()));
+    Supplier<JobBuilder> job =
+        () -> reading("in", "http://h99999.example/\nb\n").excludeHosts(hosts);
+    String refusal =
+        catchThrowable(() -> outputOf(job.get().memory(Size.mebibytes(1)))).getMessage();
+    assertThat(
+            outputOf(job.get().memory(Size.parse(refusal.replaceFirst(".* need --memory ", "")))))
+        .isEqualTo("b\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"(", "a(?=b)", "(a)\\1", "", "((a{1000}){1000}){1000}", "(?:[a)]{100}){100}"})
+  void aBadPatternIsAUsageError(String pattern) {
+    assertThatThrownBy(() -> outputOf(reading("in", "a").skip(pattern)))
+        .isInstanceOf(UsageException.class)
+        .hasMessageStartingWith("--skip");
+  }
+
+  @Test
+  void noPatternHangs() throws IOException {
+    String line = "a".repeat(50_000) + "\n";
+    assertThat(outputOf(reading("in", line).skip("(a*)*b").skip("^(a|aa)+$b").skip("(.*a){20}b")))
+        .isEqualTo(line);
+  }
+
+  @Test
+  void aValueThatCannotBeComparedIsNamedWhereverTheChunksEnd() {
+    String numbers = "url,at\n" + "a,1\n".repeat(999);
+    for (int kibibytes : new int[] {16, 17_000}) {
+      for (int more = 0; more < 16; more++) {
+        JobBuilder job =
+            reading("t.csv", numbers + "a,\n".repeat(more) + "b,2024-01-01\n")
+                .key("url")
+                .keep(Keep.max("at"))
+                .memory(Size.kibibytes(kibibytes));
+        assertThatThrownBy(() -> outputOf(job))
+            .hasMessageStartingWith(
+                "t.csv: line " + (1001 + more) + ": '2024-01-01' cannot be compared with '1'");
+      }
+    }
+    assertThatThrownBy(
+            () -> outputOf(reading("in", "{\"u\":1,\"at\":2}").key("u").keep(Keep.min("date"))))
+        .hasMessageContainingAll("'date'", "u, at");
+    assertThatThrownBy(() -> outputOf(reading("in", "a").keep(Keep.max("1"))))
+        .isInstanceOf(UsageException.class);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"AUTO", "PARTITION", "SORT"})
+  void neitherAKeysRecordsNorItsSurvivorsNeedFitTheMemory(Method method) throws IOException {
+    IntFunction<String> row = n -> "a," + n * 7919L % 200_003 + "\n";
+    JobBuilder job =
+        reading(
+            "t.csv",
+            "url,n\n" + IntStream.range(0, 200_003).mapToObj(row).collect(Collectors.joining()));
+    assertThat(
+            outputOf(
+                job.key("url")
+                    .keep(Keep.min("n"))
+                    .maxPerKey(100_000)
+                    .count(true)
+                    .method(method)
+                    .memory(Size.kibibytes(200))))
+        .isEqualTo(
+            "count,url,n\n"
+                + IntStream.range(0, 200_003)
+                    .filter(n -> n * 7919L % 200_003 < 100_000)
+                    .mapToObj(n -> "200003," + row.apply(n))
+                    .collect(Collectors.joining()));
+  }
+
+  /** Users rely on these places. They must never change. */
+  @Test
+  void aHostsShardIsFixed() throws IOException {
+    UrlOnce.run(
+        reading(
+                "in",
+                "http://example.com/a\nEXAMPLE.com:81\nhttps://example.org/\nhttps://a.example/\n/path\n")
+            .output(Output.shards(folder.resolve("out"), 1000, Compression.NONE))
+            .build());
+    assertThat(
+            Fixtures.names(folder.resolve("out")).stream()
+                .filter(name -> folder.resolve("out").resolve(name).toFile().length() > 0))
+        .containsExactly(
+            "shard-00000.txt", "shard-00462.txt", "shard-00800.txt", "shard-00867.txt");
+  }
+
+  @Test
+  void anAddedKeyStaysText() throws IOException {
+    assertThat(outputOf(reading("t.tsv", "url\tn\n@a\t1\n\"=1\"\t2\n").key("url").addKey(true)))
+        .isEqualTo("urlonce_key\turl\tn\n'@a\t@a\t1\n'\"=1\"\t\"=1\"\t2\n");
+    assertThat(outputOf(reading("t.csv", "url\n+a,b\n").key("url").addKey(true)))
+        .isEqualTo("urlonce_key,url\n\"'+a,b\",\"+a,b\"\n");
+    assertThat(
+            outputOf(
+                reading("in", "{\"u\":1}\n { }\nbroken\n").key("u").lenient(true).addKey(true)))
+        .isEqualTo("{\"urlonce_key\":\"1\",\"u\":1}\n {\"urlonce_key\":null }\nbroken\n");
+    assertThatThrownBy(
+            () -> outputOf(reading("t.csv", "urlonce_key,url\na,a\n").key("url").addKey(true)))
+        .hasMessageContaining("already");
+  }
+}
