@@ -56,6 +56,8 @@
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- To see when the reader of a pipe is gone. -->
+              <Add-Opens>java.base/sun.nio.ch</Add-Opens>
             </manifestEntries>
           </archive>
         </configuration>

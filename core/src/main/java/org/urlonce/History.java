@@ -3,6 +3,7 @@ package org.urlonce;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,15 @@ import java.util.Optional;
 public interface History {
   /** The file that makes a directory a seen store. */
   String MARKER = "urlonce-store.properties";
+
+  /**
+   * A time as lookups and exports write it: ISO 8601 in UTC, always with milliseconds, so that it
+   * sorts as text.
+   */
+  static String timeText(long epochMillis) {
+    String text = Instant.ofEpochMilli(epochMillis).toString();
+    return epochMillis % 1000 == 0 ? text.replace("Z", ".000Z") : text;
+  }
 
   /** Where it is on disk, which no input or output of the run may overlap. */
   default Optional<Path> directory() {
@@ -39,6 +49,12 @@ public interface History {
   /** Starts a range of keys, for one thread. */
   Range openRange() throws IOException;
 
+  /**
+   * A second history that starts empty, and is gone when the store is closed. A run that commits in
+   * batches notes in it what the later batches must know. It is asked only of one that remembers.
+   */
+  History notes() throws IOException;
+
   /** Whether {@link #commit} makes lasting changes, so that the output must be durable first. */
   boolean remembers();
 
@@ -48,9 +64,15 @@ public interface History {
   /** Remembers the keys of all closed ranges, all or none. */
   void commit() throws IOException;
 
-  /** Keys in rising unsigned byte order. */
+  /** Keys in rising unsigned byte order. Only one that is just looked up may come twice. */
   interface Range extends Closeable {
     /** Says whether a key is new, and if so holds it for the next commit. */
     boolean add(byte[] bytes, int from, int to) throws IOException;
+
+    /**
+     * When a key was first seen, in milliseconds since 1970, or -1 if it is new. This changes
+     * nothing.
+     */
+    long firstSeen(byte[] bytes, int from, int to) throws IOException;
   }
 }

@@ -33,6 +33,14 @@ public final class UrlOnce {
    * job's output. The job may have inputs, one key, filters and resources, and nothing else.
    */
   public static Survey survey(Job job) throws IOException {
-    return Engine.survey(job, new Disk());
+    return Engine.survey(job);
+  }
+
+  /**
+   * Writes a line for each record of a job: its URL, a tab, and when the job's store first saw it
+   * or a dash. The job must have a store's dry run as its history. A pipe is answered line by line.
+   */
+  public static void lookUp(Job job) throws IOException {
+    Engine.lookUp(job);
   }
 }

@@ -36,6 +36,17 @@ public record Writing(
     }
   }
 
+  /**
+   * Whether there is one file or stream, and no setting for how records are written, as a report
+   * needs.
+   */
+  public boolean suitsReport() {
+    return !printKey
+        && !addKey
+        && stats == null
+        && (output instanceof Output.FileOutput || output instanceof Output.StreamOutput);
+  }
+
   /** Whether the output is in another order than the input. */
   public boolean sorted() {
     return !order.equals(Order.INPUT);

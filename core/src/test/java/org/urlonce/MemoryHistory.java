@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,6 +53,11 @@ final class MemoryHistory implements History {
       private String last;
 
       @Override
+      public long firstSeen(byte[] bytes, int from, int to) {
+        return committed.contains(new String(bytes, from, to - from, ISO_8859_1)) ? 1000 : -1;
+      }
+
+      @Override
       public boolean add(byte[] bytes, int from, int to) {
         String key = new String(bytes, from, to - from, ISO_8859_1);
         assertThat(last == null || last.compareTo(key) < 0).as("keys rise").isTrue();
@@ -62,6 +68,11 @@ final class MemoryHistory implements History {
       @Override
       public void close() {}
     };
+  }
+
+  @Override
+  public History notes() {
+    return new MemoryHistory(rules, List.of());
   }
 
   @Override

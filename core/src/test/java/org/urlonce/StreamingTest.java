@@ -4,20 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.urlonce.Fixtures.outputOf;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.bytes.BulkInputStream;
 
 /** Pipes that pause, and runs that are cancelled. */
 @Timeout(60)
@@ -60,6 +69,62 @@ class StreamingTest {
     feed.close();
     assertThat(result.get().kept()).isEqualTo(2);
     assertThat(out.toString(UTF_8)).isEqualTo("a\nb\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void batchesGiveWhatOneWouldAndListsAreReadOnce(boolean intersects) throws Exception {
+    String urls = Fixtures.urls(900, 310);
+    List<String> old = Fixtures.urls(40, 40).lines().toList();
+    BiFunction<MemoryHistory, String, JobBuilder> job =
+        (history, name) -> {
+          JobBuilder builder =
+              Job.builder()
+                  .seen(history)
+                  .duplicates(folder.resolve(name))
+                  .exclude(Fixtures.text("x", urls.replaceAll(".*[^1]\n", "")));
+          return intersects
+              ? builder.intersect(Fixtures.text("i", urls.replaceAll(".*[23]\n", "")))
+              : builder;
+        };
+    MemoryHistory atOnce = new MemoryHistory(UrlRules.BYTES, old);
+    String expected =
+        outputOf(
+            job.apply(atOnce, "want")
+                .input(Input.file(Files.writeString(folder.resolve("in"), urls))));
+    MemoryHistory history = new MemoryHistory(UrlRules.BYTES, old);
+    Semaphore commits = new Semaphore(0);
+    history.beforeCommit = commits::release;
+    start(job.apply(history, "got"));
+    for (int from = 0; from < urls.length(); from += 4000) {
+      send(urls.substring(from, Math.min(urls.length(), from + 4000)));
+      commits.acquire();
+    }
+    feed.close();
+    assertThat(result.get().duplicates()).isEqualTo(590);
+    assertThat(out.toString(UTF_8)).isEqualTo(expected);
+    assertThat(folder.resolve("got")).hasSameBinaryContentAs(folder.resolve("want"));
+    assertThat(history.committed).isEqualTo(atOnce.committed);
+  }
+
+  @Test
+  void aPipeThatNeverPausesIsWrittenAsItComes() throws Exception {
+    InputStream endless =
+        new BulkInputStream() {
+          @Override
+          public int read(byte[] into, int from, int count) {
+            Arrays.fill(into, from, from + count, (byte) '\n');
+            into[from] = 'a';
+            return out.size() > 0 ? -1 : count;
+          }
+        };
+    UrlOnce.run(
+        Job.builder()
+            .input(Input.stream("pipe", endless))
+            .seen(new MemoryHistory(UrlRules.BYTES, List.of()))
+            .output(Output.stream("out", out))
+            .build());
+    assertThat(out.toString(UTF_8)).isEqualTo("a\n");
   }
 
   @Test

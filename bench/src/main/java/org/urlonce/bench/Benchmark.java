@@ -30,6 +30,7 @@ public final class Benchmark {
     SHAPES,
     SCALE,
     SMALL,
+    STORE,
     PARQUET,
     SPARK
   }
@@ -39,11 +40,12 @@ public final class Benchmark {
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job",
         "engine: the same with options, less and more memory, one thread, and a fifth of it",
-        "full: the same with other peers and inputs, and the store",
+        "full: the same with other peers and inputs",
         "sites: the same with the options that work by site, and with ranks",
         "shapes: other shares of repeats",
         "scale: a far larger input",
         "small: short keys, one key, many files, archives, --list",
+        "store: filling a store, and batches against it, with at most 64 open files",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many",
         "spark: urlonce on Spark beside Spark's own answers"
       })
@@ -96,6 +98,7 @@ public final class Benchmark {
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);
           case SMALL -> measure.small(list);
+          case STORE -> measure.store();
           case PARQUET -> measure.parquet();
           case SPARK -> measure.spark();
         }

@@ -97,6 +97,11 @@ record Entrant(
     return new Entrant(name, script, before, feeder, drain, false, once);
   }
 
+  /** It may have only 64 files open. */
+  Entrant withFewFiles() {
+    return new Entrant(name, "prlimit --nofile=64 " + script, before, feeder, drain, checked, once);
+  }
+
   Entrant onlyOnce() {
     return new Entrant(name, script, before, feeder, drain, checked, true);
   }

@@ -91,9 +91,6 @@ final class Suites {
                 .onlyOnce(),
             urlonce("urlonce, input not in the page cache", "in")
                 .after("dd if=in iflag=nocache count=0 status=none")
-                .onlyOnce(),
-            urlonce("`--seen`, into an empty store", "in --seen store")
-                .after("rm -rf store")
                 .onlyOnce());
     if (chart != null) {
       Files.writeString(chart, chartOf(results.subList(0, 5)));
@@ -103,7 +100,6 @@ final class Suites {
             + track.shell(
                 "rm in.jsonl; " + URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
             + "\n");
-    store();
   }
 
   void sites() throws IOException, InterruptedException {
@@ -237,8 +233,15 @@ final class Suites {
     track.generate("in", bytes, 0.3, false, 1);
   }
 
-  /** Against the store that the reference job has just filled. Each batch is half new. */
-  private void store() throws IOException, InterruptedException {
+  /** Against the store that the reference job fills. Each batch is half new. */
+  void store() throws IOException, InterruptedException {
+    generateReference();
+    track.race(
+        "Filling a store",
+        sort("in").onlyOnce(),
+        urlonce("`--seen`, into an empty store", "in --seen store")
+            .after("rm -rf store")
+            .withFewFiles());
     Terminal.print(
         "\nThe store, and the bytes of its keys:\n"
             + track.shell(URLONCE + "seen info store; " + URLONCE + "in -o old; wc -c < old")
@@ -250,14 +253,15 @@ final class Suites {
             + half
             + " > large; rm old");
     Entrant[] batches = {
-      urlonce("10,000 URLs", "small --seen copy").after(COPY_STORE).unchecked(),
+      urlonce("10,000 URLs", "small --seen copy").after(COPY_STORE).withFewFiles().unchecked(),
       urlonce(String.format(Locale.ROOT, "%,d URLs", 2 * half), "large --seen copy")
           .after(COPY_STORE)
+          .withFewFiles()
           .unchecked()
     };
     track.race("Batches against the store", batches);
     track.shell(
-        "for n in $(seq 100); do sed \"s/$/?batch=$n/\" small > more; "
+        "ulimit -n 64; for n in $(seq 100); do sed \"s/$/?batch=$n/\" small > more; "
             + URLONCE
             + "more --seen store > /dev/null; done");
     track.race("The same, after 100 small batches", batches);

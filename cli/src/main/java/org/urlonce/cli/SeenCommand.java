@@ -1,6 +1,7 @@
 package org.urlonce.cli;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -8,15 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.JobBuilder;
 import org.urlonce.Listener;
+import org.urlonce.Output;
+import org.urlonce.Size;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.disk.Disk;
+import org.urlonce.publish.Targets;
 import org.urlonce.store.SeenStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,21 +33,26 @@ import picocli.CommandLine.Parameters;
 /** All that the command does with a store. No other class loads the store's. */
 @Command(
     name = "seen",
-    header = "Look after a store that --seen has made.",
+    header = "Ask and look after a store that --seen has made.",
     subcommands = {
       SeenCommand.Info.class,
       SeenCommand.Verify.class,
+      SeenCommand.Lookup.class,
       SeenCommand.Export.class,
       SeenCommand.Forget.class,
-      SeenCommand.Expire.class
+      SeenCommand.Expire.class,
+      SeenCommand.Merge.class
     })
 final class SeenCommand implements Action {
+  private static final Map<String, Integer> SECONDS =
+      Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400, "w", 604_800);
 
   @Mixin HelpOptions help = new HelpOptions();
 
   @Override
   public void run() {
-    throw new UsageException("seen needs an action: info, verify, export, forget or expire");
+    throw new UsageException(
+        "seen needs an action: info, verify, lookup, export, forget, expire or merge");
   }
 
   /** Runs a job that writes only what is new to a store. */
@@ -59,7 +71,37 @@ final class SeenCommand implements Action {
     }
   }
 
-  /** An action on a store that must exist. */
+  /** The time that lies an age such as 30d before now. */
+  private static Instant ago(String option, String age) {
+    Matcher parts = Pattern.compile("(\\d{1,9})([smhdw])").matcher(age);
+    if (!parts.matches()) {
+      throw new UsageException(
+          option + " takes a number and s, m, h, d or w, such as 30d, not '" + age + "'");
+    }
+    return Instant.now()
+        .minusSeconds(SECONDS.getOrDefault(parts.group(2), 0) * Long.parseLong(parts.group(1)));
+  }
+
+  private static Listener notices() {
+    return new Progress(false, Terminal::draw);
+  }
+
+  private static SeenStore existing(Path directory) throws IOException {
+    SeenStore store = SeenStore.inspect(directory, null, notices());
+    if (!store.exists()) {
+      store.close();
+      throw new UrlOnceException(directory + ": there is no store here");
+    }
+    return store;
+  }
+
+  private static void tell(String message) {
+    if (Terminal.isAt("err")) {
+      Terminal.say(message);
+    }
+  }
+
+  /** An action on a store. */
   abstract static class OnStore implements Action {
     @Parameters(index = "0", paramLabel = "DIR", description = "The store.")
     Path directory = Path.of("");
@@ -68,21 +110,48 @@ final class SeenCommand implements Action {
 
     abstract void run(SeenStore store) throws IOException;
 
+    SeenStore open() throws IOException {
+      return existing(directory);
+    }
+
     @Override
     public void run() throws IOException {
-      try (SeenStore store =
-          SeenStore.inspect(directory, null, new Progress(false, Terminal::draw))) {
-        if (!store.exists()) {
-          throw new UrlOnceException(directory + ": there is no store here");
-        }
+      try (SeenStore store = open()) {
         run(store);
       }
     }
+  }
 
-    static void tell(String message) {
-      if (Terminal.isAt("err")) {
-        Terminal.say(message);
+  /** An action that goes through a store's keys, which takes the same memory for any number. */
+  abstract static class OnAllKeys extends OnStore {
+    private static final Size NEEDED = Size.mebibytes(256);
+
+    @Option(
+        names = {"-m", "--memory"},
+        paramLabel = "SIZE",
+        description = "Peak memory. 256M is enough for a store of any size.")
+    void setMemory(Size memory) {
+      if (memory.bytes() < NEEDED.bytes()) {
+        throw new UsageException("with a store, --memory must be at least " + NEEDED);
       }
+    }
+  }
+
+  /** An action that reads URLs. */
+  abstract static class OnUrls extends OnStore {
+    @Parameters(
+        index = "1..*",
+        paramLabel = "FILE",
+        description = "Files of URLs. None, or -, is standard input.")
+    List<Path> files = new ArrayList<>();
+
+    @Mixin InputOptions input = new InputOptions();
+    @Mixin ResourceOptions resources = new ResourceOptions();
+
+    Job job(History history, Output output) {
+      JobBuilder job = resources.applyTo(Job.builder()).seen(history);
+      input.applyTo(job, files.stream().map(Terminal::input).toList());
+      return job.output(output).build();
     }
   }
 
@@ -109,43 +178,53 @@ final class SeenCommand implements Action {
   }
 
   @Command(name = "verify", header = "Read everything, and exit with 1 if anything is damaged.")
-  static final class Verify extends OnStore {
+  static final class Verify extends OnAllKeys {
     @Override
     void run(SeenStore store) throws IOException {
       tell(directory + ": all " + store.verify() + " keys are sound");
     }
   }
 
-  @Command(name = "export", header = "Write every key, in byte order.")
-  static final class Export extends OnStore {
+  @Command(
+      name = "lookup",
+      sortOptions = false,
+      header = "Write each URL, a tab, and when it was first seen or a dash.")
+  static final class Lookup extends OnUrls {
     @Override
     void run(SeenStore store) throws IOException {
-      Terminal.write(store::export);
+      UrlOnce.lookUp(job(store.dryRun(), Terminal.output()));
+    }
+  }
+
+  @Command(name = "export", header = "Write every key, in byte order.")
+  static final class Export extends OnAllKeys {
+    @Option(names = "--times", description = "Add a tab and when it was first seen.")
+    boolean times;
+
+    @Option(
+        names = "--since",
+        paramLabel = "AGE",
+        description = "Only keys first seen in this last stretch, such as 2h.")
+    @Nullable String age;
+
+    @Override
+    void run(SeenStore store) throws IOException {
+      Instant since = age == null ? Instant.EPOCH : ago("--since", age);
+      Terminal.write(out -> store.export(out, since, times));
     }
   }
 
   @Command(name = "forget", sortOptions = false, header = "Make these URLs new again.")
-  static final class Forget extends OnStore {
-    @Parameters(
-        index = "1..*",
-        paramLabel = "FILE",
-        description = "Files of URLs. None, or -, is standard input.")
-    List<Path> files = new ArrayList<>();
-
-    @Mixin InputOptions input = new InputOptions();
-    @Mixin ResourceOptions resources = new ResourceOptions();
-
+  static final class Forget extends OnUrls {
     @Override
     void run(SeenStore store) throws IOException {
-      JobBuilder job = resources.applyTo(Job.builder()).seen(store.forgetting());
-      input.applyTo(job, files.stream().map(Terminal::input).toList());
-      UrlOnce.run(job.output(Terminal.nowhere()).build());
+      UrlOnce.run(job(store.forgetting(), Terminal.nowhere()));
       tell(directory + ": " + store.info().keys() + " keys are left");
     }
   }
 
   @Command(name = "expire", header = "Forget the keys that were first seen long ago.")
-  static final class Expire extends OnStore {
+  static final class Expire extends OnAllKeys {
     @Option(
         names = "--older-than",
         required = true,
@@ -153,21 +232,57 @@ final class SeenCommand implements Action {
         description = "Such as 30d. The units are s, m, h, d and w.")
     String age = "";
 
+    @Option(names = "--print", description = "Write the keys before they are forgotten.")
+    boolean print;
+
     @Override
     void run(SeenStore store) throws IOException {
-      Matcher parts = Pattern.compile("(\\d{1,9})([smhdw])").matcher(age);
-      if (!parts.matches()) {
-        throw new UsageException(
-            "--older-than takes a number and s, m, h, d or w, such as 30d, not '" + age + "'");
+      Instant before = ago("--older-than", age);
+      try (Targets targets = new Targets(new Disk(), /* durable= */ true, notices())) {
+        // The store flushes just before it forgets, so that is when the keys must be safe.
+        OutputStream keys =
+            new ProxyOutputStream(
+                targets.open(print ? Terminal.output() : Terminal.nowhere()).create("")) {
+              @Override
+              public void flush() throws IOException {
+                targets.prepare();
+              }
+            };
+        tell(directory + ": " + store.expire(before, keys) + " keys have expired");
       }
-      long unit =
-          Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400, "w", 604_800)
-              .getOrDefault(parts.group(2), 0);
-      tell(
-          directory
-              + ": "
-              + store.expire(Instant.now().minusSeconds(unit * Long.parseLong(parts.group(1))))
-              + " keys have expired");
+    }
+  }
+
+  @Command(name = "merge", header = "Add the keys of other stores. Of two times, the earlier wins.")
+  static final class Merge extends OnAllKeys {
+    @Parameters(
+        index = "1..*",
+        arity = "1..*",
+        paramLabel = "OTHER",
+        description = "Stores with the same key rules. They are not changed.")
+    List<Path> others = new ArrayList<>();
+
+    /** A store that does not exist yet gets the rules of the first other. */
+    @Override
+    SeenStore open() throws IOException {
+      try (SeenStore own = SeenStore.inspect(directory, null, notices());
+          SeenStore first = existing(others.get(0))) {
+        return SeenStore.inspect(directory, own.exists() ? null : first.rules(), notices());
+      }
+    }
+
+    @Override
+    void run(SeenStore store) throws IOException {
+      for (Path path : others) {
+        try (SeenStore other = existing(path)) {
+          store.checkMerge(other);
+        }
+      }
+      for (Path path : others) {
+        try (SeenStore other = existing(path)) {
+          tell(path + ": " + store.merge(other) + " keys were new");
+        }
+      }
     }
   }
 }

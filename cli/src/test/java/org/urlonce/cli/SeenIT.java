@@ -3,16 +3,23 @@ package org.urlonce.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores, used by real processes that wait for each other and are killed. */
@@ -55,6 +62,98 @@ class SeenIT {
     assertThat(shell.output("urlonce seen verify store; urlonce seen info store"))
         .contains("keys: " + rounds * batch + "\n");
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
+  }
+
+  /**
+   * A table file has two names just while RocksDB takes it in, which is the commit. So a run that
+   * leaves such a file was killed inside that.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "--seen s b -o /dev/null, 0, 300000",
+    "seen merge s other, 0, 300000",
+    "seen expire s --older-than 0s, 0, 0"
+  })
+  void aKillInsideACommitLeavesAllOfItOrNone(String command, int from, int to) throws Exception {
+    Files.write(folder.resolve("a"), urls(0, 150_000));
+    Files.write(folder.resolve("b"), urls(100_000, 300_000));
+    shell.output("urlonce --seen first a > /dev/null; urlonce --seen other b > /dev/null");
+    List<String> before = urls(0, 150_000).stream().sorted().toList();
+    List<String> after = urls(from, to).stream().sorted().toList();
+    int inside = 0;
+    for (int round = 0; round < 30 && inside < 2; round++) {
+      shell.output("rm -rf s; cp -r first s");
+      Process run = shell.start(command.split(" "));
+      while (run.isAlive() && !isCommitting()) {
+        Thread.onSpinWait();
+      }
+      LockSupport.parkNanos(inside * 300_000L);
+      run.destroyForcibly().waitFor();
+      inside += isCommitting() ? 1 : 0;
+      List<String> kept = shell.output("urlonce seen export s").lines().toList();
+      assertThat(kept.equals(before) || kept.equals(after))
+          .as("%d keys in round %d", kept.size(), round)
+          .isTrue();
+    }
+    assertThat(inside).isPositive();
+    assertThat(shell.output("urlonce " + command + "; urlonce seen export s").lines())
+        .isEqualTo(after);
+  }
+
+  @Test
+  void onlyWhatTheReaderHasTakenIsCommittedOrForgotten() throws Exception {
+    Shell.Result gone =
+        shell.run(
+            "seq 5 > in; urlonce --seen s in | (until read -t 0; do sleep 0.1; done; sleep 0.5)");
+    assertThat(gone).isEqualTo(new Shell.Result(141, "", ""));
+    assertThat(shell.output("urlonce --seen s in | (sleep 1.5; cat)")).hasLineCount(5);
+    assertThat(
+            shell
+                .run(
+                    "urlonce seen expire s --older-than 0s --print | (until read -t 0; do sleep 0.1; done)")
+                .status())
+        .isEqualTo(141);
+    assertThat(shell.output("urlonce --seen s in")).isEmpty();
+  }
+
+  @Test
+  void twoStoresDoNotShareAnOutput() throws Exception {
+    Process first = shell.start("--seen", "one", "-o", "new");
+    Shell.await(() -> Stream.of(folder.toFile().list()).anyMatch(name -> name.startsWith(".new")));
+    assertThat(shell.run("echo b | urlonce --seen two -o new").err())
+        .contains("another run is writing it");
+    first.getOutputStream().write("a\n".getBytes(UTF_8));
+    first.getOutputStream().close();
+    assertThat(first.waitFor()).isZero();
+    assertThat(shell.output("cat new; ls")).isEqualTo("a\nerr\nnew\none\n");
+  }
+
+  @Test
+  void lookupsAreAnsweredLineByLineAndSeeWhatAStreamingWriterCommits() throws Exception {
+    shell.output("echo old | urlonce --seen s > /dev/null");
+    Process writer = shell.start("--seen", "s", "-o", "/dev/stdout");
+    Process reader = shell.start("seen", "lookup", "s");
+    BufferedReader answers = reader.inputReader(UTF_8);
+    assertThat(ask(reader, "new", answers)).isEqualTo("new\t-");
+    assertThat(ask(writer, "new", writer.inputReader(UTF_8))).isEqualTo("new");
+    Shell.await(() -> ask(reader, "new", answers).endsWith("Z"));
+    writer.getOutputStream().close();
+    reader.getOutputStream().close();
+    assertThat(writer.waitFor() + reader.waitFor()).isZero();
+  }
+
+  /** The writer keeps replacing files. */
+  @Test
+  void readersWorkBesideAWriterWithFewOpenFiles() throws Exception {
+    String script =
+        """
+        ulimit -n 64
+        seq 1000000 | sed 's/.*/&&&-&-&-&/' > in; urlonce -m 256M --seen s in > /dev/null
+        for n in 1 2 3 4 5 6; do sed "s/$/$n/" in | head -n 400000 | urlonce --seen s -D d > /dev/null; done & writer=$!
+        while kill -0 $writer 2> /dev/null; do urlonce seen verify s; urlonce seen info s > /dev/null; done; wait $writer
+        urlonce seen merge copy s; urlonce seen info copy | head -1
+        """;
+    assertThat(shell.output(script)).isEqualTo("keys: 3400000\n");
   }
 
   @Test
@@ -103,6 +202,22 @@ class SeenIT {
     assertThat(shell.run("echo a > in; urlonce --seen s in > /dev/full").status()).isEqualTo(1);
     assertThat(shell.run("urlonce --seen s in -o in").err()).contains("in: is not empty");
     assertThat(shell.output("urlonce --seen s --dry-run in; ls")).isEqualTo("a\nin\n");
+  }
+
+  private boolean isCommitting() {
+    try (Stream<Path> staged = Files.list(folder.resolve("s/staging"))) {
+      return staged.anyMatch(
+          file -> Uncheck.get(() -> (int) Files.getAttribute(file, "unix:nlink") > 1));
+    } catch (IOException | UncheckedIOException notThere) {
+      return false;
+    }
+  }
+
+  private static String ask(Process command, String line, BufferedReader answers)
+      throws IOException {
+    command.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    command.getOutputStream().flush();
+    return answers.readLine();
   }
 
   private static List<String> urls(int from, int to) {

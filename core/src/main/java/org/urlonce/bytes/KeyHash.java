@@ -14,8 +14,12 @@ public interface KeyHash {
 
   /** A hash with a fresh seed: URLs are written by strangers, who must not be able to aim at it. */
   static KeyHash random() {
-    return new FoldHash(
-        ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
+    return quick(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
+  }
+
+  /** The same kind of hash from two random words. It may change between releases. */
+  static KeyHash quick(long start, long secret) {
+    return new FoldHash(start, secret);
   }
 
   /** A hash that is the same on every machine and in every release. */

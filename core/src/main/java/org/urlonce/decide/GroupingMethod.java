@@ -32,11 +32,13 @@ public final class GroupingMethod implements Deduplicator {
   private final List<Grouper> groupers;
   private final Judge judge;
   private final @Nullable History history;
+  private final @Nullable EarlierBatches earlier;
 
   /**
    * Groups with each grouper in turn. A history needs sorted keys, so with one, the last must sort.
    */
-  public GroupingMethod(Workspace work, List<Grouper> groupers) {
+  public GroupingMethod(Workspace work, List<Grouper> groupers, @Nullable EarlierBatches earlier) {
+    this.earlier = earlier;
     this.work = work;
     this.groupers = new ArrayList<>(groupers);
     this.judge = new Judge(work.job().selection());
@@ -73,6 +75,7 @@ public final class GroupingMethod implements Deduplicator {
   private final class Judging implements KeySink, Closeable {
     private final VerdictShuffle.Sender sender;
     private History.@Nullable Range range;
+    private EarlierBatches.@Nullable Range notes;
     private boolean seen;
 
     Judging(VerdictShuffle.Sender sender) {
@@ -82,10 +85,14 @@ public final class GroupingMethod implements Deduplicator {
     @Override
     public void beginRange(int number) throws IOException {
       range = history == null ? null : history.openRange();
+      notes = earlier == null ? null : earlier.new Range();
     }
 
     @Override
     public void accept(Slice key, Tally tally, Slice payload) throws IOException {
+      if (notes != null && (tally.marks & Tally.NO_KEY) == 0) {
+        notes.mark(key, tally);
+      }
       long verdict = judge.verdict(tally);
       seen =
           (tally.marks & Tally.FURTHER) != 0
@@ -106,8 +113,9 @@ public final class GroupingMethod implements Deduplicator {
 
     @Override
     public void close() throws IOException {
-      History.Range open = range;
+      Closeable[] open = {range, notes};
       range = null;
+      notes = null;
       IOUtils.close(open);
     }
   }

@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 
 /** An open file whose reads and writes are whole, and whose failures carry a name. */
@@ -29,6 +30,7 @@ public final class DiskFile extends OutputStream {
   private final FileChannel channel;
   private final UnaryOperator<IOException> explain;
   private final boolean owned;
+  private @Nullable Pipe pipe;
 
   private DiskFile(
       Disk disk, FileChannel channel, UnaryOperator<IOException> explain, boolean owned) {
@@ -127,6 +129,21 @@ public final class DiskFile extends OutputStream {
   public void sync() throws IOException {
     try {
       disk.sync(channel);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /**
+   * If this is a pipe, waits until its reader has taken all that was written, and fails if it
+   * leaves first.
+   */
+  public void awaitTaken(Runnable whenSlow) throws IOException {
+    try {
+      pipe = pipe != null || !hasReader() ? pipe : Pipe.of(channel);
+      if (pipe != null) {
+        pipe.awaitTaken(whenSlow);
+      }
     } catch (IOException e) {
       throw failure(e);
     }

@@ -99,7 +99,7 @@ public final class Agreement {
 
   /** The layout of an output with the records of all inputs so far, or a stand-in. */
   public Layout inputLayout() {
-    return requireNonNullElseGet(joined, () -> new Layout.Plain(Format.LINES));
+    return requireNonNullElseGet(joined, Layout::ofLines);
   }
 
   /** Whether all inputs are known to be plain lists, in which each line has a key. */

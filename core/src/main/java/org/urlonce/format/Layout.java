@@ -19,6 +19,11 @@ public interface Layout extends Serializable {
 
   Format format();
 
+  /** That of a plain list. */
+  static Layout ofLines() {
+    return new Plain(Format.LINES);
+  }
+
   /** What makes the text to be split, or null if the input is that text. */
   default @Nullable Extractor extractor() {
     return null;

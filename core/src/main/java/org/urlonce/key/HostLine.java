@@ -47,7 +47,8 @@ public final class HostLine {
     boolean found = hosts.find(word, host);
     // A browser would take a comma or a star for part of a name, but here it shows another syntax.
     for (int at = host.from; found && at < host.to; at++) {
-      found = Character.isLetterOrDigit(host.array[at]) || ".-_[:]".indexOf(host.array[at]) >= 0;
+      byte c = host.array[at];
+      found = (c >= 'a' && c <= 'z') || (c >= '-' && c <= ':') || c == '_' || c == '[' || c == ']';
     }
     if (found) {
       taker.accept(host);

@@ -18,6 +18,9 @@ final class FileTarget implements Target {
     this.output = output;
     this.durable = durable;
     this.file = staged.createFile(/* secret= */ Files.exists(output));
+    if (durable) {
+      staged.checkNothingIsLost();
+    }
     staged.inherit(staged.path());
   }
 

@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class StagedPath implements Closeable {
   private final Path backup;
 
   private final FileState before;
+  private final String prefix;
   private @Nullable DiskFile locked;
   private boolean replaces;
   private boolean published;
@@ -60,11 +62,17 @@ final class StagedPath implements Closeable {
     this.disk = disk;
     this.output = output;
     this.shown = shown;
-    int[] stem = String.valueOf(output.getFileName()).codePoints().limit(LONGEST_STEM).toArray();
-    String prefix = "." + new String(stem, 0, stem.length) + ".urlonce-";
-    removeStale(prefix);
+    String name = String.valueOf(output.getFileName());
+    int[] stem = name.codePoints().limit(LONGEST_STEM).toArray();
+    String rest = name.substring(name.offsetByCodePoints(0, stem.length));
+    prefix =
+        "."
+            + new String(stem, 0, stem.length)
+            + (rest.isEmpty() ? "" : Integer.toHexString(rest.hashCode()))
+            + ".urlonce-";
     path = newName(prefix);
     backup = newName(prefix);
+    removeStale();
   }
 
   Path path() {
@@ -81,6 +89,24 @@ final class StagedPath implements Closeable {
     Files.createDirectory(path);
     lock(path.resolve(LOCK), false);
     return Files.createDirectory(path.resolve("output"));
+  }
+
+  /**
+   * For an output whose URLs a store will count as seen, and so could not be made again. Of two
+   * runs that have both made their files before they ask, at least one sees the other.
+   */
+  void checkNothingIsLost() throws IOException {
+    if (before.size() > 0) {
+      throw new UrlOnceException(
+          shown
+              + ": is not empty, and the store may count its URLs as seen, so replacing it could lose them for good; name a new file");
+    }
+    for (Path other : others()) {
+      if (OWN.contains(other) || !isAbandoned(other)) {
+        throw new UrlOnceException(
+            shown + ": another run is writing it; give each run a file of its own");
+      }
+    }
   }
 
   /** Gives what was made the owner and permissions of what it replaces, if that exists. */
@@ -161,19 +187,28 @@ final class StagedPath implements Closeable {
     return locked;
   }
 
-  private void removeStale(String prefix) {
-    Pattern names = Pattern.compile(Pattern.quote(prefix) + "[0-9a-f]{16}");
-    try (DirectoryStream<Path> others =
-        Files.newDirectoryStream(
-            requireNonNull(output.getParent()),
-            entry -> names.matcher(String.valueOf(entry.getFileName())).matches())) {
-      for (Path staged : others) {
+  private void removeStale() {
+    try {
+      for (Path staged : others()) {
         if (!OWN.contains(staged) && isAbandoned(staged)) {
           remove(staged);
         }
       }
     } catch (IOException notOursToRemove) {
       // Another user's leftovers must not stop this run.
+    }
+  }
+
+  /** The staged paths that other runs have for the same output. */
+  private List<Path> others() throws IOException {
+    Pattern names = Pattern.compile(Pattern.quote(prefix) + "[0-9a-f]{16}");
+    try (Stream<Path> entries = Files.list(requireNonNull(output.getParent()))) {
+      return entries
+          .filter(
+              entry ->
+                  names.matcher(String.valueOf(entry.getFileName())).matches()
+                      && !entry.equals(path))
+          .toList();
     }
   }
 

@@ -17,6 +17,7 @@ final class StreamTarget implements Target {
   private final OutputStream stream;
   private final boolean durable;
   private final Listener listener;
+  private boolean told;
 
   private StreamTarget(OutputStream stream, boolean durable, Listener listener) {
     this.stream = stream;
@@ -67,8 +68,24 @@ final class StreamTarget implements Target {
 
   @Override
   public void prepare() throws IOException {
-    if (durable && stream instanceof DiskFile file && file.holdsData()) {
-      file.sync();
+    if (durable && stream instanceof DiskFile file) {
+      if (file.holdsData()) {
+        file.sync();
+      }
+      file.awaitTaken(this::tellOfWait);
+    }
+  }
+
+  @Override
+  public boolean isStream() {
+    return true;
+  }
+
+  private void tellOfWait() {
+    if (!told) {
+      told = true;
+      listener.notice(
+          "waiting for the reader to take the output, since the store changes only after that");
     }
   }
 

@@ -8,6 +8,11 @@ public interface Target extends Folder, Closeable {
   /** Does all that can fail, short of showing the output. A stream may be written to again. */
   void prepare() throws IOException;
 
+  /** Whether it is written in place, and so is seen as it grows. */
+  default boolean isStream() {
+    return false;
+  }
+
   /** Shows the output under its name. */
   default void commit() throws IOException {}
 

@@ -4,17 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -38,10 +34,13 @@ public final class ChunkIndex implements Closeable {
   private final Map<Origin, Integer> originNumbers = new HashMap<>();
   private final Bytes note = new Bytes();
 
-  /** Lists come before the inputs, and outlive each batch of them. */
-  private final Part lists;
+  private final Closer files = new Closer();
+  private final SpillFile notes;
+  private int chunks;
+  private long bytes;
 
-  private Part inputs;
+  /** Lists come before the inputs. */
+  private int listChunks;
 
   /** Where each stretch of list chunks with the same marks starts, and those marks. */
   private int[] markStarts = {};
@@ -88,55 +87,35 @@ public final class ChunkIndex implements Closeable {
    */
   record Entry(Origin origin, long offset, int length, int checksum, BitSet filtered) {}
 
-  private static final class Part {
-    final Closer files = new Closer();
-    final SpillFile notes;
-    int chunks;
-    long bytes;
-
-    Part(TempSpace space) {
-      notes = files.add(space.newFile());
-    }
-  }
-
   public ChunkIndex(TempSpace space) {
     this.space = space;
-    lists = new Part(space);
-    inputs = new Part(space);
+    this.notes = files.add(space.newFile());
   }
 
   public int size() {
-    return lists.chunks + inputs.chunks;
+    return chunks;
   }
 
   public int listChunks() {
-    return lists.chunks;
+    return listChunks;
   }
 
   /** The marks of the source that a chunk is from. */
   public long marksOf(int chunk) {
-    if (chunk >= lists.chunks) {
+    if (chunk >= listChunks) {
       return Source.MAIN;
     }
     int found = Arrays.binarySearch(markStarts, 0, stretches, chunk);
     return marks[found >= 0 ? found : -found - 2];
   }
 
-  /** Forgets the inputs' chunks, at the end of a batch. */
-  public void forgetInputs() throws IOException {
-    inputs.files.close();
-    inputs = new Part(space);
-    origins.subList(listOrigins(), origins.size()).clear();
-    originNumbers.keySet().retainAll(new HashSet<>(origins));
-  }
-
   @Override
   public void close() throws IOException {
-    IOUtils.close(lists.files, inputs.files);
+    files.close();
   }
 
   long bytes() {
-    return lists.bytes + inputs.bytes;
+    return bytes;
   }
 
   /** Adds a chunk after those so far. */
@@ -148,20 +127,20 @@ public final class ChunkIndex implements Closeable {
         markStarts = Arrays.copyOf(markStarts, marks.length);
       }
       marks[stretches] = source.marks();
-      markStarts[stretches++] = lists.chunks;
+      markStarts[stretches++] = listChunks;
     }
     if (originNumbers.putIfAbsent(entry.origin(), origins.size()) == null) {
       origins.add(entry.origin());
     }
-    Part part = partOf(source);
-    part.chunks++;
-    part.bytes += entry.length();
+    chunks++;
+    listChunks += source.isMain() ? 0 : 1;
+    bytes += entry.length();
     note.clear()
         .addVarLong(entry.offset())
         .addVarLong(entry.length())
         .addVarLong(Integer.toUnsignedLong(entry.checksum()))
         .add(entry.filtered().toByteArray());
-    part.notes.append(requireNonNull(originNumbers.get(entry.origin())), note);
+    notes.append(requireNonNull(originNumbers.get(entry.origin())), note);
   }
 
   /** Starts at the first of the chunks that are noted by now. */
@@ -169,18 +148,10 @@ public final class ChunkIndex implements Closeable {
     return new Cursor();
   }
 
-  private int listOrigins() {
-    return (int) origins.stream().takeWhile(origin -> !origin.source().isMain()).count();
-  }
-
-  private Part partOf(Source source) {
-    return source.isMain() ? inputs : lists;
-  }
-
   /** One thread's way to store chunks. */
   public final class Store {
     private final long memory;
-    private final Map<Part, SpillFile> files = new HashMap<>();
+    private @Nullable SpillFile file;
 
     /** A store that may hold so much in memory, beside its share of what all temporary data may. */
     public Store(long memory) {
@@ -194,8 +165,7 @@ public final class ChunkIndex implements Closeable {
 
     Entry write(Source source, Kind kind, BitSet filtered, Bytes head, Slice... rest)
         throws IOException {
-      SpillFile file =
-          files.computeIfAbsent(partOf(source), part -> part.files.add(space.newFile(memory)));
+      file = file != null ? file : files.add(space.newFile(memory));
       long offset = file.length();
       return new Entry(
           new Origin(source, kind, file), offset, file.append(0, head, rest), 0, filtered);
@@ -204,25 +174,18 @@ public final class ChunkIndex implements Closeable {
 
   /** Goes through the chunks in order. */
   final class Cursor {
-    private final Deque<FrameReader> parts = new ArrayDeque<>();
+    private final FrameReader frames = notes.read(0, notes.length(), READ_AHEAD);
     private final Slice fields = new Slice();
 
-    private Cursor() {
-      for (Part part : List.of(lists, inputs)) {
-        parts.add(part.notes.read(0, part.notes.length(), READ_AHEAD));
-      }
-    }
+    private Cursor() {}
 
     @Nullable Entry next() throws IOException {
-      while (!parts.isEmpty() && !parts.getFirst().next()) {
-        parts.removeFirst();
-      }
-      if (parts.isEmpty()) {
+      if (!frames.next()) {
         return null;
       }
-      parts.getFirst().payload(fields, new Bytes());
+      frames.payload(fields, new Bytes());
       return new Entry(
-          origins.get((int) parts.getFirst().tag()),
+          origins.get((int) frames.tag()),
           fields.takeVarLong(),
           fields.takeVarInt(),
           (int) fields.takeVarLong(),

@@ -88,12 +88,12 @@ public final class ChunkReader {
     chunker.whenIdle(action);
   }
 
-  /** From now on, a pause in a pipe ends a batch, as if the input had ended. */
-  public void stopAtPauses() {
-    chunker.stopAtPauses();
+  /** From now on, a pause in a pipe or a short time ends a batch, as if the input had ended. */
+  public void readInBatches() {
+    chunker.readInBatches();
   }
 
-  /** Goes on after a pause. Returns false at the real end of the input. */
+  /** Goes on with the next batch. Returns false at the real end of the input. */
   public boolean nextBatch() {
     return chunker.nextBatch();
   }

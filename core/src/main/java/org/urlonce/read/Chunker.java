@@ -2,6 +2,7 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.format.BadRecordException;
@@ -14,6 +15,12 @@ import org.urlonce.work.Workers;
  * cut here.
  */
 final class Chunker {
+  /**
+   * A batch from a pipe that never pauses is read for so long, so that its records are soon
+   * written.
+   */
+  private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   private final SourceReaders readers;
   private final List<Source> sources;
   private final Limits limits;
@@ -27,7 +34,8 @@ final class Chunker {
   private long bytesOfEarlierSources;
   private volatile long bytesDone;
 
-  private boolean stopsAtPause;
+  private boolean readsInBatches;
+  private long batchStart;
   private boolean batchHasRecords;
   private boolean pausing;
   private Runnable whenIdle = () -> {};
@@ -56,12 +64,12 @@ final class Chunker {
     whenIdle = action;
   }
 
-  /** From now on, a pause in a pipe ends a batch, as if the input had ended. */
-  void stopAtPauses() {
-    stopsAtPause = true;
+  /** See {@link ChunkReader#readInBatches}. */
+  void readInBatches() {
+    readsInBatches = true;
   }
 
-  /** Goes on after a pause. Returns false if the input has really ended. */
+  /** Goes on with the next batch. Returns false if the input has really ended. */
   boolean nextBatch() {
     batchHasRecords = false;
     pausing = false;
@@ -107,7 +115,13 @@ final class Chunker {
   }
 
   private void advance(Source source, boolean hadBytes, long position, boolean ended) {
+    batchStart = batchHasRecords ? batchStart : System.nanoTime();
     batchHasRecords |= source.isMain() && hadBytes;
+    // The next pipe may be slow to start, too.
+    pausing |=
+        ended
+            ? index + 1 < sources.size() && sources.get(index + 1).isPipe()
+            : source.isPipe() && System.nanoTime() - batchStart > BATCH_NANOS;
     bytesDone = bytesOfEarlierSources + position;
     chunksOfSource++;
     if (ended) {
@@ -119,7 +133,7 @@ final class Chunker {
   }
 
   private boolean batchEnded() {
-    return stopsAtPause && pausing && batchHasRecords;
+    return readsInBatches && pausing && batchHasRecords;
   }
 
   private void cut(SourceReader reader, Chunk chunk) throws IOException, BadRecordException {

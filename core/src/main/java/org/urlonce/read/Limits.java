@@ -11,8 +11,19 @@ import org.urlonce.format.BadRecordException;
  * @param keyBytes the longest key
  * @param windowBytes the memory for decoding archives
  * @param threads the most archives to decode at once; with 1, none is decoded on the side
+ * @param patience a pipe that does not fill a chunk in so many milliseconds counts as pausing
  */
-public record Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
+public record Limits(
+    int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads, int patience) {
+  public Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
+    this(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 100);
+  }
+
+  /** For a pipe whose writer waits for the answer to each line. */
+  public Limits impatient() {
+    return new Limits(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 2);
+  }
+
   /** The fault of a record at this offset that is past the limit. */
   BadRecordException tooLong(int offset, String what) {
     return new BadRecordException(

@@ -12,8 +12,6 @@ import org.urlonce.work.Workers;
  * work, a pause in a pipe can be noticed, and a wait for one can be cancelled.
  */
 final class ReadAhead implements PausingStream {
-  /** A pipe that does not fill a chunk in this time counts as pausing. */
-  private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
 
   /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
   private static final long IDLE = TimeUnit.MILLISECONDS.toNanos(700);
@@ -22,6 +20,7 @@ final class ReadAhead implements PausingStream {
 
   private final byte[] ring;
   private final boolean mayPause;
+  private final long patience;
   private final Thread thread;
 
   private long produced;
@@ -34,7 +33,9 @@ final class ReadAhead implements PausingStream {
   private boolean ended;
   private @Nullable Throwable failure;
 
-  ReadAhead(PausingStream stream, int ringBytes, boolean mayPause) {
+  /** Reads ahead. A stream that may pause counts as doing so after so many milliseconds. */
+  ReadAhead(PausingStream stream, int ringBytes, boolean mayPause, int patience) {
+    this.patience = TimeUnit.MILLISECONDS.toNanos(patience);
     this.ring = Heap.bytes(ringBytes);
     this.mayPause = mayPause;
     this.thread = new Thread(() -> produce(stream), "urlonce-reader");
@@ -44,7 +45,7 @@ final class ReadAhead implements PausingStream {
 
   @Override
   public synchronized void startClock() {
-    deadline = System.nanoTime() + PATIENCE;
+    deadline = System.nanoTime() + patience;
   }
 
   @Override

@@ -22,10 +22,15 @@ final class SourceReader implements Closeable {
   private byte lastByte = '\n';
 
   /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
-  SourceReader(Source source, long windowLimit, int ringBytes) {
+  SourceReader(Source source, long windowLimit, int ringBytes, int patience) {
     this.source = source;
     this.text = new TextStream(source, windowLimit);
-    this.stream = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe()) : text;
+    this.stream = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe(), patience) : text;
+  }
+
+  /** The same for a file, which never pauses. */
+  SourceReader(Source source, long windowLimit, int ringBytes) {
+    this(source, windowLimit, ringBytes, 0);
   }
 
   Source source() {
@@ -89,7 +94,7 @@ final class SourceReader implements Closeable {
   void extract(Limits limits) throws IOException {
     PausingStream lines =
         new ExtractedPipe(source, putBack.toArray(), stream, limits.windowBytes());
-    stream = new ReadAhead(lines, limits.ringBytes(), true);
+    stream = new ReadAhead(lines, limits.ringBytes(), true, limits.patience());
     putBack.clear();
     drained = false;
     lastByte = '\n';

@@ -70,7 +70,7 @@ public final class SourceReaders implements Closeable {
   SourceReader pipe(Source source) throws IOException {
     if (pipe == null || !pipe.source().equals(source)) {
       close();
-      pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes());
+      pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes(), limits.patience());
     }
     return pipe;
   }

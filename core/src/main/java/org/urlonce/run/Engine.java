@@ -2,36 +2,25 @@ package org.urlonce.run;
 
 import java.io.IOException;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Job;
-import org.urlonce.Output;
 import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.decide.Workspace;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
-import org.urlonce.read.Catalog;
 import org.urlonce.read.Limits;
 import org.urlonce.survey.Surveyor;
 import org.urlonce.work.Closer;
+import org.urlonce.write.Lookups;
+import org.urlonce.write.OrderedWriter;
 
 /** One run of a job on this machine: check, work, commit. */
 public final class Engine {
-  private final Job job;
-
-  private final Disk disk;
-
-  private final @Nullable History history;
-  private final long started = System.nanoTime();
-
-  private Engine(Job job, Disk disk) {
-    this.job = job;
-    this.disk = disk;
-    this.history = job.selection().history();
-  }
+  private Engine() {}
 
   /** Runs a job. Tests bring a disk that fails, or a hash that is no good. */
   public static Totals run(Job job, Disk disk, Supplier<KeyHash> hashes) throws IOException {
@@ -43,46 +32,61 @@ public final class Engine {
    */
   public static Totals run(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
       throws IOException {
+    long started = System.nanoTime();
     Planner planner = new Planner(job);
     try (Closer closer = new Closer()) {
-      Engine engine = new Engine(job, disk);
-      return engine.run(
-          planner, new Setup(job, job.meansUrls(), limits, disk, hashes, closer), closer);
+      Setup setup = new Setup(job, job.meansUrls(), limits, disk, hashes, closer);
+      Outputs.Writers writers = closer.add(setup.writers());
+      Stages stages = new Stages(planner, setup, writers);
+      stages.run();
+      writers.finish(setup.endReading());
+      IOUtils.close(writers, setup.scratch);
+      Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
+      setup.outputs.writeStats(totals);
+      commit(setup.targets, job.selection().history());
+      return totals;
     }
   }
 
   /** Surveys a job's inputs, and writes the result as JSON to its output. */
-  public static Survey survey(Job job, Disk disk) throws IOException {
+  public static Survey survey(Job job) throws IOException {
     Surveyor.check(job);
     try (Closer closer = new Closer()) {
-      Setup setup = new Setup(job, true, MemoryPlan.limitsOf(job), disk, KeyHash::random, closer);
-      if (job.writing().output() instanceof Output.FileOutput file) {
-        Overlaps.checkIsNone(file.path(), "the report", setup.sources.all());
-      }
+      Setup setup =
+          new Setup(job, true, MemoryPlan.limitsOf(job), new Disk(), KeyHash::random, closer);
+      setup.checkReplacesNoInput();
       Survey survey = new Surveyor(setup.work).run();
       setup.endReading();
       setup.outputs.writeReport(survey.toJson());
-      new Engine(job, disk).commit(setup.targets);
+      commit(setup.targets, null);
       return survey;
     }
   }
 
-  private Totals run(Planner planner, Setup setup, Closer closer) throws IOException {
-    Outputs outputs = setup.outputs;
-    Outputs.Writers writers =
-        closer.add(outputs.writers(setup.catalog.agreement(), setup.sources.inputs(), setup.work));
-    Stages stages = work(planner, setup.catalog, setup.sources, setup.work, outputs, writers);
-    writers.finish(setup.endReading());
-    writers.close();
-    setup.scratch.close();
-    Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
-    outputs.writeStats(totals);
-    commit(setup.targets);
-    return totals;
+  /** Writes each URL of a job's inputs with the time at which its history first saw it. */
+  public static void lookUp(Job job) throws IOException {
+    History history = Lookups.historyOf(job);
+    try (Closer closer = new Closer()) {
+      Setup setup =
+          new Setup(
+              job,
+              job.meansUrls(),
+              MemoryPlan.limitsOf(job).impatient(),
+              new Disk(),
+              KeyHash::random,
+              closer);
+      setup.checkReplacesNoInput();
+      OrderedWriter output = closer.add(setup.outputs.lines(setup.work.budget().threads()));
+      setup.work.reader().stream(
+          () -> true, Lookups.to(output, history, setup.work.reader().limits()));
+      setup.endReading();
+      output.finish();
+      commit(setup.targets, null);
+    }
   }
 
   /** The output comes first, so that a crash in between repeats URLs and does not lose them. */
-  private void commit(Targets targets) throws IOException {
+  private static void commit(Targets targets, @Nullable History history) throws IOException {
     targets.prepare();
     if (history != null) {
       history.prepare();
@@ -96,48 +100,5 @@ public final class Engine {
       throw new UrlOnceException(
           e.getMessage() + "; the output is whole, but its URLs may come again", e);
     }
-  }
-
-  /**
-   * Runs the stages once, or with a history and a stream for output, up to each pause in a pipe.
-   */
-  private Stages work(
-      Planner planner,
-      Catalog catalog,
-      Sources sources,
-      Workspace work,
-      Outputs outputs,
-      Outputs.Writers writers)
-      throws IOException {
-    boolean toStream = job.writing().output() instanceof Output.StreamOutput;
-    boolean commitsAtPauses =
-        history != null && history.remembers() && toStream && planner.worksInBatches();
-    WaitNotice notice =
-        new WaitNotice(
-            job.listener(),
-            toStream && !commitsAtPauses && (history == null || !history.forgets()));
-    work.reader().whenIdle(notice::idle);
-    Stages stages =
-        new Stages(
-            planner,
-            catalog,
-            sources.all(),
-            work,
-            writers,
-            notice,
-            outputs.copiesAny(catalog.agreement().inputLayout()));
-    if (history != null) {
-      history.begin();
-    }
-    if (commitsAtPauses) {
-      work.reader().stopAtPauses();
-    }
-    stages.run();
-    while (history != null && commitsAtPauses && work.reader().nextBatch()) {
-      outputs.sync();
-      history.commit();
-      stages.run();
-    }
-    return stages;
   }
 }

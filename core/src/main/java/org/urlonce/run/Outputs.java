@@ -143,6 +143,18 @@ final class Outputs {
     return new Writers(renderer, text, records, dropped);
   }
 
+  /** For lines of a report in place of the records. */
+  OrderedWriter lines(int threads) {
+    Renderer noHeader = Renderer.of(job, true, Layout::ofLines);
+    return new OrderedWriter(
+        kept, Router.single(job.writing().output().compression(), noHeader), threads);
+  }
+
+  /** Whether each record reaches its reader as soon as it is written. */
+  boolean streams() {
+    return kept.isStream() && job.writing().output().compression() == Compression.NONE;
+  }
+
   /** Makes the records so far durable, if the job needs that. */
   void sync() throws IOException {
     kept.prepare();

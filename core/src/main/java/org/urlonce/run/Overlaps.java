@@ -15,7 +15,6 @@ import org.urlonce.History;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.Output;
-import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.Writing;
 import org.urlonce.read.FileSource;
@@ -46,21 +45,11 @@ final class Overlaps {
       }
     }
     History history = job.selection().history();
-    if (history == null) {
-      return;
-    }
-    if (history.directory().isPresent()) {
+    if (history != null && history.directory().isPresent()) {
       keepApart(
           real(history.directory().get()),
           inputs,
           Stream.concat(reports(job).stream(), writing.output().place().stream()).toList());
-    }
-    if (writing.output() instanceof Output.FileOutput file
-        && Files.isRegularFile(file.path())
-        && Files.size(file.path()) > 0) {
-      throw new UrlOnceException(
-          file.path()
-              + ": is not empty, and the store may count its URLs as seen, so replacing it could lose them for good; name a new file");
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Job;
 import org.urlonce.Method;
 import org.urlonce.Order;
@@ -16,11 +17,13 @@ import org.urlonce.bytes.KeyTable;
 import org.urlonce.decide.BitmapMethod;
 import org.urlonce.decide.CountingMethod;
 import org.urlonce.decide.Deduplicator;
+import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.GroupingMethod;
 import org.urlonce.decide.MemoryMethod;
 import org.urlonce.decide.Need;
 import org.urlonce.decide.SieveMethod;
 import org.urlonce.decide.Workspace;
+import org.urlonce.group.Grouper;
 import org.urlonce.group.Partitioner;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
@@ -200,19 +203,21 @@ final class Planner {
     return phases;
   }
 
-  Deduplicator start(Way way, Workspace work) {
+  Deduplicator start(Way way, Workspace work, @Nullable EarlierBatches earlier) {
     return switch (way) {
       case MEMORY -> new MemoryMethod(work);
       case COUNTING -> new CountingMethod(work);
       case SIEVE -> new SieveMethod(work);
-      case PARTITION -> partition(work);
-      case SORT -> new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)));
+      case PARTITION -> new GroupingMethod(work, partitioners(work), earlier);
+      case SORT ->
+          new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)), earlier);
       case RANKING ->
           new GroupingMethod(
               work,
               List.of(
                   new Ranker(
-                      work.space(), work.budget(), job.selection(), fanIn(), job.listener())));
+                      work.space(), work.budget(), job.selection(), fanIn(), job.listener())),
+              earlier);
       case BITMAP -> BitmapMethod.of(work);
     };
   }
@@ -249,15 +254,13 @@ final class Planner {
             < CountingMethod.capacity(work.budget());
   }
 
-  private Deduplicator partition(Workspace work) {
+  private List<Grouper> partitioners(Workspace work) {
     Partitioner partitioner =
         new Partitioner(
             work.space(), work.budget(), job.selection().keep(), work.hashes(), job.listener());
-    return new GroupingMethod(
-        work,
-        needs.contains(Need.HISTORY)
-            ? List.of(partitioner, sorter(work.space(), work.budget().share(0.3), false))
-            : List.of(partitioner));
+    return needs.contains(Need.HISTORY)
+        ? List.of(partitioner, sorter(work.space(), work.budget().share(0.3), false))
+        : List.of(partitioner);
   }
 
   private Way named() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.function.Supplier;
 import org.urlonce.History;
 import org.urlonce.Job;
+import org.urlonce.Output;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.decide.Workspace;
@@ -77,6 +78,17 @@ final class Setup {
     work =
         new Workspace(
             job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
+  }
+
+  Outputs.Writers writers() {
+    return outputs.writers(catalog.agreement(), sources.inputs(), work);
+  }
+
+  /** For a job whose output is a report about its inputs. */
+  void checkReplacesNoInput() throws IOException {
+    if (work.job().writing().output() instanceof Output.FileOutput file) {
+      Overlaps.checkIsNone(file.path(), "the report", sources.all());
+    }
   }
 
   /** Makes the checks that need all records, and returns what is free for the rest of the run. */

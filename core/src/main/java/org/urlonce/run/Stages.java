@@ -5,15 +5,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.Totals;
 import org.urlonce.decide.Backlog;
 import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.Delivery;
+import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
 import org.urlonce.format.Columns;
-import org.urlonce.read.Catalog;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ReadStats;
@@ -28,51 +30,72 @@ import org.urlonce.write.SortedWriter;
 final class Stages {
   private final Job job;
   private final Planner planner;
+  private final Outputs outputs;
+  private final Outputs.Writers writers;
   private final Workspace work;
   private final List<Planner.Way> ways;
-  private final Outputs.Writers writers;
-  private final ChunkIndex chunks;
-  private final Counts counts = new Counts();
-  private final WaitNotice notice;
   private final boolean copies;
+  private final @Nullable History history;
+  private final boolean commitsInBatches;
+  private final WaitNotice notice;
+  private final Counts counts = new Counts();
+  private @Nullable EarlierBatches earlier;
   private Planner.Way way = Planner.Way.SORT;
   private long estimatedLoss;
 
   /**
-   * Stages whose method has all of the workspace's memory, or half if the output is sorted
-   * afterwards.
+   * Stages whose method has all of the memory for work, or half if the output is sorted afterwards.
    */
-  Stages(
-      Planner planner,
-      Catalog catalog,
-      List<Source> sources,
-      Workspace whole,
-      Outputs.Writers writers,
-      WaitNotice notice,
-      boolean copies)
-      throws IOException {
-    this.copies = copies;
+  Stages(Planner planner, Setup setup, Outputs.Writers writers) throws IOException {
+    Workspace whole = setup.work;
     this.job = whole.job();
     this.planner = planner;
+    this.outputs = setup.outputs;
+    this.writers = writers;
     Budget budget =
         whole.budget().share(job.writing().sorted() && !planner.oneSortDoesAll() ? 0.5 : 1);
     this.work =
         new Workspace(
             job, whole.reader(), whole.space(), budget, whole.hashes(), whole.expectedBytes());
-    this.ways = planner.oneSortDoesAll() ? List.of() : planner.ways(catalog, sources, work);
-    this.writers = writers;
-    this.chunks = new ChunkIndex(work.space());
-    this.notice = notice;
+    this.ways =
+        planner.oneSortDoesAll()
+            ? List.of()
+            : planner.ways(setup.catalog, setup.sources.all(), work);
+    this.copies = outputs.copiesAny(setup.catalog.agreement().inputLayout());
+    this.history = job.selection().history();
+    this.commitsInBatches =
+        history != null
+            && history.remembers()
+            && outputs.streams()
+            && planner.worksInBatches()
+            && setup.sources.inputs().stream().anyMatch(Source::isPipe);
+    this.notice =
+        new WaitNotice(
+            job.listener(),
+            outputs.streams() && !commitsInBatches && (history == null || !history.forgets()));
   }
 
-  /** Does the work for all chunks up to the end of the input, or of a batch. */
+  /**
+   * Does the work. From a pipe to a stream, a history is committed after each batch but the last.
+   */
   void run() throws IOException {
-    if (job.writing().sorted()) {
-      sort();
-    } else {
-      decide(writers.kept());
+    work.reader().whenIdle(notice::idle);
+    if (history != null) {
+      history.begin();
+      if (commitsInBatches) {
+        earlier = EarlierBatches.of(job, history);
+        work.reader().readInBatches();
+      }
     }
-    chunks.forgetInputs();
+    runBatch();
+    while (history != null && commitsInBatches && work.reader().nextBatch()) {
+      outputs.sync();
+      history.commit();
+      if (earlier != null) {
+        earlier.endBatch();
+      }
+      runBatch();
+    }
   }
 
   Totals totals(long readBytes, double seconds) {
@@ -90,10 +113,18 @@ final class Stages {
         seconds);
   }
 
+  private void runBatch() throws IOException {
+    if (job.writing().sorted()) {
+      sort();
+    } else {
+      decide(writers.kept());
+    }
+  }
+
   private void sort() throws IOException {
     boolean fused = planner.oneSortDoesAll();
     try (Sorter sorter = planner.sorter(work.space(), work.budget(), job.writing().reverse())) {
-      // Each method counts its positions from 0, and records with no key are sorted by theirs.
+      // Each method counts its positions from 0, and some records are sorted by theirs.
       AtomicLong passes = new AtomicLong();
       Delivery feeding =
           () -> {
@@ -122,9 +153,11 @@ final class Stages {
     if (writers.duplicates() != null) {
       all = all.and(writers.duplicates());
     }
-    Optional<Backlog> backlog = Optional.of(new Backlog(chunks, 0));
-    for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
-      backlog = attempt(next.next(), backlog.get(), all);
+    try (ChunkIndex chunks = new ChunkIndex(work.space())) {
+      Optional<Backlog> backlog = Optional.of(new Backlog(chunks, 0));
+      for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
+        backlog = attempt(next.next(), backlog.get(), all);
+      }
     }
   }
 
@@ -132,7 +165,7 @@ final class Stages {
   private Optional<Backlog> attempt(Planner.Way next, Backlog backlog, Delivery delivery)
       throws IOException {
     begin(next);
-    Deduplicator method = planner.start(next, work);
+    Deduplicator method = planner.start(next, work, earlier);
     Optional<Backlog> left = method.run(backlog, delivery);
     estimatedLoss = method.estimatedLoss();
     return left;

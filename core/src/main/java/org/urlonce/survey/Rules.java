@@ -2,6 +2,7 @@ package org.urlonce.survey;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.urlonce.Ignore;
 import org.urlonce.UrlRules;
@@ -24,13 +25,24 @@ final class Rules {
 
   private final UrlKeys all = new UrlKeys(UrlRules.NORMALIZE.ignoring(Ignore.values()));
 
+  private final int[] parts =
+      IntStream.concat(IntStream.of(-1), Arrays.stream(Ignore.values()).mapToInt(UrlKeys::partsOf))
+          .toArray();
   private final Slice url = new Slice();
   private final Slice key = new Slice();
+  private final Slice page = new Slice();
   private boolean isParsed;
+  private int changedParts;
 
   /** Goes on to another URL. */
   void start(Slice next) {
     isParsed = each[0].parse(url.set(next));
+    if (isParsed) {
+      changedParts = all.keyOfLast(each[0], page);
+    } else {
+      all.rewrite(page.set(url));
+      changedParts = -1;
+    }
   }
 
   /** Whether it is a URL or a path, and not just any text. */
@@ -38,21 +50,24 @@ final class Rules {
     return isParsed;
   }
 
-  /** Its key under the rule with this index in {@link #NAMES}, until the next call. */
-  Slice key(int rule) {
-    return keyBy(each[rule]);
-  }
-
-  /** What all its variants have in common, until the next call. */
+  /** What all its variants have in common. */
   Slice page() {
-    return keyBy(all);
+    return page;
   }
 
-  private Slice keyBy(UrlKeys rules) {
+  /**
+   * False if the rule with this index in {@link #NAMES} surely gives the key that the first does.
+   */
+  boolean mayChange(int rule) {
+    return (changedParts & parts[rule]) != 0;
+  }
+
+  /** Its key under a rule, until the next call. */
+  Slice key(int rule) {
     if (isParsed) {
-      rules.keyOfLast(each[0], key);
+      each[rule].keyOfLast(each[0], key);
     } else {
-      rules.rewrite(key.set(url));
+      each[rule].rewrite(key.set(url));
     }
     return key;
   }

@@ -1,8 +1,10 @@
 package org.urlonce.survey;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -13,16 +15,14 @@ import org.urlonce.work.Budget;
 
 /** Counters of distinct keys: with no rule, under each rule, and for the commonest parameters. */
 final class Sketches {
-  /** Their standard error is 0.3%. A difference of two that is below this share may be chance. */
-  static final double KEY_NOISE = 0.01;
-
-  private static final int KEY_BITS = 16;
+  /** A difference of two that is below this share may be chance. */
+  static final double KEY_NOISE = 0.012;
 
   /** The same for those of a parameter, whose standard error is 0.6%. */
   private static final double PARAM_NOISE = 0.025;
 
   private static final int PARAM_BITS = 14;
-  private static final int MOST_PARAMS = 256;
+  private static final int MOST_PARAMS = 128;
 
   /** Names that are random numbers must not use the counters up, so a name must come so often. */
   private static final int LEAST_SIGHTINGS = 16;
@@ -30,12 +30,15 @@ final class Sketches {
   private static final int NAME_TABLE_BYTES = 256 << 10;
   private static final int LONGEST_NAME = 200;
 
-  private final UltraLogLog[] keys =
-      Stream.generate(() -> UltraLogLog.create(KEY_BITS))
+  private final DistinctCounter[] keys =
+      Stream.generate(DistinctCounter::new)
           .limit(Rules.NAMES.size() + 1L)
-          .toArray(UltraLogLog[]::new);
+          .toArray(DistinctCounter[]::new);
   private final int mostParams;
-  private final Map<String, Param> params = new LinkedHashMap<>();
+
+  /** Those of other sketches that were added to this. */
+  private final Map<String, Param> params = new HashMap<>();
+
   private final List<Param> numbered = new ArrayList<>();
 
   /** For each name, how often it has come, or with its bits flipped, the number of its counters. */
@@ -47,9 +50,19 @@ final class Sketches {
   private long normalHash;
 
   /** The distinct URLs that have a parameter, and what they are without it. */
-  record Param(UltraLogLog with, UltraLogLog without) {
-    Param() {
-      this(UltraLogLog.create(PARAM_BITS), UltraLogLog.create(PARAM_BITS));
+  static final class Param {
+    private final byte[] name;
+    private final UltraLogLog with = UltraLogLog.create(PARAM_BITS);
+    private final UltraLogLog without = UltraLogLog.create(PARAM_BITS);
+
+    private Param(byte[] name) {
+      this.name = name;
+    }
+
+    private Param addAll(Param other) {
+      with.add(other.with);
+      without.add(other.without);
+      return this;
     }
 
     /**
@@ -74,12 +87,13 @@ final class Sketches {
    * are.
    */
   @SuppressWarnings("ReferenceEquality")
-  void add(long hash, Rules rules) {
+  void add(Slice url, long hash, Rules rules) {
+    normal.set(rules.key(0));
+    normalHash = normal.array == url.array ? hash : Surveyor.HASH.of(normal);
     keys[0].add(hash);
-    normalHash = Surveyor.HASH.of(normal.set(rules.key(0)));
     keys[1].add(normalHash);
-    for (int rule = 1; rule < Rules.NAMES.size(); rule++) {
-      Slice key = rules.key(rule);
+    for (int rule = 1; rule < keys.length - 1; rule++) {
+      Slice key = rules.mayChange(rule) ? rules.key(rule) : normal;
       keys[rule + 1].add(
           key.array == normal.array && key.to == normal.to ? normalHash : Surveyor.HASH.of(key));
     }
@@ -90,17 +104,15 @@ final class Sketches {
 
   synchronized void addAll(Sketches other) {
     for (int i = 0; i < keys.length; i++) {
-      keys[i].add(other.keys[i]);
+      keys[i].addAll(other.keys[i]);
     }
-    other.params.forEach(
-        (name, param) ->
-            params.merge(
-                name, param, (a, b) -> new Param(a.with.add(b.with), a.without.add(b.without))));
+    other.numbered.forEach(
+        param -> params.merge(new String(param.name, UTF_8), param, Param::addAll));
   }
 
   /** The distinct keys with no rule for 0, and else under the rule with one less as its index. */
   long distinct(int index) {
-    return Math.round(keys[index].getDistinctCountEstimate());
+    return keys[index].estimate();
   }
 
   void forEachParam(BiConsumer<String, Param> visitor) {
@@ -112,9 +124,9 @@ final class Sketches {
       return;
     }
     long state = sighted(name);
-    if (state >= LEAST_SIGHTINGS && numbered.size() < mostParams) {
+    if (state == LEAST_SIGHTINGS && numbered.size() < mostParams) {
       state = ~numbered.size();
-      numbered.add(params.computeIfAbsent(name.toString(), unused -> new Param()));
+      numbered.add(new Param(name.toArray()));
     }
     names.setValue(0, state);
     if (state < 0) {
@@ -133,10 +145,13 @@ final class Sketches {
       return names.value(0) < 0 ? names.value(0) : names.value(0) + 1;
     } else if (names.bytes() > NAME_TABLE_BYTES) {
       names.clear();
+      for (int number = 0; number < numbered.size(); number++) {
+        sighted(Slice.of(numbered.get(number).name));
+        names.setValue(0, ~number);
+      }
       return sighted(name);
     }
     names.add(hash, name);
-    int known = numbered.indexOf(params.get(name.toString()));
-    return known >= 0 ? ~known : 1;
+    return 1;
   }
 }

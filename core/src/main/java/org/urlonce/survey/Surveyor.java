@@ -10,10 +10,8 @@ import java.util.TreeSet;
 import org.urlonce.Job;
 import org.urlonce.Keep;
 import org.urlonce.Method;
-import org.urlonce.Output;
 import org.urlonce.Survey;
 import org.urlonce.UsageException;
-import org.urlonce.Writing;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Need;
@@ -41,7 +39,7 @@ public final class Surveyor {
   private static final long MOST_SAMPLE_BYTES = 48 << 20;
 
   /** The same in every run, so that the same estimates come out. */
-  static final KeyHash HASH = KeyHash.seeded(0);
+  static final KeyHash HASH = KeyHash.quick(0x243F6A8885A308D3L, 0x13198A2E03707345L);
 
   private static final Comparator<Survey.Host> LARGEST_FIRST =
       Comparator.comparingLong(Survey.Host::records).reversed().thenComparing(Survey.Host::host);
@@ -58,16 +56,10 @@ public final class Surveyor {
 
   /** Refuses the settings that would mean nothing here. */
   public static void check(Job job) {
-    Writing writing = job.writing();
-    boolean writesRecords =
-        writing.printKey()
-            || writing.addKey()
-            || writing.stats() != null
-            || (writing.output().place().isPresent()
-                && !(writing.output() instanceof Output.FileOutput));
+
     if (job.parsing().keys().size() > 1) {
       throw new UsageException("a survey is of URLs, so it takes one --key");
-    } else if (writesRecords
+    } else if (!job.writing().suitsReport()
         || !Need.of(job).isEmpty()
         || job.parsing().rules().normalize()
         || job.sites().by() != null
@@ -186,7 +178,7 @@ public final class Surveyor {
       if (recent[slot] != hash) {
         recent[slot] = hash;
         rules.start(url);
-        own.add(hash, rules);
+        own.add(url, hash, rules);
         sample.add(HASH.of(rules.page()), hash, url);
       }
     }

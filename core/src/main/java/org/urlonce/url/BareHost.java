@@ -1,40 +1,91 @@
 package org.urlonce.url;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.urlonce.bytes.Slice;
 
 /** Tells a URL with no scheme from a file's name, a number or a word. */
 final class BareHost {
-  /** A name that DNS allows, with a port and two slashes. */
-  private static final int LONGEST = 264;
-
   /** None of these is a top-level domain. */
-  private static final String FILE_ENDINGS =
-      "html?|shtml|php|aspx?|jsp|cgi|pdf|png|jpe?g|gif|svg|webp|ico|css|js|json|xml|txt|csv";
+  private static final Set<Long> FILE_ENDINGS =
+      Stream.of(
+              "htm html shtml php asp aspx jsp cgi pdf png jpg jpeg gif svg webp ico css js json xml txt csv"
+                  .split(" "))
+          .map(ending -> letters(ending.getBytes(US_ASCII), 0, ending.length()))
+          .collect(Collectors.toSet());
 
-  private static final Pattern HOST =
+  private static final Pattern OTHER_HOST =
       Pattern.compile(
-          "(?i)(?://)?(?:(?:[\\w\\x80-\\xFF-]++\\.(?=[^:/]))++(?!(?:"
-              + FILE_ENDINGS
-              + ")\\.?(?::|$))(?:[a-z\\x80-\\xFF]{2,}+|xn--[a-z0-9-]++)\\.?"
-              + "|\\d{1,3}(?:\\.\\d{1,3}){3}|\\[[0-9a-f:.]++]|localhost)(?::\\d{1,5})?");
+          "(?i)\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]++]|localhost|([\\w-]++\\.)+xn--[a-z0-9-]++\\.?");
+
+  /** A name that DNS allows. */
+  private static final int LONGEST = 254;
 
   private BareHost() {}
 
-  /** Whether a text starts with a host name or an address, maybe after two slashes. */
+  /**
+   * Whether a text starts with a host name or an address, maybe after two slashes and before a
+   * port.
+   */
   static boolean starts(Slice text) {
-    int end =
+    byte[] bytes = text.array;
+    int start =
         text.from
-            + (text.length() > 2 && text.array[text.from] == '/' && text.array[text.from + 1] == '/'
-                ? 2
-                : 0);
-    while (end < text.to && "/\\?#".indexOf(text.array[end]) < 0) {
+            + (text.length() > 2 && bytes[text.from] == '/' && bytes[text.from + 1] == '/' ? 2 : 0);
+    int end = start;
+    while (end < text.to && !UrlParser.endsAuthority(bytes[end])) {
       end++;
     }
-    return end > text.from
-        && end - text.from <= LONGEST
-        && HOST.matcher(new String(text.array, text.from, end - text.from, ISO_8859_1)).matches();
+    int port = end;
+    while (port > start && bytes[port - 1] >= '0' && bytes[port - 1] <= '9') {
+      port--;
+    }
+    end = port < end && port > start && bytes[port - 1] == ':' ? port - 1 : end;
+    return end > start
+        && end - start <= LONGEST
+        && (isName(bytes, start, end)
+            || OTHER_HOST.matcher(new String(bytes, start, end - start, ISO_8859_1)).matches());
+  }
+
+  /** Two labels or more, of which the last is two letters or more. */
+  private static boolean isName(byte[] bytes, int from, int to) {
+    to -= bytes[to - 1] == '.' ? 1 : 0;
+    int label = from;
+    for (int at = from; at < to; at++) {
+      if (bytes[at] == '.' && at > label) {
+        label = at + 1;
+      } else if (!isLetter(bytes[at])
+          && (bytes[at] < '0' || bytes[at] > '9')
+          && bytes[at] != '-'
+          && bytes[at] != '_') {
+        return false;
+      }
+    }
+    int letters = label;
+    while (letters < to && isLetter(bytes[letters])) {
+      letters++;
+    }
+    return label > from
+        && letters == to
+        && to - label >= 2
+        && !FILE_ENDINGS.contains(letters(bytes, label, to));
+  }
+
+  private static boolean isLetter(byte c) {
+    return c < 0 || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+  }
+
+  /** The last eight letters in lower case, as one word. */
+  private static long letters(byte[] bytes, int from, int to) {
+    long word = 0;
+    for (int at = from; at < to; at++) {
+      word = word << Byte.SIZE | (bytes[at] & 0xFF) | 0x20;
+    }
+    return word;
   }
 }

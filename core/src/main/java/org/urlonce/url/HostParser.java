@@ -1,10 +1,12 @@
 package org.urlonce.url;
 
+import java.util.BitSet;
 import org.urlonce.bytes.Bytes;
 
 /** The URL Standard's host parser. */
 final class HostParser {
-  private static final String FORBIDDEN = "#%/:<>?@[\\]^|";
+  private static final BitSet FORBIDDEN =
+      "#%/:<>?@[\\]^|".chars().collect(BitSet::new, BitSet::set, BitSet::or);
 
   private final Bytes domain = new Bytes();
 
@@ -18,10 +20,10 @@ final class HostParser {
     }
     byte[] ascii = domain.array();
     for (int at = 0; at < domain.length(); at++) {
-      if (ascii[at] <= ' ' || ascii[at] == 0x7F || FORBIDDEN.indexOf(ascii[at]) >= 0) {
+      if (ascii[at] <= ' ' || ascii[at] == 0x7F || FORBIDDEN.get(ascii[at])) {
         return false;
       }
-      ascii[at] = (byte) Character.toLowerCase(ascii[at]);
+      ascii[at] = (byte) (ascii[at] >= 'A' && ascii[at] <= 'Z' ? ascii[at] | 0x20 : ascii[at]);
     }
     if (Ipv4.endsInNumber(ascii, domain.length())) {
       return Ipv4.parse(ascii, domain.length(), out);

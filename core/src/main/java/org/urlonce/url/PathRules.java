@@ -2,9 +2,7 @@ package org.urlonce.url;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.urlonce.Ignore;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -14,12 +12,33 @@ import org.urlonce.bytes.Words;
 final class PathRules {
   private static final byte[] SESSION = ";jsessionid=".getBytes(US_ASCII);
   private static final byte[] DEFAULT_PAGE = "/default.aspx".getBytes(US_ASCII);
-  private static final List<Slice> INDEX_PAGES =
-      Stream.of("/index.html", "/index.htm", "/index.php")
-          .map(name -> Slice.of(name.getBytes(US_ASCII)))
-          .toList();
+  private static final byte[][] INDEX_PAGES = {
+    "/index.html".getBytes(US_ASCII),
+    "/index.htm".getBytes(US_ASCII),
+    "/index.php".getBytes(US_ASCII),
+    DEFAULT_PAGE
+  };
   private static final int SHORTEST_HEX_ID = 16;
   private static final int UUID_LENGTH = 36;
+
+  // What a path must hold for a rule to be worth a closer look.
+  private static final int SEMICOLON = 1;
+  private static final int CAPITAL = 2;
+  private static final int HEX = 4;
+  private static final int SLASH = HEX << 2;
+  private static final int ID_START = 8;
+  private static final byte[] KINDS = new byte[256];
+
+  static {
+    for (int c = 0; c < KINDS.length; c++) {
+      KINDS[c] =
+          (byte)
+              ((c == ';' ? SEMICOLON : 0)
+                  | (c >= 'A' && c <= 'Z' ? CAPITAL : 0)
+                  | (Escapes.hex(c) >= 0 ? HEX : 0)
+                  | (c == '/' ? SLASH : 0));
+    }
+  }
 
   private final boolean dropSessions;
   private final boolean lowerCase;
@@ -29,7 +48,6 @@ final class PathRules {
   private final Bytes withoutSessions = new Bytes();
   private final Bytes inLowerCase = new Bytes();
   private final Bytes withoutIds = new Bytes();
-  private final Slice last = new Slice();
 
   PathRules(Set<Ignore> ignored) {
     dropSessions = ignored.contains(Ignore.SESSION);
@@ -41,13 +59,14 @@ final class PathRules {
 
   /** Moves the slice to the edited path. */
   void apply(Slice path) {
-    if (dropSessions && path.find(';') < path.to) {
+    int kinds = dropSessions || lowerCase || blankIds ? kindsIn(path) : 0;
+    if (dropSessions && (kinds & SEMICOLON) != 0) {
       dropSessions(path);
     }
-    if (lowerCase) {
+    if (lowerCase && (kinds & CAPITAL) != 0) {
       lowerCase(path);
     }
-    if (blankIds) {
+    if (blankIds && (kinds & ID_START) != 0) {
       blankIds(path);
     }
     do {
@@ -55,6 +74,19 @@ final class PathRules {
         path.to--;
       }
     } while (dropIndex && dropIndex(path));
+  }
+
+  /** In one look at each byte. An id starts with a slash and a hexadecimal digit. */
+  private static int kindsIn(Slice path) {
+    int all = 0;
+    int starts = 0;
+    for (int at = path.from, previous = 0; at < path.to; at++) {
+      int kinds = KINDS[path.array[at] & 0xFF];
+      all |= kinds;
+      starts |= (previous >> 2) & kinds;
+      previous = kinds;
+    }
+    return all | ((starts & HEX) != 0 ? ID_START : 0);
   }
 
   /** A segment stays if it would become a dot segment, or an empty one before another. */
@@ -124,17 +156,19 @@ final class PathRules {
   }
 
   /** Servers that have a default.aspx ignore letter case. */
-  private boolean dropIndex(Slice path) {
-    for (last.set(path.array, path.to - 1, path.to);
-        last.array[last.from] != '/' && last.length() < DEFAULT_PAGE.length; ) {
-      last.from--;
+  private static boolean dropIndex(Slice path) {
+    for (byte[] page : INDEX_PAGES) {
+      int start = path.to - page.length;
+      if (start >= path.from
+          && path.array[start] == '/'
+          && (page.length == DEFAULT_PAGE.length
+              ? startsInAnyCase(path.array, start, path.to, page)
+              : Words.same(path.array, start, page, 0, page.length))) {
+        path.to = start + 1;
+        return true;
+      }
     }
-    boolean isIndex = startsInAnyCase(last.array, last.from, last.to, DEFAULT_PAGE);
-    for (int i = 0; i < INDEX_PAGES.size(); i++) {
-      isIndex |= last.sameBytes(INDEX_PAGES.get(i));
-    }
-    path.to = isIndex ? last.from + 1 : path.to;
-    return isIndex;
+    return false;
   }
 
   private static boolean startsInAnyCase(byte[] text, int from, int to, byte[] lower) {

@@ -10,6 +10,12 @@ import org.urlonce.bytes.Slice;
 
 /** Turns URLs into their keys, for one thread. A URL that is its own key is not copied. */
 public final class UrlKeys {
+  private static final int SCHEME = 1;
+  private static final int HOST = 2;
+  private static final int PATH = 4;
+  private static final int QUERY = 8;
+  private static final int FRAGMENT = 16;
+
   private static final byte[] WWW = "www.".getBytes(US_ASCII);
   private static final byte[] HTTPS_PORT = ":443".getBytes(US_ASCII);
 
@@ -49,9 +55,24 @@ public final class UrlKeys {
     return normalize && (CanonicalCheck.passes(text, parsed) || parser.parse(text, parsed));
   }
 
-  /** Points a slice at the key, under these rules, of what a reader has parsed last. */
+  /** The parts of a URL that a rule can change, as bits. */
+  public static int partsOf(Ignore rule) {
+    return switch (rule) {
+      case SCHEME -> SCHEME;
+      case WWW -> HOST;
+      case TRAILING_SLASH, INDEX, PATH_CASE, IDS -> PATH;
+      case SESSION -> PATH | QUERY;
+      case TRACKING, PARAM_ORDER, QUERY_VALUES, QUERY -> QUERY;
+      case FRAGMENT -> FRAGMENT;
+    };
+  }
+
+  /**
+   * Points a slice at the key, under these rules, of what a reader has parsed last. Returns the
+   * parts that they changed.
+   */
   @SuppressWarnings("ReferenceEquality")
-  public void keyOfLast(UrlKeys reader, Slice key) {
+  public int keyOfLast(UrlKeys reader, Slice key) {
     Url url = reader.parsed;
     byte[] text = url.text.array;
     boolean secure = ignoreScheme && standsForHttps(url);
@@ -62,9 +83,15 @@ public final class UrlKeys {
     boolean newQuery =
         url.pathEnd < url.queryEnd
             && queryRules.apply(query.set(text, url.pathEnd + 1, url.queryEnd));
-    if (!secure && hostStart == url.hostStart && !newPath && !newQuery) {
+    int changed =
+        (secure ? SCHEME : 0)
+            | (hostStart > url.hostStart ? HOST : 0)
+            | (newPath ? PATH : 0)
+            | (newQuery ? QUERY : 0)
+            | (end < url.text.to ? FRAGMENT : 0);
+    if ((changed & ~FRAGMENT) == 0) {
       key.set(text, url.text.from, end);
-      return;
+      return changed;
     }
     edited.clear().ensure(url.text.length());
     edited.add(text, url.text.from, url.schemeEnd);
@@ -78,6 +105,7 @@ public final class UrlKeys {
       edited.add('?').add(query);
     }
     key.set(edited.add(text, url.queryEnd, end));
+    return changed;
   }
 
   /** Plain http on port 443 is no spelling of the https page, which leaves that port out. */

@@ -3,6 +3,7 @@ package org.urlonce.url;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /**
  * The URL Standard's parser and serialiser, for absolute URLs of the schemes in {@link Scheme}. It
@@ -65,7 +66,9 @@ final class UrlParser {
     if (takeScheme() == null
         && !takeOtherScheme()
         && !BareHost.starts(in)
-        && !(anyName && firstOf("/\\?#:@") == in.to)) {
+        && !(anyName
+            && endOfPart() == in.to
+            && Words.find(in.array, in.from, in.to, ':', '@') == in.to)) {
       return false;
     }
     int end = skipToHost();
@@ -83,7 +86,7 @@ final class UrlParser {
 
   /** Only a scheme with two slashes after it, and no third, has a host. */
   private boolean takeOtherScheme() {
-    int colon = firstOf(":/\\?# ");
+    int colon = Math.min(in.find(':'), endOfPart());
     boolean found =
         colon > in.from
             && colon + 3 < in.to
@@ -104,7 +107,7 @@ final class UrlParser {
     while (!in.isEmpty() && (in.array[in.to - 1] & 0xFF) <= ' ') {
       in.to--;
     }
-    if (firstOf("\t\n\r") < in.to) {
+    if (in.find('\t') < in.to || Words.find(in.array, in.from, in.to, '\n', '\r') < in.to) {
       withoutBreaks.clear().ensure(in.length());
       for (int at = in.from; at < in.to; at++) {
         byte c = in.array[at];
@@ -137,7 +140,20 @@ final class UrlParser {
     while (!in.isEmpty() && isSlash(in.array[in.from])) {
       in.from++;
     }
-    return firstOf("/\\?#");
+    return endOfPart();
+  }
+
+  private int endOfPart() {
+    int at = in.from;
+    while (at < in.to && !endsAuthority(in.array[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The same bytes end a segment of the path. */
+  static boolean endsAuthority(byte c) {
+    return isSlash(c) || c == '?' || c == '#';
   }
 
   private int hostStart(int end) {
@@ -188,7 +204,7 @@ final class UrlParser {
       if (!in.isEmpty() && isSlash(in.array[in.from])) {
         in.from++;
       }
-      int end = firstOf("/\\?#");
+      int end = endOfPart();
       int segment = out.length();
       Escapes.add(in.array, in.from, end, Escapes.PATH, out.add('/'));
       in.from = end;
@@ -217,14 +233,6 @@ final class UrlParser {
       Escapes.add(in.array, in.from + 1, end, set, out.add(mark));
       in.from = end;
     }
-  }
-
-  private int firstOf(String characters) {
-    int at = in.from;
-    while (at < in.to && characters.indexOf(in.array[at] & 0xFF) < 0) {
-      at++;
-    }
-    return at;
   }
 
   private static boolean isSlash(byte c) {

@@ -2,6 +2,7 @@ package org.urlonce.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -143,6 +144,10 @@ class InstallationIT {
                 DynamicTest.dynamicTest(
                     block.lines().findFirst().orElseThrow(),
                     () -> {
+                      assumeTrue(
+                          !block.contains("python3")
+                              || run(root, "command -v python3 || true").contains("python3"),
+                          "no Python here");
                       Map<Boolean, List<String>> lines =
                           block
                               .lines()

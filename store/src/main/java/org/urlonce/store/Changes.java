@@ -23,8 +23,13 @@ final class Changes implements Closeable {
 
   /** Adds a key that is not in the store, or removes one that is. */
   void add(byte[] key, int from, int to, boolean present) throws IOException {
-    Transaction.Change change = new Transaction.Change(Keys.stored(key, from, to), present);
-    growth += present ? 1 : -1;
+    put(key, from, to, present ? transaction.now() : Keys.ABSENT, present ? 1 : -1);
+  }
+
+  /** Gives a key a time, by which the store gains so many keys. */
+  void put(byte[] key, int from, int to, long firstSeen, int gained) throws IOException {
+    Transaction.Change change = new Transaction.Change(Keys.stored(key, from, to), firstSeen);
+    growth += gained;
     if (file == null && transaction.mayHold(change)) {
       held.add(change);
       return;

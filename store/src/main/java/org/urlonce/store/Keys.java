@@ -1,6 +1,7 @@
 package org.urlonce.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,9 +9,11 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -21,7 +24,7 @@ import org.rocksdb.WriteOptions;
 import org.urlonce.UrlOnceException;
 
 /**
- * The committed keys, in RocksDB.
+ * The committed keys, in RocksDB. It stays open until all that have retained it have closed it.
  *
  * <pre>
  * "k" key -> when it was first seen, in milliseconds since 1970 (8 bytes, highest first)
@@ -30,67 +33,58 @@ import org.urlonce.UrlOnceException;
  */
 final class Keys implements Closeable {
   static final byte[] COUNTERS = {'n'};
+
+  /** The time of a key that is not there. */
+  static final long ABSENT = -1;
+
   private static final byte PREFIX = 'k';
 
-  private final Path store;
+  /** How it is opened. */
+  enum Mode {
+    READ,
+    WRITE,
+    CREATE,
+    /** A new database that need not outlast the process. */
+    SCRATCH
+  }
 
+  private final Path store;
   private final @Nullable RocksDB database;
-  private final boolean writable;
+  private final Mode mode;
+  private final AtomicInteger users = new AtomicInteger(1);
   private long count;
   private long commits;
 
-  /** Is shown one key after another. */
-  interface Visitor {
-    void visit(byte[] key, long firstSeen) throws IOException;
-  }
-
-  private Keys(Path store, RocksDB database, boolean writable) throws RocksDBException {
+  private Keys(Path store, @Nullable RocksDB database, Mode mode) {
     this.store = store;
     this.database = database;
-    this.writable = writable;
-    try {
-      byte[] counters = database.get(COUNTERS);
-      count = counters == null ? 0 : ByteBuffer.wrap(counters).getLong(0);
-      commits = counters == null ? 0 : ByteBuffer.wrap(counters).getLong(Long.BYTES);
-    } catch (RocksDBException e) {
-      database.close();
-      throw e;
-    }
-  }
-
-  private Keys(Path store) {
-    this.store = store;
-    this.database = null;
-    this.writable = false;
+    this.mode = mode;
   }
 
   /** The keys of a store that is yet to be made. */
   static Keys none(Path store) {
-    return new Keys(store);
+    return new Keys(store, null, Mode.READ);
   }
 
-  static Keys read(Path store, Tuning tuning, Path path, long leastCommits) throws IOException {
+  /** Opens the database in a folder of a store. */
+  static Keys open(Path store, Tuning tuning, String folder, Mode mode) throws IOException {
+    Options options =
+        tuning.options.setCreateIfMissing(mode == Mode.CREATE || mode == Mode.SCRATCH);
+    String path = tuning.nativeName(store.resolve(folder));
+    RocksDB database = null;
     try {
-      Keys keys =
-          new Keys(
-              store,
-              RocksDB.openReadOnly(tuning.options.setCreateIfMissing(false), path.toString()),
-              false);
-      if (keys.commits < leastCommits) {
-        keys.close();
-        throw Storage.damaged(store, "its last commits are missing");
-      }
+      database =
+          mode == Mode.READ ? RocksDB.openReadOnly(options, path) : RocksDB.open(options, path);
+      ByteBuffer counters =
+          ByteBuffer.wrap(requireNonNullElse(database.get(COUNTERS), new byte[2 * Long.BYTES]));
+      Keys keys = new Keys(store, database, mode);
+      keys.count = counters.getLong();
+      keys.commits = counters.getLong();
       return keys;
     } catch (RocksDBException e) {
-      throw explain(store, e);
-    }
-  }
-
-  static Keys write(Path store, Tuning tuning, Path path, boolean create) throws IOException {
-    try {
-      return new Keys(
-          store, RocksDB.open(tuning.options.setCreateIfMissing(create), path.toString()), true);
-    } catch (RocksDBException e) {
+      if (database != null) {
+        database.close();
+      }
       throw explain(store, e);
     }
   }
@@ -103,20 +97,31 @@ final class Keys implements Closeable {
     return stored;
   }
 
+  /** The key that the database has so, or null if that is none. */
+  static byte @Nullable [] bare(byte[] stored) {
+    return stored[0] == PREFIX ? Arrays.copyOfRange(stored, 1, stored.length) : null;
+  }
+
   static UrlOnceException explain(Path store, RocksDBException cause) {
     Status status = cause.getStatus();
     String message = String.valueOf(cause.getMessage());
     boolean system =
-        status != null
-            && status.getCode() == Status.Code.IOError
-            && !message.contains("No such file");
+        (status != null
+                && status.getCode() == Status.Code.IOError
+                && !message.contains("No such file"))
+            || message.contains("Too many open files");
     return system
         ? new UrlOnceException(store + ": " + message, cause)
         : Storage.damaged(store, message);
   }
 
+  Keys retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
   boolean isWritable() {
-    return writable;
+    return mode != Mode.READ;
   }
 
   long count() {
@@ -127,63 +132,39 @@ final class Keys implements Closeable {
     return commits;
   }
 
-  boolean contains(byte[] stored) throws IOException {
+  /** When a key was first seen, or {@link #ABSENT}. */
+  long firstSeen(byte[] stored) throws IOException {
+    byte[] time = new byte[Long.BYTES];
     try {
-      return database != null && database.get(stored, new byte[0]) != RocksDB.NOT_FOUND;
+      return database == null || database.get(stored, time) == RocksDB.NOT_FOUND
+          ? ABSENT
+          : ByteBuffer.wrap(time).getLong();
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
   }
 
-  /** A cursor over the stored keys. There must be some. */
+  /**
+   * A cursor over the stored keys, of which there must be some. It checks the checksum of each
+   * block.
+   */
   RocksIterator iterator() {
-    return requireNonNull(database).newIterator();
+    try (ReadOptions once = new ReadOptions().setFillCache(false)) {
+      return requireNonNull(database).newIterator(once);
+    }
   }
 
-  /** Fails if an iterator has ended because of damage, and not at the last key. */
-  void check(RocksIterator iterator) throws IOException {
+  /** The key at a cursor. The counters come after every key, so they stand for the end. */
+  byte[] keyAt(RocksIterator iterator) throws IOException {
+    if (iterator.isValid()) {
+      return iterator.key();
+    }
     try {
       iterator.status();
+      return COUNTERS;
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
-  }
-
-  void forEach(Visitor visitor) throws IOException {
-    if (database == null) {
-      return;
-    }
-    try (ReadOptions once = new ReadOptions().setFillCache(false);
-        RocksIterator iterator = database.newIterator(once)) {
-      for (iterator.seekToFirst(); iterator.isValid(); iterator.next()) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw Waiting.cancelled();
-        }
-        byte[] stored = iterator.key();
-        if (stored[0] == PREFIX) {
-          visitor.visit(
-              Arrays.copyOfRange(stored, 1, stored.length),
-              ByteBuffer.wrap(iterator.value()).getLong());
-        }
-      }
-      check(iterator);
-    }
-  }
-
-  long verify() throws IOException {
-    try {
-      if (database != null) {
-        database.verifyChecksum();
-      }
-    } catch (RocksDBException e) {
-      throw explain(store, e);
-    }
-    long[] found = {0};
-    forEach((key, firstSeen) -> found[0]++);
-    if (found[0] != count) {
-      throw Storage.damaged(store, "it has " + found[0] + " keys where it should have " + count);
-    }
-    return count;
   }
 
   /** Either way, RocksDB makes all of the changes durable or none. */
@@ -197,9 +178,12 @@ final class Keys implements Closeable {
     try {
       if (transaction.isSmall()) {
         try (WriteBatch batch = new WriteBatch();
-            WriteOptions durable = new WriteOptions().setSync(true)) {
+            WriteOptions logged =
+                new WriteOptions()
+                    .setSync(mode != Mode.SCRATCH)
+                    .setDisableWAL(mode == Mode.SCRATCH)) {
           transaction.addTo(batch, counters);
-          database.write(durable, batch);
+          database.write(logged, batch);
         }
       } else {
         try (IngestExternalFileOptions linked =
@@ -216,8 +200,11 @@ final class Keys implements Closeable {
 
   @Override
   public void close() throws IOException {
+    if (users.decrementAndGet() > 0) {
+      return;
+    }
     try (database) {
-      if (writable && database != null) {
+      if (database != null && (mode == Mode.WRITE || mode == Mode.CREATE)) {
         settle(database);
       }
     } catch (RocksDBException e) {
@@ -230,11 +217,15 @@ final class Keys implements Closeable {
     try (FlushOptions wait = new FlushOptions().setWaitForFlush(true)) {
       database.flush(wait);
     }
-    while (database.getLongProperty("rocksdb.background-errors") == 0
-        && database.getLongProperty("rocksdb.compaction-pending")
-                + database.getLongProperty("rocksdb.num-running-compactions")
-            > 0) {
-      Waiting.sleep(5);
+    // A compaction may be pending for ever, if RocksDB finds no runs that suit each other.
+    for (int idle = 0;
+        idle < 3 && database.getLongProperty("rocksdb.background-errors") == 0;
+        Waiting.sleep(3)) {
+      boolean running = database.getLongProperty("rocksdb.num-running-compactions") > 0;
+      if (!running && database.getLongProperty("rocksdb.compaction-pending") == 0) {
+        return;
+      }
+      idle = running ? 0 : idle + 1;
     }
   }
 }

@@ -19,11 +19,18 @@ final class RunHistory implements History {
   }
 
   private final Storage storage;
+  private final Database database;
   private final Purpose purpose;
+
+  /** Those that the job was given. */
+  private final UrlRules rules;
+
   private @Nullable Transaction transaction;
 
-  RunHistory(Storage storage, Purpose purpose) {
+  RunHistory(Storage storage, Database database, Purpose purpose) {
     this.storage = storage;
+    this.database = database;
+    this.rules = storage.settings().rules();
     this.purpose = purpose;
   }
 
@@ -39,7 +46,12 @@ final class RunHistory implements History {
 
   @Override
   public UrlRules rules() {
-    return storage.settings().rules();
+    return rules;
+  }
+
+  @Override
+  public History notes() throws IOException {
+    return new RunHistory(storage, storage.newNotes(), Purpose.REMEMBER);
   }
 
   @Override
@@ -63,11 +75,15 @@ final class RunHistory implements History {
   @Override
   public Range openRange() throws IOException {
     Changes changes = purpose == Purpose.LOOK ? null : transaction().openRange();
-    Lookup lookup = new Lookup(storage.keys());
+    if (purpose == Purpose.LOOK) {
+      storage.refresh();
+    }
+    storage.checkRules(rules);
+    Cursor cursor = new Cursor(database);
     return new Range() {
       @Override
       public boolean add(byte[] bytes, int from, int to) throws IOException {
-        boolean isNew = !lookup.contains(bytes, from, to);
+        boolean isNew = firstSeen(bytes, from, to) == Keys.ABSENT;
         if (changes != null && isNew == remembers()) {
           changes.add(bytes, from, to, isNew);
         }
@@ -75,9 +91,13 @@ final class RunHistory implements History {
       }
 
       @Override
+      public long firstSeen(byte[] bytes, int from, int to) throws IOException {
+        return cursor.firstSeen(bytes, from, to);
+      }
+
+      @Override
       public void close() throws IOException {
-        lookup.close();
-        IOUtils.close(changes);
+        IOUtils.close(cursor, changes);
       }
     };
   }
@@ -85,21 +105,21 @@ final class RunHistory implements History {
   @Override
   public void prepare() throws IOException {
     if (purpose != Purpose.LOOK) {
-      storage.prepare(transaction());
+      database.prepare(transaction());
     }
   }
 
   @Override
   public synchronized void commit() throws IOException {
     if (purpose != Purpose.LOOK) {
-      storage.commit(transaction());
+      database.commit(transaction());
       transaction = null;
     }
   }
 
   private synchronized Transaction transaction() throws IOException {
     if (transaction == null) {
-      transaction = storage.begin();
+      transaction = database.begin();
     }
     return transaction;
   }

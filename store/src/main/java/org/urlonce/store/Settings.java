@@ -111,6 +111,16 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
     return this;
   }
 
+  /** Whether both make the same key of every whole URL. */
+  boolean makesSameKeys(Settings other) {
+    UrlRules theirs = other.rules;
+    return rules.normalize() == theirs.normalize()
+        && rules.ignored().equals(theirs.ignored())
+        && rules.params().equals(theirs.params())
+        && (!rules.ignored().contains(Ignore.TRACKING)
+            || rules.tracking().equals(theirs.tracking()));
+  }
+
   void write(Path directory) throws IOException {
     String text =
         String.join(

@@ -12,6 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
 
 /** A store's directory: what is in it, who may write to it, and how it comes to be. */
-final class Storage implements Closeable {
+final class Storage implements Database, Closeable {
   private static final String KEYS = "keys";
 
   /** The database of a store that is being made. It gets its name once the settings are safe. */
@@ -33,8 +36,11 @@ final class Storage implements Closeable {
   private static final Set<String> UNFINISHED =
       Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
 
+  /** What the root of a file system has, which is as good as empty. */
+  private static final String LOST_AND_FOUND = "lost+found";
+
   /** A reader takes no lock, and may catch a writer between two files. */
-  private static final int READER_TRIES = 8;
+  private static final int READER_TRIES = 100;
 
   private final Path directory;
   private final @Nullable UrlRules wanted;
@@ -45,6 +51,10 @@ final class Storage implements Closeable {
   private @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
+  private @Nullable Notes notes;
+
+  /** The database's files as they were just before {@link #keys} was opened. */
+  private List<String> filesRead = List.of();
 
   Storage(Path directory, @Nullable UrlRules wanted, Listener listener) throws IOException {
     this.directory = directory;
@@ -69,10 +79,56 @@ final class Storage implements Closeable {
     return exists;
   }
 
-  long bytes() throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files.map(Path::toFile).filter(File::isFile).mapToLong(File::length).sum();
+  long bytes() {
+    return bytes(directory.toFile());
+  }
+
+  /** Fails if another run has made the store with other rules since these were given out. */
+  synchronized void checkRules(UrlRules given) {
+    if (!given.equals(settings.rules())) {
+      throw new UsageException(
+          directory
+              + ": another run has made the store meanwhile, with the key rules '"
+              + settings.rules()
+              + "'; run this again");
     }
+  }
+
+  /** Lets a reader see what others have committed since it last looked. */
+  synchronized void refresh() throws IOException {
+    if (lock == null && (!exists || !files().equals(filesRead))) {
+      closeKeys();
+      settings = readSettings();
+    }
+  }
+
+  @Override
+  public synchronized Keys retain() throws IOException {
+    return keys().retain();
+  }
+
+  @Override
+  public synchronized Keys retainAfter(Keys failed, UrlOnceException failure) throws IOException {
+    refresh();
+    if (failed.equals(keys)) {
+      throw failure;
+    }
+    return retain();
+  }
+
+  /** An empty database, in place of any earlier one. */
+  synchronized Notes newNotes() throws IOException {
+    lock();
+    closeNotes();
+    Path folder = directory.resolve(STAGING).resolve("notes");
+    removeTree(folder);
+    Files.createDirectories(folder);
+    notes =
+        new Notes(
+            this,
+            Keys.open(
+                directory, tuning(), directory.relativize(folder).toString(), Keys.Mode.SCRATCH));
+    return notes;
   }
 
   /** Becomes the store's one writer. What another did during the wait is taken in. */
@@ -90,28 +146,28 @@ final class Storage implements Closeable {
   synchronized Keys keys() throws IOException {
     checkOpen();
     for (int tries = 1; keys == null; tries++) {
+      filesRead = files();
       try {
-        keys =
-            exists
-                ? Keys.read(directory, tuning(), keysPath(), settings.commits())
-                : Keys.none(directory);
+        keys = exists ? read() : Keys.none(directory);
       } catch (UrlOnceException e) {
-        if (lock != null || tries == READER_TRIES) {
+        if (lock != null || tries == READER_TRIES || files().equals(filesRead)) {
           throw e;
         }
-        Waiting.sleep(10L * tries);
+        Waiting.sleep(tries);
       }
     }
     return keys;
   }
 
-  synchronized Transaction begin() throws IOException {
+  @Override
+  public synchronized Transaction begin() throws IOException {
     lock();
     return new Transaction(directory, directory.resolve(STAGING), tuning());
   }
 
   /** Makes the store if it is new, and opens it for writing if there is anything to write. */
-  synchronized void prepare(Transaction transaction) throws IOException {
+  @Override
+  public synchronized void prepare(Transaction transaction) throws IOException {
     if ((exists && transaction.isEmpty()) || keys().isWritable()) {
       return;
     }
@@ -121,10 +177,11 @@ final class Storage implements Closeable {
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
-    keys = Keys.write(directory, tuning(), directory.resolve(KEYS), false);
+    keys = Keys.open(directory, tuning(), KEYS, Keys.Mode.WRITE);
   }
 
-  synchronized void commit(Transaction transaction) throws IOException {
+  @Override
+  public synchronized void commit(Transaction transaction) throws IOException {
     prepare(transaction);
     if (!transaction.isEmpty()) {
       keys().commit(transaction);
@@ -140,6 +197,7 @@ final class Storage implements Closeable {
       lock = null;
       tuning = null;
       Keys open = keys;
+      closeNotes();
       closeKeys();
       if (open != null && open.isWritable()) {
         settings.withCommits(open.commits()).write(directory);
@@ -165,7 +223,7 @@ final class Storage implements Closeable {
     Path unfinished = directory.resolve(NEW_KEYS);
     if (!exists) {
       removeTree(unfinished);
-      Keys.write(directory, tuning(), unfinished, true).close();
+      Keys.open(directory, tuning(), NEW_KEYS, Keys.Mode.CREATE).close();
       settings.write(directory);
       Settings.syncDirectory(directory);
       exists = true;
@@ -180,13 +238,45 @@ final class Storage implements Closeable {
   private Tuning tuning() throws IOException {
     if (tuning == null) {
       NativeLibrary.load();
-      tuning = new Tuning();
+      tuning = new Tuning(directory);
     }
     return tuning;
   }
 
-  private Path keysPath() {
-    return directory.resolve(Files.exists(directory.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS);
+  private Keys read() throws IOException {
+    Keys read = Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
+    if (read.commits() < settings.commits()) {
+      read.close();
+      throw damaged(directory, "its last commits are missing");
+    }
+    return read;
+  }
+
+  private String keysFolder() {
+    return Files.exists(directory.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS;
+  }
+
+  /** Each change to the database makes a file, or adds to its log or its manifest. */
+  private List<String> files() {
+    File folder = directory.resolve(keysFolder()).toFile();
+    return Arrays.stream(requireNonNullElse(folder.listFiles(), new File[0]))
+        .map(file -> file.getName().endsWith(".sst") ? file.getName() : file + " " + file.length())
+        .sorted()
+        .toList();
+  }
+
+  /** A file that a writer removes meanwhile counts as nothing. */
+  private static long bytes(File file) {
+    File[] children = file.listFiles();
+    return children == null
+        ? file.length()
+        : Arrays.stream(children).mapToLong(Storage::bytes).sum();
+  }
+
+  private void closeNotes() throws IOException {
+    Notes open = notes;
+    notes = null;
+    IOUtils.close(open);
   }
 
   private Settings readSettings() throws IOException {
@@ -213,7 +303,10 @@ final class Storage implements Closeable {
 
   private Set<String> names() throws IOException {
     try (Stream<Path> entries = Files.list(directory)) {
-      return entries.map(entry -> String.valueOf(entry.getFileName())).collect(Collectors.toSet());
+      return entries
+          .map(entry -> String.valueOf(entry.getFileName()))
+          .filter(name -> !name.equals(LOST_AND_FOUND))
+          .collect(Collectors.toSet());
     } catch (NoSuchFileException missing) {
       return Set.of();
     } catch (NotDirectoryException e) {

@@ -2,6 +2,7 @@ package org.urlonce.store;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,15 +12,22 @@ import org.rocksdb.SstFileWriter;
 
 /** Writes changes, in rising order of their keys, as a file that RocksDB can take in. */
 final class TableFile implements Closeable {
+  private static final int LONGEST_DIRECT_KEY = 1 << 10;
+
   private final Path store;
-  private final byte[] firstSeen;
+
   private final EnvOptions environment = new EnvOptions();
   private final SstFileWriter writer;
   private long keyBytes;
 
-  TableFile(Path store, String path, Tuning tuning, byte[] firstSeen) throws IOException {
+  /** RocksDB reads these in place, and would make two copies of an array. */
+  private final ByteBuffer directKey = ByteBuffer.allocateDirect(LONGEST_DIRECT_KEY);
+
+  private final ByteBuffer directValue = ByteBuffer.allocateDirect(2 * Long.BYTES);
+
+  TableFile(Path store, String path, Tuning tuning) throws IOException {
     this.store = store;
-    this.firstSeen = firstSeen;
+
     this.writer = new SstFileWriter(environment, tuning.options);
     try {
       writer.open(path);
@@ -42,7 +50,7 @@ final class TableFile implements Closeable {
   }
 
   void add(Transaction.Change change) throws IOException {
-    put(change.stored(), change.present() ? firstSeen : null);
+    put(change.stored(), change.value());
   }
 
   /** Sets a key's value, or with none removes it. */
@@ -51,6 +59,8 @@ final class TableFile implements Closeable {
     try {
       if (value == null) {
         writer.delete(stored);
+      } else if (stored.length <= LONGEST_DIRECT_KEY) {
+        writer.put(directKey.clear().put(stored).flip(), directValue.clear().put(value).flip());
       } else {
         writer.put(stored, value);
       }

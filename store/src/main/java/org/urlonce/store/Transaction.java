@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.urlonce.UrlOnceException;
@@ -20,19 +20,26 @@ final class Transaction {
   private static final long MOST_HELD_BYTES = 4 << 20;
   private static final int OBJECT_BYTES = 48;
 
-  /** A key to add or remove. */
+  /** A key with its time, or with {@link Keys#ABSENT} to remove it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
-  record Change(byte[] stored, boolean present) {}
+  record Change(byte[] stored, long firstSeen) {
+    /** What the database holds for it, or null for nothing. */
+    byte @Nullable [] value() {
+      return firstSeen == Keys.ABSENT
+          ? null
+          : ByteBuffer.allocate(Long.BYTES).putLong(firstSeen).array();
+    }
+  }
 
   private final Path store;
   private final Path staging;
   private final Tuning tuning;
-  private final byte[] now =
-      ByteBuffer.allocate(Long.BYTES).putLong(System.currentTimeMillis()).array();
+
   private final AtomicLong heldBytes = new AtomicLong();
   private final List<List<Change>> held = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private long growth;
+  private volatile long now;
 
   Transaction(Path store, Path staging, Tuning tuning) {
     this.store = store;
@@ -43,6 +50,16 @@ final class Transaction {
   /** Starts a range, for one thread. */
   Changes openRange() {
     return new Changes(this);
+  }
+
+  /**
+   * The time of the keys that it adds, which is that of the first. A pipe may be idle until then.
+   */
+  long now() {
+    if (now == 0) {
+      now = System.currentTimeMillis();
+    }
+    return now;
   }
 
   /** The keys added, less those removed. */
@@ -73,8 +90,9 @@ final class Transaction {
   synchronized void addTo(WriteBatch batch, byte[] counters) throws RocksDBException {
     for (List<Change> range : held) {
       for (Change change : range) {
-        if (change.present()) {
-          batch.put(change.stored(), now);
+        byte[] value = change.value();
+        if (value != null) {
+          batch.put(change.stored(), value);
         } else {
           batch.delete(change.stored());
         }
@@ -97,10 +115,13 @@ final class Transaction {
 
   synchronized TableFile newFile() throws IOException {
     try {
-      files.add(Files.createDirectories(staging).resolve(UUID.randomUUID() + ".sst").toString());
+      files.add(
+          tuning.nativeName(
+              Files.createDirectories(staging)
+                  .resolve(files.size() + "-" + System.nanoTime() + ".sst")));
     } catch (IOException e) {
       throw UrlOnceException.about(store, e);
     }
-    return new TableFile(store, files.get(files.size() - 1), tuning, now);
+    return new TableFile(store, files.get(files.size() - 1), tuning);
   }
 }

@@ -1,7 +1,18 @@
 package org.urlonce.store;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactionOptionsUniversal;
+import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
@@ -11,14 +22,30 @@ import org.rocksdb.Options;
 import org.urlonce.Size;
 
 /** RocksDB's options, and the native objects that they refer to. */
-final class Tuning implements AutoCloseable {
+final class Tuning implements Closeable {
   /** The library's code, the cache, the table of writes, and the files being built or compacted. */
   static final Size MEMORY = Size.mebibytes(88);
 
   private static final int CACHE_BYTES = 16 << 20;
 
-  /** Small upper levels, so that a small batch never waits long for its compaction. */
-  private static final int LEVEL_BYTES = 8 << 20;
+  private static final int WRITE_BUFFER_BYTES = 4 << 20;
+  private static final int FILE_BYTES = 8 << 20;
+
+  /**
+   * The keys lie in a few sorted runs, and only runs of about one size are merged. So a batch never
+   * has the whole store written again just because it touches every file, as it would with levels.
+   */
+  private static final int SORTED_RUNS = 5;
+
+  /** RocksDB takes no fewer, and keeps ten of them for other files than tables. */
+  private static final int LEAST_OPEN_FILES = 20;
+
+  private static final Pattern FILE_LIMIT = Pattern.compile("Max open files +(\\d{1,9}) ");
+
+  private final Path store;
+  private @Nullable Path alias;
+  private final CompactionOptionsUniversal tiers =
+      new CompactionOptionsUniversal().setSizeRatio(50);
 
   private final LRUCache cache = new LRUCache(CACHE_BYTES, 2);
   private final BloomFilter filter = new BloomFilter(10);
@@ -41,19 +68,51 @@ final class Tuning implements AutoCloseable {
                   .setFilterPolicy(filter))
           .setCompressionType(CompressionType.ZSTD_COMPRESSION)
           .setCompressionOptions(compression)
-          .setWriteBufferSize(LEVEL_BYTES)
-          .setMaxBytesForLevelBase(LEVEL_BYTES)
-          .setTargetFileSizeBase(LEVEL_BYTES)
-          .setLevelCompactionDynamicLevelBytes(true)
-          .setLevel0FileNumCompactionTrigger(2)
+          .setWriteBufferSize(WRITE_BUFFER_BYTES)
+          .setTargetFileSizeBase(FILE_BYTES)
+          .setCompactionStyle(CompactionStyle.UNIVERSAL)
+          .setCompactionOptionsUniversal(tiers)
+          .setLevel0FileNumCompactionTrigger(SORTED_RUNS)
+          .setPeriodicCompactionSeconds(0)
+          .setTtl(0)
+          .setTableCacheNumshardbits(0)
           .setMaxFileOpeningThreads(2)
           .setAllowFAllocate(false)
           .setStatsDumpPeriodSec(0)
           .setStatsPersistPeriodSec(0);
 
+  Tuning(Path store) throws IOException {
+    this.store = store;
+    Path limits = Path.of("/proc/self/limits");
+    Matcher limit = FILE_LIMIT.matcher(Files.exists(limits) ? Files.readString(limits) : "");
+    // The rest is for a second database, for the JVM and for temporary files.
+    int share = limit.find() ? Integer.parseInt(limit.group(1)) / 4 : 64;
+    options.setMaxOpenFiles(Math.max(LEAST_OPEN_FILES, Math.min(share, 500)));
+  }
+
+  /**
+   * What RocksDB must be told for a path in the store. JNI garbles a character outside the basic
+   * plane, such as an emoji, so a store with one is reached through a link.
+   */
+  synchronized String nativeName(Path path) throws IOException {
+    if (store.toString().chars().noneMatch(c -> Character.isSurrogate((char) c))) {
+      return path.toString();
+    } else if (alias == null) {
+      alias =
+          Files.createSymbolicLink(
+              Files.createTempDirectory("urlonce").resolve("store"), store.toAbsolutePath());
+    }
+    return alias.resolve(store.relativize(path)).toString();
+  }
+
   @Override
-  public void close() {
+  public void close() throws IOException {
+    if (alias != null) {
+      Files.deleteIfExists(alias);
+      Files.deleteIfExists(requireNonNull(alias.getParent()));
+    }
     options.close();
+    tiers.close();
     silence.close();
     compression.close();
     filter.close();

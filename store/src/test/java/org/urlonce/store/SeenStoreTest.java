@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -132,6 +133,52 @@ class SeenStoreTest {
       assertThat(store.expire(between)).isEqualTo(1);
     }
     assertThat(export(folder)).containsExactly("new");
+  }
+
+  @Test
+  void aMergeKeepsTheEarlierTimeAndTimesCanBeAskedFor() throws Exception {
+    Path other = folder.resolve("other \uD83D\uDE80");
+    Files.createDirectories(other.resolve("lost+found"));
+    try (SeenStore own = SeenStore.open(folder.resolve("own"), FRAGMENT, Listener.SILENT);
+        SeenStore theirs = SeenStore.open(other, FRAGMENT, Listener.SILENT)) {
+      List<String> many = IntStream.range(0, 100_000).mapToObj(n -> "http://a/" + n).toList();
+      run(own.history(), List.of("http://a/1"));
+      Thread.sleep(5);
+      run(theirs.history(), many);
+      Thread.sleep(5);
+      Instant late = Instant.now();
+      run(own.history(), List.of("http://a/2", "mine"));
+      Optional<Instant> first = own.firstSeen("http://a/1#x");
+      assertThat(own.merge(theirs)).isEqualTo(99_998);
+      assertThat(own.verify()).isEqualTo(100_001);
+      assertThat(own.firstSeen("http://a/1")).isPresent().isEqualTo(first);
+      assertThat(own.firstSeen("http://a/2")).isEqualTo(theirs.firstSeen("http://a/2"));
+      assertThat(own.firstSeen("http://b/")).isEmpty();
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      own.export(out, late.minusMillis(1), true);
+      assertThat(out.toString(UTF_8)).matches("mine\t20\\d\\d-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{3}Z\n");
+      assertThatThrownBy(
+              () -> own.expire(late, new org.apache.commons.io.output.BrokenOutputStream()))
+          .isInstanceOf(IOException.class);
+      assertThat(own.info().keys()).isEqualTo(100_001);
+      try (SeenStore plain = SeenStore.open(folder.resolve("plain"))) {
+        assertThatThrownBy(() -> plain.merge(own))
+            .isInstanceOf(UsageException.class)
+            .hasMessageContaining("--ignore fragment");
+      }
+    }
+  }
+
+  @Test
+  void aHandleThatIsOlderThanTheStoreTakesOnItsRules() throws IOException {
+    try (SeenStore early = SeenStore.inspect(folder, null, Listener.SILENT)) {
+      assertThat(early.contains("http://a/#x")).isFalse();
+      History stale = early.history();
+      add(FRAGMENT, "http://a/");
+      assertThat(early.add("http://a/#x")).isFalse();
+      assertThatThrownBy(() -> run(stale, List.of("http://a/#y")))
+          .hasMessageContaining("--ignore fragment");
+    }
   }
 
   @Test

@@ -1,0 +1,154 @@
+package org.urlonce.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksIterator;
+import org.urlonce.UrlOnceException;
+
+/**
+ * Finds keys in rising order. Where they are dense among the store's keys, it walks through the
+ * store beside them, as a merge does. Where they are sparse, it probes for each.
+ *
+ * <p>A reader takes no lock and keeps few files open, so a writer may remove one that it needs. It
+ * then goes on in the store as that is now.
+ */
+final class Cursor implements Closeable {
+  /** A probe costs about as much as this many steps of a walk. */
+  private static final int STEPS_PER_PROBE = 5;
+
+  private static final int MOST_SAVED_STEPS = 64;
+
+  /** After a walk has fallen behind, so many keys are probed before the next try. */
+  private static final int PROBES = 1024;
+
+  /** A read that fails so often in one place has met damage, however busy the writer is. */
+  private static final int MOST_FAILURES = 50;
+
+  private final Database database;
+  private Keys keys;
+  private boolean changed;
+  private @Nullable RocksIterator walk;
+  private byte[] current = {};
+  private int stepsLeft;
+  private int probesLeft = PROBES;
+
+  /** Is shown one key after another. */
+  interface Visitor {
+    void visit(byte[] key, long firstSeen) throws IOException;
+  }
+
+  Cursor(Database database) throws IOException {
+    this.database = database;
+    this.keys = database.retain();
+  }
+
+  /** When a key was first seen, or {@link Keys#ABSENT}. */
+  long firstSeen(byte[] key, int from, int to) throws IOException {
+    for (int failures = 1; keys.count() > 0; failures++) {
+      try {
+        return find(Keys.stored(key, from, to));
+      } catch (UrlOnceException e) {
+        recover(e, failures);
+      }
+    }
+    return Keys.ABSENT;
+  }
+
+  /** Shows all keys, and fails if they are not as many as they should be. */
+  long forEach(Visitor visitor, Path store) throws IOException {
+    long count = 0;
+    for (byte[] key; keys.commits() > 0 && (key = Keys.bare(step())) != null; count++) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw Waiting.cancelled();
+      }
+      visitor.visit(key, time());
+    }
+    if (!changed && count != keys.count()) {
+      throw Storage.damaged(
+          store, "it has " + count + " keys where it should have " + keys.count());
+    }
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    endWalk();
+    keys.close();
+  }
+
+  private long find(byte[] stored) throws IOException {
+    if (probesLeft > 0) {
+      probesLeft--;
+      return keys.firstSeen(stored);
+    } else if (walk == null) {
+      startWalk(stored);
+    }
+    stepsLeft = Math.min(MOST_SAVED_STEPS, stepsLeft + STEPS_PER_PROBE);
+    int order;
+    while ((order = Arrays.compareUnsigned(current, stored)) < 0) {
+      if (stepsLeft-- == 0) {
+        endWalk();
+        probesLeft = PROBES;
+        return keys.firstSeen(stored);
+      }
+      advance();
+    }
+    return order == 0 ? time() : Keys.ABSENT;
+  }
+
+  /** Moves to the first stored key after the current one. */
+  private byte[] step() throws IOException {
+    for (int failures = 1; ; failures++) {
+      try {
+        if (walk == null) {
+          startWalk(Arrays.copyOf(current, current.length + 1));
+        } else {
+          advance();
+        }
+        return current;
+      } catch (UrlOnceException e) {
+        recover(e, failures);
+      }
+    }
+  }
+
+  private void startWalk(byte[] first) throws IOException {
+    walk = keys.iterator();
+    walk.seek(first);
+    current = keys.keyAt(walk);
+    stepsLeft = MOST_SAVED_STEPS;
+  }
+
+  private void advance() throws IOException {
+    requireNonNull(walk).next();
+    current = keys.keyAt(walk);
+  }
+
+  private long time() {
+    return ByteBuffer.wrap(requireNonNull(walk).value()).getLong();
+  }
+
+  private void endWalk() {
+    if (walk != null) {
+      walk.close();
+      walk = null;
+    }
+  }
+
+  private void recover(UrlOnceException failure, int failures) throws IOException {
+    if (failures == MOST_FAILURES) {
+      throw failure;
+    }
+    endWalk();
+    Keys failed = keys;
+    keys = database.retainAfter(failed, failure);
+    failed.close();
+    changed = true;
+  }
+}
