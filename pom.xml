@@ -21,6 +21,7 @@
     <module>store</module>
     <module>cli</module>
     <module>spark</module>
+    <module>submit</module>
     <module>dist</module>
     <module>bench</module>
   </modules>
@@ -43,6 +44,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -19,7 +19,7 @@
     <!-- So that the job jar is built first. -->
     <dependency>
       <groupId>org.urlonce</groupId>
-      <artifactId>urlonce-spark</artifactId>
+      <artifactId>urlonce-submit</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -39,7 +39,7 @@
       <lineEnding>dos</lineEnding>
     </file>
     <file>
-      <source>../spark/target/urlonce-spark.jar</source>
+      <source>../submit/target/urlonce-spark.jar</source>
       <outputDirectory>lib/spark</outputDirectory>
     </file>
     <file>

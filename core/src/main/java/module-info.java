@@ -11,6 +11,8 @@ module org.urlonce {
       org.urlonce.parquet;
   exports org.urlonce.format to
       org.urlonce.parquet;
+  exports org.urlonce.settings to
+      org.urlonce.parquet;
   exports org.urlonce.spill to
       org.urlonce.parquet;
   exports org.urlonce.work to

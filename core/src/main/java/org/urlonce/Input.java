@@ -1,10 +1,11 @@
 package org.urlonce;
 
 import java.io.InputStream;
+import java.io.Serializable;
 import java.nio.file.Path;
 
 /** Something to read records from. Compression and byte-order marks are recognised by content. */
-public sealed interface Input {
+public sealed interface Input extends Serializable {
   /** A file, a named pipe, or a directory that stands for the files under it. */
   static Input file(Path path) {
     return new FileInput(path);
@@ -18,6 +19,17 @@ public sealed interface Input {
   static Input stream(String name, InputStream stream) {
     return new StreamInput(name, stream);
   }
+
+  /**
+   * A name that a {@link FileStore} understands, such as a URI or a pattern. On one machine it is a
+   * file's.
+   */
+  static Input named(String name) {
+    return new NamedInput(name);
+  }
+
+  /** See {@link #named}. */
+  record NamedInput(String name) implements Input {}
 
   /** See {@link #file}. */
   record FileInput(Path path) implements Input {}

@@ -1,75 +1,24 @@
 package org.urlonce;
 
-import java.util.List;
+import org.urlonce.settings.JobSettings;
 
 /**
- * The settings of one run, checked once. Make one with {@link #builder}.
- *
- * @param inputs what to read, in order
- * @param parsing how records and keys are found
- * @param sites which keys are looked at, and what they are narrowed to
- * @param selection which records are written
- * @param writing what is written, and where
- * @param resources what the run may use
- * @param listener who hears how it is going
+ * The settings of one run, checked once. Make one with {@link #builder}, and give it to {@link
+ * UrlOnce}.
  */
-public record Job(
-    List<Input> inputs,
-    Parsing parsing,
-    Sites sites,
-    Selection selection,
-    Writing writing,
-    Resources resources,
-    Listener listener) {
+public final class Job {
+  private final JobSettings settings;
 
-  public Job {
-    inputs = List.copyOf(inputs);
-    if (inputs.isEmpty()) {
-      throw new UsageException("a job needs an input");
-    }
-
-    if (selection.exclude().isEmpty()
-        && selection.intersect().isEmpty()
-        && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
-      throw new UsageException("--list-key and --list-format need --exclude or --intersect");
-    }
-    if (selection.history() != null && sites.by() != null) {
-      throw new UsageException(
-          "--by does not work with --seen, since a store holds URLs and not sites");
-    } else if (selection.history() != null) {
-      check(selection.history(), parsing.rules(), resources);
-    }
-  }
-
-  /** Whether keys are taken apart as URLs, so that a whole row is no use as one. */
-  public boolean meansUrls() {
-    return parsing.rules().normalize()
-        || sites.needsHosts()
-        || writing.output() instanceof Output.ShardsOutput;
-  }
-
-  private static void check(History history, UrlRules rules, Resources resources) {
-    if (!history.rules().equals(rules)) {
-      throw new UsageException(
-          history.directory().map(store -> store + ": ").orElse("")
-              + "the store's key rules are '"
-              + history.rules()
-              + "', not '"
-              + rules
-              + "'; name no rules to use its own");
-    }
-    // The rest is for the store's copies of a key, and for the run itself.
-    long needed = history.memory().bytes() * 5 / 4;
-    if (resources.wholeProcess()) {
-      needed = Math.max(needed, 2 * Resources.LEAST_PROCESS_MEMORY.bytes());
-    }
-    if (resources.memory().bytes() < needed) {
-      throw new UsageException("with a store, --memory must be at least " + new Size(needed));
-    }
+  Job(JobSettings settings) {
+    this.settings = settings;
   }
 
   /** Starts from the defaults: first occurrences in input order, in 1 GiB, on all cores. */
   public static JobBuilder builder() {
     return new JobBuilder();
+  }
+
+  JobSettings settings() {
+    return settings;
   }
 }

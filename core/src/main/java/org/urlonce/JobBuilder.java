@@ -6,6 +6,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
+import org.urlonce.settings.Resources;
+import org.urlonce.settings.Selection;
+import org.urlonce.settings.Sites;
+import org.urlonce.settings.Writing;
 
 /** Gathers the settings of a {@link Job}. Each method is the command's option of the same name. */
 public final class JobBuilder {
@@ -299,24 +305,25 @@ public final class JobBuilder {
       throw new UsageException("a job needs an output");
     }
     return new Job(
-        inputs,
-        new Parsing(
-            globs,
-            format,
-            keys,
-            keep.field(),
-            listFormat,
-            listKeys,
-            delimiter,
-            escape,
-            noHeader,
-            lenient,
-            rulesInForce()),
-        new Sites(excludeHosts, onlyHosts, match, skip, by),
-        new Selection(keep, maxPerKey, only, exclude, intersect, history),
-        new Writing(output, order, reverse, count, printKey, addKey, duplicates, stats),
-        new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
-        listener);
+        new JobSettings(
+            inputs,
+            new Parsing(
+                globs,
+                format,
+                keys,
+                keep.field(),
+                listFormat,
+                listKeys,
+                delimiter,
+                escape,
+                noHeader,
+                lenient,
+                rulesInForce()),
+            new Sites(excludeHosts, onlyHosts, match, skip, by),
+            new Selection(keep, maxPerKey, only, exclude, intersect, history),
+            new Writing(output, order, reverse, count, printKey, addKey, duplicates, stats),
+            new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
+            listener));
   }
 
   private UrlRules rulesInForce() {

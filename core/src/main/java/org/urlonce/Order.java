@@ -1,9 +1,10 @@
 package org.urlonce;
 
+import java.io.Serializable;
 import java.util.function.UnaryOperator;
 
 /** The order of the output. It never changes which keys count as equal. */
-public sealed interface Order {
+public sealed interface Order extends Serializable {
   /** The order of the input. */
   Order INPUT = Builtin.INPUT;
 

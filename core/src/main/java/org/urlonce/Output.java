@@ -1,13 +1,14 @@
 package org.urlonce;
 
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where records go. Files and directories appear whole or not at all. */
-public sealed interface Output {
+public sealed interface Output extends Serializable {
   /** A file, replaced atomically and compressed as its extension says. It may be an input. */
   static Output file(Path path) {
     return new FileOutput(path);

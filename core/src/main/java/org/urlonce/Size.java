@@ -1,11 +1,12 @@
 package org.urlonce;
 
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A number of bytes. Units are powers of 1024. */
-public record Size(long bytes) {
+public record Size(long bytes) implements Serializable {
   private static final String UNITS = "KMGT";
 
   public Size {

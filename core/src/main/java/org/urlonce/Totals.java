@@ -1,5 +1,6 @@
 package org.urlonce;
 
+import java.io.Serializable;
 import java.util.Locale;
 
 /**
@@ -26,7 +27,8 @@ public record Totals(
     long estimatedLoss,
     long tempBytes,
     long readBytes,
-    double seconds) {
+    double seconds)
+    implements Serializable {
 
   /** The records dropped because another with their key survived. */
   public long duplicates() {

@@ -25,7 +25,7 @@ public final class UrlOnce {
    * @throws UsageException if the settings turn out not to suit the inputs
    */
   public static Totals run(Job job) throws IOException {
-    return Engine.run(job, new Disk(), KeyHash::random);
+    return Engine.run(job.settings(), new Disk(), KeyHash::random);
   }
 
   /**
@@ -33,7 +33,7 @@ public final class UrlOnce {
    * job's output. The job may have inputs, one key, filters and resources, and nothing else.
    */
   public static Survey survey(Job job) throws IOException {
-    return Engine.survey(job);
+    return Engine.survey(job.settings());
   }
 
   /**
@@ -41,6 +41,6 @@ public final class UrlOnce {
    * or a dash. The job must have a store's dry run as its history. A pipe is answered line by line.
    */
   public static void lookUp(Job job) throws IOException {
-    Engine.lookUp(job);
+    Engine.lookUp(job.settings());
   }
 }

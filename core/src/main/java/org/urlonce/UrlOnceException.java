@@ -26,10 +26,16 @@ public class UrlOnceException extends IOException {
    * already, is returned as it is.
    */
   public static IOException about(Object file, IOException cause) {
-    if (cause instanceof UrlOnceException || cause instanceof InterruptedIOException) {
+    if (cause instanceof UrlOnceException || isCancellation(cause)) {
       return cause;
     }
     return new UrlOnceException(file + ": " + reason(cause), cause);
+  }
+
+  /** A timeout is an {@link InterruptedIOException} too. */
+  private static boolean isCancellation(IOException cause) {
+    return cause instanceof InterruptedIOException
+        && (Thread.currentThread().isInterrupted() || "cancelled".equals(cause.getMessage()));
   }
 
   private static String reason(IOException cause) {

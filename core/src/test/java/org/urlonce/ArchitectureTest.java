@@ -13,8 +13,24 @@ class ArchitectureTest {
   /** Each may use only those before it, and the values of the API. */
   private static final List<String> LAYERS =
       List.of(
-          "bytes", "work", "disk", "codec", "spill", "publish", "url", "key", "format", "read",
-          "group", "sort", "decide", "write", "survey", "run");
+          "settings",
+          "bytes",
+          "work",
+          "disk",
+          "codec",
+          "spill",
+          "publish",
+          "url",
+          "key",
+          "format",
+          "read",
+          "group",
+          "sort",
+          "decide",
+          "write",
+          "survey",
+          "run",
+          "split");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -46,7 +62,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("org.urlonce.*")
         .and()
-        .resideOutsideOfPackage("org.urlonce.format")
+        .resideOutsideOfPackages("org.urlonce.format", "org.urlonce.settings")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Format.class)
@@ -54,8 +70,8 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheTwoEntryPointsOfTheApiReachInsideAndNothingInsideUsesThem() {
-    String entryPoints = "org\\.urlonce\\.(UrlOnce|UrlNormalizer)";
+  void onlyTheEntryPointsOfTheApiReachInsideAndNothingInsideUsesThem() {
+    String entryPoints = "org\\.urlonce\\.(UrlOnce|UrlNormalizer|Job|JobBuilder|SplitJob)";
     noClasses()
         .that()
         .resideInAPackage("org.urlonce")

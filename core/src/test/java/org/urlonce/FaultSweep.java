@@ -29,7 +29,7 @@ public final class FaultSweep {
    * @return how many faults were injected
    */
   public static int run(Path root, Path folder, IOSupplier<Job> prepare) throws IOException {
-    Engine.run(prepare.get(), new Disk(), KeyHash::random);
+    Engine.run(prepare.get().settings(), new Disk(), KeyHash::random);
     Map<Path, String> right = snapshot(folder);
     int failures = 0;
     int injected = 0;
@@ -50,7 +50,7 @@ public final class FaultSweep {
       Job job, FaultyDisk disk, Path root, Path folder, Map<Path, String> right, String what)
       throws IOException {
     Map<Path, String> before = snapshot(folder);
-    Throwable failure = catchThrowable(() -> Engine.run(job, disk, KeyHash::random));
+    Throwable failure = catchThrowable(() -> Engine.run(job.settings(), disk, KeyHash::random));
     Map<Path, String> after = snapshot(folder);
     if (failure == null) {
       assertThat(after).as(what).isEqualTo(right);
@@ -60,7 +60,7 @@ public final class FaultSweep {
           .isInstanceOf(UrlOnceException.class)
           .hasMessageContaining(root.toString())
           .hasMessageNotContaining("\n");
-      if (job.selection().history() instanceof MemoryHistory history) {
+      if (job.settings().selection().history() instanceof MemoryHistory history) {
         assertThat(history.committed).as(what).isEmpty();
       }
       assertThat(after).as(what).isEqualTo(before);

@@ -28,6 +28,7 @@ import org.urlonce.disk.Disk;
 import org.urlonce.read.Limits;
 import org.urlonce.run.Engine;
 import org.urlonce.run.MemoryPlan;
+import org.urlonce.settings.JobSettings;
 
 /** Random combinations of all options, methods, formats and tiny budgets, against the model. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
@@ -194,7 +195,7 @@ class ModelTest {
             return hash & bits;
           };
         };
-    Job job = scenario.job.output(output).build();
+    JobSettings job = scenario.job.output(output).build().settings();
     Limits limits = MemoryPlan.limitsOf(job);
     int chunkBytes =
         scenario.threads == 32 ? Math.min(256, limits.chunkBytes()) : limits.chunkBytes();

@@ -115,7 +115,7 @@ class OutputTest {
           }
         };
     Job job = Job.builder().input(Input.file(list)).output(Output.file(list)).build();
-    assertThatThrownBy(() -> Engine.run(job, disk, KeyHash::random))
+    assertThatThrownBy(() -> Engine.run(job.settings(), disk, KeyHash::random))
         .hasMessageContainingAll("list: ", "during the run");
     assertThat(list).hasContent("a\na\nlate");
     assertThat(Fixtures.names(folder)).containsExactly("list");

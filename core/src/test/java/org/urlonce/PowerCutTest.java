@@ -45,7 +45,7 @@ class PowerCutTest {
     List<String> afterRenames = new ArrayList<>();
     disk.afterRename = () -> afterRenames.add(disk.contentOf(input));
     Engine.run(
-        Job.builder().input(Input.file(input)).output(Output.file(input)).build(),
+        Job.builder().input(Input.file(input)).output(Output.file(input)).build().settings(),
         disk,
         KeyHash::random);
     assertThat(afterRenames).containsExactly("a\nb\n");
@@ -87,6 +87,9 @@ class PowerCutTest {
   }
 
   private void run(Input from, Output to) throws IOException {
-    Engine.run(Job.builder().input(from).seen(history).output(to).build(), disk, KeyHash::random);
+    Engine.run(
+        Job.builder().input(from).seen(history).output(to).build().settings(),
+        disk,
+        KeyHash::random);
   }
 }

@@ -114,7 +114,7 @@ class StreamingTest {
           @Override
           public int read(byte[] into, int from, int count) {
             Arrays.fill(into, from, from + count, (byte) '\n');
-            into[from] = 'a';
+            into[from] = (byte) (count > 1 ? 'a' : '\n');
             return out.size() > 0 ? -1 : count;
           }
         };

@@ -63,7 +63,7 @@ record Entrant(
                 "sun.util.calendar")
             .map(each -> " --add-opens=java.base/" + each + "=ALL-UNNAMED")
             .collect(Collectors.joining());
-    String build = "$ROOT/spark/target/quick";
+    String build = "$ROOT/submit/target/quick";
     return of(
         name,
         "java -Xmx1g"

@@ -48,8 +48,8 @@ final class CompareCommand implements Action {
 
   @Override
   public void run() throws IOException, InterruptedException {
-    Job checked =
-        resources.applyTo(Job.builder()).input(Input.file(file)).output(Terminal.output()).build();
+    // This refuses wrong resources before any run.
+    resources.applyTo(Job.builder()).input(Input.file(file)).output(Terminal.output()).build();
     if (!Files.isRegularFile(file)) {
       throw new UrlOnceException(
           file
@@ -65,8 +65,7 @@ final class CompareCommand implements Action {
       command.addAll(resources.arguments());
       Consumer<String> starting =
           Terminal.isAt("err") ? name -> Terminal.say("running " + name) : name -> {};
-      Comparison comparison =
-          Comparison.measure(command, file, checked.resources().memory(), starting);
+      Comparison comparison = Comparison.measure(command, file, resources.memory(), starting);
       jsonOut.write(comparison.toJson().getBytes(UTF_8));
       chartOut.write(comparison.toChart().getBytes(UTF_8));
       Terminal.print(comparison.toTable());

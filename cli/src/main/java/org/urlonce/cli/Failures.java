@@ -3,7 +3,6 @@ package org.urlonce.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -42,7 +41,7 @@ public final class Failures {
       return report(WRONG_USAGE, e.getMessage() + "; see --help");
     } catch (UsageException e) {
       return report(WRONG_USAGE, e.getMessage());
-    } catch (InterruptedIOException | InterruptedException signalled) {
+    } catch (InterruptedException signalled) {
       return FAILED;
     } catch (IOException e) {
       return isClosedPipe(e)

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.JobBuilder;
-import org.urlonce.Resources;
 import org.urlonce.Size;
+import org.urlonce.settings.Resources;
 import picocli.CommandLine.Option;
 
 /** The options that say what a run may use. */

@@ -18,8 +18,7 @@ public final class SparkOptions {
           "--duplicates", "Spark writes one directory",
           "--memory", "set spark.executor.memory instead",
           "--threads", "set spark.executor.cores, or use local[N], instead",
-          "--temp-dir", "set spark.local.dir instead",
-          "--shards", "use --part-size");
+          "--temp-dir", "set spark.local.dir instead");
 
   private SparkOptions() {}
 
@@ -40,7 +39,7 @@ public final class SparkOptions {
     }
     List<String> files = options.matchedPositionalValue(0, List.of("-"));
     Stream<String> lists =
-        Stream.of("--exclude", "--intersect")
+        Stream.of("--exclude", "--intersect", "--exclude-hosts", "--only-hosts")
             .flatMap(name -> options.<List<String>>matchedOptionValue(name, List.of()).stream());
     if (Stream.concat(files.stream(), lists).anyMatch("-"::equals)) {
       throw new UsageException("Spark cannot read standard input; name files");

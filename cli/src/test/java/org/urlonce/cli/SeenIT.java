@@ -149,9 +149,9 @@ class SeenIT {
         """
         ulimit -n 64
         seq 1000000 | sed 's/.*/&&&-&-&-&/' > in; urlonce -m 256M --seen s in > /dev/null
-        for n in 1 2 3 4 5 6; do sed "s/$/$n/" in | head -n 400000 | urlonce --seen s -D d > /dev/null; done & writer=$!
+        for n in 1 2 3 4 5 6; do head -n 400000 in | sed "s/$/$n/" | urlonce --seen s -D d > /dev/null; done & writer=$!
         while kill -0 $writer 2> /dev/null; do urlonce seen verify s; urlonce seen info s > /dev/null; done; wait $writer
-        urlonce seen merge copy s; urlonce seen info copy | head -1
+        urlonce seen merge copy s; urlonce seen info copy | grep keys:
         """;
     assertThat(shell.output(script)).isEqualTo("keys: 3400000\n");
   }
@@ -159,8 +159,7 @@ class SeenIT {
   @Test
   void aSecondWriterSaysThatItWaitsAndAPausingPipeIsCommitted() throws Exception {
     Process first = shell.start("--seen", "store");
-    first.getOutputStream().write("a\n".getBytes(UTF_8));
-    first.getOutputStream().flush();
+    assertThat(ask(first, "a", first.inputReader(UTF_8))).isEqualTo("a");
     Shell.await(() -> shell.run("urlonce seen export store").out().equals("a\n"));
     Files.writeString(folder.resolve("in"), "a\nb\n");
     Process second = shell.start("--seen", "store", "in");

@@ -1,8 +1,8 @@
 package org.urlonce.codec;
 
 import java.io.IOException;
-import org.urlonce.Resources;
 import org.urlonce.Size;
+import org.urlonce.settings.Resources;
 
 /** A file whose decoder needs more memory than it was given. */
 public final class WindowException extends IOException {

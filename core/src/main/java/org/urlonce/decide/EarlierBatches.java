@@ -5,11 +5,11 @@ import java.io.IOException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
-import org.urlonce.Job;
-import org.urlonce.Selection;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Selection;
 
 /**
  * What a run that works in batches knows from those before: which keys came in them, and what the
@@ -46,7 +46,7 @@ public final class EarlierBatches {
    * Null if the job has no lists, and writes nothing that tells a duplicate from a key that is in
    * the store.
    */
-  public static @Nullable EarlierBatches of(Job job, History history) throws IOException {
+  public static @Nullable EarlierBatches of(JobSettings job, History history) throws IOException {
     boolean notesRepeats = job.writing().duplicates() != null || job.writing().stats() != null;
     boolean needed = notesRepeats || Need.of(job).contains(Need.LISTS);
     return needed ? new EarlierBatches(history.notes(), job.selection(), notesRepeats) : null;

@@ -3,12 +3,12 @@ package org.urlonce.decide;
 import java.io.IOException;
 import java.util.Arrays;
 import org.urlonce.Keep;
-import org.urlonce.Selection;
 import org.urlonce.bytes.Heap;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.Source;
+import org.urlonce.settings.Selection;
 
 /**
  * Judges the groups that a {@link Pairer} finds, as if each were one key. That is nearly always so,

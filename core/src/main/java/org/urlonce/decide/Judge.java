@@ -1,8 +1,8 @@
 package org.urlonce.decide;
 
 import org.urlonce.Only;
-import org.urlonce.Selection;
 import org.urlonce.group.Tally;
+import org.urlonce.settings.Selection;
 
 /** The rule that every method applies to a key's surviving occurrence. */
 public final class Judge {

@@ -3,12 +3,12 @@ package org.urlonce.decide;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
-import org.urlonce.Job;
 import org.urlonce.Keep;
 import org.urlonce.Only;
 import org.urlonce.Order;
-import org.urlonce.Selection;
-import org.urlonce.Writing;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Selection;
+import org.urlonce.settings.Writing;
 
 /** What a job may ask of a method, beyond the first occurrence of each key in input order. */
 public enum Need {
@@ -28,7 +28,7 @@ public enum Need {
     this.option = option;
   }
 
-  public static Set<Need> of(Job job) {
+  public static Set<Need> of(JobSettings job) {
     Selection selection = job.selection();
     Writing writing = job.writing();
     Set<Need> needs = EnumSet.noneOf(Need.class);

@@ -1,9 +1,9 @@
 package org.urlonce.decide;
 
 import java.util.function.Supplier;
-import org.urlonce.Job;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.read.ChunkReader;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -19,7 +19,7 @@ import org.urlonce.work.Budget;
  * @param expectedBytes about how much text there is
  */
 public record Workspace(
-    Job job,
+    JobSettings job,
     ChunkReader reader,
     TempSpace space,
     Budget budget,

@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.Format;
 import org.urlonce.History;
-import org.urlonce.Job;
 import org.urlonce.Output;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
-import org.urlonce.Writing;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
+import org.urlonce.settings.Writing;
 
 /**
  * Has the inputs and lists of a job recognised, one by one, and sees to it that they suit each
  * other and the job's options.
  */
 public final class Agreement {
-  private final Job job;
+  private final JobSettings job;
   private final Parsing parsing;
   private final List<String> inputs;
   private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
@@ -55,7 +55,7 @@ public final class Agreement {
    *
    * @param meansUrls whether keys are taken apart as URLs
    */
-  public Agreement(Job job, List<String> inputs, int lists, boolean meansUrls) {
+  public Agreement(JobSettings job, List<String> inputs, int lists, boolean meansUrls) {
     this.meansUrls = meansUrls;
     this.job = job;
     this.parsing = job.parsing();

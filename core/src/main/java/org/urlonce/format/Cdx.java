@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /**
  * The layout of a CDX index: lines of fields between spaces, in which a dash is no value.

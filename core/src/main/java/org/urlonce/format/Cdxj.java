@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /**
  * The layout of a CDXJ index: lines of a URL's key, a time and a JSON object.

@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /**
  * The layout of a file that stores columns. Only the key's columns are read, as a line for each

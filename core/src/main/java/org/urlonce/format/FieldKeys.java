@@ -2,11 +2,11 @@ package org.urlonce.format;
 
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /** Makes keys of the values in a record's columns or fields. */
 final class FieldKeys implements KeyFinder {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /**
  * The layout of JSON Lines.

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
+import org.urlonce.settings.Parsing;
 
 /**
  * Decides what a file or pipe is, for inputs and lists alike. An option decides first, then content

@@ -7,10 +7,10 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
 
 /**
  * The layout of a CSV or TSV file.

@@ -13,10 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.format.Rows.Row;
+import org.urlonce.settings.Parsing;
 
 /** Finds a table's header, its separator and its key columns. */
 final class TableHead {

@@ -3,10 +3,10 @@ package org.urlonce.read;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Job;
-import org.urlonce.Parsing;
 import org.urlonce.format.Agreement;
 import org.urlonce.format.Head;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
 import org.urlonce.work.Workers;
 
 /**
@@ -21,7 +21,7 @@ public final class Catalog {
   private @Nullable Head previous;
 
   /** See {@link Agreement#Agreement}. */
-  public Catalog(Job job, List<Source> sources, Limits limits, boolean meansUrls) {
+  public Catalog(JobSettings job, List<Source> sources, Limits limits, boolean meansUrls) {
     List<String> inputs = sources.stream().filter(Source::isMain).map(Source::name).toList();
     this.parsing = job.parsing();
     this.sources = sources;

@@ -143,6 +143,35 @@ public final class ChunkIndex implements Closeable {
     notes.append(requireNonNull(originNumbers.get(entry.origin())), note);
   }
 
+  /**
+   * Adds the notes on all chunks, which must be of one source and not be stored, for {@link
+   * #addNotes}.
+   */
+  public Bytes writeNotes(Bytes out) throws IOException {
+    Slice fields = new Slice();
+    for (FrameReader frames = notes.read(0, notes.length(), READ_AHEAD); frames.next(); ) {
+      out.addSized(frames.payload(fields, new Bytes()));
+    }
+    return out;
+  }
+
+  /** Adds the chunks that another index has noted of the same source. */
+  public void addNotes(Source source, Slice written) throws IOException {
+    Slice fields = new Slice();
+    while (!written.isEmpty()) {
+      add(entry(new Origin(source, Kind.TEXT, null), written.takeSized(fields)));
+    }
+  }
+
+  private static Entry entry(Origin origin, Slice fields) {
+    return new Entry(
+        origin,
+        fields.takeVarLong(),
+        fields.takeVarInt(),
+        (int) fields.takeVarLong(),
+        BitSet.valueOf(fields.toArray()));
+  }
+
   /** Starts at the first of the chunks that are noted by now. */
   Cursor cursor() {
     return new Cursor();
@@ -183,13 +212,7 @@ public final class ChunkIndex implements Closeable {
       if (!frames.next()) {
         return null;
       }
-      frames.payload(fields, new Bytes());
-      return new Entry(
-          origins.get((int) frames.tag()),
-          fields.takeVarLong(),
-          fields.takeVarInt(),
-          (int) fields.takeVarLong(),
-          BitSet.valueOf(fields.toArray()));
+      return entry(origins.get((int) frames.tag()), frames.payload(fields, new Bytes()));
     }
   }
 }

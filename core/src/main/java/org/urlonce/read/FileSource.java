@@ -10,7 +10,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.bytes.BulkInputStream;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
@@ -65,7 +64,7 @@ public final class FileSource extends Source {
     boolean untouched =
         now.size() == size && now.lastModifiedTime().to(TimeUnit.NANOSECONDS) == modified;
     if (!untouched) {
-      try (DiskFile file = openFile()) {
+      try (RandomFile file = openRandom()) {
         if (now.size() <= size || !Objects.equals(hashOfEnds(file), ends)) {
           throw changed();
         }
@@ -80,7 +79,7 @@ public final class FileSource extends Source {
 
   @Override
   public RandomFile openRandom() throws IOException {
-    DiskFile file = openFile();
+    DiskFile file = DiskFile.open(disk, path, path, StandardOpenOption.READ);
     return new RandomFile() {
       @Override
       public long size() {
@@ -101,46 +100,23 @@ public final class FileSource extends Source {
     };
   }
 
-  DiskFile openFile() throws IOException {
-    return DiskFile.open(disk, path, path, StandardOpenOption.READ);
-  }
-
   @Override
   protected InputStream open() throws IOException {
-    DiskFile file = openFile();
-    return new BulkInputStream() {
-      private long position;
-
-      @Override
-      public int read(byte[] into, int from, int count) throws IOException {
-        ends = ends == null ? hashOfEnds(file) : ends;
-        count = (int) Math.min(count, size - position);
-        if (file.read(position, into, from, count) < count) {
-          throw changed();
-        }
-        position += count;
-        return count == 0 && position == size ? -1 : count;
-      }
-
-      @Override
-      public long skip(long count) {
-        count = Math.min(count, size - position);
-        position += count;
-        return count;
-      }
-
-      @Override
-      public void close() throws IOException {
-        file.close();
-      }
-    };
+    RandomFile file = openRandom();
+    try {
+      ends = ends == null ? hashOfEnds(file) : ends;
+      return file.stream(0, size);
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
   }
 
-  private int hashOfEnds(DiskFile file) throws IOException {
+  private int hashOfEnds(RandomFile file) throws IOException {
     byte[] sample = new byte[(int) Math.min(size, 2 * SAMPLE)];
     int first = size == sample.length ? sample.length : SAMPLE;
     file.read(0, sample, 0, first);
-    file.read(size - SAMPLE, sample, first, sample.length - first);
+    file.read(Math.max(0, size - SAMPLE), sample, first, sample.length - first);
     return Checksum.of(sample, 0, sample.length);
   }
 }

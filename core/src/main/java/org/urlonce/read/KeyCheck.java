@@ -3,10 +3,10 @@ package org.urlonce.read;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.LongFunction;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.key.Found;
 import org.urlonce.key.Value;
+import org.urlonce.settings.Parsing;
 
 /**
  * Sees to it that the key is the right one, from what the chunks hold, in input order. Each list

@@ -7,7 +7,7 @@ import java.io.IOException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.disk.DiskFile;
+import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Splitter;
@@ -22,13 +22,11 @@ import org.urlonce.work.Turnstile;
  * is rare, it reads again in its turn.
  */
 final class RangeReader implements Closeable {
-  private static final int FIRST_PROBE = 1 << 10;
-  private static final int LARGEST_PROBE = 16 << 10;
 
   private final Limits limits;
-  private final byte[] probe = new byte[LARGEST_PROBE];
+  private final RecordStarts starts = new RecordStarts();
   private @Nullable FileSource source;
-  private @Nullable DiskFile file;
+  private @Nullable RandomFile file;
 
   /** Where one file's ranges have really got to. */
   static final class Seams {
@@ -54,10 +52,12 @@ final class RangeReader implements Closeable {
     chunk.start(file, file.layout(), range.from());
     Splitter splitter = chunk.splitter();
     long start =
-        range.index() == 0 ? range.from() : nextStart(file, splitter, range.from(), range.to());
+        range.index() == 0
+            ? range.from()
+            : starts.next(open(file), splitter, range.from(), range.to());
     start = start < range.to() ? start : -1L;
     long bound = range.to() + limits.recordBytes() + Lines.LONGEST_END;
-    long end = start < 0 ? -1L : nextStart(file, splitter, range.to(), bound);
+    long end = start < 0 ? -1L : starts.next(open(file), splitter, range.to(), bound);
     if (splitter.guesses()) {
       readRows(range, start, end, chunk);
     } else if (start >= 0 && end < 0) {
@@ -74,7 +74,7 @@ final class RangeReader implements Closeable {
     chunk.start(from, from.layout(), start);
     chunk.reserve(length + Lines.LONGEST_END);
     Bytes bytes = chunk.bytes();
-    read(from, start, bytes.array(), length);
+    open(from).read(start, bytes.array(), 0, length);
     bytes.setLength(length);
     if (length > 0 && end >= from.size()) {
       bytes.add(from.layout().endAfter(bytes.array()[length - 1]).getBytes(US_ASCII));
@@ -135,34 +135,12 @@ final class RangeReader implements Closeable {
         chunk.layout().tooLong());
   }
 
-  /** The first start of a record at or after an offset, or -1 if no line ends before the bound. */
-  private long nextStart(FileSource file, Splitter splitter, long offset, long bound)
-      throws IOException {
-    int size = splitter.guesses() ? LARGEST_PROBE : FIRST_PROBE;
-    for (long at = offset - 1;
-        offset < file.size();
-        at += size - Lines.LONGEST_END, size = LARGEST_PROBE) {
-      int length = (int) Math.min(size, file.size() - at);
-      read(file, at, probe, length);
-      boolean last = at + length == file.size();
-      int start = splitter.guessStart(probe, length, last);
-      if (start > 0 || last) {
-        return start > 0 ? at + start : file.size();
-      } else if (at + length > bound + Lines.LONGEST_END) {
-        return -1;
-      }
-    }
-    return file.size();
-  }
-
-  private void read(FileSource from, long position, byte[] into, int count) throws IOException {
-    if (file == null || !from.equals(source)) {
+  private RandomFile open(FileSource wanted) throws IOException {
+    if (file == null || !wanted.equals(source)) {
       close();
-      file = from.openFile();
-      source = from;
+      file = wanted.openRandom();
+      source = wanted;
     }
-    if (file.read(position, into, 0, count) < count) {
-      throw from.changed();
-    }
+    return file;
   }
 }

@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Parsing;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Records;
+import org.urlonce.settings.Parsing;
 import org.urlonce.work.Turnstile;
 
 /**

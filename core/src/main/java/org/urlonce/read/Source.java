@@ -99,7 +99,7 @@ public abstract class Source {
   }
 
   /** Whether its chunks are stored for a later read, which would be impossible or costly. */
-  public final boolean isStored() {
+  public boolean isStored() {
     Extractor extractor = head == null ? null : head.layout().extractor();
     return isPipe() || (extractor != null && extractor.isCostly());
   }

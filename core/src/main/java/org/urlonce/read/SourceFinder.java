@@ -43,6 +43,8 @@ public final class SourceFinder {
               : pipe.stream();
       sources.add(
           new PipeSource(disk, pipe.name(), () -> CloseShieldInputStream.wrap(stream), marks));
+    } else if (input instanceof Input.NamedInput named) {
+      return find(Input.file(Path.of(named.name())), filter, marks);
     } else if (input instanceof Input.FileInput file) {
       for (Path path :
           Files.isDirectory(file.path()) ? filesUnder(file.path(), filter) : List.of(file.path())) {

@@ -5,7 +5,6 @@ import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
-import org.urlonce.Job;
 import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
@@ -13,6 +12,7 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Limits;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.survey.Surveyor;
 import org.urlonce.work.Closer;
 import org.urlonce.write.Lookups;
@@ -23,14 +23,15 @@ public final class Engine {
   private Engine() {}
 
   /** Runs a job. Tests bring a disk that fails, or a hash that is no good. */
-  public static Totals run(Job job, Disk disk, Supplier<KeyHash> hashes) throws IOException {
+  public static Totals run(JobSettings job, Disk disk, Supplier<KeyHash> hashes)
+      throws IOException {
     return run(job, MemoryPlan.limitsOf(job), disk, hashes);
   }
 
   /**
    * The same, with other sizes for reading. Tests make chunks so small that many threads have work.
    */
-  public static Totals run(Job job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
+  public static Totals run(JobSettings job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
       throws IOException {
     long started = System.nanoTime();
     Planner planner = new Planner(job);
@@ -49,7 +50,7 @@ public final class Engine {
   }
 
   /** Surveys a job's inputs, and writes the result as JSON to its output. */
-  public static Survey survey(Job job) throws IOException {
+  public static Survey survey(JobSettings job) throws IOException {
     Surveyor.check(job);
     try (Closer closer = new Closer()) {
       Setup setup =
@@ -64,7 +65,7 @@ public final class Engine {
   }
 
   /** Writes each URL of a job's inputs with the time at which its history first saw it. */
-  public static void lookUp(Job job) throws IOException {
+  public static void lookUp(JobSettings job) throws IOException {
     History history = Lookups.historyOf(job);
     try (Closer closer = new Closer()) {
       Setup setup =

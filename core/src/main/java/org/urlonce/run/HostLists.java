@@ -1,16 +1,12 @@
 package org.urlonce.run;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
-import org.urlonce.Job;
 import org.urlonce.Listener;
 import org.urlonce.Output;
-import org.urlonce.Resources;
-import org.urlonce.Sites;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.KeyTable;
@@ -28,6 +24,9 @@ import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceReaders;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Resources;
+import org.urlonce.settings.Sites;
 
 /** Reads a job's lists of hosts, and makes its plan for keys with them. */
 public final class HostLists {
@@ -37,14 +36,14 @@ public final class HostLists {
   /** The rest is for the method, and for a table's slots while they grow. */
   private static final int MEMORY_SHARE = 2;
 
-  private final Job job;
+  private final JobSettings job;
   private final Sources.Finder finder;
   private final Limits limits;
   private final long capacity;
   private long used;
   private long lacking;
 
-  private HostLists(Job job, Sources.Finder finder, Limits limits) {
+  private HostLists(JobSettings job, Sources.Finder finder, Limits limits) {
     Resources resources = job.resources();
     this.job = job;
     this.finder = finder;
@@ -55,7 +54,8 @@ public final class HostLists {
   }
 
   /** Refuses a bad pattern before it reads any list. */
-  public static KeyPlan plan(Job job, Sources.Finder finder, Limits limits) throws IOException {
+  public static KeyPlan plan(JobSettings job, Sources.Finder finder, Limits limits)
+      throws IOException {
     Sites sites = job.sites();
     KeyFilter filter = new KeyFilter(null, null, sites.match(), sites.skip());
     if (!sites.excludeHosts().isEmpty() || !sites.onlyHosts().isEmpty()) {
@@ -77,11 +77,7 @@ public final class HostLists {
     }
     HostSet hosts = new HostSet(capacity);
     for (Input list : lists) {
-      Job reading =
-          Job.builder()
-              .input(list)
-              .output(Output.stream("hosts", OutputStream.nullOutputStream()))
-              .build();
+      JobSettings reading = job.onlyReading(list);
       List<Source> sources = Sources.of(reading, finder).all();
       Overlaps.checkReports(job, sources);
       if (job.writing().output() instanceof Output.FileOutput file) {

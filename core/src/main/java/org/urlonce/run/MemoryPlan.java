@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.urlonce.By;
 import org.urlonce.History;
-import org.urlonce.Job;
-import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Resources;
 import org.urlonce.work.Budget;
 import org.urlonce.write.ShardRouter;
 
@@ -62,7 +62,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   private static final int LEAST_ROOM = 12 << 20;
 
   /** The sizes for reading, which are known before any input is opened. */
-  public static Limits limitsOf(Job job) {
+  public static Limits limitsOf(JobSettings job) {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
     long chunk = Math.min(memory / 1024, Math.max(LARGEST_CHUNK / 4, memory / 2048));
@@ -86,7 +86,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
    * @param keys the plan for keys, whose lists of hosts are in memory already
    */
   public static MemoryPlan of(
-      Job job, Limits limits, List<Source> sources, int compressor, KeyPlan keys)
+      JobSettings job, Limits limits, List<Source> sources, int compressor, KeyPlan keys)
       throws UrlOnceException {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
@@ -131,7 +131,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   }
 
   /** The plan once all has been read, when the decoders and the method have let go of theirs. */
-  MemoryPlan afterReading(Job job, Limits limits, List<Source> sources, KeyPlan keys) {
+  MemoryPlan afterReading(JobSettings job, Limits limits, List<Source> sources, KeyPlan keys) {
     long window = decodes(sources) ? limits.windowBytes() : 0;
     long free =
         job.resources().memory().bytes()
@@ -148,19 +148,19 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   }
 
   /** The limit on the heap while the files are being recognised, one decoder at a time. */
-  static long heapBeforePlan(Job job) {
+  static long heapBeforePlan(JobSettings job) {
     long memory = job.resources().memory().bytes();
     return job.resources().wholeProcess() ? (memory - JVM_BYTES) / 2 : Long.MAX_VALUE;
   }
 
-  private static long heldBytes(Job job, KeyPlan keys) {
+  private static long heldBytes(JobSettings job, KeyPlan keys) {
     return keys.filter().bytes()
         + ShardRouter.memory(job)
         + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
   }
 
   /** The JVM, a store and a decoder. The collector's tables grow with the heap. */
-  private static long outsideHeap(Job job, List<Source> sources, Limits limits) {
+  private static long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
     long bytes =
         job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
     History history = job.selection().history();
@@ -186,7 +186,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
    * One record at the limit is handled at a time. It is held as it was read and as it is written,
    * and its key may be copied to take off escapes, to parse it and to apply rules.
    */
-  private static int copiesOfHugeRecord(Job job, List<Source> sources) {
+  private static int copiesOfHugeRecord(JobSettings job, List<Source> sources) {
     boolean unescapes =
         sources.stream()
             .anyMatch(

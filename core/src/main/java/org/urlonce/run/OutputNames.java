@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.urlonce.Job;
 import org.urlonce.UsageException;
 import org.urlonce.read.FileSource;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 
 /** Names the output of each input: its path below the inputs' deepest common directory. */
 public final class OutputNames {
@@ -39,13 +39,13 @@ public final class OutputNames {
   }
 
   /** What is added to the name of an input whose output is text, although it is none itself. */
-  public static String suffix(Job job, Source input) {
+  public static String suffix(JobSettings job, Source input) {
     return input.isExtracted() && (input.layout().copier() == null || job.writing().printKey())
         ? ".txt"
         : "";
   }
 
-  static Function<Source, String> of(Job job, List<Source> inputs) {
+  static Function<Source, String> of(JobSettings job, List<Source> inputs) {
     for (Source input : inputs) {
       if (input.isPipe()) {
         throw new UsageException(

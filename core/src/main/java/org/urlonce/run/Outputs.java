@@ -12,10 +12,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
-import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.Totals;
-import org.urlonce.Writing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
@@ -27,6 +25,8 @@ import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Writing;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Budget;
 import org.urlonce.write.InputOrder;
@@ -35,10 +35,11 @@ import org.urlonce.write.RecordWriter;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 import org.urlonce.write.RowWriter;
+import org.urlonce.write.ShardRouter;
 
 /** The outputs of a job: its records, and maybe its duplicates and its totals. */
 final class Outputs {
-  private final Job job;
+  private final JobSettings job;
   private final Target kept;
   private final @Nullable Target duplicates;
   private final @Nullable Target stats;
@@ -63,7 +64,7 @@ final class Outputs {
   }
 
   /** Opens them all. If one is refused, closing {@code targets} takes back the others. */
-  Outputs(Job job, Targets targets) throws IOException {
+  Outputs(JobSettings job, Targets targets) throws IOException {
     Writing writing = job.writing();
     this.job = job;
     this.kept = targets.open(writing.output());
@@ -183,9 +184,9 @@ final class Outputs {
   private Router router(Renderer renderer) {
     Output output = job.writing().output();
     if (output instanceof Output.PartsOutput parts) {
-      return Router.parts(parts, "", renderer);
+      return Router.parts(parts, renderer);
     } else if (output instanceof Output.ShardsOutput shards) {
-      return Router.shards(job, shards, renderer);
+      return new ShardRouter(job, shards, renderer);
     }
     return names != null
         ? Router.perInput(names, renderer)

@@ -13,19 +13,19 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.History;
 import org.urlonce.Input;
-import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.UsageException;
-import org.urlonce.Writing;
 import org.urlonce.read.FileSource;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Writing;
 
 /** Refuses a job whose outputs would destroy an input, a store, or each other. */
 final class Overlaps {
   private Overlaps() {}
 
   /** The checks that need no list of the sources, and come before anything is made. */
-  static void checkPlaces(Job job) throws IOException {
+  static void checkPlaces(JobSettings job) throws IOException {
     Writing writing = job.writing();
     List<Input> inputs =
         Stream.of(
@@ -54,7 +54,7 @@ final class Overlaps {
   }
 
   /** Refuses the files of {@code --duplicates} and {@code --stats} if one is a source. */
-  static void checkReports(Job job, List<Source> sources) throws IOException {
+  static void checkReports(JobSettings job, List<Source> sources) throws IOException {
     for (Path report : reports(job)) {
       checkIsNone(
           report, report.equals(job.writing().stats()) ? "--stats" : "--duplicates", sources);
@@ -86,7 +86,7 @@ final class Overlaps {
             .toList());
   }
 
-  private static List<Path> reports(Job job) {
+  private static List<Path> reports(JobSettings job) {
     return Stream.of(job.writing().duplicates(), job.writing().stats())
         .filter(Objects::nonNull)
         .toList();

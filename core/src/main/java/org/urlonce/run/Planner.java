@@ -9,10 +9,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Job;
 import org.urlonce.Method;
 import org.urlonce.Order;
 import org.urlonce.UsageException;
+import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.KeyTable;
 import org.urlonce.decide.BitmapMethod;
 import org.urlonce.decide.CountingMethod;
@@ -28,6 +28,7 @@ import org.urlonce.group.Partitioner;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.sort.Ranker;
 import org.urlonce.sort.Sorter;
 import org.urlonce.sort.Sorting;
@@ -38,7 +39,7 @@ import org.urlonce.work.Budget;
  * Picks the methods for a job, from what each says that it serves. Where one runs out of room, the
  * next goes on. No other class knows which method can do what.
  */
-final class Planner {
+public final class Planner {
   /** More runs at once would make each read of them small. */
   private static final int MOST_FAN_IN = 512;
 
@@ -85,12 +86,12 @@ final class Planner {
     }
   }
 
-  private final Job job;
+  private final JobSettings job;
   private final Method method;
   private final Set<Need> needs;
 
   /** Refuses a named method that does not serve the job, and its options without it. */
-  Planner(Job job) {
+  Planner(JobSettings job) {
     this.job = job;
     this.method = job.resources().method();
     this.needs = Need.of(job);
@@ -115,7 +116,7 @@ final class Planner {
   }
 
   /** About how much text there is in some sources. */
-  static long expectedBytes(List<Source> sources) {
+  public static long expectedBytes(List<Source> sources) {
     return sources.stream()
         .mapToLong(
             source ->
@@ -212,14 +213,20 @@ final class Planner {
       case SORT ->
           new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)), earlier);
       case RANKING ->
-          new GroupingMethod(
-              work,
-              List.of(
-                  new Ranker(
-                      work.space(), work.budget(), job.selection(), fanIn(), job.listener())),
-              earlier);
+          new GroupingMethod(work, List.of(ranker(work.space(), work.budget())), earlier);
       case BITMAP -> BitmapMethod.of(work);
     };
+  }
+
+  /** What brings a job's keys together when all of them are given to it. */
+  public static Grouper grouper(JobSettings job, TempSpace space, Budget budget) {
+    return job.selection().limit() > 1
+        ? new Planner(job).ranker(space, budget)
+        : new Partitioner(space, budget, job.selection().keep(), KeyHash::random, job.listener());
+  }
+
+  private Ranker ranker(TempSpace space, Budget budget) {
+    return new Ranker(space, budget, job.selection(), fanIn(), job.listener());
   }
 
   Sorter sorter(TempSpace space, Budget budget, boolean descending) {

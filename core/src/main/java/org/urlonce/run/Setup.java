@@ -3,7 +3,6 @@ package org.urlonce.run;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.urlonce.History;
-import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
@@ -17,6 +16,7 @@ import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.read.SourceReaders;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
@@ -46,7 +46,12 @@ final class Setup {
    * @param meansUrls whether keys are taken apart as URLs
    */
   Setup(
-      Job job, boolean meansUrls, Limits limits, Disk disk, Supplier<KeyHash> hashes, Closer closer)
+      JobSettings job,
+      boolean meansUrls,
+      Limits limits,
+      Disk disk,
+      Supplier<KeyHash> hashes,
+      Closer closer)
       throws IOException {
     History history = job.selection().history();
     heap = closer.add(new Heap.Limit());

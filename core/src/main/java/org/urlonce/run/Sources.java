@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.urlonce.Input;
-import org.urlonce.Job;
 import org.urlonce.group.Tally;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 
 /**
  * The files and pipes of a job.
@@ -21,7 +21,7 @@ public record Sources(List<Source> all) {
   }
 
   /** Patterns pick among the inputs only: a list that lost files to them would let URLs through. */
-  public static Sources of(Job job, Finder finder) throws IOException {
+  public static Sources of(JobSettings job, Finder finder) throws IOException {
     DirectoryFilter picked = new DirectoryFilter(job.parsing().globs());
     List<Source> inputs = new ArrayList<>();
     for (Input input : job.inputs()) {

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
-import org.urlonce.Job;
 import org.urlonce.Totals;
 import org.urlonce.decide.Backlog;
 import org.urlonce.decide.Deduplicator;
@@ -20,6 +19,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.sort.Sorter;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
@@ -28,7 +28,7 @@ import org.urlonce.write.SortedWriter;
 
 /** Takes the records from the reader, through a method and maybe a sort, to the outputs. */
 final class Stages {
-  private final Job job;
+  private final JobSettings job;
   private final Planner planner;
   private final Outputs outputs;
   private final Outputs.Writers writers;

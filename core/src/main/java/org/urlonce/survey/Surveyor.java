@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import org.urlonce.Job;
 import org.urlonce.Keep;
 import org.urlonce.Method;
 import org.urlonce.Survey;
@@ -23,6 +22,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ReadStats;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 import org.urlonce.work.Budget;
 
@@ -55,7 +55,7 @@ public final class Surveyor {
   }
 
   /** Refuses the settings that would mean nothing here. */
-  public static void check(Job job) {
+  public static void check(JobSettings job) {
 
     if (job.parsing().keys().size() > 1) {
       throw new UsageException("a survey is of URLs, so it takes one --key");

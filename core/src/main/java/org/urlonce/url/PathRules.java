@@ -89,7 +89,7 @@ final class PathRules {
     return all | ((starts & HEX) != 0 ? ID_START : 0);
   }
 
-  /** A segment stays if it would become a dot segment, or an empty one before another. */
+  /** A segment stays if it would become a dot segment. */
   private void dropSessions(Slice path) {
     byte[] text = path.array;
     withoutSessions.clear();
@@ -97,15 +97,19 @@ final class PathRules {
     for (int start = path.from, end; start < path.to; start = end) {
       end = Words.find(text, start + 1, path.to, '/', ';');
       if (text[start] == '/') {
-        boolean dots =
+        needed =
             end - start <= 3 && end > start + 1 && text[start + 1] == '.' && text[end - 1] == '.';
-        needed = dots || (end == start + 1 && Words.find(text, end, path.to, '/', '/') < path.to);
       }
       if (needed || !startsInAnyCase(text, start, end, SESSION)) {
         withoutSessions.add(text, start, end);
       }
     }
+    boolean hadTwoSlashes = path.length() > 1 && text[path.from + 1] == '/';
     path.set(withoutSessions);
+    // With two slashes in front, a path would read as a host.
+    while (!hadTwoSlashes && path.length() > 1 && path.array[path.from + 1] == '/') {
+      path.from++;
+    }
   }
 
   /** The digits of an escape stay in upper case. */

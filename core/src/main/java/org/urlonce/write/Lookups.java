@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.urlonce.History;
-import org.urlonce.Job;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Need;
@@ -17,6 +16,7 @@ import org.urlonce.format.Layout;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
+import org.urlonce.settings.JobSettings;
 
 /**
  * Writes each record's URL, a tab, and when a history first saw its key or a dash. For one thread.
@@ -31,7 +31,7 @@ public final class Lookups implements ChunkVisitor {
   }
 
   /** The history of a job, whose other settings must mean something here. */
-  public static History historyOf(Job job) {
+  public static History historyOf(JobSettings job) {
     History history = job.selection().history();
     if (history == null
         || history.remembers()

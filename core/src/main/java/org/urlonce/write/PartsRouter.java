@@ -15,15 +15,14 @@ public final class PartsRouter extends Router {
   private static final int MOST_PARTS = 100_000;
 
   private final Output.PartsOutput output;
-  private final String prefix;
+
   private final Renderer renderer;
   private int parts;
   private String file = "";
   private long room;
 
-  PartsRouter(Output.PartsOutput output, String prefix, Renderer renderer) {
+  PartsRouter(Output.PartsOutput output, Renderer renderer) {
     this.output = output;
-    this.prefix = prefix;
     this.renderer = renderer;
   }
 
@@ -73,7 +72,7 @@ public final class PartsRouter extends Router {
 
   private Bytes startPart() throws IOException {
     Bytes header = renderer.header();
-    file = prefix + stem(parts++) + renderer.extension() + output.compression().extension();
+    file = stem(parts++) + renderer.extension() + output.compression().extension();
     room = output.size().bytes() - header.length();
     return header;
   }

@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Job;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
 import org.urlonce.read.Chunk;
+import org.urlonce.settings.JobSettings;
 
 /** Says how records and headers are written as text. */
 public final class Renderer {
@@ -39,7 +39,7 @@ public final class Renderer {
    * @param plainLines whether the inputs are sure to be plain lists
    * @param inputs gives the layout of all inputs, once a record of any has been read
    */
-  public static Renderer of(Job job, boolean plainLines, Supplier<Layout> inputs) {
+  public static Renderer of(JobSettings job, boolean plainLines, Supplier<Layout> inputs) {
     return new Renderer(
         job.writing().count(),
         job.writing().printKey(),

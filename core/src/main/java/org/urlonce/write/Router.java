@@ -6,7 +6,6 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
-import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -23,11 +22,6 @@ public abstract class Router {
   record Destination(String file, int shard, List<Source> inputs) {}
 
   Router() {}
-
-  /** One file for each shard. */
-  public static Router shards(Job job, Output.ShardsOutput shards, Renderer renderer) {
-    return new ShardRouter(job, shards, renderer);
-  }
 
   /** All goes to one file. */
   public static Router single(Compression compression, Renderer renderer) {
@@ -70,9 +64,9 @@ public abstract class Router {
     };
   }
 
-  /** Numbered parts, whose names start with this prefix, each filled before the next. */
-  public static Router parts(Output.PartsOutput parts, String prefix, Renderer renderer) {
-    return new PartsRouter(parts, prefix, renderer);
+  /** Numbered parts, each filled before the next. */
+  public static Router parts(Output.PartsOutput parts, Renderer renderer) {
+    return new PartsRouter(parts, renderer);
   }
 
   /** The output of an input is compressed like it, unless it is another format. */

@@ -39,6 +39,9 @@ import org.urlonce.work.Budget;
  * </pre>
  */
 public final class RowWriter implements RecordWriter {
+  /** The last row is noted in steps, so that threads seldom write it. */
+  private static final int ROW_STEP = 0xFFFF;
+
   private final ColumnFormat format;
   private final Folder folder;
   private final Router router;
@@ -100,7 +103,8 @@ public final class RowWriter implements RecordWriter {
     rows.close();
   }
 
-  private final class Noter implements ChunkVisitor {
+  /** One thread's way in. */
+  public final class Noter implements ChunkVisitor {
     private final ShuffleWriter writer = rows.writer();
     private final Bytes message = new Bytes();
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
@@ -109,24 +113,25 @@ public final class RowWriter implements RecordWriter {
     @Override
     public void visit(Chunk chunk) throws IOException {
       Integer address = addresses.get(chunk.source());
-      long row = 0;
       for (int record = 0; address != null && record < chunk.count(); record++) {
         if (Verdict.isWritten(chunk.verdicts()[record], duplicates)) {
-          row = Columns.row(chunk.records(), record);
           int shard =
               sharder.applyAsInt(router.shards() > 1 && chunk.key(record, key) ? key : null);
-          writer.post(
-              address,
-              message.clear().addVarLong(row).addVarLong(shard).array(),
-              0,
-              message.length());
+          note(address, Columns.row(chunk.records(), record), shard);
         }
       }
-      if (lastRow.accumulateAndGet(row, Math::max) >= Integer.MAX_VALUE) {
+    }
+
+    /** Has a row of the input with this index written to a shard. */
+    public void note(int input, long row, int shard) throws IOException {
+      if (row > lastRow.get()
+          && lastRow.accumulateAndGet(row | ROW_STEP, Math::max) >= Integer.MAX_VALUE) {
         throw new UrlOnceException(
-            chunk.source().name()
+            inputs.get(input).name()
                 + ": it has over 2 billion rows, which are too many for one file");
       }
+      writer.post(
+          input, message.clear().addVarLong(row).addVarLong(shard).array(), 0, message.length());
     }
 
     @Override

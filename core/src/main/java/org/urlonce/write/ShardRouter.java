@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Job;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
@@ -16,6 +15,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 import org.urlonce.work.Budget;
 
@@ -38,7 +38,7 @@ public final class ShardRouter extends Router {
   /** The name of each shard that has been begun. */
   private final Map<Integer, String> names = new HashMap<>();
 
-  ShardRouter(Job job, Output.ShardsOutput output, Renderer renderer) {
+  public ShardRouter(JobSettings job, Output.ShardsOutput output, Renderer renderer) {
     this.output = output;
     this.isCompound = job.parsing().keys().size() > 1;
     this.keysAreHosts = job.sites().by() != null;
@@ -47,7 +47,7 @@ public final class ShardRouter extends Router {
   }
 
   /** The memory that the open files of a job take, whatever its threads. */
-  public static long memory(Job job) {
+  public static long memory(JobSettings job) {
     if (!(job.writing().output() instanceof Output.ShardsOutput shards)) {
       return 0;
     }
@@ -62,7 +62,7 @@ public final class ShardRouter extends Router {
 
   /** A record with no host goes to the first shard. */
   @Override
-  ToIntFunction<@Nullable Slice> newSharder() {
+  public ToIntFunction<@Nullable Slice> newSharder() {
     // A key that is a host already may be one word.
     Hosts hosts = new Hosts(keysAreHosts);
     Slice host = new Slice();
@@ -110,13 +110,13 @@ public final class ShardRouter extends Router {
     return pieces;
   }
 
-  private String name(int shard) {
+  public String name(int shard) {
     return String.format(Locale.ROOT, "shard-%05d", shard)
         + renderer.extension()
         + output.compression().extension();
   }
 
-  private static int gatheredBytes(Job job, Output.ShardsOutput output) {
+  private static int gatheredBytes(JobSettings job, Output.ShardsOutput output) {
     return Budget.clamp(
         job.resources().memory().bytes() / MEMORY_SHARE / output.count(), 1, MOST_GATHERED);
   }

@@ -1,7 +1,6 @@
 package org.urlonce.write;
 
 import java.io.IOException;
-import org.urlonce.Job;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
@@ -11,6 +10,7 @@ import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 
 /**
  * Gives records to a sort, with all that {@link SortedWriter} needs to write them.
@@ -42,7 +42,8 @@ public final class SortFeeder implements ChunkVisitor {
    *     all are, those of lists too, and the sort finds the duplicates as well.
    * @param firstPosition what the positions count on from
    */
-  public SortFeeder(Job job, Renderer renderer, KeySink sink, boolean judged, long firstPosition) {
+  public SortFeeder(
+      JobSettings job, Renderer renderer, KeySink sink, boolean judged, long firstPosition) {
     this.sink = sink;
     this.renderer = renderer;
     this.sortKeys = new SortKeys(job, renderer.isPlain());

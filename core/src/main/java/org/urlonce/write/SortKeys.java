@@ -1,10 +1,10 @@
 package org.urlonce.write;
 
-import org.urlonce.Job;
 import org.urlonce.Order;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.KeyFinder;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 
 /**
@@ -16,11 +16,12 @@ import org.urlonce.url.Hosts;
  * with a key = 1, what the order gives, [the key, position,] the key
  * </pre>
  *
- * The part in brackets is there if several survive. All but the last key is terminated: see {@link
- * Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and sort by the
- * key alone.
+ * In input order, which a cluster's shards are sorted into, the order gives the position of any
+ * record. The part in brackets is there if several survive. All but the last key is terminated: see
+ * {@link Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and sort
+ * by the key alone.
  */
-final class SortKeys {
+public final class SortKeys {
   private static final int KEPT_BYTES = 1 << 16;
 
   private final Order order;
@@ -32,7 +33,7 @@ final class SortKeys {
   private final Bytes sortKey = new Bytes();
   private final Bytes orderBytes = new Bytes();
 
-  SortKeys(Job job, boolean plainLines) {
+  public SortKeys(JobSettings job, boolean plainLines) {
     this.order = job.writing().order();
     this.severalSurvive = job.selection().limit() > 1;
     this.isCompound = job.parsing().keys().size() > 1;
@@ -48,6 +49,8 @@ final class SortKeys {
     if (order.equals(Order.HOST)
         && hosts.find(KeyFinder.firstPart(key, isCompound, scratch), scratch)) {
       Hosts.addReversed(scratch, orderBytes);
+    } else if (order.equals(Order.INPUT)) {
+      orderBytes.addSortable(position);
     } else if (order.equals(Order.COUNT)) {
       orderBytes.addSortable(~count);
     } else if (order instanceof Order.Custom custom) {
@@ -62,11 +65,15 @@ final class SortKeys {
 
   /** Points a slice at the sort key of a record that has no key. */
   void encodeKeyless(long position, Slice into) {
-    into.set(sortKey.clear().add(0).addSortable(position));
+    if (order.equals(Order.INPUT)) {
+      encode(into.clear(), 1, position);
+    } else {
+      into.set(sortKey.clear().add(0).addSortable(position));
+    }
   }
 
   /** Moves a slice from a sort key to the key in it. */
-  Slice decode(Slice sortKey) {
+  public Slice decode(Slice sortKey) {
     if (!bare) {
       sortKey.takeTerminated(null);
     }

@@ -3,13 +3,13 @@ package org.urlonce.write;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Job;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Verdict;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
+import org.urlonce.settings.JobSettings;
 
 /** Writes what a {@link SortFeeder} fed to a sort, as it comes out. */
 public final class SortedWriter implements KeySink {
@@ -24,7 +24,7 @@ public final class SortedWriter implements KeySink {
   private SortedWriter(
       OrderedWriter.Writer writer,
       Renderer renderer,
-      Job job,
+      JobSettings job,
       @Nullable Judge judge,
       Counts total) {
     this.writer = writer;
@@ -43,7 +43,7 @@ public final class SortedWriter implements KeySink {
   public static Supplier<KeySink> writers(
       OrderedWriter output,
       Renderer renderer,
-      Job job,
+      JobSettings job,
       @Nullable Judge judge,
       Counts counts,
       int bufferBytes) {

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
-import org.urlonce.Parsing;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.settings.Parsing;
 
 /**
  * What must hold for any bytes as a sitemap, WARC, CDX or CDXJ. Jazzer calls it, and so does a

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.urlonce.Parsing;
 import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.settings.Parsing;
 
 /** Cuts and splits bytes as the reader does, in chunks of any size. */
 final class Chunks {

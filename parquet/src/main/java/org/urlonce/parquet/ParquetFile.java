@@ -15,13 +15,13 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.io.ParquetDecodingException;
-import org.urlonce.Resources;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Words;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.ColumnFormat;
+import org.urlonce.settings.Resources;
 
 /**
  * An open file, and what its footer says.

@@ -1,57 +1,97 @@
 package org.urlonce.spark;
 
-import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
-import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.spark.TaskContext;
-import org.apache.spark.mapred.SparkHadoopMapRedUtil;
-import org.urlonce.publish.Folder;
+import org.apache.spark.util.TaskCompletionListener;
+import org.urlonce.Size;
+import org.urlonce.SplitTask;
+import org.urlonce.SplitWorker;
 
-/** The files of one try at a task. Hadoop's committer lets only one try's files into the output. */
-final class Attempt implements Folder, Closeable {
-  private final TaskAttemptContext context;
-  private final PathOutputCommitter committer;
-  private final int index;
+/**
+ * One try at a task. It writes into a folder of its own, and the driver takes the files of one try
+ * that has ended.
+ */
+final class Attempt implements SplitWorker {
+  /** Each cluster manager names the executor's scratch folders in a variable of its own. */
+  private static final List<String> FOLDER_VARIABLES =
+      List.of("LOCAL_DIRS", "SPARK_EXECUTOR_DIRS", "SPARK_LOCAL_DIRS");
 
-  private boolean committed;
+  private final Dispatch dispatch;
+  private final TaskContext context = TaskContext.get();
+  private final String folder = "attempt-" + context.taskAttemptId();
+  private final List<String> files = new CopyOnWriteArrayList<>();
+  final SplitTask task;
 
-  Attempt(Configuration hadoop, URI staging, int index) throws IOException {
-    this.index = index;
-    // Unlike the number of the try, this is new even when a whole stage is run again.
-    this.context = context(hadoop, index, (int) TaskContext.get().taskAttemptId());
-    this.committer = PathOutputCommitterFactory.createCommitter(new Path(staging), context);
-    committer.setupTask(context);
+  /** Starts a task, which is closed when Spark ends it. */
+  Attempt(Dispatch dispatch) throws IOException {
+    this.dispatch = dispatch;
+    SplitTask started = dispatch.job().start(this);
+    TaskCompletionListener cleanUp = ended -> IOUtils.closeQuietly(started);
+    context.addTaskCompletionListener(cleanUp);
+    this.task = started;
   }
 
-  static TaskAttemptContext context(Configuration hadoop, int task, int attempt) {
-    return new TaskAttemptContextImpl(
-        hadoop, new TaskAttemptID("urlonce", 0, TaskType.MAP, task, attempt));
+  /** The files that it has written, each as its folder, a slash and its name. */
+  Iterator<String> files() {
+    return files.stream().sorted().iterator();
+  }
+
+  @Override
+  public Size memory() {
+    int tasks =
+        dispatch.tasksAtOnce() > 0
+            ? dispatch.tasksAtOnce()
+            : Runtime.getRuntime().availableProcessors();
+    return new Size(Runtime.getRuntime().maxMemory() / tasks);
+  }
+
+  @Override
+  public String memoryAdvice() {
+    return "raise spark.executor.memory, or for a local master spark.driver.memory";
+  }
+
+  @Override
+  public java.nio.file.Path tempDirectory() {
+    String named =
+        FOLDER_VARIABLES.stream()
+            .map(System::getenv)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(dispatch.localFolders());
+    List<String> folders =
+        Pattern.compile("[," + File.pathSeparator + "]")
+            .splitAsStream(named)
+            .filter(each -> new File(each).isDirectory())
+            .toList();
+    return java.nio.file.Path.of(
+        folders.isEmpty()
+            ? System.getProperty("java.io.tmpdir")
+            : folders.get(context.partitionId() % folders.size()));
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return context.isInterrupted();
+  }
+
+  @Override
+  public void report(byte[] report) {
+    dispatch.reports().add(report);
   }
 
   @Override
   public OutputStream create(String name) throws IOException {
-    Path file = new Path(committer.getWorkPath(), new Path(null, null, "./" + name));
-    return file.getFileSystem(context.getConfiguration()).create(file, false);
-  }
-
-  void commit() {
-    SparkHadoopMapRedUtil.commitTask(committer, context, 0, index);
-    committed = true;
-  }
-
-  @Override
-  public void close() throws IOException {
-    if (!committed) {
-      committer.abortTask(context);
-    }
+    files.add(folder + "/" + name);
+    Path file = HadoopFiles.child(new Path(dispatch.staging()), folder + "/" + name);
+    return dispatch.files().of(file).create(file, false);
   }
 }

@@ -3,20 +3,17 @@ package org.urlonce.spark;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.List;
 import java.util.UUID;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.OutputCommitter;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.urlonce.UrlOnceException;
-import org.urlonce.write.PartsRouter;
 
-/** A hidden directory beside the output, into which the tasks commit. It is renamed when whole. */
+/**
+ * A hidden directory beside the output, in which the tasks write. Their files are gathered in one
+ * folder, which is then renamed.
+ */
 final class Staging implements Closeable {
   /** A file that another run removes first, so that a run that is still alive knows of its loss. */
   private static final String INTACT = ".urlonce-intact";
@@ -25,31 +22,19 @@ final class Staging implements Closeable {
   private final FileSystem files;
   private final Path output;
   private final Path hidden;
-  private final TaskAttemptContext context;
-  private final OutputCommitter committer;
 
-  Staging(Configuration hadoop, String name) throws IOException {
+  Staging(HadoopFiles store, String name) throws IOException {
     this.name = name;
-    this.files = new Path(name).getFileSystem(hadoop);
-    this.output = files.makeQualified(new Path(name));
+    this.files = store.of(HadoopFiles.path(name));
+    this.output = files.makeQualified(HadoopFiles.path(name));
     if (files.exists(output)
         && (!files.getFileStatus(output).isDirectory() || files.listStatus(output).length > 0)) {
       throw new UrlOnceException(name + ": already exists and is not an empty directory");
     }
     String prefix = "." + output.getName() + ".urlonce-";
     removeOthers(prefix);
-    this.hidden = new Path(output.getParent(), prefix + UUID.randomUUID());
-    this.context = Attempt.context(hadoop, 0, 0);
-    this.committer = PathOutputCommitterFactory.createCommitter(hidden, context);
-    committer.setupJob(context);
+    this.hidden = HadoopFiles.child(output.getParent(), prefix + UUID.randomUUID());
     files.create(new Path(hidden, INTACT)).close();
-  }
-
-  /**
-   * What a task's parts start with, so that all parts' names are in order until they get their own.
-   */
-  static String partPrefix(int task) {
-    return String.format(Locale.ROOT, "task-%07d-", task);
   }
 
   URI uri() {
@@ -61,22 +46,21 @@ final class Staging implements Closeable {
     return (qualified + "/").startsWith(output + "/");
   }
 
-  void publish(boolean parts) throws IOException {
-    committer.commitJob(context);
+  /** Shows some files that tasks have written, under other names. */
+  void publish(List<String> written, List<String> names) throws IOException {
+    Path whole = new Path(hidden, "output");
+    files.mkdirs(whole);
+    for (int i = 0; i < written.size(); i++) {
+      Path file = HadoopFiles.child(whole, names.get(i));
+      files.mkdirs(file.getParent());
+      rename(HadoopFiles.child(hidden, written.get(i)), file);
+    }
     if (!files.delete(new Path(hidden, INTACT), false)) {
       throw new UrlOnceException(name + ": another run has begun to write it");
     }
-    if (parts) {
-      FileStatus[] made = files.listStatus(hidden);
-      Arrays.sort(made);
-      for (int number = 0; number < made.length; number++) {
-        String extensions = made[number].getPath().getName().replaceFirst("[^.]*", "");
-        rename(made[number].getPath(), new Path(hidden, PartsRouter.stem(number) + extensions));
-      }
-    }
     // Hadoop would move a directory into one that exists. This fails if it is no longer empty.
     files.delete(output, false);
-    rename(hidden, output);
+    rename(whole, output);
   }
 
   @Override

@@ -23,7 +23,7 @@ final class StatsFile implements Closeable {
     this.files = files;
     this.path = path;
     this.name = name;
-    this.hidden = new Path(path.getParent(), "." + path.getName() + ".urlonce");
+    this.hidden = HadoopFiles.child(path.getParent(), "." + path.getName() + ".urlonce");
     try {
       this.out = files.create(hidden);
     } catch (IOException e) {

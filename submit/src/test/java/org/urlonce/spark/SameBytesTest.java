@@ -2,11 +2,14 @@ package org.urlonce.spark;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +21,10 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.urlonce.Input;
 import org.urlonce.Totals;
@@ -47,6 +52,7 @@ class SameBytesTest {
                 .setMaster("local[2]")
                 .setAppName("test")
                 .set("spark.ui.enabled", "false")
+                .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .set("spark.files.maxPartitionBytes", "9001"));
     Random random = new Random(1);
     Folders.write(
@@ -66,6 +72,18 @@ class SameBytesTest {
         data.resolve("old.json"), Folders.lines(5, 900, url -> "{\"url\":\"" + url + "\"}\n"));
     Folders.write(data.resolve("lines/_temporary/0/part"), "half done\n");
     Folders.write(data.resolve("page.html"), "<html>\n");
+    Folders.write(data.resolve("lines/03:00 [a]*.txt"), "odd\n");
+    Folders.write(
+        data.resolve("lines/map.xml"),
+        "<urlset><url><loc>https://h1.example/</loc></url></urlset>");
+    Folders.write(data.resolve("hosts.txt"), "h1.xn--mae-6ka.example\nh2.xn--mae-6ka.example\n");
+    Folders.write(
+        data.resolve("index.cdx"),
+        " CDX a s\n" + Folders.lines(6, 900, url -> url + " " + random.nextInt(600) + "\n"));
+    Files.createDirectory(data.resolve("rows"));
+    for (String name : List.of("0.parquet", "1.parquet")) {
+      Files.copy(Path.of("../examples/pages.parquet"), data.resolve("rows").resolve(name));
+    }
     for (int shard = 0; shard < 2; shard++) {
       Folders.write(
           data.resolve("csv/" + shard + ".csv"),
@@ -107,8 +125,12 @@ class SameBytesTest {
         "jsonl -k url --part-size 20K --ignore fragment",
         "jsonl -g 1* -k url --exclude old.json",
         "csv -k url --intersect old.json --print-key",
-        "jsonl -k url --part-size 20K --sort --print-key"
+        "jsonl -k url --part-size 20K --sort --print-key",
+        "rows -k url --keep max:crawled --max-per-key 2",
+        "rows -k url --shards 3 --skip about",
+        "index.cdx -k url --by domain --keep min:status --max-per-key 9 --shards 2"
       })
+  @MethodSource("drawnOptions")
   void sparkWritesWhatOneMachineWrites(String options) throws IOException {
     Folders.write(folder.resolve(".spark.urlonce-killed/.urlonce-intact"), "");
     Totals expected = local(options);
@@ -157,6 +179,51 @@ class SameBytesTest {
         .hasMessageContaining("Spark");
   }
 
+  static Stream<String> drawnOptions() {
+    Random random = new Random(Long.getLong("seed", 1));
+    List<List<String>> choices =
+        List.of(
+            List.of("lines", "lines", "csv -k url", "jsonl -k url"),
+            List.of("--part-size 30K", "--shards 3", "--shards 2 --compress gzip"),
+            List.of("", "--ignore fragment,tracking", "--ignore ids", "--by host"),
+            List.of(
+                "", "--exclude-hosts hosts.txt", "--only-hosts hosts.txt", "--match 1", "--skip #"),
+            List.of("", "--keep last", "--keep shortest"),
+            List.of("", "--max-per-key 3"),
+            List.of("", "", "--sort", "--sort-by host --reverse"),
+            List.of("", "", "--add-key", "--print-key -c", "--intersect list.txt"));
+    return Stream.generate(
+            () ->
+                choices.stream()
+                    .map(each -> each.get(random.nextInt(each.size())))
+                    .filter(words -> !words.isEmpty())
+                    .collect(Collectors.joining(" ")))
+        .limit(Integer.getInteger("runs", 24));
+  }
+
+  @Test
+  void aPatternIsExpandedAndAFileWithALargeWindowIsRead() throws IOException {
+    try (OutputStream out =
+        new com.github.luben.zstd.ZstdOutputStream(Files.newOutputStream(folder.resolve("a:1.zst")))
+            .setLong(28)) {
+      out.write("a\nb\n".repeat(100_000).getBytes(UTF_8));
+    }
+    Folders.write(folder.resolve("b.zst"), "c\n");
+    Folders.write(folder.resolve("other"), "d\n");
+    onSpark("file://" + folder + "/{a,b}*.zs? --part-size 1M");
+    assertThat(folder.resolve("spark/part-00000.txt")).hasContent("a\nb");
+    assertThat(Folders.read(folder.resolve("spark"))).hasSize(2);
+  }
+
+  @Test
+  void aTimeoutIsAnErrorThatNamesItsFile() {
+    assertThat(
+            UrlOnceException.about(
+                "hdfs://in", new java.net.SocketTimeoutException("Read timed out")))
+        .isInstanceOf(UrlOnceException.class)
+        .hasMessage("hdfs://in: Read timed out");
+  }
+
   /** The parts under one header. Each must begin with it. */
   private static String joined(Map<String, String> parts) {
     String first = parts.values().iterator().next();
@@ -179,8 +246,8 @@ class SameBytesTest {
   }
 
   private Totals onSpark(String options) throws IOException {
-    Arguments arguments = new Arguments(words(options, "spark"));
-    return new Driver(spark, arguments, arguments.job()).run();
+    CommandLine.ParseResult parsed = SparkMain.parse(words(options, "spark"));
+    return SparkMain.run(spark, SparkMain.job(parsed), parsed);
   }
 
   private List<String> words(String options, String output) {
@@ -189,7 +256,7 @@ class SameBytesTest {
             .splitAsStream(options)
             .map(
                 word ->
-                    word.matches("lines|csv|jsonl|\\w+\\.\\w+")
+                    word.matches("lines|rows|csv|jsonl|\\w+\\.\\w+")
                         ? data.resolve(word).toString()
                         : word);
     return Stream.concat(typed, Stream.of("--output-dir", folder.resolve(output).toString()))

@@ -1,11 +1,14 @@
-package org.urlonce;
+package org.urlonce.settings;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.By;
+import org.urlonce.Input;
 
 /**
- * What a {@link Job} does with a key before it looks for duplicates. With a compound key, all of
- * this is about the first part.
+ * What a {@link JobSettings} does with a key before it looks for duplicates. With a compound key,
+ * all of this is about the first part.
  *
  * @param excludeHosts lists of hosts whose records are dropped
  * @param onlyHosts lists of the hosts whose records pass; none for all
@@ -18,7 +21,8 @@ public record Sites(
     List<Input> onlyHosts,
     List<String> match,
     List<String> skip,
-    @Nullable By by) {
+    @Nullable By by)
+    implements Serializable {
   public Sites {
     excludeHosts = List.copyOf(excludeHosts);
     onlyHosts = List.copyOf(onlyHosts);

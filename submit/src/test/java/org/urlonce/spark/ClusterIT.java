@@ -184,7 +184,7 @@ class ClusterIT {
     environment.put("SPARK_LOCAL_DIRS", folder.resolve("scratch").resolve(name).toString());
     environment.put("URLONCE_SPARK", BUILD.toString());
     environment.put(
-        "URLONCE_LIB", BUILD.toString().replaceFirst("/spark(/target[/\\w]*)$", "/cli$1/lib"));
+        "URLONCE_LIB", BUILD.toString().replaceFirst("/submit(/target[/\\w]*)$", "/cli$1/lib"));
     started.add(builder.start());
     return started.get(started.size() - 1);
   }

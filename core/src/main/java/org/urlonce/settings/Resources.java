@@ -1,11 +1,16 @@
-package org.urlonce;
+package org.urlonce.settings;
 
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Method;
+import org.urlonce.Size;
+import org.urlonce.UsageException;
 
 /**
- * What a {@link Job} may use, and how it goes about its work. None of this changes an exact output.
+ * What a {@link JobSettings} may use, and how it goes about its work. None of this changes an exact
+ * output.
  *
  * @param memory the most memory to use
  * @param wholeProcess whether {@code memory} bounds the whole process and not just the job's data
@@ -22,7 +27,8 @@ public record Resources(
     int threads,
     Method method,
     @Nullable Integer fanIn,
-    @Nullable Integer bitmapBits) {
+    @Nullable Integer bitmapBits)
+    implements Serializable {
 
   /** The least memory for a whole process. */
   public static final Size LEAST_PROCESS_MEMORY = Size.mebibytes(128);

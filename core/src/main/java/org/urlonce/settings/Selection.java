@@ -1,10 +1,16 @@
-package org.urlonce;
+package org.urlonce.settings;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
+import org.urlonce.Input;
+import org.urlonce.Keep;
+import org.urlonce.Only;
+import org.urlonce.UsageException;
 
 /**
- * Which records a {@link Job} writes.
+ * Which records a {@link JobSettings} writes.
  *
  * @param keep which occurrence of a key survives
  * @param limit how many occurrences of a key survive
@@ -19,7 +25,8 @@ public record Selection(
     Only only,
     List<Input> exclude,
     List<Input> intersect,
-    @Nullable History history) {
+    @Nullable History history)
+    implements Serializable {
 
   /** A key's lists are bits of one word. */
   private static final int MOST_INTERSECTIONS = 60;

@@ -1,12 +1,15 @@
-package org.urlonce;
+package org.urlonce.settings;
 
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
 
 /**
- * How a {@link Job} finds its files, their records and the records' keys.
+ * How a {@link JobSettings} finds its files, their records and the records' keys.
  *
  * @param globs patterns, one of which a file in an input directory must match; none for all files
  * @param format the format of the inputs, or null to go by their content and names

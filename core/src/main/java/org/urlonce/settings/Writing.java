@@ -1,10 +1,14 @@
-package org.urlonce;
+package org.urlonce.settings;
 
+import java.io.Serializable;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Order;
+import org.urlonce.Output;
+import org.urlonce.UsageException;
 
 /**
- * What a {@link Job} writes, and where.
+ * What a {@link JobSettings} writes, and where.
  *
  * @param output where the records that survive go
  * @param order the order in which they go
@@ -23,7 +27,8 @@ public record Writing(
     boolean printKey,
     boolean addKey,
     @Nullable Path duplicates,
-    @Nullable Path stats) {
+    @Nullable Path stats)
+    implements Serializable {
 
   public Writing {
     boolean sorted = !order.equals(Order.INPUT);

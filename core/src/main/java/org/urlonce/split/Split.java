@@ -1,10 +1,11 @@
-package org.urlonce.spark;
+package org.urlonce.split;
 
 import java.io.Serializable;
-import java.net.URI;
+import org.urlonce.FileStore;
 import org.urlonce.codec.Text;
 import org.urlonce.format.Head;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.Source;
 
 /**
  * One task's part of a file.
@@ -13,16 +14,17 @@ import org.urlonce.read.Chunk;
  * @param file the file
  * @param start it has the records that start from here
  * @param end and before here
- * @param output the name of the file's own output
+ * @param output the name of the file's own output, if it has one
  */
-record Split(int index, File file, long start, long end, String output) implements Serializable {
+public record Split(int index, File file, long start, long end, String output)
+    implements Serializable {
   /** Under its index, a position has 24 bits of chunk number and the index in the chunk. */
   private static final int LOCAL_BITS = 24 + Chunk.INDEX_BITS;
 
   static final int MOST = 1 << (63 - LOCAL_BITS);
 
-  /** A file as it was when the job began, with what messages call it. */
-  record File(URI uri, String name, long size, long marks, Text.Encoding encoding, Head head)
+  /** A file as it was when the job began. */
+  public record File(FileStore.Entry entry, long marks, Text.Encoding encoding, Head head)
       implements Serializable {}
 
   static int indexOf(long position) {
@@ -35,5 +37,9 @@ record Split(int index, File file, long start, long end, String output) implemen
 
   long firstPosition() {
     return (long) index << LOCAL_BITS;
+  }
+
+  boolean isInput() {
+    return file.marks == Source.MAIN;
   }
 }

@@ -1,0 +1,114 @@
+package org.urlonce.settings;
+
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.List;
+import org.urlonce.History;
+import org.urlonce.Input;
+import org.urlonce.Keep;
+import org.urlonce.Listener;
+import org.urlonce.Only;
+import org.urlonce.Order;
+import org.urlonce.Output;
+import org.urlonce.Size;
+import org.urlonce.UrlRules;
+import org.urlonce.UsageException;
+
+/**
+ * The settings of one run, checked once.
+ *
+ * @param inputs what to read, in order
+ * @param parsing how records and keys are found
+ * @param sites which keys are looked at, and what they are narrowed to
+ * @param selection which records are written
+ * @param writing what is written, and where
+ * @param resources what the run may use
+ * @param listener who hears how it is going
+ */
+public record JobSettings(
+    List<Input> inputs,
+    Parsing parsing,
+    Sites sites,
+    Selection selection,
+    Writing writing,
+    Resources resources,
+    Listener listener)
+    implements Serializable {
+
+  public JobSettings {
+    inputs = List.copyOf(inputs);
+    if (inputs.isEmpty()) {
+      throw new UsageException("a job needs an input");
+    }
+
+    if (selection.exclude().isEmpty()
+        && selection.intersect().isEmpty()
+        && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
+      throw new UsageException("--list-key and --list-format need --exclude or --intersect");
+    }
+    if (selection.history() != null && sites.by() != null) {
+      throw new UsageException(
+          "--by does not work with --seen, since a store holds URLs and not sites");
+    } else if (selection.history() != null) {
+      check(selection.history(), parsing.rules(), resources);
+    }
+  }
+
+  /** Whether keys are taken apart as URLs, so that a whole row is no use as one. */
+  public boolean meansUrls() {
+    return parsing.rules().normalize()
+        || sites.needsHosts()
+        || writing.output() instanceof Output.ShardsOutput;
+  }
+
+  private static void check(History history, UrlRules rules, Resources resources) {
+    if (!history.rules().equals(rules)) {
+      throw new UsageException(
+          history.directory().map(store -> store + ": ").orElse("")
+              + "the store's key rules are '"
+              + history.rules()
+              + "', not '"
+              + rules
+              + "'; name no rules to use its own");
+    }
+    // The rest is for the store's copies of a key, and for the run itself.
+    long needed = history.memory().bytes() * 5 / 4;
+    if (resources.wholeProcess()) {
+      needed = Math.max(needed, 2 * Resources.LEAST_PROCESS_MEMORY.bytes());
+    }
+    if (resources.memory().bytes() < needed) {
+      throw new UsageException("with a store, --memory must be at least " + new Size(needed));
+    }
+  }
+
+  /** The job that only reads one input, with the same resources. */
+  public JobSettings onlyReading(Input input) {
+    return new JobSettings(
+        List.of(input),
+        new Parsing(
+            List.of(),
+            null,
+            List.of(),
+            "",
+            null,
+            List.of(),
+            null,
+            null,
+            false,
+            false,
+            UrlRules.BYTES),
+        new Sites(List.of(), List.of(), List.of(), List.of(), null),
+        new Selection(Keep.FIRST, 1, Only.ALL, List.of(), List.of(), null),
+        new Writing(
+            Output.stream("nowhere", OutputStream.nullOutputStream()),
+            Order.INPUT,
+            false,
+            false,
+            false,
+            false,
+            null,
+            null),
+        resources,
+        Listener.SILENT);
+  }
+}

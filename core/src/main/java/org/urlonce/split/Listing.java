@@ -1,0 +1,160 @@
+package org.urlonce.split;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.FileStore;
+import org.urlonce.Input;
+import org.urlonce.Method;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.format.Agreement;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.DirectoryFilter;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.run.HostLists;
+import org.urlonce.run.OutputNames;
+import org.urlonce.run.Planner;
+import org.urlonce.run.Sources;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Writing;
+import org.urlonce.work.Budget;
+
+/** Finds a job's files, checks their heads, and cuts them into splits. */
+public final class Listing {
+  /** About so many bytes of text go to each task that compares keys. */
+  private static final long PARTITION_BYTES = 128 << 20;
+
+  /** Only the start of a file is decoded here, which touches little of any window. */
+  private static final long WINDOW = 1L << 31;
+
+  private final JobSettings job;
+  private final FileStore files;
+
+  /** Refuses what needs one machine. */
+  public Listing(JobSettings job, FileStore files) {
+    Writing writing = job.writing();
+    if (job.selection().history() != null
+        || writing.duplicates() != null
+        || job.resources().method() != Method.AUTO) {
+      throw new UsageException(
+          "a job in splits has no store, no file of duplicates and no choice of method");
+    } else if (writing.output() instanceof Output.FileOutput
+        || writing.output() instanceof Output.StreamOutput) {
+      throw new UsageException("a job in splits writes a directory");
+    }
+    this.job = job;
+    this.files = files;
+  }
+
+  /** See {@link org.urlonce.SplitJob#plan}. */
+  public SplitPlan plan(long splitBytes, int parallelism) throws IOException {
+    Limits limits = Task.limits(WINDOW);
+    List<Source> sources = Sources.of(job, this::find).all();
+    Catalog catalog = new Catalog(job, sources, limits, job.meansUrls());
+    catalog.recognizeFiles();
+    Agreement agreement = catalog.agreement();
+    return new SplitPlan(
+        job,
+        files,
+        HostLists.plan(job, this::find, limits),
+        cut(sources.stream().map(StoreSource.class::cast).toList(), splitBytes),
+        agreement.inputLayout(),
+        agreement.inputsArePlain(),
+        Budget.clamp(Planner.expectedBytes(sources) / PARTITION_BYTES, parallelism, Split.MOST),
+        ThreadLocalRandom.current().nextLong());
+  }
+
+  private List<Split> cut(List<StoreSource> sources, long splitBytes) throws UrlOnceException {
+    boolean perInput = job.writing().output() instanceof Output.DirectoryOutput;
+    int common =
+        perInput
+            ? OutputNames.commonLength(sources.stream().filter(Source::isMain).map(this::pathOf))
+            : 0;
+    List<Split> splits = new ArrayList<>();
+    for (StoreSource source :
+        sources.stream().sorted(Comparator.comparing(each -> !each.isMain())).toList()) {
+      boolean ownOutput = perInput && source.isMain();
+      long step =
+          !ownOutput && source.encoding().verbatim() && source.layout().splitsAnywhere()
+              ? splitBytes
+              : source.size();
+      Split.File file = source.file();
+      long start = 0;
+      do {
+        // The head must be whole in the first split.
+        long end = Math.min(source.size(), Math.max(start, source.head().length()) + step);
+        splits.add(
+            new Split(
+                splits.size(),
+                file,
+                start,
+                end,
+                ownOutput ? pathOf(source).substring(common) : ""));
+        start = end;
+      } while (start < source.size());
+    }
+    if (splits.size() > Split.MOST) {
+      throw new UrlOnceException(
+          "there would be "
+              + splits.size()
+              + " splits, and "
+              + Split.MOST
+              + " are the most; make them larger");
+    }
+    return splits;
+  }
+
+  private String pathOf(StoreSource source) {
+    return source.file().entry().location().getPath() + OutputNames.suffix(job, source);
+  }
+
+  private List<StoreSource> find(Input input, DirectoryFilter filter, long marks)
+      throws IOException {
+    if (input instanceof Input.StreamInput stream) {
+      throw new UsageException(stream.name() + ": a job in splits reads only files");
+    }
+    String name =
+        input instanceof Input.NamedInput named
+            ? named.name()
+            : ((Input.FileInput) input).path().toString();
+    List<FileStore.Entry> found = new ArrayList<>();
+    try {
+      for (FileStore.Entry entry : files.find(name)) {
+        collect(entry, entry.name().equals(name) ? null : name, filter, found);
+      }
+    } catch (IOException e) {
+      throw UrlOnceException.about(name, e);
+    }
+    found.sort(
+        Comparator.comparing(entry -> entry.name().getBytes(UTF_8), Arrays::compareUnsigned));
+    return found.stream().map(entry -> new StoreSource(files, entry, marks)).toList();
+  }
+
+  /**
+   * What was found in a directory or by a pattern must pass the filter. What was named need not.
+   */
+  private void collect(
+      FileStore.Entry entry,
+      @Nullable String foundIn,
+      DirectoryFilter filter,
+      List<FileStore.Entry> found)
+      throws IOException {
+    String own = entry.name().substring(entry.name().lastIndexOf('/') + 1);
+    if (entry.isDirectory() && (foundIn == null || filter.enters(own))) {
+      for (FileStore.Entry child : files.list(entry)) {
+        collect(child, entry.name(), filter, found);
+      }
+    } else if (!entry.isDirectory() && (foundIn == null || filter.takes(foundIn, own))) {
+      found.add(entry);
+    }
+  }
+}

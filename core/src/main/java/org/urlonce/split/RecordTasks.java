@@ -1,0 +1,228 @@
+package org.urlonce.split;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
+import org.urlonce.Output;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.decide.Verdict;
+import org.urlonce.format.ColumnFormat;
+import org.urlonce.format.Columns;
+import org.urlonce.group.KeySink;
+import org.urlonce.group.Tally;
+import org.urlonce.publish.Folder;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
+import org.urlonce.work.Budget;
+import org.urlonce.write.Counts;
+import org.urlonce.write.InputOrder;
+import org.urlonce.write.OrderedWriter;
+import org.urlonce.write.RecordWriter;
+import org.urlonce.write.Renderer;
+import org.urlonce.write.Router;
+import org.urlonce.write.RowWriter;
+import org.urlonce.write.ShardRouter;
+import org.urlonce.write.SortFeeder;
+import org.urlonce.write.SortKeys;
+import org.urlonce.write.SortedWriter;
+
+/**
+ * The steps that write the output: straight from each split, or after a sort.
+ *
+ * <pre>
+ * what a record sorts by = its shard (2 bytes) if there are shards, its sort key
+ * a record of text       = its tally, its payload: see {@link SortFeeder}
+ * a row that is copied   = the index of its split, its number
+ * </pre>
+ */
+public final class RecordTasks {
+  private static final int BUFFER_BYTES = 1 << 20;
+  private static final int SHARD_BYTES = 2;
+
+  private final Task task;
+  private final SplitPlan plan;
+  private final JobSettings job;
+  private final Renderer renderer;
+  private final @Nullable ShardRouter shards;
+
+  RecordTasks(Task task) {
+    this.task = task;
+    this.plan = task.plan;
+    this.job = plan.job();
+    this.renderer = plan.renderer();
+    this.shards =
+        job.writing().output() instanceof Output.ShardsOutput output
+            ? new ShardRouter(job, output, renderer)
+            : null;
+  }
+
+  public static int shardOf(byte[] sortBytes) {
+    return ByteBuffer.wrap(sortBytes).getChar();
+  }
+
+  /** Of the tasks that have no record for a series of parts, only the first writes an empty one. */
+  void write(Split split, Iterator<byte[]> verdicts) throws IOException {
+    Source source = task.source(split);
+    Router router =
+        job.writing().output() instanceof Output.PartsOutput parts
+            ? Router.parts(parts, renderer)
+            : Router.perInput(any -> split.output(), renderer);
+    ColumnFormat copier = plan.copier();
+    try (RecordWriter output =
+        copier != null
+            ? rowWriter(copier, task.worker::create, router, List.of(source))
+            : new InputOrder(
+                new OrderedWriter(task.worker::create, router, 1), renderer, false, task.limits)) {
+      Counts counts = new KeyTasks(task).replay(split, source, verdicts, output);
+      if (counts.kept() > 0 || split.index() == 0 || !split.output().isEmpty()) {
+        output.finish(copyBudget());
+      }
+    }
+  }
+
+  /**
+   * A cluster pulls records and the core pushes them, so they wait in a shuffle with one address.
+   */
+  Iterator<Map.Entry<byte[], byte[]>> records(Split split, Iterator<byte[]> verdicts)
+      throws IOException {
+    Shuffle waiting = new Shuffle(task.pool(0.1));
+    Poster poster = new Poster(waiting.writer());
+    ChunkVisitor feeder =
+        plan.copier() != null
+            ? chunk -> poster.postRows(split, chunk)
+            : new SortFeeder(job, renderer, poster, true, split.firstPosition());
+    new KeyTasks(task).replay(split, task.source(split), verdicts, () -> () -> feeder);
+    return new Pairs(new Blocks(waiting));
+  }
+
+  void writeSorted(int index, Iterator<Map.Entry<byte[], byte[]>> records) throws IOException {
+    Output kind = job.writing().output();
+    Folder folder =
+        shards == null ? task.worker::create : any -> task.worker.create(shards.name(index));
+    Router router =
+        kind instanceof Output.PartsOutput parts
+            ? Router.parts(parts, renderer)
+            : Router.single(kind.compression(), renderer);
+    ColumnFormat copier = plan.copier();
+    if (copier != null) {
+      copyRows(
+          rowWriter(copier, folder, router, plan.inputs().stream().map(task::source).toList()),
+          records);
+    } else if (records.hasNext() || index == 0 || shards != null) {
+      writeText(new OrderedWriter(folder, router, 1), records);
+    }
+  }
+
+  private void writeText(OrderedWriter output, Iterator<Map.Entry<byte[], byte[]>> records)
+      throws IOException {
+    try (output) {
+      KeySink writer =
+          SortedWriter.writers(output, renderer, job, null, new Counts(), BUFFER_BYTES).get();
+      writer.beginRange(0);
+      for (Tally tally = new Tally(); records.hasNext(); ) {
+        Map.Entry<byte[], byte[]> record = records.next();
+        Slice sortKey = Slice.of(record.getKey());
+        sortKey.from += shards == null ? 0 : SHARD_BYTES;
+        Slice payload = Slice.of(record.getValue());
+        writer.accept(sortKey, tally.takeFrom(payload), payload);
+      }
+      writer.endRange();
+      output.finish();
+    }
+  }
+
+  private void copyRows(RowWriter output, Iterator<Map.Entry<byte[], byte[]>> records)
+      throws IOException {
+    try (output) {
+      RowWriter.Noter noter = output.new Noter();
+      while (records.hasNext()) {
+        Slice row = Slice.of(records.next().getValue());
+        noter.note(row.takeVarInt(), row.takeVarLong(), 0);
+      }
+      output.finish(copyBudget());
+    }
+  }
+
+  private RowWriter rowWriter(
+      ColumnFormat copier, Folder folder, Router router, List<Source> inputs) {
+    return new RowWriter(copier, folder, router, false, inputs, task.pool(0.1), Listener.SILENT);
+  }
+
+  /** By then the cluster holds nothing else for this task. */
+  private Budget copyBudget() {
+    return task.budget.share(2);
+  }
+
+  private final class Poster implements KeySink {
+    private final ShuffleWriter writer;
+    private final SortKeys sortKeys = new SortKeys(job, plan.plainLines());
+    private final @Nullable ToIntFunction<@Nullable Slice> sharder =
+        shards == null ? null : shards.newSharder();
+    private final Slice key = new Slice();
+    private final Bytes head = new Bytes();
+    private final Bytes value = new Bytes();
+
+    Poster(ShuffleWriter writer) {
+      this.writer = writer;
+    }
+
+    @Override
+    public void accept(Slice sortKey, Tally tally, Slice payload) throws IOException {
+      tally.writeTo(value.clear()).add(payload);
+      post((tally.marks & Tally.NO_KEY) != 0 ? null : sortKeys.decode(key.set(sortKey)), sortKey);
+    }
+
+    /** Rows are copied in the order of their files, so they need no sort key. */
+    void postRows(Split split, Chunk chunk) throws IOException {
+      for (int record = 0; record < chunk.count(); record++) {
+        if (Verdict.isKept(chunk.verdicts()[record])) {
+          value.clear().addVarLong(split.index()).addVarLong(Columns.row(chunk.records(), record));
+          post(chunk.key(record, key) ? key : null, new Slice());
+        }
+      }
+    }
+
+    private void post(@Nullable Slice ofRecord, Slice sortKey) throws IOException {
+      head.clear().addVarLong(sortKey.length() + (sharder == null ? 0L : SHARD_BYTES));
+      if (sharder != null) {
+        int shard = sharder.applyAsInt(ofRecord);
+        head.add(shard >> Byte.SIZE).add(shard);
+      }
+      writer.post(0, head.add(sortKey).addVarLong(value.length()), key.set(value));
+    }
+  }
+
+  /** Takes blocks apart into pairs, each part of which has its length before it. */
+  private static final class Pairs implements Iterator<Map.Entry<byte[], byte[]>> {
+    private final Blocks blocks;
+    private final Slice block = new Slice();
+    private final Slice part = new Slice();
+
+    Pairs(Blocks blocks) {
+      this.blocks = blocks;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return !block.isEmpty() || blocks.hasNext();
+    }
+
+    @Override
+    public Map.Entry<byte[], byte[]> next() {
+      if (block.isEmpty()) {
+        block.set(Slice.of(blocks.next().getValue())).takeVarInt();
+      }
+      return Map.entry(block.takeSized(part).toArray(), block.takeSized(part).toArray());
+    }
+  }
+}

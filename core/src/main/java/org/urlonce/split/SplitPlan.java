@@ -1,0 +1,68 @@
+package org.urlonce.split;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.FileStore;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+import org.urlonce.format.ColumnFormat;
+import org.urlonce.format.Layout;
+import org.urlonce.key.KeyPlan;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.write.PartsRouter;
+import org.urlonce.write.Renderer;
+
+/**
+ * What every task is told.
+ *
+ * @param job the settings
+ * @param files how to reach the files
+ * @param keys how keys are made
+ * @param splits all of them, by index
+ * @param layout that of an output with the records of all inputs
+ * @param plainLines whether the inputs are plain lists
+ * @param partitions how many tasks compare keys
+ * @param seed of the hash that sends a key to one of those
+ */
+public record SplitPlan(
+    JobSettings job,
+    FileStore files,
+    KeyPlan keys,
+    List<Split> splits,
+    Layout layout,
+    boolean plainLines,
+    int partitions,
+    long seed)
+    implements Serializable {
+  public List<Split> inputs() {
+    return splits.stream().filter(Split::isInput).toList();
+  }
+
+  /** How many shards the output has, or 0. */
+  public int shards() {
+    return job.writing().output() instanceof Output.ShardsOutput shards ? shards.count() : 0;
+  }
+
+  /** Each task numbers its parts from 0. */
+  public List<String> finalNames(List<String> names) throws UrlOnceException {
+    List<String> renamed = new ArrayList<>();
+    for (String name : names) {
+      renamed.add(
+          job.writing().output() instanceof Output.PartsOutput
+              ? PartsRouter.stem(renamed.size()) + name.substring(name.indexOf('.'))
+              : name);
+    }
+    return renamed;
+  }
+
+  Renderer renderer() {
+    return Renderer.of(job, plainLines, this::layout);
+  }
+
+  /** What copies the records, or null if they are written as text. */
+  @Nullable ColumnFormat copier() {
+    return job.writing().printKey() ? null : layout.copier();
+  }
+}

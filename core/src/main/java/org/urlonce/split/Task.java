@@ -1,0 +1,140 @@
+package org.urlonce.split;
+
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.function.IOConsumer;
+import org.urlonce.Listener;
+import org.urlonce.Size;
+import org.urlonce.SplitTask;
+import org.urlonce.SplitWorker;
+import org.urlonce.UrlOnceException;
+import org.urlonce.codec.WindowException;
+import org.urlonce.disk.Disk;
+import org.urlonce.read.Catalog;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Limits;
+import org.urlonce.read.ReadStats;
+import org.urlonce.read.Source;
+import org.urlonce.read.SourceReaders;
+import org.urlonce.spill.PagePool;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
+import org.urlonce.work.Workers;
+
+/** What one task works with. {@link KeyTasks} and {@link RecordTasks} have its steps. */
+public final class Task implements SplitTask {
+  /** Spark leaves 40% of the heap to a job's own data. */
+  private static final double HEAP_SHARE = 0.3;
+
+  final SplitPlan plan;
+  final SplitWorker worker;
+  final Limits limits;
+  final Budget budget;
+  final TempSpace space;
+  final Closer closer = new Closer();
+
+  public Task(SplitPlan plan, SplitWorker worker) {
+    long memory = worker.memory().bytes();
+    this.plan = plan;
+    this.worker = worker;
+    this.limits = limits(Math.max(memory, WindowException.limitOf(Size.gibibytes(1))));
+    this.budget = new Budget((long) (memory * HEAP_SHARE), 1);
+    this.space = closer.add(new TempSpace(new Disk(), worker.tempDirectory(), budget.bytes() / 16));
+  }
+
+  /**
+   * Those of one machine's default memory. They fix the chunks, so a task that is run again must
+   * have the same.
+   */
+  static Limits limits(long windowBytes) {
+    return new Limits(256 << 10, 64 << 20, 64 << 20, windowBytes, 1);
+  }
+
+  @Override
+  public Iterator<Map.Entry<Integer, byte[]>> scatter(int split) throws IOException {
+    try {
+      return new KeyTasks(this).scatter(plan.splits().get(split));
+    } catch (UrlOnceException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public Iterator<Map.Entry<Integer, byte[]>> judge(Iterator<byte[]> blocks) throws IOException {
+    return new KeyTasks(this).judge(blocks);
+  }
+
+  @Override
+  public void write(int split, Iterator<byte[]> verdicts) throws IOException {
+    try {
+      new RecordTasks(this).write(plan.splits().get(split), verdicts);
+    } catch (UrlOnceException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public Iterator<Map.Entry<byte[], byte[]>> records(int split, Iterator<byte[]> verdicts)
+      throws IOException {
+    return new RecordTasks(this).records(plan.splits().get(split), verdicts);
+  }
+
+  @Override
+  public void writeSorted(int shardOrRange, Iterator<Map.Entry<byte[], byte[]>> records)
+      throws IOException {
+    try {
+      new RecordTasks(this).writeSorted(shardOrRange, records);
+    } catch (UrlOnceException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+
+  /** A pool of pages in a part of the memory. */
+  PagePool pool(double share) {
+    return new PagePool(space, budget.share(share));
+  }
+
+  Source source(Split split) {
+    return new StoreSource(plan.files(), split.file(), split.start(), split.end());
+  }
+
+  /** Does some work with a reader of one source. */
+  ReadStats read(Source source, IOConsumer<ChunkReader> work) throws IOException {
+    try (SourceReaders readers = new SourceReaders(List.of(source), limits)) {
+      Catalog catalog = new Catalog(plan.job(), List.of(source), limits, plan.job().meansUrls());
+      ChunkReader reader =
+          new ChunkReader(readers, catalog, plan.keys(), limits, 1, Listener.SILENT);
+      work.accept(reader);
+      return reader.stats();
+    }
+  }
+
+  /** A visitor that first looks whether the task should stop. */
+  ChunkVisitor cancellable(ChunkVisitor visitor) {
+    ChunkVisitor check =
+        chunk -> {
+          if (worker.isCancelled()) {
+            throw Workers.cancelled();
+          }
+        };
+    return check.then(visitor);
+  }
+
+  /** A message must not ask for {@code --memory}, which a task does not go by. */
+  private UrlOnceException explain(UrlOnceException failure) {
+    String fault = String.valueOf(failure.getMessage()).replaceFirst("[,;][^,;]*--memory.*", "");
+    return new UrlOnceException(
+        failure.getCause() instanceof WindowException
+            ? fault + ", which a task has no room for; " + worker.memoryAdvice()
+            : fault);
+  }
+}
