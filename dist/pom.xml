@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.urlonce</groupId>
     <artifactId>urlonce-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>urlonce-dist</artifactId>
@@ -102,6 +102,9 @@
                     <fileset>
                       <directory>${project.build.directory}/runtime</directory>
                     </fileset>
+                    <fileset>
+                      <directory>${project.build.directory}/own-lib</directory>
+                    </fileset>
                   </filesets>
                 </configuration>
               </execution>
@@ -111,6 +114,17 @@
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
+              <execution>
+                <id>own-libraries</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>org.urlonce.dist.OwnLibraries</mainClass>
+                  <commandlineArgs>"${project.basedir}/../cli/target/lib" "${project.basedir}/../submit/target/urlonce-spark.jar" "${project.build.directory}/own-lib"</commandlineArgs>
+                </configuration>
+              </execution>
               <execution>
                 <id>link</id>
                 <phase>prepare-package</phase>

@@ -9,10 +9,12 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../cli/target/lib</directory>
-      <outputDirectory>lib</outputDirectory>
+      <directory>.</directory>
+      <outputDirectory>.</outputDirectory>
       <includes>
-        <include>*.jar</include>
+        <include>README.md</include>
+        <include>THIRD-PARTY-NOTICES.md</include>
+        <include>licenses/*</include>
       </includes>
     </fileSet>
     <fileSet>
@@ -23,9 +25,7 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/**</include>
@@ -38,12 +38,5 @@
       <outputDirectory>bin</outputDirectory>
       <lineEnding>dos</lineEnding>
     </file>
-    <file>
-      <source>../submit/target/urlonce-spark.jar</source>
-      <outputDirectory>lib/spark</outputDirectory>
-    </file>
-    <file>
-      <source>THIRD-PARTY-NOTICES.md</source>
-    </file>
-  </files>
+    </files>
 </component>

@@ -7,4 +7,19 @@
   <componentDescriptors>
     <componentDescriptor>contents.xml</componentDescriptor>
   </componentDescriptors>
+  <fileSets>
+    <fileSet>
+      <directory>../cli/target/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>*.jar</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>../submit/target/urlonce-spark.jar</source>
+      <outputDirectory>lib/spark</outputDirectory>
+    </file>
+  </files>
 </assembly>

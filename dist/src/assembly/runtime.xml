@@ -8,6 +8,10 @@
   </componentDescriptors>
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/own-lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}/runtime</directory>
       <outputDirectory>runtime</outputDirectory>
     </fileSet>

@@ -10,7 +10,7 @@ if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java"
 if exist "%home%\runtime\bin\java.exe" set "java=%home%\runtime\bin\java"
 "%java%" -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -Xmn4m -Xms256m -XX:MaxRAMPercentage=90 ^
   -XX:MinRAMPercentage=90 -XX:PretenureSizeThreshold=32k -XX:MarkSweepAlwaysCompactCount=1 ^
-  -XX:CICompilerCount=2 -XX:InlineSmallCode=600 -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable %URLONCE_JAVA_OPTS% ^
+  -Dsun.misc.unsafe.memory.access=allow -XX:CICompilerCount=2 -XX:InlineSmallCode=600 -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable %URLONCE_JAVA_OPTS% ^
   "-Durlonce.launcher=%~f0" "-Durlonce.cache=%LOCALAPPDATA%\urlonce" "-Durlonce.spark=%home%\lib\spark" ^
   -jar "%home%\lib\urlonce.jar" %*
 exit /b %errorlevel%

@@ -85,8 +85,7 @@ class InputTest {
       if (length != first.length()) {
         assertThatThrownBy(() -> outputOf(reading("cut", cut)))
             .as("%d bytes", length)
-            .hasMessageStartingWith(
-                "cut: this " + compression + " archive is cut short or damaged");
+            .hasMessageStartingWith("cut: this " + compression + " file is cut short or damaged");
       }
     }
   }
@@ -115,7 +114,7 @@ class InputTest {
   }
 
   @Test
-  void archivesThatAreDecodedAtOnceMakeWayForOneWithALargeWindow() throws IOException {
+  void filesThatAreDecodedAtOnceMakeWayForOneWithALargeWindow() throws IOException {
     for (int file = 0; file < 4; file++) {
       byte[] first =
           Fixtures.pack(Compression.ZSTD, Fixtures.urls(50_000, 30_000 + file).getBytes(UTF_8));
@@ -159,7 +158,7 @@ class InputTest {
     // An empty zstd frame that asks for a window of 128 MiB.
     String frame = new String(HexFormat.of().parseHex("28b52ffd0088010000"), ISO_8859_1);
     assertThatThrownBy(() -> outputOf(reading("in", frame).memory(Size.mebibytes(128))))
-        .hasMessage("in: this zstd archive has a window of 128M, which needs --memory 897M");
+        .hasMessage("in: this zstd file has a window of 128M, which needs --memory 897M");
     assertThat(outputOf(reading("in", frame).memory(Size.mebibytes(897)))).isEmpty();
   }
 

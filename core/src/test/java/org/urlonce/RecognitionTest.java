@@ -47,7 +47,7 @@ class RecognitionTest {
         Arguments.of("RTF", "{\\rtf1\\ansi\nhttps://example.com/\\\n}"),
         Arguments.of("zip", "PK\3\4" + URLS),
         Arguments.of(
-            "inside an archive",
+            "compressed twice",
             new String(
                 Fixtures.pack(Compression.GZIP, Fixtures.pack(Compression.ZSTD, noise)),
                 ISO_8859_1)),

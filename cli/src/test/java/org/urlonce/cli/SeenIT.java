@@ -117,6 +117,16 @@ class SeenIT {
   }
 
   @Test
+  void onlyTheOutputOfNewUrlsMustBeANewFile() throws Exception {
+    for (String output : List.of("first", "second")) {
+      shell.output("echo a | urlonce --seen s --stats stats -D repeats -o " + output);
+    }
+    assertThat(shell.output("cat first second")).isEqualTo("a\n");
+    assertThat(shell.output("cat stats")).contains("\"kept\": 0");
+    assertThat(shell.run("echo b | urlonce --seen s -o first").err()).contains("is not empty");
+  }
+
+  @Test
   void twoStoresDoNotShareAnOutput() throws Exception {
     Process first = shell.start("--seen", "one", "-o", "new");
     Shell.await(() -> Stream.of(folder.toFile().list()).anyMatch(name -> name.startsWith(".new")));

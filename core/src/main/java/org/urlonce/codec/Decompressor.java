@@ -23,7 +23,10 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
-/** Reads all members of an archive within a memory limit, and says what is wrong with a bad one. */
+/**
+ * Reads all members of a compressed file within a memory limit, and says what is wrong with a bad
+ * one.
+ */
 public final class Decompressor extends BulkInputStream {
 
   private static final int BUFFER = 64 << 10;
@@ -89,15 +92,14 @@ public final class Decompressor extends BulkInputStream {
         };
     if (window > 0) {
       return new WindowException(
-          "this " + compression + " archive has a window of " + (window >> 20) + "M",
+          "this " + compression + " file has a window of " + (window >> 20) + "M",
           WindowException.memoryFor(window));
     }
     String detail =
         cause instanceof EOFException || cause.getMessage() == null
             ? ""
             : " (" + cause.getMessage() + ")";
-    return new IOException(
-        "this " + compression + " archive is cut short or damaged" + detail, cause);
+    return new IOException("this " + compression + " file is cut short or damaged" + detail, cause);
   }
 
   /** Allocates xz's dictionaries where they are counted. */

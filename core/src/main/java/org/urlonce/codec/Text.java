@@ -37,7 +37,7 @@ public record Text(InputStream stream, Encoding encoding) {
   /**
    * Opens the text in a stream, which it takes over.
    *
-   * @param windowLimit the most memory that an archive may ask for
+   * @param windowLimit the most memory that a decoder may ask for
    */
   public static Text open(InputStream raw, long windowLimit) throws IOException {
     PushbackInputStream stream = new PushbackInputStream(raw, Signature.LONGEST);

@@ -1,5 +1,7 @@
 package org.urlonce.format;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 
@@ -47,9 +49,7 @@ enum Content {
   TAR(
       "a tar archive; extract it, or pipe it in through tar -xOf",
       "(?=.{198}00).{514}7573746172(00|202000)"),
-  NESTED(
-      "an archive inside an archive; unpack the outer one",
-      "1f8b08|28b52ffd|fd377a585a00|425a683.314159265359"),
+  NESTED("compressed twice; unpack it once", "1f8b08|28b52ffd|fd377a585a00|425a683.314159265359"),
   UTF_32(
       "UTF-32 text; iconv -f UTF-32 -t UTF-8 converts it",
       "fffe0000|0000feff|(..000000){2}|(000000..){2}"),

@@ -18,10 +18,12 @@ final class FileTarget implements Target {
     this.output = output;
     this.durable = durable;
     this.file = staged.createFile(/* secret= */ Files.exists(output));
-    if (durable) {
-      staged.checkNothingIsLost();
-    }
     staged.inherit(staged.path());
+  }
+
+  @Override
+  public void checkNothingIsLost() throws IOException {
+    staged.checkNothingIsLost();
   }
 
   @Override

@@ -13,6 +13,9 @@ public interface Target extends Folder, Closeable {
     return false;
   }
 
+  /** Fails if committing would replace a file with records in it, or that of another run. */
+  default void checkNothingIsLost() throws IOException {}
+
   /** Shows the output under its name. */
   default void commit() throws IOException {}
 

@@ -9,8 +9,8 @@ import org.urlonce.format.BadRecordException;
  * @param chunkBytes about how much a chunk holds, unless a record is longer
  * @param recordBytes the longest record
  * @param keyBytes the longest key
- * @param windowBytes the memory for decoding archives
- * @param threads the most archives to decode at once; with 1, none is decoded on the side
+ * @param windowBytes the memory for decoders
+ * @param threads the most files to decode at once; with 1, none is decoded on the side
  * @param patience a pipe that does not fill a chunk in so many milliseconds counts as pausing
  */
 public record Limits(
@@ -34,7 +34,7 @@ public record Limits(
             + ", which is 1/16 of --memory");
   }
 
-  /** The memory of a pipe's or archive's read-ahead. */
+  /** The memory of a pipe's or decoder's read-ahead. */
   public int ringBytes() {
     return 4 * chunkBytes;
   }

@@ -8,8 +8,8 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.work.Workers;
 
 /**
- * Reads a stream on a thread of its own, into a ring. So an archive is decoded beside the other
- * work, a pause in a pipe can be noticed, and a wait for one can be cancelled.
+ * Reads a stream on a thread of its own, into a ring. So a compressed file is decoded beside the
+ * other work, a pause in a pipe can be noticed, and a wait for one can be cancelled.
  */
 final class ReadAhead implements PausingStream {
 

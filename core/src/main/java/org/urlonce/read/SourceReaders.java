@@ -116,7 +116,7 @@ public final class SourceReaders implements Closeable {
             && !sources.get(next).isPipe()
             && sources.get(next).isDecoded();
         next++) {
-      // A ring of eight times the archive's size holds all of most.
+      // A ring of eight times the file's size holds all of most.
       long room =
           Math.min(limits.windowBytes() / decoders - USUAL_WINDOW, 8 * sources.get(next).size());
       files.add(

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
+import org.urlonce.History;
 import org.urlonce.Output;
 import org.urlonce.Totals;
 import org.urlonce.bytes.Bytes;
@@ -68,6 +69,10 @@ final class Outputs {
     Writing writing = job.writing();
     this.job = job;
     this.kept = targets.open(writing.output());
+    History history = job.selection().history();
+    if (history != null && history.remembers()) {
+      kept.checkNothingIsLost();
+    }
     this.duplicates =
         writing.duplicates() == null ? null : targets.open(Output.file(writing.duplicates()));
     this.stats = writing.stats() == null ? null : targets.open(Output.file(writing.stats()));

@@ -17,7 +17,7 @@ import org.urlonce.UsageException;
  * @param printKey whether the key is written in place of the record
  * @param addKey whether the key is written beside the record
  * @param duplicates a file for the records dropped as duplicates, or null
- * @param stats a file for the {@link Totals} as JSON, or null
+ * @param stats a file for the {@link org.urlonce.Totals} as JSON, or null
  */
 public record Writing(
     Output output,

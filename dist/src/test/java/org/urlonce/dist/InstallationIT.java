@@ -104,6 +104,19 @@ class InstallationIT {
   }
 
   @Test
+  void everyLicenceThatTheNoticesNameIsThereInFull() throws IOException {
+    List<String> named =
+        Pattern.compile("\\((licenses/[^)]+)\\)")
+            .matcher(Files.readString(home.resolve("THIRD-PARTY-NOTICES.md")))
+            .results()
+            .map(link -> link.group(1))
+            .toList();
+    assertThat(named)
+        .hasSizeGreaterThan(10)
+        .allMatch(name -> home.resolve(name).toFile().length() > 500);
+  }
+
+  @Test
   void eachRuleMergesAndKeepsApartWhatTheManualSays() throws IOException {
     Matcher row =
         Pattern.compile("(?m)^\\| `(\\S+)` \\| `(\\S+)` `(\\S+)` \\| `(\\S+)` `(\\S+)` \\|")
@@ -203,7 +216,7 @@ class InstallationIT {
   }
 
   private static Stream<String> blocks(String language) throws IOException {
-    StringBuilder manual = new StringBuilder(Files.readString(home.resolve("README.md")));
+    StringBuilder manual = new StringBuilder(Files.readString(Path.of("../README.md")));
     for (File page :
         home.resolve("docs").toFile().listFiles((folder, name) -> name.endsWith(".md"))) {
       manual.append(Files.readString(page.toPath()));

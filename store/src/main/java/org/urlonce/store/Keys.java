@@ -9,15 +9,20 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.CompactionOptions;
+import org.rocksdb.CompressionType;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.LevelMetaData;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.SstFileMetaData;
 import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
@@ -186,6 +191,7 @@ final class Keys implements Closeable {
           database.write(logged, batch);
         }
       } else {
+        makeRoomForRun(database);
         try (IngestExternalFileOptions linked =
             new IngestExternalFileOptions().setMoveFiles(true)) {
           database.ingestExternalFile(transaction.toFiles(counters), linked);
@@ -209,6 +215,35 @@ final class Keys implements Closeable {
       }
     } catch (RocksDBException e) {
       throw explain(store, e);
+    }
+  }
+
+  /**
+   * Files that are taken in go above all that they overlap. At level 0 each would be a sorted run
+   * of its own, and open in every read and merge. So levels 0 and 1 are emptied first.
+   */
+  private static void makeRoomForRun(RocksDB database)
+      throws RocksDBException, InterruptedIOException {
+    settle(database);
+    List<LevelMetaData> levels = database.getColumnFamilyMetaData().levels();
+    if (levels.get(0).files().isEmpty() && levels.get(1).files().isEmpty()) {
+      return;
+    }
+    int firstUsed = 1;
+    while (firstUsed < levels.size() && levels.get(firstUsed).files().isEmpty()) {
+      firstUsed++;
+    }
+    int target = Math.max(2, firstUsed - 1);
+    List<String> files =
+        levels.subList(0, target + 1).stream()
+            .flatMap(level -> level.files().stream())
+            .map(SstFileMetaData::fileName)
+            .toList();
+    try (CompactionOptions options =
+        new CompactionOptions()
+            .setCompression(CompressionType.DISABLE_COMPRESSION_OPTION)
+            .setOutputFileSizeLimit(Tuning.FILE_BYTES)) {
+      database.compactFiles(options, files, target, 0, null);
     }
   }
 

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.DirectSlice;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
@@ -20,10 +22,8 @@ final class TableFile implements Closeable {
   private final SstFileWriter writer;
   private long keyBytes;
 
-  /** RocksDB reads these in place, and would make two copies of an array. */
-  private final ByteBuffer directKey = ByteBuffer.allocateDirect(LONGEST_DIRECT_KEY);
-
-  private final ByteBuffer directValue = ByteBuffer.allocateDirect(2 * Long.BYTES);
+  private final Window key = new Window();
+  private final Window time = new Window();
 
   TableFile(Path store, String path, Tuning tuning) throws IOException {
     this.store = store;
@@ -32,8 +32,7 @@ final class TableFile implements Closeable {
     try {
       writer.open(path);
     } catch (RocksDBException e) {
-      writer.close();
-      environment.close();
+      IOUtils.close(writer::close, environment::close, key, time);
       throw Keys.explain(store, e);
     }
   }
@@ -60,7 +59,7 @@ final class TableFile implements Closeable {
       if (value == null) {
         writer.delete(stored);
       } else if (stored.length <= LONGEST_DIRECT_KEY) {
-        writer.put(directKey.clear().put(stored).flip(), directValue.clear().put(value).flip());
+        writer.put(key.show(stored), time.show(value));
       } else {
         writer.put(stored, value);
       }
@@ -72,10 +71,33 @@ final class TableFile implements Closeable {
   @Override
   public void close() throws IOException {
     try (environment;
-        writer) {
+        writer;
+        key;
+        time) {
       writer.finish();
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);
+    }
+  }
+
+  /** Memory that RocksDB reads in place. For an array or a buffer it would call back into Java. */
+  private static final class Window implements Closeable {
+    private final ByteBuffer buffer = ByteBuffer.allocateDirect(LONGEST_DIRECT_KEY);
+    private final DirectSlice slice = new DirectSlice(buffer, 0);
+    private int length;
+
+    DirectSlice show(byte[] bytes) {
+      buffer.put(0, bytes);
+      if (length != bytes.length) {
+        length = bytes.length;
+        slice.setLength(length);
+      }
+      return slice;
+    }
+
+    @Override
+    public void close() {
+      slice.close();
     }
   }
 }

@@ -29,7 +29,7 @@ final class Tuning implements Closeable {
   private static final int CACHE_BYTES = 16 << 20;
 
   private static final int WRITE_BUFFER_BYTES = 4 << 20;
-  private static final int FILE_BYTES = 8 << 20;
+  static final int FILE_BYTES = 8 << 20;
 
   /**
    * The keys lie in a few sorted runs, and only runs of about one size are merged. So a batch never

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rocksdb.RocksDB;
 import org.urlonce.History;
 import org.urlonce.Ignore;
 import org.urlonce.Input;
@@ -79,6 +80,20 @@ class SeenStoreTest {
       }
       assertThat(export(folder)).isEqualTo(List.copyOf(model));
     }
+  }
+
+  /** There each file would be open in every read, and a large batch has more than may be open. */
+  @Test
+  void aLargeBatchAfterASmallOneLeavesNoFileAtLevelZero() throws Exception {
+    for (int size : List.of(150_000, 10, 150_001)) {
+      try (SeenStore store = SeenStore.open(folder)) {
+        run(store.history(), IntStream.range(0, size).mapToObj(n -> n + "/" + size).toList());
+      }
+    }
+    try (RocksDB keys = RocksDB.openReadOnly(folder.resolve("keys").toString())) {
+      assertThat(keys.getProperty("rocksdb.num-files-at-level0")).isEqualTo("0");
+    }
+    assertThat(export(folder)).hasSize(300_011);
   }
 
   @Test
