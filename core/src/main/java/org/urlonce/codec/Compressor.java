@@ -40,18 +40,11 @@ public final class Compressor implements Closeable {
   private final CRC32 crc = new CRC32();
   private long length;
 
-  /** Starts a file, which stays the caller's to close. */
+  /** Starts a file, which stays the caller's to close. It may have no threads of its own. */
   public Compressor(Compression compression, OutputStream file, int threads) throws IOException {
     this.compression = compression;
     this.file = new ProxyOutputStream(file);
-    this.out =
-        compression != Compression.ZSTD
-            ? this.file
-            : new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(this.file))
-                .setChecksum(true)
-                .setWindowLog(WINDOW_BITS)
-                .setWorkers(threads)
-                .setJobSize(2 * WINDOW);
+    this.out = compression == Compression.ZSTD ? zstd(this.file, threads) : this.file;
     if (compression == Compression.GZIP) {
       out.write(GZIP_HEADER);
     }
@@ -68,7 +61,7 @@ public final class Compressor implements Closeable {
 
   /** The memory that an open file with no threads of its own holds. */
   public static int memoryBetweenWrites(Compression compression) {
-    return compression == Compression.ZSTD ? 3 << 20 : 1 << 10;
+    return compression == Compression.ZSTD ? 4 << 20 : 1 << 10;
   }
 
   /**
@@ -110,6 +103,15 @@ public final class Compressor implements Closeable {
   public void close() throws IOException {
     file.setReference(OutputStream.nullOutputStream());
     out.close();
+  }
+
+  /** The sizes bound the threads' memory. Spark 3.5's zstd lacks them, and its tasks need none. */
+  private static OutputStream zstd(OutputStream file, int threads) throws IOException {
+    ZstdOutputStreamNoFinalizer zstd =
+        new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(file)).setChecksum(true);
+    return threads == 0
+        ? zstd
+        : zstd.setWindowLog(WINDOW_BITS).setWorkers(threads).setJobSize(2 * WINDOW);
   }
 
   private static void compress(Compression compression, Slice text, Bytes room) throws IOException {

@@ -1,7 +1,5 @@
 package org.urlonce.format;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 

@@ -70,7 +70,7 @@ class InstallationIT {
   /** Where it offers nothing and leaves the default on, bash offers files. */
   @ParameterizedTest
   @CsvSource({
-    "--format c, csv",
+    "--format c, csv cdx cdxj",
     "--method s, sort sieve",
     "--keep = l, last",
     "'--ignore www,tra', 'www,tracking www,trailing-slash'",

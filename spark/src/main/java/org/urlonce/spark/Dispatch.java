@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 import org.urlonce.SplitJob;
@@ -28,7 +29,7 @@ record Dispatch(
     CollectionAccumulator<byte[]> reports)
     implements Serializable {
   /** An executor unpacks a job once, and holds it as long as Spark holds the bytes. */
-  private static final Map<byte[], SplitJob> UNPACKED = new java.util.WeakHashMap<>();
+  private static final Map<byte[], SplitJob> UNPACKED = new WeakHashMap<>();
 
   SplitJob job() throws IOException {
     byte[] bytes = packedJob.value();
