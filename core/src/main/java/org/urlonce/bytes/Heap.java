@@ -1,8 +1,10 @@
 package org.urlonce.bytes;
 
 import java.io.Closeable;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,8 @@ public final class Heap {
     /** Growth that is not worth a second collection. It is more than the young generation holds. */
     private static final long SLACK = 4 << 20;
 
+    private static final int MOST_TRIES = 1000;
+
     private final AtomicLong promised = new AtomicLong();
     private volatile long bytes = Long.MAX_VALUE;
     private long usedAfterCollection;
@@ -56,7 +60,14 @@ public final class Heap {
 
     private synchronized void collect(long more) {
       if (used() + more > Math.max(bytes, usedAfterCollection + SLACK)) {
+        // Java 17 skips a collection while a codec's native code holds an array. An array this
+        // large is made among the old objects, so it goes only if the collection took place.
+        WeakReference<byte[]> witness = new WeakReference<>(new byte[8 * LARGE]);
         System.gc();
+        for (int tries = 0; tries < MOST_TRIES && !witness.refersTo(null); tries++) {
+          LockSupport.parkNanos(1_000_000);
+          System.gc();
+        }
         usedAfterCollection = used();
       }
     }

@@ -27,6 +27,10 @@ import org.urlonce.settings.Writing;
  * other and the job's options.
  */
 public final class Agreement {
+  private static final Format[] WITH_FIELDS = {
+    Format.CSV, Format.TSV, Format.JSONL, Format.PARQUET, Format.CDX, Format.CDXJ
+  };
+
   private final JobSettings job;
   private final Parsing parsing;
   private final List<String> inputs;
@@ -200,22 +204,8 @@ public final class Agreement {
         !parsing.keys().isEmpty(),
         parsing.listKeys().isEmpty() ? all : ofInputs,
         "--key",
-        Format.CSV,
-        Format.TSV,
-        Format.JSONL,
-        Format.PARQUET,
-        Format.CDX,
-        Format.CDXJ);
-    require(
-        !parsing.rankField().isEmpty(),
-        ofInputs,
-        "--keep with a field",
-        Format.CSV,
-        Format.TSV,
-        Format.JSONL,
-        Format.PARQUET,
-        Format.CDX,
-        Format.CDXJ);
+        WITH_FIELDS);
+    require(!parsing.rankField().isEmpty(), ofInputs, "--keep with a field", WITH_FIELDS);
     require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
     require(parsing.escape() != null, all, "--escape", Format.CSV);
     require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);

@@ -113,7 +113,7 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
 
   @Override
   public long codeBytes() {
-    return 14 << 20;
+    return 20 << 20;
   }
 
   @Override
