@@ -85,4 +85,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher's build need not download DuckDB. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

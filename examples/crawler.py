@@ -44,7 +44,7 @@ except queue.Empty:
     seen.stdin.close()
     seen.wait()
 
-# A lookup answers every line, and changes nothing.
+# A lookup answers every URL, and changes nothing.
 lookup = start("seen", "lookup", store)
 
 

@@ -68,6 +68,7 @@ class ArchiveTest {
             "<!DOCTYPE urlset SYSTEM 'no-such.dtd'><urlset><url><loc>a</loc></url></urlset>",
             "a\n"),
         Arguments.of(sitemap("a&amp;b&amp;c\n".repeat(60_000)), "a&b&c\n"),
+        Arguments.of("<urlset xmlns:s='x'><s:url><s:loc>a</s:loc></s:url></urlset>", "a\n"),
         Arguments.of(warc("<a>\na\n\u00e9\n\u00e8\n"), "a\n\u00e9\n\u00e8\n"),
         Arguments.of(
             "WARC/1.1\nwarc-target-uri:\n a\ncontent-length: 0\n\n\n\n\nWARC/1.1\nContent-Length: 0\n\n\n\n",
@@ -108,6 +109,8 @@ class ArchiveTest {
         sitemap("\u00e9\n"),
         sitemap("a<b/>c\n"),
         sitemap("a\n").repeat(2),
+        "<urlset><urlset><url><loc>a</loc></url></urlset></urlset>",
+        "<urlset><url><loc>a</loc></url><loc>b</loc></urlset>",
         sitemap("x".repeat(2 << 20) + "\n"),
         "<urlset><!--" + "x".repeat(2 << 20) + "--></urlset>",
         "<!DOCTYPE urlset SYSTEM 'x.dtd'><urlset><url><loc>a&nbsp;</loc></url></urlset>",

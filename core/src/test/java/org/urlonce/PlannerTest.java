@@ -80,6 +80,18 @@ class PlannerTest {
   }
 
   @Test
+  void rawRecordsAreToldFromTheirKeysAfterAHandOver() throws IOException {
+    String urls = Fixtures.urls(20_000, 20_000).replace("\n", "#top\n");
+    JobBuilder job =
+        Fixtures.reading("in", urls.replaceAll("(?m)^.+\n", "$0$0"))
+            .format(Format.RAW)
+            .rules(UrlRules.BYTES.ignoring(Ignore.FRAGMENT))
+            .keep(Keep.SHORTEST)
+            .memory(Size.mebibytes(1));
+    assertThat(Fixtures.outputOf(job)).isEqualTo(urls);
+  }
+
+  @Test
   void aPopularKeyIsNotSpilledForEachRepeat() throws IOException {
     String popular = "https://example.com/" + "p".repeat(400) + "\n";
     Totals totals =

@@ -149,6 +149,35 @@ class RecognitionTest {
   }
 
   @Test
+  void aHeaderAboveUrlsShowsATableWhereTheJobNeedsTheUrl() throws IOException {
+    String table = "url,n\nhttps://a/?utm_source=x,1\nhttps://a/?utm_source=x,2\n";
+    assertThat(outputOf(reading("in", table))).isEqualTo(table);
+    assertThat(outputOf(reading("in", table).key("url")))
+        .isEqualTo("url,n\nhttps://a/?utm_source=x,1\n");
+    for (JobBuilder job :
+        List.of(
+            reading("in", table).rules(UrlRules.BYTES.ignoring(Ignore.TRACKING)),
+            reading("in", table).exclude(Fixtures.text("list", "https://a/")))) {
+      assertThatThrownBy(() -> outputOf(job)).hasMessageContainingAll("--key", "url, n");
+    }
+  }
+
+  @Test
+  void aListOfCountedUrlsIsComparedOnlyWithSuchLines() throws IOException {
+    String counted = "2\thttps://a/\n";
+    assertThatThrownBy(
+            () -> outputOf(reading("in", "https://a/").exclude(Fixtures.text("list", counted))))
+        .hasMessageContaining("list: its lines hold more than a URL");
+    assertThat(outputOf(reading("in", counted).exclude(Fixtures.text("list", counted)))).isEmpty();
+  }
+
+  @Test
+  void aSitemapThatWasCopiedFromABrowserIsRefused() {
+    assertThatThrownBy(() -> outputOf(reading("in", "This XML file has no style.\n<urlset>\n")))
+        .hasMessageContaining("as a browser shows it");
+  }
+
+  @Test
   void jsonWithNoKeyIsComparedOnlyWithJson() throws IOException {
     String json = "{\"url\":\"a\",\"meta\":{\"n\":1}}\n";
     assertThat(outputOf(reading("a.json", json + "{}\n").exclude(Fixtures.text("b.json", json))))

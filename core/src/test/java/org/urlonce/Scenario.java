@@ -158,8 +158,9 @@ final class Scenario {
 
   /** Whether a URL, under the rules, gets past the filter. */
   private boolean passes(String url) {
+    String withWww = rules.ignored().contains(Ignore.WWW) ? "a.example" : "www.a.example";
     boolean listed =
-        url != null && List.of("www.a.example", "b.example").contains(String.valueOf(hostOf(url)));
+        url != null && List.of(withWww, "b.example").contains(String.valueOf(hostOf(url)));
     boolean matches = url != null && (url.contains("ab") || url.startsWith("x"));
     return switch (filter) {
       case "exclude-hosts" -> !listed;
@@ -254,6 +255,10 @@ final class Scenario {
           keyless
               ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")
               : pool.get(random.nextInt(pool.size()));
+      if (n == 0 && format != Format.LINES && hostOf(value.url()) == null) {
+        // A column with no host at all would be refused as the wrong one.
+        value = new Value("https://a.example/", "en");
+      }
       String score =
           pick(
               "",

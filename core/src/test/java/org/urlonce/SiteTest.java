@@ -9,6 +9,7 @@ import static org.urlonce.Fixtures.reading;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -72,6 +73,52 @@ class SiteTest {
     assertThatThrownBy(() -> outputOf(reading("in", "a").skip(pattern)))
         .isInstanceOf(UsageException.class)
         .hasMessageStartingWith("--skip");
+  }
+
+  @Test
+  void aNameWithWwwStillMatchesWhenTheRulesTakeThatOff() throws IOException {
+    assertThat(
+            outputOf(
+                reading("in", "https://www.a.com/1\nhttps://a.com/2\nhttps://shop.a.com/\n")
+                    .rules(UrlRules.BYTES.ignoring(Ignore.WWW))
+                    .excludeHosts(Fixtures.text("hosts", "www.a.com"))))
+        .isEqualTo("https://shop.a.com/\n");
+    assertThat(
+            outputOf(
+                reading("in", "https://www.a.com/1\nhttps://b.com/\n")
+                    .rules(UrlRules.BYTES.ignoring(Ignore.WWW))
+                    .by(By.HOST)
+                    .exclude(Fixtures.text("list", "www.a.com"))))
+        .isEqualTo("https://b.com/\n");
+  }
+
+  @Test
+  void aPatternSeesPastBytesThatAreNotUtf8() throws IOException {
+    assertThat(outputOf(reading("in", "http://a/caf\u00e9.pdf\nb\n").skip("(pdf|jpg)$")))
+        .isEqualTo("b\n");
+  }
+
+  @Test
+  void aPatternThatNoKeyCanMatchIsRefused() {
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    reading("in", "a").rules(UrlRules.BYTES.ignoring(Ignore.WWW)).skip("café")))
+        .hasMessageContaining("a key is ASCII");
+  }
+
+  @Test
+  void aColumnWithNoHostAtAllIsTheWrongOne() throws IOException {
+    Supplier<JobBuilder> job = () -> reading("t.csv", "id,url\n1,https://a.com/\n").key("id");
+    for (JobBuilder bySite :
+        List.of(
+            job.get().by(By.HOST),
+            job.get().key("url").onlyHosts(Fixtures.text("hosts", "a.com")),
+            job.get().excludeHosts(Fixtures.text("hosts", "a.com")))) {
+      assertThatThrownBy(() -> outputOf(bySite))
+          .hasMessageContaining("no value of 'id' has a host");
+    }
+    assertThat(outputOf(job.get().by(By.HOST).lenient(true))).contains("a.com");
   }
 
   @Test

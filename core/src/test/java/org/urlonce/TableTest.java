@@ -70,6 +70,21 @@ class TableTest {
     assertThat(outputOf(reading("t.csv", "url,n").key("url"))).isEqualTo("url,n\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"URL,https://a/\n", "URL,All\n", "URL,All,\nDate,2024,\n"})
+  void aTitleThatHoldsTheKeysNameIsNoHeader(String title) throws IOException {
+    String table = title + "Status,URL\n200,https://a/1\n200,https://a/2\n";
+    assertThat(outputOf(reading("t.csv", table + "301,https://a/1\n").key("url"))).isEqualTo(table);
+  }
+
+  @Test
+  void ofColumnsWithOneNameNoneIsGuessed() throws IOException {
+    assertThatThrownBy(() -> outputOf(reading("t.csv", "url,url\na,b\n").key("url")))
+        .hasMessageContaining("several columns are named 'url'");
+    assertThat(outputOf(reading("t.csv", "url,URL\na,b\n").key("URL").printKey(true)))
+        .isEqualTo("b\n");
+  }
+
   @Test
   void commasInTheOnlyColumnArePartOfTheUrl() throws IOException {
     String table = "url\nhttp://a/?x=1,2\nhttp://a/?x=1,3\n\"http://a/?x=1,2\"\n";
@@ -144,7 +159,7 @@ class TableTest {
         .hasMessageContainingAll("a.csv", "b.csv", "headers");
     assertThatThrownBy(() -> outputOf(reading("a.csv", CLEAN).input(Fixtures.text("b.txt", "a"))))
         .isInstanceOf(UsageException.class);
-    assertThatThrownBy(() -> outputOf(reading("a.txt", CLEAN).key("url")))
+    assertThatThrownBy(() -> outputOf(reading("a.txt", "https://a/,1\n").key("url")))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("--format");
   }

@@ -25,7 +25,6 @@ public final class Benchmark {
   enum Suite {
     REFERENCE,
     ENGINE,
-    FULL,
     SITES,
     SHAPES,
     SCALE,
@@ -39,8 +38,7 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job",
-        "engine: the same with options, less and more memory, one thread, and a fifth of it",
-        "full: the same with other peers and inputs",
+        "engine: the same with other peers, options, less and more memory, one thread, and a fifth of it",
         "sites: the same with the options that work by site, and with ranks",
         "shapes: other shares of repeats",
         "scale: a far larger input",
@@ -63,7 +61,7 @@ public final class Benchmark {
   @Option(names = "--list", description = "A real list of URLs, for the suite small.")
   @Nullable Path list;
 
-  @Option(names = "--chart", description = "Where full draws its chart of the peers.")
+  @Option(names = "--chart", description = "Where engine draws its chart of the peers.")
   @Nullable Path chart;
 
   @Option(names = "-T", description = "Where to work. It needs room for four times the input.")
@@ -92,8 +90,7 @@ public final class Benchmark {
         Suites measure = new Suites(track, (long) bytes);
         switch (suite) {
           case REFERENCE -> measure.reference();
-          case ENGINE -> measure.engine();
-          case FULL -> measure.full(chart);
+          case ENGINE -> measure.engine(chart);
           case SITES -> measure.sites();
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);

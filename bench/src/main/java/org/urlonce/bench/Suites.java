@@ -44,20 +44,39 @@ final class Suites {
     track.race("The reference job", sort("in"), PLAIN, COPY);
   }
 
-  /** What decides how the engine is judged: options, memory and threads, and the serial share. */
-  void engine() throws IOException, InterruptedException {
+  /** The reference job beside its peers, with options, memory and threads, and its serial share. */
+  void engine(@Nullable Path chart) throws IOException, InterruptedException {
     generateReference();
-    track.race(
-        "The reference job, with options",
-        sort("in"),
-        PLAIN,
-        urlonce("from a pipe", "-").fedBy("cat in"),
-        urlonce("`-m 128M`", "in -m 128M"),
-        urlonce("`-m 8G`", "in -m 8G"),
-        urlonce("`--threads 1`", "in --threads 1"),
-        urlonce("`--sort`", "in --sort"),
-        urlonce("`-c`", "in -c").unchecked(),
-        urlonce("`--keep last`", "in --keep last"));
+    List<Track.Result> results =
+        track.race(
+            "The reference job",
+            sort("in"),
+            PLAIN,
+            COPY,
+            awk("in").onlyOnce(),
+            duckDb(DuckDbPeer.class, "in out").onlyOnce(),
+            urlonce("from a pipe", "-").fedBy("cat in"),
+            urlonce("`-m 128M`", "in -m 128M"),
+            urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
+            urlonce("`-m 8G`", "in -m 8G"),
+            urlonce("`--threads 1`", "in --threads 1"),
+            urlonce("`--sort`", "in --sort"),
+            urlonce("`-c`", "in -c").unchecked(),
+            urlonce("`--keep last`", "in --keep last"),
+            urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment")
+                .unchecked()
+                .onlyOnce(),
+            urlonce("`--method bitmap`", "in --method bitmap").unchecked().onlyOnce(),
+            urlonce("input not in the page cache", "in")
+                .after("dd if=in iflag=nocache count=0 status=none")
+                .onlyOnce());
+    if (chart != null) {
+      Files.writeString(chart, chartOf(results.subList(0, 5)));
+    }
+    Terminal.print(
+        "\nMD5 in input order, and sorted:\n"
+            + track.shell(URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
+            + "\n");
     Terminal.print(
         "\n"
             + track.shell(
@@ -67,39 +86,6 @@ final class Suites {
             + "\n");
     track.shell("head -c " + bytes / 5 + " in | sed '$d' > fifth; mv fifth in; gzip -1 -k in");
     track.race("A fifth of it", sort("in"), PLAIN, urlonce("as a gzip file", "in.gz"));
-  }
-
-  void full(@Nullable Path chart) throws IOException, InterruptedException {
-    generateReference();
-    track.shell("head -c " + bytes / 10 + " in > tenth");
-    writeJsonLines();
-    List<Track.Result> results =
-        track.race(
-            "The reference job",
-            sort("in"),
-            PLAIN,
-            COPY,
-            awk("in").onlyOnce(),
-            duckDb(DuckDbPeer.class, "in out").onlyOnce(),
-            urlonce("`--ignore tracking,fragment`", "in --ignore tracking,fragment").unchecked(),
-            urlonce("`--method bitmap`", "in --method bitmap").unchecked(),
-            urlonce("`-m 128M`, a tenth of the input", "tenth -m 128M").unchecked().onlyOnce(),
-            urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
-            urlonce("JSON Lines of the same size, 2 KB a record", "in.jsonl -k url")
-                .after("cat in.jsonl > /dev/null")
-                .unchecked()
-                .onlyOnce(),
-            urlonce("urlonce, input not in the page cache", "in")
-                .after("dd if=in iflag=nocache count=0 status=none")
-                .onlyOnce());
-    if (chart != null) {
-      Files.writeString(chart, chartOf(results.subList(0, 5)));
-    }
-    Terminal.print(
-        "\nMD5 in input order, and sorted:\n"
-            + track.shell(
-                "rm in.jsonl; " + URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
-            + "\n");
   }
 
   void sites() throws IOException, InterruptedException {
@@ -140,6 +126,10 @@ final class Suites {
     track.race("30% repeats, skewed", sort("in"), PLAIN);
     track.generate("in", bytes, 0, false, 1);
     track.race("No repeats", sort("in"), PLAIN);
+    writeJsonLines();
+    track.race(
+        "As many bytes of JSON Lines, 2 KB a record",
+        urlonce("urlonce", "in.jsonl -k url").after("cat in.jsonl > /dev/null").unchecked());
   }
 
   void scale(long scaleBytes) throws IOException, InterruptedException {
@@ -176,6 +166,10 @@ final class Suites {
     track.shell("(yes https://example.com/ || true) | head -n " + bytes / 200 + " > in");
     track.race(
         "One key", sort("in"), PLAIN, urlonce("`--method partition`", "in --method partition"));
+    for (int share : List.of(500, 200, 100, 50)) {
+      track.generate("in", bytes / share, 0.3, false, 1);
+      track.race(bytes / share / 1_000_000 + " MB of such URLs", sort("in"), PLAIN);
+    }
     track.generate("in", bytes / 20, 0.3, false, 1);
     track.shell(
         "mkdir files; split -n l/100000 -a 5 -d in files/; split -n l/8 --filter 'gzip -1 > $FILE.gz' in shard-");

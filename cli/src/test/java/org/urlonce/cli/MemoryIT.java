@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,8 +71,32 @@ class MemoryIT {
         "huge.jsonl -k u --ignore tracking --method partition"
       })
   void thePeakIsWithinTheLimit(String arguments) throws Exception {
+    assertPeakIsWithin(LIMIT, arguments);
+  }
+
+  /** The library leaves garbage for each page and footer, and zstd delays its collection. */
+  @Test
+  void soIsThatOfParquetJobs() throws Exception {
+    try (Connection database = DriverManager.getConnection("jdbc:duckdb:");
+        Statement sql = database.createStatement()) {
+      sql.execute(
+          """
+          COPY (SELECT url, reverse(url) AS a, upper(url) AS b
+                FROM read_csv('%1$s/urls', columns = {'url': 'VARCHAR'}, auto_detect = false, delim = '|')
+                LIMIT 700000)
+          TO '%1$s/rows.parquet' (COMPRESSION zstd, ROW_GROUP_SIZE 20000);
+          COPY (SELECT i::TEXT AS url, %2$s FROM range(40960) t(i))
+          TO '%1$s/wide.parquet' (ROW_GROUP_SIZE 2048)
+          """
+              .formatted(folder, "true, ".repeat(200) + "true"));
+    }
+    assertPeakIsWithin(Size.mebibytes(160), "rows.parquet -k url -o out.parquet");
+    assertPeakIsWithin(Size.mebibytes(160), "wide.parquet ".repeat(60) + "-k url --print-key");
+  }
+
+  private static void assertPeakIsWithin(Size limit, String arguments) throws Exception {
     ProcessBuilder command =
-        new Shell(folder).builder("sh", "-c", "exec urlonce -T . -m " + LIMIT + " " + arguments);
+        new Shell(folder).builder("sh", "-c", "exec urlonce -T . -m " + limit + " " + arguments);
     Measurement run =
         Measurement.of(
             List.of(
@@ -77,6 +105,6 @@ class MemoryIT {
                     .redirectError(folder.resolve("err").toFile())),
             0);
     assertThat(run.status()).as(Files.readString(folder.resolve("err"))).isZero();
-    assertThat(run.peakBytes()).isBetween(LIMIT.bytes() / 4, LIMIT.bytes());
+    assertThat(run.peakBytes()).isBetween(limit.bytes() / 4, limit.bytes());
   }
 }

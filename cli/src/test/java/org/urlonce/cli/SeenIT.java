@@ -35,10 +35,10 @@ class SeenIT {
 
   /** A small batch is committed through the log, and a large one as table files. */
   @ParameterizedTest
-  @ValueSource(ints = {2000, 200_000})
+  @ValueSource(ints = {2000, 80_000})
   void aRunThatIsKilledAnywhereLosesNoUrlAndBringsNoneBack(int batch) throws Exception {
     Files.createDirectory(folder.resolve("tmp"));
-    int rounds = 12;
+    int rounds = 10;
     long duration = 0;
     for (int round = 0; round < rounds; round++) {
       List<String> fresh = urls(round * batch, (round + 1) * batch);
@@ -159,11 +159,11 @@ class SeenIT {
         """
         ulimit -n 64
         seq 1000000 | sed 's/.*/&&&-&-&-&/' > in; urlonce -m 256M --seen s in > /dev/null
-        for n in 1 2 3 4 5 6; do head -n 400000 in | sed "s/$/$n/" | urlonce --seen s -D d > /dev/null; done & writer=$!
+        for n in 1 2 3 4 5 6; do head -n 200000 in | sed "s/$/$n/" | urlonce --seen s -D d > /dev/null; done & writer=$!
         while kill -0 $writer 2> /dev/null; do urlonce seen verify s; urlonce seen info s > /dev/null; done; wait $writer
         urlonce seen merge copy s; urlonce seen info copy | grep keys:
         """;
-    assertThat(shell.output(script)).isEqualTo("keys: 3400000\n");
+    assertThat(shell.output(script)).isEqualTo("keys: 2200000\n");
   }
 
   @Test

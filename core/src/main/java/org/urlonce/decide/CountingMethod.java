@@ -151,7 +151,10 @@ public final class CountingMethod implements Deduplicator {
     }
   }
 
-  /** Unless counts are wanted, one more occurrence says all that any number would. */
+  /**
+   * Stores a key once for each occurrence besides the survivor. Without {@code -c} it only matters
+   * whether a key is repeated, so one is enough.
+   */
   private void storeOthers(List<Survivor> own, Source source, ChunkIndex.Store store)
       throws IOException {
     long most = Need.of(work.job()).contains(Need.COUNTS) ? Long.MAX_VALUE : 2;

@@ -38,8 +38,7 @@ public final class EarlierBatches {
     this.hasLists = intersections > 0 || !selection.exclude().isEmpty();
     this.notesRepeats = notesRepeats;
     this.judge = new Judge(selection);
-    this.listedMarks =
-        intersections > 0 ? Tally.inList(intersections) - Tally.inList(0) : Tally.EXCLUDED;
+    this.listedMarks = intersections > 0 ? Tally.inLists(intersections) : Tally.EXCLUDED;
   }
 
   /**

@@ -11,7 +11,7 @@ public final class Judge {
 
   public Judge(Selection selection) {
     only = selection.only();
-    required = Tally.inList(selection.intersect().size()) - Tally.inList(0);
+    required = Tally.inLists(selection.intersect().size());
   }
 
   public long verdict(Tally tally) {

@@ -4,15 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
 import org.urlonce.Format;
 import org.urlonce.History;
 import org.urlonce.Output;
@@ -27,9 +23,6 @@ import org.urlonce.settings.Writing;
  * other and the job's options.
  */
 public final class Agreement {
-  private static final Format[] WITH_FIELDS = {
-    Format.CSV, Format.TSV, Format.JSONL, Format.PARQUET, Format.CDX, Format.CDXJ
-  };
 
   private final JobSettings job;
   private final Parsing parsing;
@@ -38,10 +31,13 @@ public final class Agreement {
   private final Kinds inputKinds = new Kinds();
   private final Kinds listKinds = new Kinds();
   private final boolean meansUrls;
+  private final boolean hasLists;
   private int listsLeft;
   private int inputsLeft;
   private @Nullable Set<String> inputNames;
   private String firstInput = "";
+  private @Nullable String listWithCells;
+  private boolean someInputHasBareKeys;
 
   /** That of an output with the records of all inputs so far. */
   private volatile @Nullable Layout joined;
@@ -66,6 +62,7 @@ public final class Agreement {
     this.inputs = inputs;
     this.inputsLeft = inputs.size();
     this.listsLeft = lists;
+    this.hasLists = lists > 0;
   }
 
   /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
@@ -96,7 +93,11 @@ public final class Agreement {
       checkLikeMeetsLike(isInput ? inputKinds : listKinds, recognizer, head.layout());
     }
     if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
-      checkOptions();
+      OptionCheck options = new OptionCheck(parsing, inputFormat());
+      options.checkReading(joined != null, listFormats);
+      if (!job.writing().printKey() && !forgets()) {
+        options.checkWriting(job.writing());
+      }
     }
     return head;
   }
@@ -122,7 +123,10 @@ public final class Agreement {
   private Head inputHead(Recognizer recognizer) throws IOException, BadRecordException {
     return forgets()
         ? recognizer.keysToForget(parsing)
-        : recognizer.input(parsing, meansUrls || job.selection().looksElsewhere());
+        : recognizer.input(
+            parsing,
+            meansUrls || job.selection().looksElsewhere(),
+            hasLists && parsing.listFormat() == null);
   }
 
   private Head listHead(String name, Recognizer recognizer) throws IOException, BadRecordException {
@@ -188,85 +192,22 @@ public final class Agreement {
     } else if (kinds.wholeLines == null) {
       kinds.wholeLines = recognizer.needsKey(layout);
     }
+    boolean hasCells = layout.isPlain() && recognizer.startsWithCells();
+    if (kinds.equals(inputKinds)) {
+      someInputHasBareKeys |= !hasCells && (layout.isPlain() || parsing.keys().size() == 1);
+    } else if (hasCells && parsing.keys().size() < 2) {
+      listWithCells = recognizer.name();
+    }
+    if (listWithCells != null && someInputHasBareKeys) {
+      throw new UsageException(
+          listWithCells
+              + ": its lines hold more than a URL; give --list-format tsv and the column with --list-key,"
+              + " or --list-format lines");
+    }
     if (inputKinds.wholeLines != null && listKinds.other) {
       throw inputKinds.wholeLines;
     } else if (listKinds.wholeLines != null && inputKinds.other) {
       throw listKinds.wholeLines;
-    }
-  }
-
-  private void checkOptions() {
-    boolean mayBeJson = joined == null && !parsing.withRankField(parsing.keys()).isEmpty();
-    Set<Format> ofInputs = Set.of(mayBeJson ? Format.JSONL : inputFormat());
-    Set<Format> all = EnumSet.copyOf(ofInputs);
-    all.addAll(listFormats);
-    require(
-        !parsing.keys().isEmpty(),
-        parsing.listKeys().isEmpty() ? all : ofInputs,
-        "--key",
-        WITH_FIELDS);
-    require(!parsing.rankField().isEmpty(), ofInputs, "--keep with a field", WITH_FIELDS);
-    require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
-    require(parsing.escape() != null, all, "--escape", Format.CSV);
-    require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
-    require(
-        parsing.lenient(),
-        all,
-        "--lenient",
-        Format.CSV,
-        Format.TSV,
-        Format.JSONL,
-        Format.CDX,
-        Format.CDXJ,
-        Format.PARQUET);
-    if (!parsing.listKeys().isEmpty()
-        && !listFormats.isEmpty()
-        && listFormats.stream().allMatch(Format::isPlain)) {
-      throw new UsageException(
-          "--list-key has no meaning for a plain list; if it is csv, tsv or jsonl, say so with --list-format");
-    }
-    if (!job.writing().printKey() && !forgets()) {
-      checkWriting(job.writing());
-    }
-  }
-
-  private void checkWriting(Writing writing) {
-    if (inputFormat() == Format.JSONL && writing.count()) {
-      throw new UsageException("a count cannot stand before a JSON object; add --print-key");
-    } else if (inputFormat() != Format.PARQUET) {
-      return;
-    } else if (writing.sorted()
-        || writing.count()
-        || writing.addKey()
-        || writing.output() instanceof Output.PartsOutput) {
-      String option =
-          writing.sorted()
-              ? "--sort"
-              : writing.count() ? "--count" : writing.addKey() ? "--add-key" : "--part-size";
-      throw new UsageException(
-          "Parquet rows are copied as they lie, so " + option + " needs --print-key");
-    } else if (writing.output() instanceof Output.ShardsOutput shards
-        && shards.compression() != Compression.NONE) {
-      throw new UsageException("Parquet rows keep their codec, so --compress needs --print-key");
-    } else if (writing.output() instanceof Output.StreamOutput stream) {
-      throw new UsageException(
-          "Parquet rows cannot go to "
-              + stream.name()
-              + "; give -o FILE.parquet, --output-dir or --print-key");
-    }
-  }
-
-  private void require(boolean given, Set<Format> formats, String option, Format... suited) {
-    if (given && Collections.disjoint(formats, List.of(suited))) {
-      String names =
-          Arrays.stream(suited).limit(3).map(Format::toString).collect(Collectors.joining(" or "));
-      throw new UsageException(
-          option
-              + " has no meaning for "
-              + inputFormat()
-              + " input; if it is "
-              + names
-              + ", say so with --format");
     }
   }
 }

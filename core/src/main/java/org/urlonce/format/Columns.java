@@ -3,6 +3,7 @@ package org.urlonce.format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -85,7 +86,11 @@ public record Columns(Parsing parsing, ColumnFormat copier, String schema, List<
           number >= 1 && number <= schema.topLevel().size()
               ? schema.topLevel().get(number - 1)
               : key;
-      wanted.add(schema.columns().get(Head.named(name, path, schema.columns())));
+      String column = schema.columns().get(Head.named(name, path, schema.columns()));
+      if (Collections.frequency(schema.columns(), column) > 1) {
+        throw new UrlOnceException(name + ": several columns have the path '" + column + "'");
+      }
+      wanted.add(column);
     }
     return new Head(new Columns(parsing, format, schema.identity(), List.copyOf(wanted)));
   }

@@ -24,6 +24,7 @@ enum Content {
   HTML("an HTML page, not a list; if it was downloaded, it may be an error page"),
 
   XML("an XML or HTML document; list its URLs with xmllint --xpath"),
+  COPIED_SITEMAP("a sitemap below a line of text, as a browser shows it; save its source"),
   RTF("an RTF document; save it as plain text"),
 
   ARC("an ARC web archive; list its URLs with warcio index", "66696c65646573633a2f2f"),

@@ -16,11 +16,11 @@ import org.urlonce.key.KeySteps;
  *
  * The trailer is the line end and a zero, which keeps a CR apart from the next frame.
  *
- * @param original the layout that the records had
+ * @param original the layout that the records had, or null for finished keys
  */
-public record Excerpt(Layout original) implements Layout {
+public record Excerpt(@Nullable Layout original) implements Layout {
   /** For finished keys, which take no further steps. */
-  public static final Excerpt KEYS = new Excerpt(new Layout.Plain(Format.RAW));
+  public static final Excerpt KEYS = new Excerpt(null);
 
   /** Adds the frame of a key, which the key must follow. */
   public static Bytes addFrame(Slice key, Bytes out) {
@@ -40,13 +40,12 @@ public record Excerpt(Layout original) implements Layout {
 
   @Override
   public Format format() {
-    return original.format();
+    return original == null ? Format.RAW : original.format();
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality")
   public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
-    return this == KEYS ? null : original.newKeyFinder(steps);
+    return original == null ? null : original.newKeyFinder(steps);
   }
 
   @Override

@@ -18,6 +18,8 @@ import org.urlonce.settings.Parsing;
  * that leaves no doubt, and then the name.
  */
 final class Recognizer {
+  private static final int LONGEST_HEADER = 4 << 10;
+
   private final String name;
   private final boolean marked;
   private final Lookahead input;
@@ -36,6 +38,10 @@ final class Recognizer {
     this.input = input;
   }
 
+  String name() {
+    return name;
+  }
+
   /** What was found in it. */
   Content content() {
     return content;
@@ -45,9 +51,15 @@ final class Recognizer {
    * Reads the head of an input.
    *
    * @param needsUrl whether the job treats keys as URLs, so that a whole row is no use as one
+   * @param meetsUrls whether they are compared with lists that are taken to hold URLs
    */
-  Head input(Parsing parsing, boolean needsUrl) throws IOException, BadRecordException {
-    Format format = requireNonNullElse(told(parsing, "--format"), Format.LINES);
+  Head input(Parsing parsing, boolean needsUrl, boolean meetsUrls)
+      throws IOException, BadRecordException {
+    Format format = told(parsing, "--format");
+    if (format == null) {
+      boolean needsCell = meansUrls || !parsing.keys().isEmpty() || meetsUrls;
+      format = needsCell && content == Content.TEXT ? tableOrLines(parsing) : Format.LINES;
+    }
     if (content == Content.JSON_OBJECTS
         && parsing.format() == null
         && (meansUrls || !parsing.rankField().isEmpty())) {
@@ -58,7 +70,7 @@ final class Recognizer {
 
   /** Reads the head of an input whose keys a store is to forget. */
   Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
-    Head head = input(parsing, true);
+    Head head = input(parsing, true, false);
     return head.layout() instanceof Layout.Plain plain
         ? new Head(new PrintedKeys(plain.format(), PrintedKeys.ANY))
         : head;
@@ -118,6 +130,32 @@ final class Recognizer {
     }
     Values fields = layout instanceof Cdxj ? new Cdxj.Fields(List.of()) : new JsonValues(List.of());
     return fields.names(new Slice().set(input.bytes()));
+  }
+
+  /** Whether its first line has a URL beside other cells, as what -c and --add-key write does. */
+  boolean startsWithCells() {
+    return firstLine().contains("\t") && firstLine().contains("://");
+  }
+
+  /** A header above URLs shows a table. Any other first line lets a pipe go on at once. */
+  private Format tableOrLines(Parsing parsing) throws IOException, BadRecordException {
+    String line = firstLine();
+    Format table = line.contains("\t") ? Format.TSV : Format.CSV;
+    boolean hasNames =
+        !line.contains("/")
+            && line.chars().anyMatch(c -> c == ',' || c == ';' || c == '\t')
+            && line.chars().filter(c -> c == '"').count() % 2 == 0;
+    return hasNames
+            && new TableGuess(new TableHead(name, table, parsing, input), List.of(), null)
+                .fits(name, false)
+        ? table
+        : Format.LINES;
+  }
+
+  private String firstLine() {
+    Slice start = new Slice().set(input.bytes());
+    start.to = Lines.end(start.array, 0, Math.min(start.to, LONGEST_HEADER));
+    return start.trim().toLatin1();
   }
 
   /** The format by option, content or name, or null if none of them tells. */

@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -146,30 +147,28 @@ record Sitemap(String charset) implements Extractor {
       }
     }
 
-    /** Images and translations have another prefix than the root, or lie deeper. */
+    /** Images and translations have another prefix than their entry, or lie deeper. */
     private void enter(XMLStreamReader xml) throws XMLStreamException {
       String name = xml.getLocalName();
-      if (++depth == 1) {
-        prefix = name.substring(0, name.indexOf(':') + 1);
-        if (!isNamed(name, "urlset") && !isNamed(name, "sitemapindex")) {
-          throw new XMLStreamException(
-              "its root is " + name + ", not urlset or sitemapindex", xml.getLocation());
-        }
+      String ownPrefix = name.substring(0, name.indexOf(':') + 1);
+      String local = name.substring(ownPrefix.length()).toLowerCase(Locale.ROOT);
+      if (++depth == LOC_DEPTH - 1) {
+        prefix = ownPrefix;
+        inEntry = local.equals("url") || local.equals("sitemap");
+      }
+      boolean isOurs = ownPrefix.isEmpty() || (inEntry && ownPrefix.equals(prefix));
+      if (depth == 1 && !local.equals("urlset") && !local.equals("sitemapindex")) {
+        throw new XMLStreamException(
+            "its root is " + name + ", not urlset or sitemapindex", xml.getLocation());
       } else if (inLocation) {
         throw new XMLStreamException("a loc holds the element " + name, xml.getLocation());
-      } else if (depth == LOC_DEPTH - 1) {
-        inEntry = isNamed(name, "url") || isNamed(name, "sitemap");
-      } else if (depth == LOC_DEPTH && inEntry && isNamed(name, "loc")) {
+      } else if (isOurs && local.equals("loc") && inEntry && depth == LOC_DEPTH) {
         inLocation = true;
         location.setLength(0);
-      } else if (inEntry && isNamed(name, "url")) {
-        throw new XMLStreamException("a url lies inside another", xml.getLocation());
+      } else if (isOurs
+          && (local.equals("url") ? depth >= LOC_DEPTH : local.equals("loc") && !inEntry)) {
+        throw new XMLStreamException("a " + local + " is out of its place", xml.getLocation());
       }
-    }
-
-    private boolean isNamed(String name, String local) {
-      return name.equalsIgnoreCase(local)
-          || (!prefix.isEmpty() && name.equalsIgnoreCase(prefix + local));
     }
 
     private IOException explain(XMLStreamException fault) {

@@ -94,6 +94,10 @@ final class Sniffer {
     } else if (Cdxj.starts(text)) {
       return Content.CDXJ;
     }
+    String rest = text.substring(lineLength).stripLeading();
+    if (rest.startsWith("<urlset") || rest.startsWith("<sitemapindex")) {
+      return Content.COPIED_SITEMAP;
+    }
     return secondLineIsObject(start) ? Content.JSON_OBJECTS : Content.TEXT;
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -103,12 +104,35 @@ final class TableHead {
     for (int seen = 0, data = 0; row != null && isSearched(row, seen) && data < 10; seen++) {
       Row found = widest(row.start(), candidate -> column(candidate, name) >= 0);
       if (found != null) {
-        return found;
+        return unlessTitle(found, name);
       }
       data += row.holdsUrl() ? 1 : 0;
       row = widestAfter(row.next());
     }
     return null;
+  }
+
+  /**
+   * A title may hold the name too. Then another row does, just above the URLs. Only a row that
+   * looks like a title makes a pipe wait for more than the next.
+   */
+  private Row unlessTitle(Row found, String name) throws IOException, BadRecordException {
+    int ahead = found.holdsUrl() || found.cells().contains("") ? SEARCHED_ROWS : 1;
+    Row row = found;
+    for (int seen = 0; seen < ahead && isSearched(row, seen); seen++) {
+      row = widestAfter(row.next());
+      if (row == null || row.holdsUrl()) {
+        break;
+      }
+      Row later = widest(row.start(), candidate -> column(candidate, name) >= 0);
+      if (later != null && !later.cells().equals(found.cells())) {
+        Row data = rows.nextAfter(later.next(), later.delimiter());
+        if (data != null && data.holdsUrl()) {
+          return later;
+        }
+      }
+    }
+    return found;
   }
 
   /** The first row with several cells and no URL, unless data comes before it. */
@@ -175,6 +199,9 @@ final class TableHead {
       int column = named ? column(sample, key) : number(key) - 1;
       if (column < 0) {
         throw noSuchColumn(key, sample);
+      } else if (named && Collections.frequency(sample.cells(), sample.cells().get(column)) > 1) {
+        throw new UrlOnceException(
+            file + ": several columns are named '" + key + "'; give the number of one");
       }
       columns.add(column);
     }
@@ -262,7 +289,9 @@ final class TableHead {
   }
 
   private static int column(Row row, String name) {
-    return row.cells().stream().map(TableHead::fold).toList().indexOf(fold(name));
+    return row.cells().contains(name)
+        ? row.cells().indexOf(name)
+        : row.cells().stream().map(TableHead::fold).toList().indexOf(fold(name));
   }
 
   /** The number that a key is, or -1 if it is a name. */

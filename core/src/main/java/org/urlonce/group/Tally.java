@@ -38,6 +38,11 @@ public final class Tally {
     return 8L << index;
   }
 
+  /** The marks of a key that is in each of so many such lists. */
+  public static long inLists(int count) {
+    return inList(count) - inList(0);
+  }
+
   public Tally set(long position, long count, long marks) {
     this.position = position;
     this.count = count;

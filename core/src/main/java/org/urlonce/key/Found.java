@@ -12,7 +12,7 @@ public enum Found {
   FIELDS,
   /** It has a value, which a filter has taken out. */
   FILTERED,
-  /** The value was to be narrowed to its host, and has none. */
+  /** The value needs a host, and has none. */
   NO_HOST,
   KEY
 }

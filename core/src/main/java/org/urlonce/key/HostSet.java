@@ -34,9 +34,13 @@ public final class HostSet implements Serializable {
     return names.bytes();
   }
 
+  boolean has(Slice name) {
+    return names.peek(hash.of(name), name) >= 0;
+  }
+
   boolean covers(Slice host, Slice scratch) {
     for (scratch.set(host); scratch.from < scratch.to; scratch.from = scratch.find('.') + 1) {
-      if (names.peek(hash.of(scratch), scratch) >= 0) {
+      if (has(scratch)) {
         return true;
       }
     }

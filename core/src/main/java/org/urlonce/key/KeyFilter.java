@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.url.Hosts;
 
@@ -45,6 +46,12 @@ public final class KeyFilter implements Serializable {
     private final Hosts hosts = new Hosts(false);
     private final Slice host = new Slice();
     private final Slice scratch = new Slice();
+    private final Bytes withWww = new Bytes();
+    private final boolean ignoresWww;
+
+    Check(boolean ignoresWww) {
+      this.ignoresWww = ignoresWww;
+    }
 
     boolean needsKey() {
       return only != null || matching.length > 0;
@@ -52,10 +59,16 @@ public final class KeyFilter implements Serializable {
 
     boolean passes(Slice key) {
       boolean hasHost = (excluded != null || only != null) && hosts.find(key, host);
-      return (only == null || (hasHost && only.covers(host, scratch)))
-          && (excluded == null || !hasHost || !excluded.covers(host, scratch))
+      return (only == null || (hasHost && isListed(only)))
+          && (excluded == null || !hasHost || !isListed(excluded))
           && (matching.length == 0 || anyIn(key, matching))
           && !anyIn(key, skipping);
+    }
+
+    /** Where the rules take {@code www.} off a key, the name with it must still match. */
+    private boolean isListed(HostSet names) {
+      return names.covers(host, scratch)
+          || (ignoresWww && names.has(scratch.set(withWww.clear().addInt(Hosts.WWW).add(host))));
     }
 
     private static KeyPattern[] compile(String[] patterns) {

@@ -43,7 +43,8 @@ final class KeyPattern {
   }
 
   boolean isIn(Slice key) {
-    return matcher.reset(key.toArray()).find();
+    // Given the bytes, RE2/J would let one that is not UTF-8 swallow those after it.
+    return matcher.reset(key.toString()).find();
   }
 
   /**

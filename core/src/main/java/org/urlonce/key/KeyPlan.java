@@ -13,12 +13,14 @@ import org.urlonce.UrlRules;
  * @param filter which keys are looked at
  * @param by what a key is narrowed to, or null
  * @param keep what ranks a record
+ * @param needsSomeHost whether a key's field must be the wrong one if none of its values has a host
  */
-public record KeyPlan(UrlRules rules, KeyFilter filter, @Nullable By by, Keep keep)
+public record KeyPlan(
+    UrlRules rules, KeyFilter filter, @Nullable By by, Keep keep, boolean needsSomeHost)
     implements Serializable {
   /** Each value is its own key. */
   public static final KeyPlan AS_WRITTEN =
-      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST);
+      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST, false);
 
   /** One thread's steps for an input's records, when they are first read. */
   public KeySteps forInput() {

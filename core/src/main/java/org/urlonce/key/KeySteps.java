@@ -2,6 +2,7 @@ package org.urlonce.key;
 
 import org.jspecify.annotations.Nullable;
 import org.urlonce.By;
+import org.urlonce.Ignore;
 import org.urlonce.bytes.Slice;
 import org.urlonce.url.Domains;
 import org.urlonce.url.Hosts;
@@ -13,13 +14,18 @@ public final class KeySteps {
   private final KeyFilter.@Nullable Check filter;
   private final @Nullable By by;
   private final boolean isIdle;
+  private final boolean ignoresWww;
   private final Hosts hosts;
   private final Slice host = new Slice();
   private int writtenLength;
 
+  private boolean lacksHosts;
+
   KeySteps(KeyPlan plan, KeyFilter filter, boolean anyName) {
+    this.lacksHosts = plan.needsSomeHost() && !anyName;
     this.urls = new UrlKeys(plan.rules());
-    this.filter = filter.isEmpty() ? null : filter.new Check();
+    this.ignoresWww = plan.rules().ignored().contains(Ignore.WWW);
+    this.filter = filter.isEmpty() ? null : filter.new Check(ignoresWww);
     this.by = plan.by();
     this.isIdle = !plan.rules().normalize() && filter.isEmpty() && by == null;
     this.hosts = new Hosts(anyName);
@@ -41,6 +47,7 @@ public final class KeySteps {
   public Found first(Slice value) {
     writtenLength = value.length();
     urls.rewrite(value);
+    lacksHosts = lacksHosts && !hosts.find(value, host);
     if (filter != null && !filter.passes(value)) {
       return Found.FILTERED;
     } else if (by == null) {
@@ -49,6 +56,10 @@ public final class KeySteps {
       return Found.NO_HOST;
     }
     value.set(host);
+    if (ignoresWww) {
+      // The rules have left it on a bare name, or on a URL with no scheme.
+      value.from = Hosts.afterWww(value.array, value.from, value.to);
+    }
     if (by == By.DOMAIN) {
       Domains.narrow(value, host);
     }
@@ -58,6 +69,11 @@ public final class KeySteps {
   /** The same for a further value of a compound key, which only the rules apply to. */
   public void further(Slice value) {
     urls.rewrite(value);
+  }
+
+  /** Whether some value must have a host, and none has had one so far. */
+  public boolean lacksHosts() {
+    return lacksHosts;
   }
 
   /** The length that the last first value had. */

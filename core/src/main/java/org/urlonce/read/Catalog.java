@@ -2,7 +2,9 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.urlonce.bytes.Heap;
 import org.urlonce.format.Agreement;
 import org.urlonce.format.Head;
 import org.urlonce.settings.JobSettings;
@@ -18,7 +20,9 @@ public final class Catalog {
   private final List<Source> sources;
   private final Limits limits;
   private final Agreement agreement;
-  private @Nullable Head previous;
+
+  /** Thousands of shards share a few heads. */
+  private final Map<Head, Head> heads = new ConcurrentHashMap<>();
 
   /** See {@link Agreement#Agreement}. */
   public Catalog(JobSettings job, List<Source> sources, Limits limits, boolean meansUrls) {
@@ -35,6 +39,7 @@ public final class Catalog {
       for (Source source : sources) {
         if (source.isMain() == inputs && !source.isPipe()) {
           Workers.checkInterrupt();
+          Heap.makeRoom(0);
           try (SourceReader reader = new SourceReader(source, limits.windowBytes(), 0)) {
             recognize(reader);
           }
@@ -67,9 +72,7 @@ public final class Catalog {
     Source source = reader.source();
     HeadBuffer start = new HeadBuffer(reader, limits);
     Head head = agreement.admit(source.name(), source.isMain(), reader.encoding().marked(), start);
-    // Thousands of shards share one head.
-    previous = previous != null && head.equals(previous) ? previous : head;
-    source.recognize(reader.encoding(), previous);
+    source.recognize(reader.encoding(), heads.computeIfAbsent(head, first -> first));
     reader.unread(start.bytes(), head.length());
     if (source.isPipe() && source.isExtracted()) {
       reader.extract(limits);

@@ -140,8 +140,9 @@ final class ChunkKeys {
     }
     found.clear();
     allFound = true;
+    Found ofValues = steps.lacksHosts() ? Found.NO_HOST : Found.KEY;
     return new KeyCheck.Finding(
-        best.compareTo(Found.FIELDS) > 0 ? Found.KEY : best, detail, ranks.sample());
+        best.compareTo(Found.FIELDS) > 0 ? ofValues : best, detail, ranks.sample());
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -3,12 +3,14 @@ package org.urlonce.run;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
 import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
 import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
@@ -30,7 +32,7 @@ import org.urlonce.settings.Sites;
 
 /** Reads a job's lists of hosts, and makes its plan for keys with them. */
 public final class HostLists {
-  /** The least that a process needs beside them, less what a small list may take of that. */
+  /** Set aside for the rest of the process. It is below 128M, so that small lists fit in that. */
   private static final long PROCESS_BYTES = 120L << 20;
 
   /** The rest is for the method, and for a table's slots while they grow. */
@@ -57,6 +59,12 @@ public final class HostLists {
   public static KeyPlan plan(JobSettings job, Sources.Finder finder, Limits limits)
       throws IOException {
     Sites sites = job.sites();
+    if (job.parsing().rules().normalize()
+        && Stream.concat(sites.match().stream(), sites.skip().stream())
+            .anyMatch(pattern -> pattern.chars().anyMatch(c -> c > 0x7F))) {
+      throw new UsageException(
+          "under URL rules a key is ASCII, so a pattern must be too; urlonce explain shows a URL's key");
+    }
     KeyFilter filter = new KeyFilter(null, null, sites.match(), sites.skip());
     if (!sites.excludeHosts().isEmpty() || !sites.onlyHosts().isEmpty()) {
       HostLists lists = new HostLists(job, finder, limits);
@@ -68,7 +76,12 @@ public final class HostLists {
               sites.skip());
       lists.checkRoom();
     }
-    return new KeyPlan(job.parsing().rules(), filter, sites.by(), job.selection().keep());
+    return new KeyPlan(
+        job.parsing().rules(),
+        filter,
+        sites.by(),
+        job.selection().keep(),
+        job.needsHosts() && !job.parsing().keys().isEmpty());
   }
 
   private @Nullable HostSet read(List<Input> lists) throws IOException {

@@ -114,7 +114,8 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
                 + Size.mebibytes(((memory + 2 * lacking) >> 20) + 1));
       }
     }
-    // In a small memory, a huge record also has the room that the compiler needs only for moments.
+    // A small memory cannot reserve for all copies of a huge record. They then overlap with the
+    // part of JVM_BYTES that the compiler uses only for moments.
     long huge =
         Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
     long tiny = (long) TINY_RECORD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes();

@@ -27,7 +27,8 @@ import org.urlonce.work.Closer;
  */
 final class Setup {
   /**
-   * Freeing gigabytes of temporary files takes a while, so a failed run drops its outputs first.
+   * The readers and the temporary files. Freeing gigabytes takes a while, so they are closed after
+   * a failed run has dropped its outputs.
    */
   final Closer scratch;
 

@@ -56,9 +56,12 @@ public record JobSettings(
 
   /** Whether keys are taken apart as URLs, so that a whole row is no use as one. */
   public boolean meansUrls() {
-    return parsing.rules().normalize()
-        || sites.needsHosts()
-        || writing.output() instanceof Output.ShardsOutput;
+    return parsing.rules().normalize() || needsHosts();
+  }
+
+  /** Whether something depends on the keys' hosts. */
+  public boolean needsHosts() {
+    return sites.needsHosts() || writing.output() instanceof Output.ShardsOutput;
   }
 
   private static void check(History history, UrlRules rules, Resources resources) {

@@ -39,7 +39,7 @@ public final class Ranker implements Grouper {
     this.sorter = new Sorter(space, budget, new Sorting(keep, false, fanIn, tailBytes), listener);
   }
 
-  /** It must be given each occurrence by itself. */
+  /** Each tally must be of one record, since a sum of several has only its best one's position. */
   @Override
   public KeySink intake() {
     KeySink sink = sorter.intake();
@@ -102,7 +102,7 @@ public final class Ranker implements Grouper {
       }
       total.count += tally.count;
       total.marks |= tally.marks & ~Tally.SETTLED;
-      // What an earlier method has settled came first, and has taken its place.
+      // An occurrence that an earlier method has written uses up one of the key's places too.
       if ((tally.count > 0 || (tally.marks & Tally.SETTLED) != 0)
           && placesTaken++ < limit
           && tally.count > 0) {

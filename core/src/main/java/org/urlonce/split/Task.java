@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.SplitTask;
@@ -56,11 +57,7 @@ public final class Task implements SplitTask {
 
   @Override
   public Iterator<Map.Entry<Integer, byte[]>> scatter(int split) throws IOException {
-    try {
-      return new KeyTasks(this).scatter(plan.splits().get(split));
-    } catch (UrlOnceException e) {
-      throw explain(e);
-    }
+    return explaining(() -> new KeyTasks(this).scatter(plan.splits().get(split)));
   }
 
   @Override
@@ -70,27 +67,19 @@ public final class Task implements SplitTask {
 
   @Override
   public void write(int split, Iterator<byte[]> verdicts) throws IOException {
-    try {
-      new RecordTasks(this).write(plan.splits().get(split), verdicts);
-    } catch (UrlOnceException e) {
-      throw explain(e);
-    }
+    onRecords(tasks -> tasks.write(plan.splits().get(split), verdicts));
   }
 
   @Override
   public Iterator<Map.Entry<byte[], byte[]>> records(int split, Iterator<byte[]> verdicts)
       throws IOException {
-    return new RecordTasks(this).records(plan.splits().get(split), verdicts);
+    return explaining(() -> new RecordTasks(this).records(plan.splits().get(split), verdicts));
   }
 
   @Override
   public void writeSorted(int shardOrRange, Iterator<Map.Entry<byte[], byte[]>> records)
       throws IOException {
-    try {
-      new RecordTasks(this).writeSorted(shardOrRange, records);
-    } catch (UrlOnceException e) {
-      throw explain(e);
-    }
+    onRecords(tasks -> tasks.writeSorted(shardOrRange, records));
   }
 
   @Override
@@ -129,12 +118,24 @@ public final class Task implements SplitTask {
     return check.then(visitor);
   }
 
-  /** A message must not ask for {@code --memory}, which a task does not go by. */
-  private UrlOnceException explain(UrlOnceException failure) {
-    String fault = String.valueOf(failure.getMessage()).replaceFirst("[,;][^,;]*--memory.*", "");
-    return new UrlOnceException(
-        failure.getCause() instanceof WindowException
-            ? fault + ", which a task has no room for; " + worker.memoryAdvice()
-            : fault);
+  private void onRecords(IOConsumer<RecordTasks> step) throws IOException {
+    explaining(
+        () -> {
+          step.accept(new RecordTasks(this));
+          return this;
+        });
+  }
+
+  /** Runs a step. A message must not ask for {@code --memory}, which a task does not go by. */
+  private <T> T explaining(IOSupplier<T> step) throws IOException {
+    try {
+      return step.get();
+    } catch (UrlOnceException e) {
+      String fault = String.valueOf(e.getMessage()).replaceFirst("[,;][^,;]*--memory.*", "");
+      throw new UrlOnceException(
+          e.getCause() instanceof WindowException
+              ? fault + ", which a task has no room for; " + worker.memoryAdvice()
+              : fault);
+    }
   }
 }

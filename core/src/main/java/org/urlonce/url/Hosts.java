@@ -2,11 +2,15 @@ package org.urlonce.url;
 
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /** Finds the hosts of URLs, for one thread. */
 public final class Hosts {
   /** Below every byte of a label, so that a domain sorts just before its subdomains. */
   private static final int LABEL_END = 1;
+
+  /** The four bytes {@code www.} as {@link Words} reads them. */
+  public static final int WWW = 'w' | 'w' << 8 | 'w' << 16 | '.' << 24;
 
   private final boolean anyName;
   private final UrlParser parser = new UrlParser(false, false);
@@ -32,10 +36,25 @@ public final class Hosts {
     while (!host.isEmpty() && host.array[host.to - 1] == '.') {
       host.to--;
     }
-    // Behind two dots or more, the parser has not seen that a name ends in a number.
+    // The parser takes "1.2.3.4.." for a name. Without its dots it may be an address, or no host.
     return length - host.length() < 2
         ? !host.isEmpty()
         : parser.findHost(Slice.of(host.toArray()), true, host);
+  }
+
+  /**
+   * Where a host starts without its {@code www.}. What is left must have a dot between two labels:
+   * {@code www.com} is not {@code com}.
+   */
+  public static int afterWww(byte[] text, int start, int end) {
+    int lastDot = end - 2;
+    while (lastDot > start && text[lastDot] != '.') {
+      lastDot--;
+    }
+    while (start + Integer.BYTES < lastDot && Words.getInt(text, start) == WWW) {
+      start += Integer.BYTES;
+    }
+    return start;
   }
 
   /** Whether a host that {@link #find} gave is an IP address. */

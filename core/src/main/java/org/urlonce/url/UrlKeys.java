@@ -16,7 +16,6 @@ public final class UrlKeys {
   private static final int QUERY = 8;
   private static final int FRAGMENT = 16;
 
-  private static final byte[] WWW = "www.".getBytes(US_ASCII);
   private static final byte[] HTTPS_PORT = ":443".getBytes(US_ASCII);
 
   private final boolean normalize;
@@ -76,7 +75,7 @@ public final class UrlKeys {
     Url url = reader.parsed;
     byte[] text = url.text.array;
     boolean secure = ignoreScheme && standsForHttps(url);
-    int hostStart = ignoreWww ? afterWww(url) : url.hostStart;
+    int hostStart = ignoreWww ? Hosts.afterWww(text, url.hostStart, url.hostEnd) : url.hostStart;
     int end = ignoreFragment && !isRoute(url) ? url.queryEnd : url.text.to;
     pathRules.apply(path.set(text, url.pathStart, url.pathEnd));
     boolean newPath = path.array != text || path.to != url.pathEnd;
@@ -113,21 +112,6 @@ public final class UrlKeys {
     byte[] text = url.text.array;
     return url.schemeEnd - url.text.from == Scheme.HTTP.text.length()
         && !Arrays.equals(text, url.hostEnd, url.pathStart, HTTPS_PORT, 0, HTTPS_PORT.length);
-  }
-
-  /** What is left must have a dot between two labels: {@code www.com} is not {@code com}. */
-  private static int afterWww(Url url) {
-    byte[] text = url.text.array;
-    int lastDot = url.hostEnd - 2;
-    while (lastDot > url.hostStart && text[lastDot] != '.') {
-      lastDot--;
-    }
-    int start = url.hostStart;
-    while (start + WWW.length < lastDot
-        && Arrays.equals(text, start, start + WWW.length, WWW, 0, WWW.length)) {
-      start += WWW.length;
-    }
-    return start;
   }
 
   private static boolean isRoute(Url url) {

@@ -46,7 +46,7 @@ final class Copier implements Closeable {
   private final Allowance memory;
   private final long totalBytes;
 
-  /** What is planned, and not yet claimed. All up to {@link #claimed} is guarded by it. */
+  /** The steps not yet claimed. Its lock also guards {@link #parts} and {@link #claimed}. */
   private final Deque<Step> planned = new ArrayDeque<>();
 
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();

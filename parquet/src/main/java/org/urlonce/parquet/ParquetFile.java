@@ -1,5 +1,6 @@
 package org.urlonce.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.EOFException;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ConvertedType;
@@ -17,6 +19,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
@@ -58,6 +61,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
     }
     try {
       lease.use((long) FOOTER_GROWTH * length);
+      Heap.makeRoom((long) FOOTER_GROWTH * length);
       FileMetaData footer =
           magic == MAGIC
               ? Util.readFileMetaData(
@@ -108,7 +112,9 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
         columns.stream().map(column -> column.schema().getFieldName(0)).distinct().toList();
     String identity =
         footer.schema.stream().skip(1).map(ParquetFile::identity).collect(Collectors.joining());
-    return new ColumnFormat.Schema(single, topLevel, identity);
+    // Each file's is held for the whole run, so it must be short.
+    return new ColumnFormat.Schema(
+        single, topLevel, UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString());
   }
 
   ColumnMetaData chunk(int group, int column) {

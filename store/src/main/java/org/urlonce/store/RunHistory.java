@@ -60,7 +60,8 @@ final class RunHistory implements History {
   }
 
   /**
-   * Not when forgetting, which so never commits at a pause: the lock's holder may be feeding it.
+   * A run that forgets commits only at its end, and not in batches. Its input may come from a
+   * process that holds the store's lock, and waiting for that midway would block both.
    */
   @Override
   public boolean remembers() {
