@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Makes the Nth call of each kind fail, for every N, with each method and kind of output. */
+/** Makes the Nth call of each kind fail, for every N, with each method and each kind of output. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class FaultTest {
   private static final AtomicInteger INJECTED = new AtomicInteger();
@@ -52,9 +53,15 @@ class FaultTest {
 
   @TempDir Path root;
 
+  /** The other ways write as one of these does, so one kind of output is enough for them. */
   static Stream<Arguments> jobs() {
+    Set<Way> withEachKind = Set.of(Way.MEMORY, Way.HAND_OVER, Way.SIEVE, Way.SORTED, Way.HISTORY);
     return Arrays.stream(Way.values())
-        .flatMap(way -> Arrays.stream(Kind.values()).map(kind -> Arguments.of(way, kind)));
+        .flatMap(
+            way ->
+                Arrays.stream(Kind.values())
+                    .filter(kind -> kind == Kind.DIRECTORY || withEachKind.contains(way))
+                    .map(kind -> Arguments.of(way, kind)));
   }
 
   @AfterAll

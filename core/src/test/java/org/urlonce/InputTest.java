@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IORunnable;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
 
 /** Lists as people really save them, and inputs that go wrong. */
 @Timeout(60)
@@ -223,6 +226,29 @@ class InputTest {
       assertThatThrownBy(() -> outputWhileItBecomes(method, urls, changed))
           .hasMessageEndingWith("in: it changed while it was being read");
     }
+  }
+
+  /** A fault in a mapped page must end in that read, and not in some later code. */
+  @Test
+  void aFileThatIsCutAndWrittenAgainAllTheTimeCanStillBeRead() throws Exception {
+    byte[] content = new byte[1 << 20];
+    Path file = Files.write(folder.resolve("in"), content);
+    FutureTask<Path> writer =
+        new FutureTask<>(
+            () -> {
+              for (int round = 0; round < 500; round++) {
+                Files.write(file, content);
+              }
+              return file;
+            });
+    new Thread(writer).start();
+    long read = 0;
+    try (DiskFile reader = DiskFile.open(new Disk(), file, "in", StandardOpenOption.READ)) {
+      for (byte[] into = new byte[1 << 19]; !writer.isDone() || read == 0; ) {
+        read += reader.read(0, into, 0, into.length);
+      }
+    }
+    assertThat(writer.get()).hasSize(content.length);
   }
 
   @Test

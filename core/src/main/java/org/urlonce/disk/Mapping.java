@@ -38,12 +38,11 @@ final class Mapping {
         return false;
       }
       long end = position + into.remaining();
-      COPIER.copy(file, position, into, copy);
+      COPIER.copy(file, position, into, copy.andThen(Mapping::awaitFault));
+
       if (end <= file.size()) {
         return true;
       }
-      // The JVM reports a page that has vanished only at its next call for help, such as this one.
-      int[][] unused = new int[into.remaining() + 1][0];
       into.position(start);
       return false;
     } catch (ClosedChannelException e) {
@@ -55,6 +54,14 @@ final class Mapping {
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot unmap files on this JVM", e);
     }
+  }
+
+  /**
+   * The JVM reports a page that has vanished only at its next call for help, such as that for an
+   * array of arrays. Left to chance, it might do so while it unmaps, where any error ends it.
+   */
+  private static void awaitFault(ByteBuffer window, ByteBuffer into) {
+    int[][] unused = new int[into.remaining() + 1][0];
   }
 
   private static Copier copier() {
