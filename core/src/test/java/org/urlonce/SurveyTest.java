@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Random;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,18 +21,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(120)
 class SurveyTest {
   @ParameterizedTest
-  @CsvSource({"3000, 64, true", "150000, 8, false"})
-  void itSaysWhatEachRuleAndParameterWouldLeave(int records, int mebibytes, boolean exact)
-      throws IOException {
-    List<String> urls = urls(records);
+  @CsvSource({"3000, 400, 64, true", "150000, 20000, 8, false", "200000, 150000, 8, false"})
+  void itSaysWhatEachRuleAndParameterWouldLeave(
+      int records, int pages, int mebibytes, boolean exact) throws IOException {
+    List<String> urls = urls(records, pages);
     Survey survey =
         UrlOnce.survey(
             reading("in", String.join("\n", urls))
                 .memory(Size.mebibytes(mebibytes))
                 .output(Output.stream("json", OutputStream.nullOutputStream()))
                 .build());
-    org.assertj.core.data.Percentage error =
-        org.assertj.core.data.Percentage.withPercentage(exact ? 0 : 2);
+    Percentage error = Percentage.withPercentage(exact ? 0 : 2);
     assertThat(survey.exact()).isEqualTo(exact);
     assertThat(survey.records()).isEqualTo(records);
     assertThat(survey.distinct()).isCloseTo(distinct(urls, UrlRules.BYTES), error);
@@ -81,7 +81,7 @@ class SurveyTest {
         .hasMessageContaining("--key");
   }
 
-  private static List<String> urls(int count) {
+  private static List<String> urls(int count, int pages) {
     Random random = new Random(1);
     List<String> starts =
         List.of("https://", "https://", "http://", "https://www.", "HTTPS://", "");
@@ -103,7 +103,7 @@ class SurveyTest {
             "/X",
             "/x");
     return random
-        .ints(count, 0, count / 8)
+        .ints(count, 0, pages)
         .mapToObj(
             n ->
                 random.nextInt(5) == 0

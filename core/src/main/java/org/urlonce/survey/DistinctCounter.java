@@ -1,49 +1,50 @@
 package org.urlonce.survey;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Counts distinct hashes, with a standard error of 0.4%. Once there are many, it looks at only a
- * part of them.
+ * Estimates the distinct keys of all URLs from those that a {@link Screen} has let through. The
+ * keys of the hot URLs are all counted. What the other URLs add to them is seen on the sampled
+ * pages, and scaled up.
  */
 final class DistinctCounter {
-  private static final int BITS = 16;
+  private final UltraLogLog hot;
+  private final UltraLogLog sampled;
+  private final UltraLogLog hotAndSampled;
 
-  /** One in so many hashes is always looked at. */
-  private static final int THINNING = 32;
+  /** With 15 bits, the standard error of each part is 0.4%, and with 14 it is 0.6%. */
+  DistinctCounter(int bits) {
+    hot = UltraLogLog.create(bits);
+    sampled = UltraLogLog.create(bits);
+    hotAndSampled = UltraLogLog.create(bits);
+  }
 
-  /** With so many of those, they are as good a sample as the counter can use. */
-  private static final int ENOUGH = 1 << 16;
+  static int bytes(int bits) {
+    return 3 << bits;
+  }
 
-  private final UltraLogLog thinned = UltraLogLog.create(BITS);
-  private @Nullable UltraLogLog all = UltraLogLog.create(BITS);
-  private long added;
-
-  void add(long hash) {
-    if (all != null) {
-      all.add(hash);
+  /** Adds a key of the URL that the screen stands at. */
+  void add(long hash, Screen screen) {
+    if (screen.isHot()) {
+      hot.add(hash);
     }
-    // The counter goes by the high bits.
-    if ((hash & (THINNING - 1)) == 0) {
-      thinned.add(hash);
-      if (all != null
-          && ++added % (ENOUGH / 4) == 0
-          && thinned.getDistinctCountEstimate() > ENOUGH) {
-        all = null;
+    if (screen.isSampled()) {
+      sampled.add(hash);
+      if (screen.isHot()) {
+        hotAndSampled.add(hash);
       }
     }
   }
 
   void addAll(DistinctCounter other) {
-    thinned.add(other.thinned);
-    all = all == null || other.all == null ? null : all.add(other.all);
+    hot.add(other.hot);
+    sampled.add(other.sampled);
+    hotAndSampled.add(other.hotAndSampled);
   }
 
-  long estimate() {
-    return Math.round(
-        all != null
-            ? all.getDistinctCountEstimate()
-            : THINNING * thinned.getDistinctCountEstimate());
+  double estimate() {
+    return hot.getDistinctCountEstimate()
+        + Screen.ONE_IN
+            * (sampled.getDistinctCountEstimate() - hotAndSampled.getDistinctCountEstimate());
   }
 }

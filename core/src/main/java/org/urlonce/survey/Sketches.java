@@ -21,6 +21,7 @@ final class Sketches {
   /** The same for those of a parameter, whose standard error is 0.6%. */
   private static final double PARAM_NOISE = 0.025;
 
+  private static final int KEY_BITS = 15;
   private static final int PARAM_BITS = 14;
   private static final int MOST_PARAMS = 128;
 
@@ -30,8 +31,13 @@ final class Sketches {
   private static final int NAME_TABLE_BYTES = 256 << 10;
   private static final int LONGEST_NAME = 200;
 
+  private final Screen screen = new Screen();
+
+  /** It is shown every URL, and so tells how far off the screen's sample is. */
+  private final UltraLogLog urls = UltraLogLog.create(KEY_BITS);
+
   private final DistinctCounter[] keys =
-      Stream.generate(DistinctCounter::new)
+      Stream.generate(() -> new DistinctCounter(KEY_BITS))
           .limit(Rules.NAMES.size() + 1L)
           .toArray(DistinctCounter[]::new);
   private final int mostParams;
@@ -52,16 +58,16 @@ final class Sketches {
   /** The distinct URLs that have a parameter, and what they are without it. */
   static final class Param {
     private final byte[] name;
-    private final UltraLogLog with = UltraLogLog.create(PARAM_BITS);
-    private final UltraLogLog without = UltraLogLog.create(PARAM_BITS);
+    private final DistinctCounter with = new DistinctCounter(PARAM_BITS);
+    private final DistinctCounter without = new DistinctCounter(PARAM_BITS);
 
     private Param(byte[] name) {
       this.name = name;
     }
 
     private Param addAll(Param other) {
-      with.add(other.with);
-      without.add(other.without);
+      with.addAll(other.with);
+      without.addAll(other.without);
       return this;
     }
 
@@ -70,8 +76,8 @@ final class Sketches {
      * knows better.
      */
     long amongThemselves(long bySample) {
-      double all = with.getDistinctCountEstimate();
-      double merges = all - without.getDistinctCountEstimate();
+      double all = with.estimate();
+      double merges = all - without.estimate();
       return Math.round(
           merges > all * PARAM_NOISE ? merges : Math.min((double) bySample, 2 * all * PARAM_NOISE));
     }
@@ -79,23 +85,29 @@ final class Sketches {
 
   /** Counters in about so many bytes. */
   Sketches(int bytes) {
-    mostParams = Budget.clamp(bytes >> (PARAM_BITS + 1), 8, MOST_PARAMS);
+    mostParams = Budget.clamp(bytes / (2 * DistinctCounter.bytes(PARAM_BITS)), 8, MOST_PARAMS);
   }
 
-  /**
-   * Adds the URL that the rules stand at, which has this hash. Most rules leave most URLs as they
-   * are.
-   */
+  /** Adds the URL that the rules stand at. For the last two arguments, see {@link Screen#takes}. */
+  void add(Slice url, long hash, Rules rules, long pageHash, boolean takesAll) {
+    urls.add(hash);
+    if (screen.takes(pageHash, takesAll)) {
+      addKeys(url, hash, rules);
+    }
+  }
+
+  /** Most rules leave most URLs as they are, and then the hash is known. */
   @SuppressWarnings("ReferenceEquality")
-  void add(Slice url, long hash, Rules rules) {
+  private void addKeys(Slice url, long hash, Rules rules) {
     normal.set(rules.key(0));
     normalHash = normal.array == url.array ? hash : Surveyor.HASH.of(normal);
-    keys[0].add(hash);
-    keys[1].add(normalHash);
+    keys[0].add(hash, screen);
+    keys[1].add(normalHash, screen);
     for (int rule = 1; rule < keys.length - 1; rule++) {
       Slice key = rules.mayChange(rule) ? rules.key(rule) : normal;
       keys[rule + 1].add(
-          key.array == normal.array && key.to == normal.to ? normalHash : Surveyor.HASH.of(key));
+          key.array == normal.array && key.to == normal.to ? normalHash : Surveyor.HASH.of(key),
+          screen);
     }
     if (rules.isUrl()) {
       walker.forEach(normal, adder);
@@ -103,6 +115,7 @@ final class Sketches {
   }
 
   synchronized void addAll(Sketches other) {
+    urls.add(other.urls);
     for (int i = 0; i < keys.length; i++) {
       keys[i].addAll(other.keys[i]);
     }
@@ -112,7 +125,8 @@ final class Sketches {
 
   /** The distinct keys with no rule for 0, and else under the rule with one less as its index. */
   long distinct(int index) {
-    return keys[index].estimate();
+    return Math.round(
+        urls.getDistinctCountEstimate() * keys[index].estimate() / Math.max(1, keys[0].estimate()));
   }
 
   void forEachParam(BiConsumer<String, Param> visitor) {
@@ -130,8 +144,8 @@ final class Sketches {
     }
     names.setValue(0, state);
     if (state < 0) {
-      numbered.get((int) ~state).with.add(normalHash);
-      numbered.get((int) ~state).without.add(hashWithout);
+      numbered.get((int) ~state).with.add(normalHash, screen);
+      numbered.get((int) ~state).without.add(hashWithout, screen);
     }
   }
 

@@ -38,7 +38,7 @@ public final class Surveyor {
   private static final int SHOWN = 20;
   private static final long MOST_SAMPLE_BYTES = 48 << 20;
 
-  /** The same in every run, so that the same estimates come out. */
+  /** The same in every run, so that the same pages are sampled. */
   static final KeyHash HASH = KeyHash.quick(0x243F6A8885A308D3L, 0x13198A2E03707345L);
 
   private static final Comparator<Survey.Host> LARGEST_FIRST =
@@ -157,12 +157,15 @@ public final class Surveyor {
       Slice url = new Slice();
       Slice host = new Slice();
       Slice noPayload = new Slice();
+      // In two loops, so that the tables of each have the cache to themselves.
       for (int record = 0; record < chunk.count(); record++) {
         if (chunk.key(record, url)) {
           count(url, HASH.of(url));
-          if (finder.find(url, host)) {
-            byHost.accept(host, one, noPayload);
-          }
+        }
+      }
+      for (int record = 0; record < chunk.count(); record++) {
+        if (chunk.key(record, url) && finder.find(url, host)) {
+          byHost.accept(host, one, noPayload);
         }
       }
     }
@@ -178,8 +181,9 @@ public final class Surveyor {
       if (recent[slot] != hash) {
         recent[slot] = hash;
         rules.start(url);
-        own.add(url, hash, rules);
-        sample.add(HASH.of(rules.page()), hash, url);
+        long pageHash = HASH.of(rules.page());
+        own.add(url, hash, rules, pageHash, sample.scale() <= Screen.ONE_IN);
+        sample.add(pageHash, hash, url);
       }
     }
   }
