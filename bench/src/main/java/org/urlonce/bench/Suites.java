@@ -292,7 +292,7 @@ final class Suites {
             Track.Result::name,
             result -> result.name().equals("urlonce"))
         .panel("Seconds", "%,.1f", Track.Result::seconds)
-        .panel("Peak memory, MiB", "%,.0f", result -> result.peakBytes() / 1048576.0)
+        .panel("Peak memory, MiB", "%,.0f", result -> (double) (result.peakBytes() >> 20))
         .panel("Temporary MB", "%,.0f", result -> result.tempBytes() / 1e6)
         .toSvg();
   }

@@ -39,7 +39,6 @@ final class Mapping {
       }
       long end = position + into.remaining();
       COPIER.copy(file, position, into, copy.andThen(Mapping::awaitFault));
-
       if (end <= file.size()) {
         return true;
       }

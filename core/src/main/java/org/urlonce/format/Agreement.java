@@ -23,7 +23,6 @@ import org.urlonce.settings.Writing;
  * other and the job's options.
  */
 public final class Agreement {
-
   private final JobSettings job;
   private final Parsing parsing;
   private final List<String> inputs;

@@ -72,7 +72,9 @@ public final class Catalog {
     Source source = reader.source();
     HeadBuffer start = new HeadBuffer(reader, limits);
     Head head = agreement.admit(source.name(), source.isMain(), reader.encoding().marked(), start);
-    source.recognize(reader.encoding(), heads.computeIfAbsent(head, first -> first));
+    // A record's hashCode takes a while to set up, which a small job would notice.
+    source.recognize(
+        reader.encoding(), sources.size() > 1 ? heads.computeIfAbsent(head, first -> first) : head);
     reader.unread(start.bytes(), head.length());
     if (source.isPipe() && source.isExtracted()) {
       reader.extract(limits);
