@@ -71,7 +71,17 @@ public final class Slice {
     return Words.getInt(array, from - Integer.BYTES);
   }
 
+  /** Up to eight bytes are read as one word, whose groups of seven bits are then moved together. */
   public long takeVarLong() {
+    long word = from + Long.BYTES <= array.length ? Words.getLong(array, from) : -1;
+    long ends = ~word & 0x8080808080808080L;
+    if (ends != 0) {
+      from += Words.first(ends) + 1;
+      word &= ends ^ (ends - 1);
+      word = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
+      word = (word & 0x00003FFF00003FFFL) | (word & 0x3FFF00003FFF0000L) >>> 2;
+      return (word & 0x000000000FFFFFFFL) | (word & 0x0FFFFFFF00000000L) >>> 4;
+    }
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = array[from++];

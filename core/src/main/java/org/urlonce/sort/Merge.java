@@ -12,10 +12,23 @@ import org.urlonce.group.Tally;
 /**
  * Merges runs with a tree of losers, and sums up equal keys.
  *
- * <p>Each cursor knows how many bytes it shares with the key that last beat it. Of two that lost to
- * the same key, the one that shares more is nearer to it and wins, so most games compare no bytes.
+ * <p>Keys are compared by <i>offset-value codes</i>. A key is read as columns of four bytes, with
+ * zeros past its end. Its code names the first column in which it differs from the key that beat
+ * it, and what it has there. Of two that lost to the same key, the greater code wins and the other
+ * stays right, so only equal codes need a look at the keys.
+ *
+ * <pre>
+ * code = number of the column, its four bytes (inverted if keys rise)
+ * </pre>
  */
 final class Merge {
+  private static final long VALUE = 0xFFFF_FFFFL;
+
+  /** The codes of a key that equals the one that beat it, and of a run that is over. */
+  private static final long EQUAL = 1L << 62;
+
+  private static final long ENDED = -1;
+
   final Slice key = new Slice();
   final Tally tally = new Tally();
   final Slice payload = new Slice();
@@ -24,10 +37,14 @@ final class Merge {
   int shared;
 
   private final Sorting sorting;
+  private final long flip;
   private final RunCursor[] cursors;
 
   /** Node n holds the loser of the game between nodes 2n and 2n+1; node 0 holds the winner. */
   private final int[] tree;
+
+  /** The code of each node's cursor. */
+  private final long[] codes;
 
   private final Bytes keyBytes = new Bytes();
   private final Bytes payloadBytes = new Bytes();
@@ -44,9 +61,10 @@ final class Merge {
       int readAhead)
       throws IOException {
     this.sorting = sorting;
+    this.flip = sorting.descending() ? 0 : VALUE;
     this.cursors = new RunCursor[runs.size() + 1];
     this.tree = new int[cursors.length];
-
+    this.codes = new long[cursors.length];
     for (int i = 0; i < runs.size(); i++) {
       cursors[i + 1] = open(runs.get(i), first, readAhead);
     }
@@ -54,27 +72,25 @@ final class Merge {
         new RunCursor(runs.get(0), new Run.Fence(bound == null ? new byte[0] : bound, 0), 0);
     cursors[0].shared = bound == null ? RunCursor.ENDED : 0;
     tree[0] = build(1);
+    codes[0] = code(tree[0], cursors[tree[0]].shared);
   }
 
   /** Moves to the next distinct key, if there is one. */
   boolean next() throws IOException {
-    RunCursor winner = cursors[tree[0]];
-    if (tree[0] == 0 || winner.shared == RunCursor.ENDED) {
+    if (tree[0] == 0 || codes[0] == ENDED) {
       return false;
     }
-    shared = winner.shared;
+    RunCursor winner = cursors[tree[0]];
+    shared = shared(keyBytes, winner.key, codes[0]);
     keyBytes.setLength(shared);
     key.set(keyBytes.add(winner.key.array(), shared, winner.key.length()));
     tally.set(winner.tally);
     takePayload(winner);
-    for (winner = replay();
-        winner.shared == key.length() && winner.key.length() == key.length();
-        winner = replay()) {
-      if (tally.absorb(winner.tally, sorting.keep())) {
-        takePayload(winner);
+    for (replay(); codes[0] == EQUAL; replay()) {
+      if (tally.absorb(cursors[tree[0]].tally, sorting.keep())) {
+        takePayload(cursors[tree[0]]);
       }
     }
-
     return true;
   }
 
@@ -111,43 +127,78 @@ final class Merge {
     }
     int left = build(2 * node);
     int right = build(2 * node + 1);
-    boolean leftWins = beats(left, right);
-    tree[node] = leftWins ? right : left;
-    return leftWins ? left : right;
+    long leftCode = code(left, cursors[left].shared);
+    long rightCode = code(right, cursors[right].shared);
+    tree[node] = leftCode > rightCode ? right : left;
+    codes[node] = Math.min(leftCode, rightCode);
+    int other = tree[node] == left ? right : left;
+    return leftCode == rightCode ? breakTie(node, other) : other;
   }
 
-  /** Moves the winner on, and plays its games again. */
-  private RunCursor replay() throws IOException {
+  /** Moves the winner on, and plays its games again. Who wins is a toss-up, so no branch asks. */
+  private void replay() throws IOException {
     int winner = tree[0];
     cursors[winner].advance();
+    long code = code(winner, cursors[winner].shared);
     for (int node = (winner + cursors.length) / 2; node > 0; node /= 2) {
-      int rival = tree[node];
-      if (beats(rival, winner)) {
-        tree[node] = winner;
-        winner = rival;
+      long rival = codes[node];
+      if (rival == code) {
+        winner = breakTie(node, winner);
+        continue;
       }
+      long loses = (code - rival) >> 63;
+      long codeSwap = (code ^ rival) & loses;
+      int cursorSwap = (winner ^ tree[node]) & (int) loses;
+      codes[node] = rival ^ codeSwap;
+      tree[node] ^= cursorSwap;
+      code ^= codeSwap;
+      winner ^= cursorSwap;
     }
     tree[0] = winner;
-    return cursors[winner];
+    codes[0] = code;
   }
 
-  private boolean beats(int a, int b) {
-    RunCursor one = cursors[a];
-    RunCursor other = cursors[b];
-    if (one.shared != other.shared || one.shared == RunCursor.ENDED) {
-      return one.shared > other.shared;
+  /**
+   * Plays a cursor against a node's, whose code it has. Returns the winner, and leaves the loser.
+   */
+  private int breakTie(int node, int cursor) {
+    int rival = tree[node];
+    int order = 0;
+    int same = 0;
+    if (codes[node] != EQUAL && codes[node] != ENDED) {
+      Bytes one = cursors[cursor].key;
+      Bytes other = cursors[rival].key;
+      same = shared(one, other, codes[node]);
+      order =
+          same < Math.min(one.length(), other.length())
+              ? Byte.compareUnsigned(one.array()[same], other.array()[same])
+              : one.length() - other.length();
     }
-    int shorter = Math.min(one.key.length(), other.key.length());
-    int same =
-        one.shared
-            + Words.shared(
-                one.key.array(), one.shared, other.key.array(), one.shared, shorter - one.shared);
-    int order =
-        same < shorter
-            ? Byte.compareUnsigned(one.key.array()[same], other.key.array()[same])
-            : one.key.length() - other.key.length();
-    boolean wins = order == 0 ? a < b : (order < 0) != sorting.descending();
-    (wins ? other : one).shared = same;
-    return wins;
+    boolean wins = order == 0 ? cursor < rival : (order < 0) != sorting.descending();
+    tree[node] = wins ? rival : cursor;
+    if (codes[node] != ENDED) {
+      codes[node] = order == 0 ? EQUAL : code(tree[node], same);
+    }
+    return wins ? cursor : rival;
+  }
+
+  /** The code of a cursor whose key has so many bytes of the one that beat it. */
+  private long code(int cursor, int shared) {
+    if (shared == RunCursor.ENDED) {
+      return ENDED;
+    }
+    Bytes key = cursors[cursor].key;
+    int column = shared / Integer.BYTES;
+    int count = Math.min(Integer.BYTES, key.length() - column * Integer.BYTES);
+    long bytes = Integer.reverseBytes(Words.getInt(key.array(), column * Integer.BYTES));
+    long value = bytes & VALUE & ~(VALUE >>> (Byte.SIZE * count));
+    return (long) column << Integer.SIZE | (value ^ flip);
+  }
+
+  /** How many first bytes are the same in two keys that agree up to a code's column. */
+  private static int shared(Bytes one, Bytes other, long code) {
+    int from = (int) (code >>> Integer.SIZE) * Integer.BYTES;
+    int shorter = Math.min(one.length(), other.length());
+    return from + Words.shared(one.array(), from, other.array(), from, shorter - from);
   }
 }

@@ -8,7 +8,8 @@ import org.urlonce.bytes.Words;
 import org.urlonce.group.Tally;
 
 /**
- * Gathers keys in memory, to be written as one run.
+ * Gathers keys in memory, to be written as one run. They are dealt into {@link Buckets} as they
+ * come, so that each is then sorted within the caches.
  *
  * <pre>
  * entry = length of the key (4 bytes), key, tally, length of the payload, payload
@@ -18,14 +19,21 @@ final class RunBuffer {
   /** Entries whose cache misses overlap. */
   private static final int BATCH = 64;
 
+  /** What the sort needs for a key, and its bucket's number in an array that grows. */
+  private static final int BYTES_PER_KEY = StringSort.BYTES_PER_KEY + 2;
+
   private final Sorting sorting;
-  private final int mostBytes;
   private final int mostKeys;
   private final StringSort sort;
-  private final Bytes entries = new Bytes();
+  private final Buckets buckets;
+  private final BucketPages entries;
   private final Bytes tail = new Bytes();
+  private final Bytes bucketNumbers = new Bytes();
   private int[] offsets = {};
   private int count;
+
+  /** The most keys in this run. The first is short, since it has no bounds for its buckets. */
+  private int runKeys;
 
   @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
   private int touched;
@@ -35,38 +43,42 @@ final class RunBuffer {
     this.sort = new StringSort(sorting.descending());
     // Split so that entries of a typical URL fill both parts at once.
     this.mostKeys = Math.max(2, capacity / 100);
-    this.mostBytes = capacity - mostKeys * StringSort.BYTES_PER_KEY;
+    int mostBytes = capacity - mostKeys * BYTES_PER_KEY;
+    this.buckets = new Buckets(mostBytes, sorting.descending());
+    this.entries = new BucketPages(buckets.count(), mostBytes);
+    this.runKeys = Math.max(2, mostKeys / buckets.count() * 4);
   }
 
   int bytes() {
-    return entries.length();
+    return entries.used();
   }
 
   /** Adds a key, or returns false if there is no room for it. */
   boolean add(Slice key, Tally tally, Slice payload) {
     tally.writeTo(tail.clear()).addVarLong(payload.length());
-    int start = entries.length();
-    long end =
-        (long) start + Integer.BYTES + key.length() + tail.length() + payload.length() + Long.BYTES;
-    if (end > mostBytes || count == mostKeys) {
+    int bucket = buckets.of(key);
+    long size = (long) Integer.BYTES + key.length() + tail.length() + payload.length();
+    int start = count == runKeys ? -1 : entries.reserve(bucket, size);
+    if (start < 0) {
       return false;
-    }
-    if (end > entries.array().length) {
-      entries.resize(Heap.stepTo(mostBytes, (int) end));
     }
     if (count == offsets.length) {
       offsets = Heap.grow(offsets, Heap.stepTo(mostKeys, count + 1));
     }
     offsets[count++] = start;
-    Words.setInt(entries.array(), start, key.length());
-    entries.setLength(start + Integer.BYTES);
-    entries.add(key).add(tail).add(payload);
+    bucketNumbers.add(bucket);
+    byte[] array = entries.array();
+    int keyEnd = start + Integer.BYTES + key.length();
+    Words.setInt(array, start, key.length());
+    System.arraycopy(key.array, key.from, array, start + Integer.BYTES, key.length());
+    System.arraycopy(tail.array(), 0, array, keyEnd, tail.length());
+    System.arraycopy(payload.array, payload.from, array, keyEnd + tail.length(), payload.length());
     return true;
   }
 
   /** Sorts the keys, writes each distinct one, and empties the buffer. */
   void drain(RunWriter run) throws IOException {
-    sort.start(entries.array(), offsets, count);
+    sort.start(entries.array(), offsets, bucketNumbers.array(), count);
     sort.sortUpTo(1);
     Entry group = new Entry();
     Entry next = new Entry();
@@ -92,6 +104,10 @@ final class RunBuffer {
       }
     }
     run.add(shared, group.key, group.tally, group.payload);
+    Entry bound = new Entry();
+    buckets.setBounds(bucket -> read((int) ((long) count * bucket / buckets.count()), bound).key);
+    runKeys = mostKeys;
+    bucketNumbers.clear();
     entries.clear();
     count = 0;
   }
@@ -106,12 +122,13 @@ final class RunBuffer {
     touched = sum;
   }
 
-  private void read(int rank, Entry entry) {
+  private Entry read(int rank, Entry entry) {
     byte[] array = entries.array();
     int keyStart = offsets[rank] + Integer.BYTES;
     entry.key.set(array, keyStart, keyStart + Words.getInt(array, keyStart - Integer.BYTES));
     entry.tally.takeFrom(entry.payload.set(array, entry.key.to, array.length));
     entry.payload.takeSized(entry.payload);
+    return entry;
   }
 
   private static final class Entry {

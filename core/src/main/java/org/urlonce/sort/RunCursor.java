@@ -10,14 +10,16 @@ import org.urlonce.work.Workers;
 
 /** Reads what a {@link RunWriter} wrote. */
 final class RunCursor {
-  /** In {@link #shared}, after the last key. Such a cursor loses every game of a merge. */
+  /** In {@link #shared}, after the last key. */
   static final int ENDED = -1;
 
+  /** Its array has room for four bytes more. */
   final Bytes key = new Bytes();
+
   final Tally tally = new Tally();
   final Slice payload = new Slice();
 
-  /** How many of the key's first bytes are those of the key before. A merge keeps it up to date. */
+  /** How many of the key's first bytes are those of the key before. */
   int shared;
 
   private final FrameReader frames;
@@ -30,7 +32,7 @@ final class RunCursor {
    */
   RunCursor(Run run, Run.Fence from, int readAhead) {
     frames = run.frames().file().read(from.position(), run.frames().end(), readAhead);
-    key.add(from.key());
+    key.add(from.key()).ensure(Integer.BYTES);
   }
 
   void advance() throws IOException {
@@ -43,6 +45,7 @@ final class RunCursor {
     int payloadLength = entries.takeVarInt();
     tally.takeFrom(entries);
     key.setLength(shared);
+    key.ensure(restLength + Integer.BYTES);
     if (split) {
       readSplitEntry(restLength, payloadLength);
     } else {
@@ -60,7 +63,6 @@ final class RunCursor {
 
   private void readSplitEntry(int restLength, int payloadLength) throws IOException {
     payload.clear();
-    key.ensure(restLength);
     frames.next();
     frames.copyPayload(key.array(), shared);
     key.setLength(shared + restLength);

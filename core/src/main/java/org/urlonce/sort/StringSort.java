@@ -55,9 +55,10 @@ final class StringSort {
   }
 
   /**
-   * Starts to sort the first offsets by their keys. The array must have eight bytes past the last.
+   * Starts to sort the first offsets by their keys, each of which has the number of its {@link
+   * Buckets bucket}. The array of keys must have eight bytes past the last.
    */
-  void start(byte[] keys, int[] offsets, int count) {
+  void start(byte[] keys, int[] offsets, byte[] buckets, int count) {
     this.keys = keys;
     this.offsets = offsets;
     if (words.length < count) {
@@ -66,7 +67,10 @@ final class StringSort {
       spareOffsets = Heap.ints(offsets.length);
     }
     top = 0;
-    push(0, count, ~0);
+    for (int i = 0; i < count; i++) {
+      words[i] = buckets[i] & 0xFF;
+    }
+    split(0, count, ~0, 0, 0xFF);
   }
 
   /** Sorts until so many of the first offsets are in their places. */
@@ -118,15 +122,21 @@ final class StringSort {
     int bits =
         Math.min(MOST_DIGIT_BITS, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(to - from));
     bits = Math.min(bits, differingBits);
-    int shift = differingBits - bits;
-    int mask = (1 << bits) - 1;
+    split(from, to, depth, differingBits - bits, (1 << bits) - 1);
+  }
+
+  /** Orders a range by one digit of its words, and leaves each digit's part to be sorted. */
+  private void split(int from, int to, int depth, int shift, int mask) {
     countDigits(from, to, shift, mask);
+    ensureStack(mask + 1);
     for (int digit = mask, end = to; digit >= 0; end = places[digit--]) {
       int size = places[digit];
       places[digit] = end - size;
-      if (size > 1) {
-        push(end - size, end, depth);
-      }
+      // Most parts have one key or none, and are left off the stack without a branch.
+      stack[top] = end - size;
+      stack[top + 1] = end;
+      stack[top + 2] = depth;
+      top += 3 & ((1 - size) >> 31);
     }
     reorder(from, to, shift, mask);
   }
@@ -197,11 +207,15 @@ final class StringSort {
   }
 
   private void push(int from, int to, int depth) {
-    if (top == stack.length) {
-      stack = Arrays.copyOf(stack, 2 * top);
-    }
+    ensureStack(1);
     stack[top++] = from;
     stack[top++] = to;
     stack[top++] = depth;
+  }
+
+  private void ensureStack(int ranges) {
+    if (top + 3 * ranges > stack.length) {
+      stack = Arrays.copyOf(stack, 2 * top + 3 * ranges);
+    }
   }
 }
