@@ -28,10 +28,9 @@ final class Changes implements Closeable {
 
   /** Gives a key a time, by which the store gains so many keys. */
   void put(byte[] key, int from, int to, long firstSeen, int gained) throws IOException {
-    Transaction.Change change = new Transaction.Change(Keys.stored(key, from, to), firstSeen);
     growth += gained;
-    if (file == null && transaction.mayHold(change)) {
-      held.add(change);
+    if (file == null && transaction.mayHold(to - from)) {
+      held.add(new Transaction.Change(Keys.stored(key, from, to), firstSeen));
       return;
     }
     if (file == null || file.keyBytes() > LARGEST_FILE) {
@@ -40,7 +39,7 @@ final class Changes implements Closeable {
       file.addAll(held);
       held.clear();
     }
-    file.add(change);
+    file.add(key, from, to, firstSeen);
   }
 
   @Override

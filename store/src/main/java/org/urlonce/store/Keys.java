@@ -42,7 +42,7 @@ final class Keys implements Closeable {
   /** The time of a key that is not there. */
   static final long ABSENT = -1;
 
-  private static final byte PREFIX = 'k';
+  static final byte PREFIX = 'k';
 
   /** How it is opened. */
   enum Mode {

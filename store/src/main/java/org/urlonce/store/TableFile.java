@@ -4,7 +4,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.DirectSlice;
@@ -16,18 +18,18 @@ import org.rocksdb.SstFileWriter;
 final class TableFile implements Closeable {
   private static final int LONGEST_DIRECT_KEY = 1 << 10;
 
-  private final Path store;
+  /** A key's share of the filter, while that is being built. */
+  private static final int FILTER_BYTES = 4 * Long.BYTES;
 
+  private final Path store;
   private final EnvOptions environment = new EnvOptions();
   private final SstFileWriter writer;
+  private final Window key = new Window(LONGEST_DIRECT_KEY);
+  private final Window time = new Window(Long.BYTES);
   private long keyBytes;
-
-  private final Window key = new Window();
-  private final Window time = new Window();
 
   TableFile(Path store, String path, Tuning tuning) throws IOException {
     this.store = store;
-
     this.writer = new SstFileWriter(environment, tuning.options);
     try {
       writer.open(path);
@@ -37,29 +39,41 @@ final class TableFile implements Closeable {
     }
   }
 
-  /** The size of the keys so far, with a word each for their share of the filter. */
+  /** The size of the keys so far, with their shares of the filter. */
   long keyBytes() {
     return keyBytes;
   }
 
   void addAll(List<Transaction.Change> changes) throws IOException {
     for (Transaction.Change change : changes) {
-      add(change);
+      put(change.stored(), change.value());
     }
   }
 
-  void add(Transaction.Change change) throws IOException {
-    put(change.stored(), change.value());
+  /**
+   * Gives a key a time, or with {@link Keys#ABSENT} removes it. The usual case makes no garbage.
+   */
+  void add(byte[] bytes, int from, int to, long firstSeen) throws IOException {
+    if (firstSeen == Keys.ABSENT || to - from >= LONGEST_DIRECT_KEY) {
+      addAll(List.of(new Transaction.Change(Keys.stored(bytes, from, to), firstSeen)));
+      return;
+    }
+    keyBytes += to - from + FILTER_BYTES;
+    key.buffer.put(0, Keys.PREFIX).put(1, bytes, from, to - from);
+    time.buffer.putLong(0, firstSeen);
+    try {
+      writer.put(key.first(1 + to - from), time.first(Long.BYTES));
+    } catch (RocksDBException e) {
+      throw Keys.explain(store, e);
+    }
   }
 
-  /** Sets a key's value, or with none removes it. */
+  /** Sets a stored key's value, or with none removes it. */
   void put(byte[] stored, byte @Nullable [] value) throws IOException {
-    keyBytes += stored.length + 4 * Long.BYTES;
+    keyBytes += stored.length + FILTER_BYTES;
     try {
       if (value == null) {
         writer.delete(stored);
-      } else if (stored.length <= LONGEST_DIRECT_KEY) {
-        writer.put(key.show(stored), time.show(value));
       } else {
         writer.put(stored, value);
       }
@@ -82,22 +96,26 @@ final class TableFile implements Closeable {
 
   /** Memory that RocksDB reads in place. For an array or a buffer it would call back into Java. */
   private static final class Window implements Closeable {
-    private final ByteBuffer buffer = ByteBuffer.allocateDirect(LONGEST_DIRECT_KEY);
-    private final DirectSlice slice = new DirectSlice(buffer, 0);
-    private int length;
+    final ByteBuffer buffer;
+    private final @Nullable DirectSlice[] slices;
 
-    DirectSlice show(byte[] bytes) {
-      buffer.put(0, bytes);
-      if (length != bytes.length) {
-        length = bytes.length;
-        slice.setLength(length);
+    Window(int bytes) {
+      buffer = ByteBuffer.allocateDirect(bytes);
+      slices = new DirectSlice[bytes + 1];
+    }
+
+    DirectSlice first(int bytes) {
+      DirectSlice slice = slices[bytes];
+      if (slice == null) {
+        slice = new DirectSlice(buffer, bytes);
+        slices[bytes] = slice;
       }
       return slice;
     }
 
     @Override
     public void close() {
-      slice.close();
+      Arrays.stream(slices).filter(Objects::nonNull).forEach(DirectSlice::close);
     }
   }
 }

@@ -75,9 +75,9 @@ final class Transaction {
     return files.isEmpty();
   }
 
-  /** Whether there is memory to hold one more change. */
-  boolean mayHold(Change change) {
-    return heldBytes.addAndGet(change.stored().length + OBJECT_BYTES) <= MOST_HELD_BYTES;
+  /** Whether there is memory to hold one more change, to a key of this length. */
+  boolean mayHold(int keyBytes) {
+    return heldBytes.addAndGet(keyBytes + OBJECT_BYTES) <= MOST_HELD_BYTES;
   }
 
   synchronized void endRange(List<Change> stillHeld, long rangeGrowth) {
