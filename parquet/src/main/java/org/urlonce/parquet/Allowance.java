@@ -79,6 +79,12 @@ final class Allowance {
       held = Math.max(held, used);
     }
 
+    /** Holds so much in all, if that is free. */
+    boolean tryHold(long bytes) {
+      held = held < bytes && take(bytes - held) ? bytes : held;
+      return held >= bytes;
+    }
+
     @Override
     public void close() {
       give(held);

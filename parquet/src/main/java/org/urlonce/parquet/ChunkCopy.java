@@ -34,11 +34,14 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
   private static final int COPIES_OF_A_ROW = 7;
 
   /** Copies the rows into pages, waiting for memory where others have it. */
-  PageSink run(Allowance memory, TempSpace space) throws IOException {
+  PageSink run(Allowance memory, TempSpace space, Helpers helpers) throws IOException {
     for (long needed = 0; ; ) {
+      Allowance.Lease spare = memory.lease();
       PageSink sink =
-          new PageSink(file.columns().get(column), file.chunk(group, column).codec, space);
-      try (Allowance.Lease lease = memory.await(needed)) {
+          new PageSink(
+              file.columns().get(column), file.chunk(group, column).codec, space, helpers, spare);
+      try (spare;
+          Allowance.Lease lease = memory.await(needed)) {
         copy(sink, lease);
         return sink;
       } catch (Allowance.Shortage e) {

@@ -44,6 +44,7 @@ final class Copier implements Closeable {
   private final TempSpace space;
   private final Listener listener;
   private final Allowance memory;
+  private final Helpers helpers = new Helpers();
   private final long totalBytes;
 
   /** The steps not yet claimed. Its lock also guards {@link #parts} and {@link #claimed}. */
@@ -79,19 +80,19 @@ final class Copier implements Closeable {
   }
 
   void run() throws IOException {
-    Workers.run(
-        budget.threads(),
-        () -> {
-          for (Claim claim; (claim = claim()) != null; ) {
-            written.await(claim.ticket() - (long) AHEAD * budget.threads());
-            hand(claim.ticket(), claim.step().get());
-          }
-        });
+    Workers.run(budget.threads(), () -> helpers.workThenHelp(this::takeSteps));
   }
 
   @Override
   public void close() throws IOException {
     IOUtils.close(open.toArray(new Closeable[0]));
+  }
+
+  private void takeSteps() throws IOException {
+    for (Claim claim; (claim = claim()) != null; ) {
+      written.await(claim.ticket() - (long) AHEAD * budget.threads());
+      hand(claim.ticket(), claim.step().get());
+    }
   }
 
   private @Nullable Claim claim() throws IOException {
@@ -139,7 +140,7 @@ final class Copier implements Closeable {
   private void plan(ChunkCopy copy) {
     planned.add(
         () -> {
-          PageSink pages = copy.run(memory, space);
+          PageSink pages = copy.run(memory, space, helpers);
           return () -> {
             requireNonNull(output).add(copy, pages);
             pages.close();

@@ -6,6 +6,8 @@ import java.io.OutputStream;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.page.DictionaryPage;
@@ -21,15 +23,14 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
-import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Heap;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Workers;
 
 /** Packs the pages of one column chunk into a spill file, where they wait for their turn. */
 final class PageSink implements PageWriter, Closeable {
@@ -41,8 +42,14 @@ final class PageSink implements PageWriter, Closeable {
   private final SpillFile pages;
   private final Statistics<?> statistics;
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
-  private final Bytes page = new Bytes();
-  private final Bytes packed = new Bytes();
+  private final Helpers helpers;
+  private final Allowance.Lease spareMemory;
+  private OutputPage page = new OutputPage();
+  private OutputPage spare = new OutputPage();
+
+  /** The packing of the spare page, while a helper has it. */
+  private @Nullable FutureTask<OutputPage> lent;
+
   private long values;
   private long unpackedBytes;
   private long packedBytes;
@@ -50,7 +57,14 @@ final class PageSink implements PageWriter, Closeable {
   /** A dictionary is finished last, but must be written first. */
   private long dictionaryAt = -1;
 
-  PageSink(Column column, CompressionCodec codec, TempSpace space) {
+  PageSink(
+      Column column,
+      CompressionCodec codec,
+      TempSpace space,
+      Helpers helpers,
+      Allowance.Lease spareMemory) {
+    this.helpers = helpers;
+    this.spareMemory = spareMemory;
     this.column = column;
     this.codec = codec;
     this.pages = space.newFile();
@@ -58,9 +72,10 @@ final class PageSink implements PageWriter, Closeable {
   }
 
   /** Lets go of the buffers, once the last page is in. */
-  void finish() {
-    page.clearAndShrink(0);
-    packed.clearAndShrink(0);
+  void finish() throws IOException {
+    takeBack();
+    page = new OutputPage();
+    spare = page;
   }
 
   /** Writes the chunk at this position of a file, and describes it for the footer. */
@@ -86,6 +101,7 @@ final class PageSink implements PageWriter, Closeable {
 
   @Override
   public void writeDictionaryPage(DictionaryPage dictionary) throws IOException {
+    takeBack();
     dictionaryAt = pages.length();
     add(
         new PageHeader()
@@ -183,27 +199,43 @@ final class PageSink implements PageWriter, Closeable {
   }
 
   private void add(PageHeader header, BytesInput bytes) throws IOException {
-    // The library leaves the buffers of each page as garbage.
-    Heap.makeRoom(3 * bytes.size());
-    page.clear().ensure(Math.toIntExact(bytes.size()));
-    bytes.writeAllTo(page.asStream());
-    Codecs.pack(codec, new Slice().set(page), packed.clear());
-    Slice body = new Slice().set(packed);
-    header
-        .setUncompressed_page_size(page.length())
-        .setCompressed_page_size(body.length())
-        .setCrc(Codecs.checksum(body));
-    Bytes head = new Bytes();
-    Util.writePageHeader(header, head.asStream());
-    unpackedBytes += head.length() + page.length();
-    packedBytes += pages.append(0, head, body);
+    OutputPage next = page;
+    next.fill(bytes);
+    FutureTask<OutputPage> packing = new FutureTask<>(() -> next.pack(codec, header));
+    if (lent == null && helpers.take(packing, next, spareMemory)) {
+      lent = packing;
+      page = spare;
+      spare = next;
+      return;
+    }
+    next.pack(codec, header);
+    takeBack();
+    append(next);
+  }
+
+  private void takeBack() throws IOException {
+    try {
+      if (lent != null) {
+        append(lent.get());
+      }
+    } catch (ExecutionException e) {
+      Workers.rethrow(e.getCause());
+    } catch (InterruptedException e) {
+      throw Workers.cancelled();
+    }
+    lent = null;
+  }
+
+  private void append(OutputPage done) throws IOException {
+    unpackedBytes += done.head.length() + done.plain.length();
+    packedBytes += pages.append(0, done.head, new Slice().set(done.packed));
   }
 
   private long copy(long start, long end, OutputStream out) throws IOException {
     long bytes = 0;
     Slice payload = new Slice();
     for (FrameReader frames = pages.read(start, end, 0); frames.next(); bytes += payload.length()) {
-      frames.payload(payload, packed);
+      frames.payload(payload, page.packed);
       out.write(payload.array, payload.from, payload.length());
     }
     return bytes;
