@@ -12,20 +12,21 @@ import org.rocksdb.RocksIterator;
 import org.urlonce.UrlOnceException;
 
 /**
- * Finds keys in rising order. Where they are dense among the store's keys, it walks through the
- * store beside them, as a merge does. Where they are sparse, it probes for each.
+ * Finds keys in rising order. A round of steps through the store shows how dense they are among its
+ * keys, and so which {@link Gait} suits the next round.
  *
  * <p>A reader takes no lock and keeps few files open, so a writer may remove one that it needs. It
  * then goes on in the store as that is now.
  */
 final class Cursor implements Closeable {
-  /** A probe costs about as much as this many steps of a walk. */
-  private static final int STEPS_PER_PROBE = 5;
+  private static final int ROUND = 1024;
+  private static final int ROUND_OF_STEPS = 32;
 
-  private static final int MOST_SAVED_STEPS = 64;
+  /** A seek costs about as much as this many steps. */
+  private static final int STEPS_PER_SEEK = 3;
 
-  /** After a walk has fallen behind, so many keys are probed before the next try. */
-  private static final int PROBES = 1024;
+  /** Past this, the blocks that seeks unpack for new keys cost more than probes would. */
+  private static final int MOST_STEPS_PER_KEY = 32;
 
   /** A read that fails so often in one place has met damage, however busy the writer is. */
   private static final int MOST_FAILURES = 50;
@@ -36,7 +37,18 @@ final class Cursor implements Closeable {
   private @Nullable RocksIterator walk;
   private byte[] current = {};
   private int stepsLeft;
-  private int probesLeft = PROBES;
+  private Gait gait = Gait.PROBE;
+  private int keysLeft = ROUND;
+
+  /** How it gets to the next key. */
+  private enum Gait {
+    /** Past each stored key, as a merge does. */
+    STEP,
+    /** Straight there, which keeps the block that is open. */
+    SEEK,
+    /** By a lookup of its own, which for a new key reads only filters. */
+    PROBE
+  }
 
   /** Is shown one key after another. */
   interface Visitor {
@@ -83,18 +95,20 @@ final class Cursor implements Closeable {
   }
 
   private long find(byte[] stored) throws IOException {
-    if (probesLeft > 0) {
-      probesLeft--;
-      return keys.firstSeen(stored);
-    } else if (walk == null) {
-      startWalk(stored);
+    if (keysLeft-- == 0) {
+      int steps = ROUND_OF_STEPS * MOST_STEPS_PER_KEY - stepsLeft;
+      begin(gait == Gait.STEP && steps > ROUND_OF_STEPS * STEPS_PER_SEEK ? Gait.SEEK : Gait.STEP);
     }
-    stepsLeft = Math.min(MOST_SAVED_STEPS, stepsLeft + STEPS_PER_PROBE);
+    if (gait == Gait.PROBE) {
+      return keys.firstSeen(stored);
+    } else if (walk == null || (gait == Gait.SEEK && Arrays.compareUnsigned(current, stored) < 0)) {
+      seek(stored);
+    }
     int order;
     while ((order = Arrays.compareUnsigned(current, stored)) < 0) {
       if (stepsLeft-- == 0) {
         endWalk();
-        probesLeft = PROBES;
+        begin(Gait.PROBE);
         return keys.firstSeen(stored);
       }
       advance();
@@ -102,12 +116,18 @@ final class Cursor implements Closeable {
     return order == 0 ? time() : Keys.ABSENT;
   }
 
+  private void begin(Gait next) {
+    gait = next;
+    keysLeft = next == Gait.STEP ? ROUND_OF_STEPS : ROUND;
+    stepsLeft = ROUND_OF_STEPS * MOST_STEPS_PER_KEY;
+  }
+
   /** Moves to the first stored key after the current one. */
   private byte[] step() throws IOException {
     for (int failures = 1; ; failures++) {
       try {
         if (walk == null) {
-          startWalk(Arrays.copyOf(current, current.length + 1));
+          seek(Arrays.copyOf(current, current.length + 1));
         } else {
           advance();
         }
@@ -118,11 +138,10 @@ final class Cursor implements Closeable {
     }
   }
 
-  private void startWalk(byte[] first) throws IOException {
-    walk = keys.iterator();
+  private void seek(byte[] first) throws IOException {
+    walk = walk != null ? walk : keys.iterator();
     walk.seek(first);
     current = keys.keyAt(walk);
-    stepsLeft = MOST_SAVED_STEPS;
   }
 
   private void advance() throws IOException {

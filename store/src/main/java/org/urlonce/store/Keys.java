@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -18,6 +19,7 @@ import org.rocksdb.FlushOptions;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LevelMetaData;
 import org.rocksdb.Options;
+import org.rocksdb.PerfLevel;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -154,8 +156,10 @@ final class Keys implements Closeable {
    * block.
    */
   RocksIterator iterator() {
+    // Counting this thread's work for RocksDB's statistics would slow each step.
+    requireNonNull(database).setPerfLevel(PerfLevel.DISABLE);
     try (ReadOptions once = new ReadOptions().setFillCache(false)) {
-      return requireNonNull(database).newIterator(once);
+      return database.newIterator(once);
     }
   }
 
@@ -191,10 +195,11 @@ final class Keys implements Closeable {
           database.write(logged, batch);
         }
       } else {
-        makeRoomForRun(database);
+        List<String> files = transaction.toFiles(counters);
+        makeRoomForRun(database, files.stream().mapToLong(file -> new File(file).length()).sum());
         try (IngestExternalFileOptions linked =
             new IngestExternalFileOptions().setMoveFiles(true)) {
-          database.ingestExternalFile(transaction.toFiles(counters), linked);
+          database.ingestExternalFile(files, linked);
         }
       }
     } catch (RocksDBException e) {
@@ -220,22 +225,25 @@ final class Keys implements Closeable {
 
   /**
    * Files that are taken in go above all that they overlap. At level 0 each would be a sorted run
-   * of its own, and open in every read and merge. So levels 0 and 1 are emptied first.
+   * of its own, and open in every read and merge. So levels 0 and 1 are emptied first. Young runs
+   * that are far smaller than the new one are merged with them, or it would soon be written again
+   * for their sake.
    */
-  private static void makeRoomForRun(RocksDB database)
+  private static void makeRoomForRun(RocksDB database, long runBytes)
       throws RocksDBException, InterruptedIOException {
     settle(database);
     List<LevelMetaData> levels = database.getColumnFamilyMetaData().levels();
-    if (levels.get(0).files().isEmpty() && levels.get(1).files().isEmpty()) {
+    int target = 2;
+    while (target + 1 < levels.size() && levels.get(target + 1).size() <= runBytes / 4) {
+      target++;
+    }
+    List<LevelMetaData> young =
+        levels.subList(0, target + 1).stream().filter(level -> level.size() > 0).toList();
+    if (young.isEmpty() || (young.size() == 1 && young.get(0).level() > 1)) {
       return;
     }
-    int firstUsed = 1;
-    while (firstUsed < levels.size() && levels.get(firstUsed).files().isEmpty()) {
-      firstUsed++;
-    }
-    int target = Math.max(2, firstUsed - 1);
     List<String> files =
-        levels.subList(0, target + 1).stream()
+        young.stream()
             .flatMap(level -> level.files().stream())
             .map(SstFileMetaData::fileName)
             .toList();

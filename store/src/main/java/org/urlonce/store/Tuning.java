@@ -32,10 +32,11 @@ final class Tuning implements Closeable {
   static final int FILE_BYTES = 8 << 20;
 
   /**
-   * The keys lie in a few sorted runs, and only runs of about one size are merged. So a batch never
-   * has the whole store written again just because it touches every file, as it would with levels.
+   * The keys lie in a few sorted runs, each of which costs every lookup. At so many, a run is
+   * merged with the younger ones unless it is four times their size. So a batch never has the whole
+   * store written again just because it touches every file, as it would with levels.
    */
-  private static final int SORTED_RUNS = 5;
+  private static final int SORTED_RUNS = 4;
 
   /** RocksDB takes no fewer, and keeps ten of them for other files than tables. */
   private static final int LEAST_OPEN_FILES = 20;
@@ -45,7 +46,7 @@ final class Tuning implements Closeable {
   private final Path store;
   private @Nullable Path alias;
   private final CompactionOptionsUniversal tiers =
-      new CompactionOptionsUniversal().setSizeRatio(50);
+      new CompactionOptionsUniversal().setSizeRatio(300);
 
   private final LRUCache cache = new LRUCache(CACHE_BYTES, 2);
   private final BloomFilter filter = new BloomFilter(10);

@@ -57,7 +57,7 @@ class SeenStoreTest {
   void itBehavesAsASet() throws IOException {
     Random random = new Random(1);
     Set<String> model = new TreeSet<>();
-    for (int size : List.of(50, 150_000, 3000, 150_000, 0, 100_000, 20)) {
+    for (int size : List.of(50, 150_000, 3000, 20_000, 150_000, 0, 100_000, 20)) {
       List<String> urls =
           random.ints(size, 0, 300_000).mapToObj(n -> "https://example.com/" + n).toList();
       try (SeenStore store = SeenStore.open(folder)) {
