@@ -75,6 +75,15 @@ class ArchiveTest {
             "a\n"));
   }
 
+  @Test
+  void aKeyIsRefusedWhereThereAreOnlyUrls() {
+    for (String content : List.of(sitemap("a\n"), warc("a\n"))) {
+      assertThatThrownBy(() -> outputOf(reading("in", content).key("url")))
+          .isInstanceOf(UsageException.class)
+          .hasMessageEndingWith("WARC, of which only the URLs are read");
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("sound")
   void theUrlsComeOutAsAListFromAFileOrAPipePackedOrNot(String content, String urls)

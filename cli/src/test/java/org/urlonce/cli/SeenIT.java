@@ -207,6 +207,19 @@ class SeenIT {
   }
 
   @Test
+  void keysWithTheirTimesAreNotTakenForKeysToForget() throws Exception {
+    shell.output("echo a | urlonce --seen s");
+    for (String answers :
+        List.of("urlonce seen export s --times", "printf 'b\\na\\n' | urlonce seen lookup s")) {
+      Shell.Result result = shell.run(answers + " > answers; urlonce seen forget s answers");
+      assertThat(result.status()).isEqualTo(2);
+      assertThat(result.err()).contains("answers: its lines end with when they were seen");
+    }
+    assertThat(shell.output("cut -f1 answers | urlonce seen forget s; urlonce seen export s"))
+        .isEmpty();
+  }
+
+  @Test
   void aRunThatFailsOrIsDryMakesNoStore() throws Exception {
     assertThat(shell.run("echo a > in; urlonce --seen s in > /dev/full").status()).isEqualTo(1);
     assertThat(shell.run("urlonce --seen s in -o in").err()).contains("in: is not empty");

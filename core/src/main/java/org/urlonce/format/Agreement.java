@@ -92,7 +92,7 @@ public final class Agreement {
       checkLikeMeetsLike(isInput ? inputKinds : listKinds, recognizer, head.layout());
     }
     if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
-      OptionCheck options = new OptionCheck(parsing, inputFormat());
+      OptionCheck options = new OptionCheck(parsing, inputFormat(), joined instanceof Extracted);
       options.checkReading(joined != null, listFormats);
       if (!job.writing().printKey() && !forgets()) {
         options.checkWriting(job.writing());

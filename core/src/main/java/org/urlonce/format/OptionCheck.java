@@ -21,8 +21,11 @@ final class OptionCheck {
 
   private final Parsing parsing;
   private final Format inputs;
+  private final boolean extracted;
 
-  OptionCheck(Parsing parsing, Format inputs) {
+  /** For inputs of a format, which if {@code extracted} are the URLs of a sitemap or WARC. */
+  OptionCheck(Parsing parsing, Format inputs, boolean extracted) {
+    this.extracted = extracted;
     this.parsing = parsing;
     this.inputs = inputs;
   }
@@ -86,13 +89,11 @@ final class OptionCheck {
     if (given && Collections.disjoint(formats, List.of(suited))) {
       String names =
           Arrays.stream(suited).limit(3).map(Format::toString).collect(Collectors.joining(" or "));
-      throw new UsageException(
-          option
-              + " has no meaning for "
-              + inputs
-              + " input; if it is "
-              + names
-              + ", say so with --format");
+      String input =
+          extracted
+              ? "a sitemap or WARC, of which only the URLs are read"
+              : inputs + " input; if it is " + names + ", say so with --format";
+      throw new UsageException(option + " has no meaning for " + input);
     }
   }
 }

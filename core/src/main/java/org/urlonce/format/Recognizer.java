@@ -20,6 +20,9 @@ import org.urlonce.settings.Parsing;
 final class Recognizer {
   private static final int LONGEST_HEADER = 4 << 10;
 
+  /** A key with its time, or with the dash for none. */
+  private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)";
+
   private final String name;
   private final boolean marked;
   private final Lookahead input;
@@ -71,9 +74,14 @@ final class Recognizer {
   /** Reads the head of an input whose keys a store is to forget. */
   Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
     Head head = input(parsing, true, false);
-    return head.layout() instanceof Layout.Plain plain
-        ? new Head(new PrintedKeys(plain.format(), PrintedKeys.ANY))
-        : head;
+    if (!(head.layout() instanceof Layout.Plain plain)) {
+      return head;
+    } else if (parsing.format() == null && firstLine().matches(ANSWER)) {
+      throw new UsageException(
+          name
+              + ": its lines end with when they were seen; take that off with cut -f1, or give --format lines");
+    }
+    return new Head(new PrintedKeys(plain.format(), PrintedKeys.ANY));
   }
 
   /**
