@@ -97,6 +97,13 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- The fault sweep takes as long as all other tests together. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
