@@ -38,11 +38,11 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job.",
-        "engine: the same with other peers, options, less and more memory, one thread, and a fifth of it.",
+        "engine: the same with other peers, options, less and more memory, and one thread.",
         "sites: the same with the options that work by site, and with ranks.",
         "shapes: other shares of repeats.",
         "scale: a far larger input.",
-        "small: short keys, one key, many files, gzip, --list.",
+        "small: smaller inputs, short keys, one key, many files, gzip, --list.",
         "store: filling a store, and batches against it, with at most 64 open files.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",
         "spark: urlonce on Spark beside Spark's own answers."

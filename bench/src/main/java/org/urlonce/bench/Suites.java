@@ -84,8 +84,6 @@ final class Suites {
                     + SerialShare.class.getName()
                     + " in out")
             + "\n");
-    track.shell("head -c " + bytes / 5 + " in | sed '$d' > fifth; mv fifth in; gzip -1 -k in");
-    track.race("A fifth of it", sort("in"), PLAIN, urlonce("as a gzip file", "in.gz"));
   }
 
   void sites() throws IOException, InterruptedException {
@@ -170,6 +168,10 @@ final class Suites {
       track.generate("in", bytes / share, 0.3, false, 1);
       track.race(bytes / share / 1_000_000 + " MB of such URLs", sort("in"), PLAIN);
     }
+    track.generate("in", bytes / 5, 0.3, false, 1);
+    track.shell("gzip -1 -k in");
+    track.race(
+        "A fifth of the reference job", sort("in"), PLAIN, urlonce("as a gzip file", "in.gz"));
     track.generate("in", bytes / 20, 0.3, false, 1);
     track.shell(
         "mkdir files; split -n l/100000 -a 5 -d in files/; split -n l/8 --filter 'gzip -1 > $FILE.gz' in shard-");

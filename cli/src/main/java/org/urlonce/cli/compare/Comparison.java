@@ -122,7 +122,7 @@ public record Comparison(String file, long bytes, Size memory, List<Row> rows) {
             memory);
     return new BarChart<>(title, rows, Comparison::label, row -> lost(row) > 0)
         .panel("Seconds", "%,.1f", row -> row.run().seconds())
-        .panel("Peak memory, MiB", "%,.0f", row -> row.run().peakBytes() / 1048576.0)
+        .panel("Peak memory, MiB", "%,.0f", row -> (double) (row.run().peakBytes() >> 20))
         .panel("Temporary MB", "%,.0f", row -> row.tempBytes() / 1e6)
         .panel("Passes", "%,.1f", Row::passes)
         .panel("URLs lost", "%,.0f", row -> (double) lost(row))
