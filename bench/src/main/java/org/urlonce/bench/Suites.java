@@ -200,9 +200,9 @@ final class Suites {
 
   void parquet() throws IOException, InterruptedException {
     track.generate("urls", bytes / 175, 0.3, false, 1);
-    track.shell(duckDb(ParquetPeer.class, "make urls in").script());
+    track.shell(duckDb(ParquetPeer.class, "make urls in").script() + "; ln -s in in.parquet");
     Entrant peer = duckDb(ParquetPeer.class, "first in out").unchecked();
-    Entrant ours = urlonce("urlonce `-m 512M`", "in -k url -m 512M").unchecked();
+    Entrant ours = urlonce("urlonce `-m 512M`", "in.parquet -k url -m 512M").unchecked();
     track.race(Files.size(track.file("in")) / 1_000_000 + " MB of Parquet", peer, ours);
     String digest =
         duckDb(ParquetPeer.class, "digest out sum").script() + "; cat sum; rm out sum; ";
