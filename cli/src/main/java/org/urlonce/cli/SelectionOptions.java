@@ -1,5 +1,7 @@
 package org.urlonce.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,7 +24,7 @@ final class SelectionOptions {
       completionCandidates = Policies.class,
       description =
           "Which occurrence survives: first (default), last, shortest, max:FIELD or min:FIELD.")
-  Keep keep = Keep.FIRST;
+  @Nullable Keep keep;
 
   @Option(
       names = "--max-per-key",
@@ -82,7 +84,7 @@ final class SelectionOptions {
     if (dryRun && seen == null) {
       throw new UsageException("--dry-run needs --seen");
     }
-    job.keep(keep).maxPerKey(maxPerKey).only(only);
+    job.keep(requireNonNullElse(keep, Keep.FIRST)).maxPerKey(maxPerKey).only(only);
     exclude.stream().map(inputs).forEach(job::exclude);
     intersect.stream().map(inputs).forEach(job::intersect);
     listKeys.forEach(job::listKey);
