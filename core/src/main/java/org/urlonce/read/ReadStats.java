@@ -1,8 +1,6 @@
 package org.urlonce.read;
 
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -19,8 +17,7 @@ import org.urlonce.work.Turnstile;
 public final class ReadStats {
   private final KeyCheck keyCheck;
   private final Turnstile summed = new Turnstile();
-  private final Map<Long, Counted> early = new HashMap<>();
-  private long next;
+
   private @Nullable Source source;
   private long line;
   private long records;
@@ -29,13 +26,7 @@ public final class ReadStats {
   private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
   private record Counted(
-      Source source,
-      int lines,
-      int records,
-      int blanks,
-      int filtered,
-      KeyCheck.Finding finding,
-      IORunnable inOrder) {}
+      Source source, int lines, int records, int blanks, int filtered, KeyCheck.Finding finding) {}
 
   ReadStats(Parsing parsing) {
     this.keyCheck = new KeyCheck(parsing);
@@ -70,40 +61,42 @@ public final class ReadStats {
    *
    * @param inOrder is run once all chunks before it are counted, maybe by another thread
    */
-  synchronized void count(long serial, Chunk chunk, KeyCheck.Finding found, IORunnable inOrder)
+  void count(long serial, Chunk chunk, KeyCheck.Finding found, IORunnable inOrder)
       throws IOException {
     Records split = chunk.records();
-    early.put(
-        serial,
+    Counted counted =
         new Counted(
             chunk.source(),
             split.lines(),
             split.count(),
             split.blanks(),
             chunk.filtered().cardinality(),
-            found,
-            inOrder));
-    for (Counted counted; (counted = early.remove(next)) != null; summed.pass(next++)) {
-      moveTo(counted.source());
-      String lineName = counted.source().layout().lineName();
-      keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
-      line += counted.lines();
-      filtered += counted.filtered();
-      records += counted.source().isMain() ? counted.records() : 0;
-      blanks += counted.source().isMain() ? counted.blanks() : 0;
-      finding = finding.or(counted.finding());
-      counted.inOrder().run();
-    }
+            found);
+    summed.inTurnOrLater(
+        serial,
+        () -> {
+          add(counted);
+          inOrder.run();
+        });
   }
 
   /** Explains a fault in a chunk, once all chunks before it are counted. */
   IOException explain(long serial, Chunk chunk, BadRecordException fault) throws IOException {
     summed.await(serial);
-    synchronized (this) {
-      moveTo(chunk.source());
-      return fault.in(
-          chunk.source().name(), chunk.source().layout().lineName(), line, chunk.bytes().array());
-    }
+    moveTo(chunk.source());
+    return fault.in(
+        chunk.source().name(), chunk.source().layout().lineName(), line, chunk.bytes().array());
+  }
+
+  private void add(Counted counted) throws UrlOnceException {
+    moveTo(counted.source());
+    String lineName = counted.source().layout().lineName();
+    keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
+    line += counted.lines();
+    filtered += counted.filtered();
+    records += counted.source().isMain() ? counted.records() : 0;
+    blanks += counted.source().isMain() ? counted.blanks() : 0;
+    finding = finding.or(counted.finding());
   }
 
   private void moveTo(Source current) throws UrlOnceException {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.function.IORunnable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders work by tickets: 0, 1, 2 and so on. A ticket's turn comes when all before it have passed.
@@ -23,6 +24,7 @@ public final class Turnstile {
 
   private final Set<Long> passedEarly = new HashSet<>();
   private final Map<Thread, Long> sleepers = new HashMap<>();
+  private final Map<Long, IORunnable> left = new HashMap<>();
   private volatile long turn;
 
   /** Waits until all tickets before this one have passed. */
@@ -63,10 +65,30 @@ public final class Turnstile {
     }
   }
 
-  /** Does some work in a ticket's turn, and lets it pass. */
+  /** Does some work in a ticket's turn, lets it pass, and goes on with work that was left. */
   public void inTurn(long ticket, IORunnable work) throws IOException {
     await(ticket);
-    work.run();
+    for (IORunnable next = work; next != null; next = passOn(ticket++)) {
+      next.run();
+    }
+  }
+
+  /**
+   * As {@link #inTurn}, but never waits: work that is early is left to the thread that ends the
+   * turn before it. So no ticket of this turnstile may use {@link #pass}.
+   */
+  public void inTurnOrLater(long ticket, IORunnable work) throws IOException {
+    synchronized (this) {
+      if (turn < ticket) {
+        left.put(ticket, work);
+        return;
+      }
+    }
+    inTurn(ticket, work);
+  }
+
+  private synchronized @Nullable IORunnable passOn(long ticket) {
     pass(ticket);
+    return left.remove(turn);
   }
 }

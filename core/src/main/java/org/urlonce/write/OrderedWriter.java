@@ -1,19 +1,15 @@
 package org.urlonce.write;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.apache.commons.io.IOUtils;
@@ -29,15 +25,14 @@ import org.urlonce.work.Turnstile;
  * it waits only for earlier batches of the same file, so several files are written at once.
  */
 public final class OrderedWriter implements Closeable {
-  private static final int LARGEST_DIRECT_BUFFER = 640 << 10;
 
   private final Folder folder;
   private final Router router;
   private final int threads;
   private final Set<OutputFile> open = ConcurrentHashMap.newKeySet();
 
-  /** Only a full collection frees a direct buffer, so each serves again and again. */
-  private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
+  /** By the size of a writer's buffer. They outlast the passes, as their buffers would anyway. */
+  private final Map<Integer, DirectWrites> directWrites = new HashMap<>();
 
   /** The files that later batches may go on with, by their names. */
   private final Map<String, OutputFile> current = new LinkedHashMap<>();
@@ -59,7 +54,8 @@ public final class OrderedWriter implements Closeable {
    */
   Supplier<Writer> start(int bufferBytes) {
     Turnstile routing = new Turnstile();
-    return () -> new Writer(routing, bufferBytes);
+    DirectWrites direct = directWrites.computeIfAbsent(bufferBytes, DirectWrites::new);
+    return () -> new Writer(routing, direct, bufferBytes);
   }
 
   /** Ends the last file. */
@@ -67,7 +63,7 @@ public final class OrderedWriter implements Closeable {
     List<Write> writes = new ArrayList<>();
     assign(router.finish(), writes);
     endCurrent(writes);
-    perform(writes, new Bytes(), ByteBuffer.allocate(0));
+    perform(writes, new Bytes(), new DirectWrites(0));
   }
 
   /** Closes the files that a failure left open. */
@@ -107,7 +103,7 @@ public final class OrderedWriter implements Closeable {
     current.clear();
   }
 
-  private void perform(List<Write> writes, Bytes room, ByteBuffer direct) throws IOException {
+  private void perform(List<Write> writes, Bytes room, DirectWrites direct) throws IOException {
     // A file that earlier batches began is ended last, since that means waiting for them.
     if (writes.size() > 1 && writes.get(0).text() == null) {
       Collections.rotate(writes, -1);
@@ -125,13 +121,15 @@ public final class OrderedWriter implements Closeable {
   /** One thread's way in. Between {@link #begin} and {@link #end}, it adds records to the text. */
   final class Writer {
     private final Turnstile routing;
+    private final DirectWrites direct;
     private final int bufferBytes;
     private final Batch batch = new Batch(router.shards(), router.cutsBatches());
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
     private final Bytes room = new Bytes();
     private long ticket;
 
-    private Writer(Turnstile routing, int bufferBytes) {
+    private Writer(Turnstile routing, DirectWrites direct, int bufferBytes) {
+      this.direct = direct;
       this.routing = routing;
       this.bufferBytes = bufferBytes;
     }
@@ -178,12 +176,7 @@ public final class OrderedWriter implements Closeable {
     }
 
     private void write(List<Write> writes) throws IOException {
-      ByteBuffer direct =
-          requireNonNullElseGet(
-              spareBuffers.poll(),
-              () -> ByteBuffer.allocateDirect(Math.min(bufferBytes, LARGEST_DIRECT_BUFFER)));
       perform(writes, room, direct);
-      spareBuffers.add(direct);
       batch.clear(2 * bufferBytes);
       room.clearAndShrink(2 * bufferBytes);
     }

@@ -3,9 +3,7 @@ package org.urlonce.write;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
@@ -45,22 +43,31 @@ final class OutputFile implements Closeable {
    * Compresses or copies some text beside the other threads, and then writes it in its turn.
    *
    * @param room the calling thread's own, for compressed bytes
-   * @param direct the calling thread's own. The JDK would copy an array to such a buffer anyway,
-   *     but during the turn.
    */
-  void write(long ticket, Slice text, Bytes room, ByteBuffer direct) throws IOException {
+  void write(long ticket, Slice text, Bytes room, DirectWrites direct) throws IOException {
     if (text.length() < gatheredBytes / 8) {
       order.inTurn(ticket, () -> writeGathered(gathered.add(text).length() >= gatheredBytes));
     } else if (compression == Compression.NONE
         && stream instanceof DiskFile file
-        && text.length() <= direct.capacity()) {
+        && direct.fits(text)) {
       // Only the first write sets the stream, so a thread that does not see it yet goes the slow
       // way.
-      direct.clear().put(text.array, text.from, text.length()).flip();
-      writeInTurn(ticket, () -> file.write(direct));
+      direct.write(
+          text,
+          order,
+          ticket,
+          copy -> {
+            writeGathered(true);
+            file.write(copy);
+          });
     } else {
       Slice prepared = Compressor.prepare(compression, text, room.clear());
-      writeInTurn(ticket, () -> compressor().write(text, prepared));
+      order.inTurn(
+          ticket,
+          () -> {
+            writeGathered(true);
+            compressor().write(text, prepared);
+          });
     }
   }
 
@@ -75,15 +82,6 @@ final class OutputFile implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(compressor, stream);
-  }
-
-  private void writeInTurn(long ticket, IORunnable write) throws IOException {
-    order.inTurn(
-        ticket,
-        () -> {
-          writeGathered(true);
-          write.run();
-        });
   }
 
   private void writeGathered(boolean now) throws IOException {
