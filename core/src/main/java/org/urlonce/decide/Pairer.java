@@ -190,11 +190,15 @@ final class Pairer {
   private int seek(long entry) {
     int mask = slotCount - 1;
     int index = (int) (entry >>> FingerprintWriter.LOW_BITS) & mask;
-    for (long slot;
-        (slot = slots[index]) != 0 && FingerprintWriter.fingerprint(slot ^ entry) != 0; ) {
+    while (isOfAnother(slots[index], entry)) {
       index = (index + 1) & mask;
     }
     return index;
+  }
+
+  /** In one test that mostly fails, since whether a slot is free cannot be predicted. */
+  private static boolean isOfAnother(long slot, long entry) {
+    return (-(slot & FingerprintWriter.LOW) & -((slot ^ entry) >>> FingerprintWriter.LOW_BITS)) < 0;
   }
 
   private void link(int repeats) throws IOException {
