@@ -3,21 +3,33 @@ package org.urlonce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.disk.Disk;
+import org.urlonce.run.Engine;
 
 /** Which method does which job, and what it spills. */
 @Timeout(120)
@@ -117,6 +129,45 @@ class PlannerTest {
             .duplicates(folder.resolve("d"))
             .memory(Size.mebibytes(1));
     assertThat(Fixtures.outputOf(job)).startsWith(keyless).hasLineCount(60_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SIEVE", "PARTITION"})
+  void theCopyOfAPipeShrinksWhileTheOutputGrows(Method method) throws IOException {
+    String urls = Fixtures.urls(40_000, 40_000).replace("\n", "/a/long/path".repeat(20) + "\n");
+    List<FileChannel> files = new CopyOnWriteArrayList<>();
+    Disk disk =
+        new Disk() {
+          @Override
+          public FileChannel open(
+              Path path, Set<? extends OpenOption> options, FileAttribute<?>... mode)
+              throws IOException {
+            FileChannel file = super.open(path, options, mode);
+            files.add(file);
+            return file;
+          }
+        };
+    AtomicLong heldAtLastWrite = new AtomicLong();
+    OutputStream out =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int from, int count) {
+            heldAtLastWrite.set(
+                files.stream()
+                    .filter(FileChannel::isOpen)
+                    .mapToLong(file -> Uncheck.getAsLong(file::size))
+                    .sum());
+          }
+        };
+    JobBuilder job =
+        Fixtures.reading("pipe", urls)
+            .output(Output.stream("out", out))
+            .method(method)
+            .threads(1)
+            .memory(Size.mebibytes(2));
+    Totals totals = Engine.run(job.build().settings(), disk, KeyHash::random);
+    assertThat(totals.tempBytes()).isGreaterThan(urls.length());
+    assertThat(heldAtLastWrite.get()).isLessThan(urls.length() / 2);
   }
 
   @Test

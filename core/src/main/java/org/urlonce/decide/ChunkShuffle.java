@@ -2,6 +2,7 @@ package org.urlonce.decide;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.bytes.Bytes;
@@ -59,10 +60,33 @@ public final class ChunkShuffle implements Closeable {
     return Chunk.indexOf(messages.takeInt());
   }
 
+  /** Reads a whole message, whatever record it is for. */
+  static Slice takeBody(Slice messages) {
+    messages.takeInt();
+    return messages.takeSized(new Slice());
+  }
+
   /** Reads the rest of a message that holds a number. */
   static long takeNumber(Slice messages) {
     messages.from++;
     return messages.takeVarLong();
+  }
+
+  /** After a replay that has stopped early, gives the body of each message that is left. */
+  void drain(IOConsumer<Slice> handler) throws IOException {
+    Bytes buffer = new Bytes();
+    for (Shuffle shuffle : List.of(byChunk, byWindow)) {
+      for (int address : shuffle.largestFirst()) {
+        shuffle
+            .take(address, buffer)
+            .forEach(
+                messages -> {
+                  while (!messages.isEmpty()) {
+                    handler.accept(takeBody(messages));
+                  }
+                });
+      }
+    }
   }
 
   @Override

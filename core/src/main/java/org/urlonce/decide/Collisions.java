@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
@@ -100,6 +101,11 @@ final class Collisions {
             tally.position == chunk.position(record) ? judge.verdict(tally) : Verdict.DUPLICATE;
       }
     }
+  }
+
+  /** Gives up its keys. */
+  void drain(IOConsumer<Slice> handler) throws IOException {
+    table.drain((key, tally, payload) -> handler.accept(key));
   }
 
   /** Returns whether the key is new. */

@@ -22,6 +22,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.ExcerptWriter;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -104,9 +105,12 @@ public final class SieveMethod implements Deduplicator {
       Shuffle entries = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
           closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
+      BoundsShuffle bounds = closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads));
       reader.read(
           chunks,
-          () -> new Hasher(new FingerprintWriter(entries, partitions), verdicts.new Sender()));
+          () ->
+              new Hasher(new FingerprintWriter(entries, partitions), verdicts.new Sender())
+                  .then(bounds.sender()));
 
       ChunkShuffle links = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
       pair(entries, links, verdicts, chunks);
@@ -118,22 +122,37 @@ public final class SieveMethod implements Deduplicator {
         entries.close();
         return compareAndWrite(
             chunks,
+            keys,
             collisions,
             delivery,
-            () -> verdicts.receiver().then(new Comparer(links, keys, sent, collisions::decide)));
+            () ->
+                bounds
+                    .receiver()
+                    .then(verdicts.receiver())
+                    .then(new Comparer(links, keys, sent, collisions::decide)));
       }
+      BoundsShuffle boundsAgain = closer.add(new BoundsShuffle(pool, chunks.size(), threads));
       reader.replay(
           COMPARING,
           chunks,
           number -> true,
           collisions::hasRoom,
-          () -> new Comparer(links, keys, sent, collisions::note));
+          () ->
+              bounds
+                  .receiver()
+                  .then(new Comparer(links, keys, sent, collisions::note))
+                  .then(boundsAgain.sender()));
       if (!collisions.hasRoom()) {
         return Optional.of(backlog);
       }
       BitSet doubtful = chunksWith(collisions.hashes(), entries);
-      IOUtils.close(entries, links, keys);
-      recountAndWrite(backlog, doubtful, collisions, verdicts, delivery);
+      IOUtils.close(entries, bounds, links, keys);
+      recountAndWrite(
+          backlog,
+          doubtful,
+          collisions,
+          () -> boundsAgain.receiver().then(verdicts.receiver()),
+          delivery);
       return Optional.empty();
     }
   }
@@ -172,19 +191,36 @@ public final class SieveMethod implements Deduplicator {
   }
 
   private Optional<Backlog> compareAndWrite(
-      ChunkIndex chunks, Collisions collisions, Delivery delivery, Supplier<ChunkVisitor> comparers)
+      ChunkIndex chunks,
+      ChunkShuffle keys,
+      Collisions collisions,
+      Delivery delivery,
+      Supplier<ChunkVisitor> comparers)
       throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
     AtomicInteger delivered = new AtomicInteger();
-    reader.replay(
-        ChunkReader.WRITING,
+    reader.drain(
         chunks,
-        number -> true,
+        0,
         collisions::hasRoom,
         () -> comparers.get().then(outputs.get()).then(chunk -> delivered.incrementAndGet()));
     return delivered.get() == chunks.size()
         ? Optional.empty()
-        : Optional.of(new Backlog(chunks, delivered.get()));
+        : Optional.of(
+            new Backlog(
+                chunks.replaceFirst(delivered.get(), store -> carry(keys, collisions, store))));
+  }
+
+  /**
+   * Lists as settled the keys that were delivered and may come again. The links from such a key to
+   * its next record either match, and so it is on its way, or have put it among the collisions.
+   */
+  private void carry(ChunkShuffle keys, Collisions collisions, ChunkIndex.Store store)
+      throws IOException {
+    ExcerptWriter settled = ExcerptWriter.ofList(store, Tally.SETTLED, reader.limits());
+    keys.drain(settled::add);
+    collisions.drain(settled::add);
+    settled.flush();
   }
 
   /**
@@ -195,7 +231,7 @@ public final class SieveMethod implements Deduplicator {
       Backlog backlog,
       BitSet doubtful,
       Collisions collisions,
-      VerdictShuffle verdicts,
+      Supplier<ChunkVisitor> receivers,
       Delivery delivery)
       throws IOException {
     if (!doubtful.isEmpty()) {
@@ -209,7 +245,7 @@ public final class SieveMethod implements Deduplicator {
           }
         };
     Supplier<ChunkVisitor> outputs = delivery.start();
-    backlog.deliver(reader, () -> verdicts.receiver().then(mending).then(outputs.get()));
+    backlog.deliver(reader, () -> receivers.get().then(mending).then(outputs.get()));
   }
 
   /** The chunks that have a key with the fingerprint of one of these hashes. */

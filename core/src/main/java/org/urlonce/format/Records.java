@@ -10,6 +10,8 @@ public final class Records {
   /** Bytes that the buffer must have past its content, so that a scan can read whole blocks. */
   public static final int PADDING = 64;
 
+  private static final int UNUSUAL = 255;
+
   private final Bytes bytes = new Bytes();
   private final BitSet broken = new BitSet();
   private int[] starts = new int[16];
@@ -76,6 +78,86 @@ public final class Records {
     count = kept;
   }
 
+  /**
+   * Adds all that a split has found, in about a byte for each record.
+   *
+   * <pre>
+   * record = its length, if it lies as far behind the record before as that did
+   *        | 255, how far behind it lies, its length
+   * </pre>
+   */
+  public Bytes writeBounds(Bytes out) {
+    out.addVarLong(count).addVarLong(again).addVarLong(blanks).addVarLong(lines);
+    out.add(hasGaps ? 1 : 0).addSized(Slice.of(broken.toByteArray()));
+    for (int record = 0, end = 0; record < count; end = ends[record - 1]) {
+      int gap = starts[record] - end;
+      out.add(UNUSUAL).addVarLong(Integer.toUnsignedLong(gap));
+      out.addVarLong(ends[record] - starts[record]);
+      record = writeUsual(record + 1, gap, out);
+    }
+    return out;
+  }
+
+  /** Stands in for a split of the same bytes. */
+  public void readBounds(Slice in) {
+    count = in.takeVarInt();
+    again = in.takeVarInt();
+    blanks = in.takeVarInt();
+    lines = in.takeVarInt();
+    hasGaps = in.takeVarInt() != 0;
+    broken.clear();
+    broken.or(BitSet.valueOf(in.takeSized(new Slice()).toArray()));
+    makeRoom(count);
+    for (int record = 0, end = 0; record < count; end = ends[record - 1]) {
+      in.from++;
+      int gap = in.takeVarInt();
+      starts[record] = end + gap;
+      ends[record] = end + gap + in.takeVarInt();
+      record = readUsual(record + 1, gap, in);
+    }
+  }
+
+  /** Returns the first record that is not usual. */
+  private int writeUsual(int first, int gap, Bytes out) {
+    out.ensure(count - first);
+    byte[] array = out.array();
+    int shift = out.length() - first;
+    int record = first;
+    for (; record < count; record++) {
+      int length = ends[record] - starts[record];
+      if (length >= UNUSUAL || starts[record] - ends[record - 1] != gap) {
+        break;
+      }
+      array[shift + record] = (byte) length;
+    }
+    out.setLength(shift + record);
+    return record;
+  }
+
+  private int readUsual(int first, int gap, Slice in) {
+    byte[] array = in.array;
+    int shift = in.from - first;
+    int record = first;
+    for (int end = ends[first - 1]; record < count; record++) {
+      int length = array[shift + record] & 0xFF;
+      if (length == UNUSUAL) {
+        break;
+      }
+      starts[record] = end + gap;
+      end += gap + length;
+      ends[record] = end;
+    }
+    in.from = shift + record;
+    return record;
+  }
+
+  private void makeRoom(int records) {
+    if (records > starts.length) {
+      starts = Heap.grow(starts, 2 * records);
+      ends = Heap.grow(ends, starts.length);
+    }
+  }
+
   void clear() {
     count = 0;
     again = 0;
@@ -86,10 +168,7 @@ public final class Records {
   }
 
   void add(int start, int end) {
-    if (count == starts.length) {
-      starts = Heap.grow(starts, 2 * count);
-      ends = Heap.grow(ends, 2 * count);
-    }
+    makeRoom(count + 1);
     starts[count] = start;
     ends[count++] = end;
   }
@@ -100,10 +179,7 @@ public final class Records {
    * or -1 if it has added none.
    */
   int addPlainLines(int start, int[] lineEnds, int lines, boolean raw) {
-    if (count + lines > starts.length) {
-      starts = Heap.grow(starts, 2 * (count + lines));
-      ends = Heap.grow(ends, starts.length);
-    }
+    makeRoom(count + lines);
     byte[] text = bytes.array();
     int[] starts = this.starts;
     int notLf = lines > 0 && lineEnds[lines - 1] >= bytes.length() ? 1 : 0;

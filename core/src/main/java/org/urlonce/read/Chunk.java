@@ -196,6 +196,13 @@ public final class Chunk {
     filtered.clear();
   }
 
+  /** Takes the records from what {@link Records#writeBounds} wrote in an earlier pass. */
+  public void splitAt(Slice bounds) {
+    splitter();
+    records.readBounds(bounds);
+    keys().forget();
+  }
+
   /** The records that {@link #findKeys} has taken out, as they were counted before. */
   BitSet filtered() {
     return filtered;

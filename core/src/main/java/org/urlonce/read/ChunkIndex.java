@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -28,6 +29,9 @@ import org.urlonce.work.Closer;
  */
 public final class ChunkIndex implements Closeable {
   private static final int READ_AHEAD = 4 << 10;
+
+  /** The chunks in a first segment. Later ones grow by half each time, so few files are open. */
+  private static final int FIRST_SEGMENT = 512;
 
   private final TempSpace space;
   private final List<Origin> origins = new ArrayList<>();
@@ -59,7 +63,7 @@ public final class ChunkIndex implements Closeable {
   }
 
   /** Where chunks come from, and the file in which they are stored if they are. */
-  record Origin(Source source, Kind kind, @Nullable SpillFile store) {
+  record Origin(Source source, Kind kind, @Nullable Segment store) {
     // A record's own equals and hashCode take longer to set up than a small job takes to run.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -85,7 +89,14 @@ public final class ChunkIndex implements Closeable {
    * One chunk. The offset is in its source or its store. A stored chunk needs no checksum here. The
    * records that the filter took out are noted, so that it runs only once.
    */
-  record Entry(Origin origin, long offset, int length, int checksum, BitSet filtered) {}
+  record Entry(Origin origin, long offset, int length, int checksum, BitSet filtered) {
+    /** Says that the chunk is never read again. */
+    void release() throws IOException {
+      if (origin.store != null) {
+        origin.store.release();
+      }
+    }
+  }
 
   public ChunkIndex(TempSpace space) {
     this.space = space;
@@ -112,6 +123,22 @@ public final class ChunkIndex implements Closeable {
   @Override
   public void close() throws IOException {
     files.close();
+  }
+
+  /**
+   * An index with some new lists in place of the first chunks of this one. It is closed with this.
+   */
+  public ChunkIndex replaceFirst(int count, IOConsumer<Store> lists) throws IOException {
+    ChunkIndex next = files.add(new ChunkIndex(space));
+    lists.accept(next.new Store(0));
+    Cursor cursor = cursor();
+    for (int number = 0; number < chunks; number++) {
+      Entry entry = requireNonNull(cursor.next());
+      if (number >= count) {
+        next.add(entry);
+      }
+    }
+    return next;
   }
 
   long bytes() {
@@ -180,7 +207,8 @@ public final class ChunkIndex implements Closeable {
   /** One thread's way to store chunks. */
   public final class Store {
     private final long memory;
-    private @Nullable SpillFile file;
+    private @Nullable Segment segment;
+    private int inEarlierSegments;
 
     /** A store that may hold so much in memory, beside its share of what all temporary data may. */
     public Store(long memory) {
@@ -194,10 +222,13 @@ public final class ChunkIndex implements Closeable {
 
     Entry write(Source source, Kind kind, BitSet filtered, Bytes head, Slice... rest)
         throws IOException {
-      file = file != null ? file : files.add(space.newFile(memory));
-      long offset = file.length();
+      if (segment == null || segment.chunks() >= Math.max(FIRST_SEGMENT, inEarlierSegments / 2)) {
+        inEarlierSegments += segment == null ? 0 : segment.chunks();
+        segment = new Segment(files.add(space.newFile(memory)));
+      }
+      long offset = segment.file.length();
       return new Entry(
-          new Origin(source, kind, file), offset, file.append(0, head, rest), 0, filtered);
+          new Origin(source, kind, segment), offset, segment.append(head, rest), 0, filtered);
     }
   }
 

@@ -13,7 +13,6 @@ import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.key.KeyPlan;
-import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
@@ -57,14 +56,14 @@ public final class ChunkReader {
    */
   public void stream(BooleanSupplier goesOn, Supplier<? extends ChunkVisitor> visitors)
       throws IOException {
-    new Pass(READING, null, true, number -> true, goesOn).run(visitors);
+    new Pass(READING, null, Reading.FIRST, number -> true, goesOn).run(visitors);
   }
 
   /**
    * Reads with keys: first the chunks of the index, and then all new ones, which are added to it.
    */
   public void read(ChunkIndex index, Supplier<? extends ChunkVisitor> visitors) throws IOException {
-    new Pass(READING, index, true, number -> true, () -> true).run(visitors);
+    new Pass(READING, index, Reading.FIRST, number -> true, () -> true).run(visitors);
   }
 
   /** Reads again the chunks of the index that have the wanted numbers. Keys are found on demand. */
@@ -75,7 +74,20 @@ public final class ChunkReader {
       BooleanSupplier goesOn,
       Supplier<? extends ChunkVisitor> visitors)
       throws IOException {
-    new Pass(phase, index, false, wanted, goesOn).run(visitors);
+    new Pass(phase, index, Reading.AGAIN, wanted, goesOn).run(visitors);
+  }
+
+  /**
+   * Replays the chunks from a number on, to write them. Those that it has come past cannot be read
+   * again.
+   */
+  public void drain(
+      ChunkIndex index,
+      int first,
+      BooleanSupplier goesOn,
+      Supplier<? extends ChunkVisitor> visitors)
+      throws IOException {
+    new Pass(WRITING, index, Reading.LAST, number -> number >= first, goesOn).run(visitors);
   }
 
   /** Whether there are chunks that no pass has read, before the end of the input or of a batch. */
@@ -110,6 +122,15 @@ public final class ChunkReader {
     return stats;
   }
 
+  /**
+   * Which of a method's reads a pass is. Only the first finds all keys, and goes on to new chunks.
+   */
+  private enum Reading {
+    FIRST,
+    AGAIN,
+    LAST
+  }
+
   /** What a thread has claimed: a chunk of the index, or a new one with this serial number. */
   private record Claim(
       ChunkIndex.@Nullable Entry noted, long serial, RangeReader.@Nullable Range range) {}
@@ -117,7 +138,7 @@ public final class ChunkReader {
   private final class Pass {
     private final String phase;
     private final @Nullable ChunkIndex index;
-    private final boolean readsNew;
+    private final Reading reading;
     private final IntPredicate wanted;
     private final BooleanSupplier goesOn;
     private final ChunkIndex.@Nullable Cursor cursor;
@@ -131,12 +152,12 @@ public final class ChunkReader {
     Pass(
         String phase,
         @Nullable ChunkIndex index,
-        boolean readsNew,
+        Reading reading,
         IntPredicate wanted,
         BooleanSupplier goesOn) {
       this.phase = phase;
       this.index = index;
-      this.readsNew = readsNew;
+      this.reading = reading;
       this.wanted = wanted;
       this.goesOn = goesOn;
       this.cursor = index == null ? null : index.cursor();
@@ -153,10 +174,14 @@ public final class ChunkReader {
         for (Claim claim; (claim = claim(chunk)) != null; ) {
           if (claim.noted() != null) {
             readAgain(claim.noted(), ranges, chunk);
+            leave(claim.noted());
+            if (!visitor.splits()) {
+              splitAgain(claim.noted(), chunk);
+            }
           } else {
             readNew(claim, ranges, store, chunk);
           }
-          if (readsNew || index == null) {
+          if (reading == Reading.FIRST || index == null) {
             listener.progress(phase, chunker.bytesDone(), chunker.totalBytes());
           } else {
             listener.progress(phase, bytesReplayed, index.bytes());
@@ -202,13 +227,20 @@ public final class ChunkReader {
           decodeAgain(entry, chunk);
           return new Claim(entry, -1, null);
         }
+        leave(entry);
       }
-      if (!readsNew || !chunker.hasNext()) {
+      if (reading != Reading.FIRST || !chunker.hasNext()) {
         return null;
       }
       chunk.place(nextNumber++, nextTicket++);
       RangeReader.Range range = chunker.next(chunk);
       return new Claim(null, chunksCut++, range);
+    }
+
+    private void leave(ChunkIndex.Entry entry) throws IOException {
+      if (reading == Reading.LAST) {
+        entry.release();
+      }
     }
 
     private void readNew(
@@ -263,12 +295,12 @@ public final class ChunkReader {
     private void readAgain(ChunkIndex.Entry entry, RangeReader ranges, Chunk chunk)
         throws IOException {
       Source source = entry.origin().source();
-      SpillFile store = entry.origin().store();
+      Segment store = entry.origin().store();
       FileSource file = source.seekable();
       if (store != null) {
         chunk.start(source, entry.origin().layout(), 0);
         chunk.reserve(entry.length());
-        store.frameAt(entry.offset()).copyPayload(chunk.bytes().array(), 0);
+        store.file.frameAt(entry.offset()).copyPayload(chunk.bytes().array(), 0);
         chunk.bytes().setLength(entry.length());
       } else if (file != null) {
         ranges.load(file, entry.offset(), entry.offset() + entry.length(), chunk);
@@ -277,16 +309,19 @@ public final class ChunkReader {
           && (chunk.bytes().length() != entry.length() || checksum(chunk) != entry.checksum())) {
         throw source.changed();
       }
+    }
+
+    private void splitAgain(ChunkIndex.Entry entry, Chunk chunk) throws IOException {
       try {
         chunk.split();
         if (!entry.filtered().isEmpty()) {
           chunk.records().remove(entry.filtered());
         }
-        if (readsNew) {
+        if (reading == Reading.FIRST) {
           chunk.findKeys();
         }
       } catch (BadRecordException e) {
-        throw source.changed();
+        throw chunk.source().changed();
       }
     }
 

@@ -6,6 +6,11 @@ import java.io.IOException;
 public interface ChunkVisitor {
   void visit(Chunk chunk) throws IOException;
 
+  /** Whether it knows the records of a replayed chunk, which then comes to it unsplit. */
+  default boolean splits() {
+    return false;
+  }
+
   /** Called after this thread's last chunk. */
   default void finish() throws IOException {}
 
@@ -17,6 +22,11 @@ public interface ChunkVisitor {
       public void visit(Chunk chunk) throws IOException {
         first.visit(chunk);
         next.visit(chunk);
+      }
+
+      @Override
+      public boolean splits() {
+        return first.splits();
       }
 
       @Override

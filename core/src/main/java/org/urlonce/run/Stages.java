@@ -154,7 +154,7 @@ final class Stages {
       all = all.and(writers.duplicates());
     }
     try (ChunkIndex chunks = new ChunkIndex(work.space())) {
-      Optional<Backlog> backlog = Optional.of(new Backlog(chunks, 0));
+      Optional<Backlog> backlog = Optional.of(new Backlog(chunks));
       for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
         backlog = attempt(next.next(), backlog.get(), all);
       }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Checksum;
@@ -110,7 +109,10 @@ public final class SpillFile implements Closeable {
     space.closed(this, Math.max(0, blocks.size() - ownBlocks));
     blocks.clear();
     pending.clearAndShrink(0);
-    IOUtils.close(file);
+    if (file != null) {
+      space.delete(file, fileEnd - fileStart);
+      file = null;
+    }
   }
 
   IOException damaged() {

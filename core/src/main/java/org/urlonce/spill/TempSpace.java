@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,18 +17,24 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Workers;
 
 /**
  * Where a run's spill files live: in a little memory first, so that small jobs touch no disk, and
  * then in private files that vanish with the process.
  */
 public final class TempSpace implements Closeable {
+  /** The system takes a while to free a larger file, and may wait for the disk. */
+  private static final long QUICKLY_FREED = 16 << 20;
+
   private final Disk disk;
   private final Path directory;
   private final int blockBytes;
   private final AtomicLong memoryLeft;
   private final LongAdder bytesWritten = new LongAdder();
   private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
+
+  private final Queue<Thread> deleting = new ConcurrentLinkedQueue<>();
 
   public TempSpace(Disk disk, Path directory, long memory) {
     this.disk = disk;
@@ -59,10 +67,11 @@ public final class TempSpace implements Closeable {
     return bytesWritten.sum();
   }
 
-  /** Closes the files that are still open. */
+  /** Closes the files that are still open, and waits until all are gone. */
   @Override
   public void close() throws IOException {
     IOUtils.close(files.toArray(new SpillFile[0]));
+    deleting.forEach(thread -> Workers.join(thread, () -> {}));
   }
 
   /** The size of a file's blocks in memory, and of its writes. */
@@ -78,6 +87,17 @@ public final class TempSpace implements Closeable {
   void closed(SpillFile file, long blocks) {
     files.remove(file);
     memoryLeft.addAndGet(blocks * blockBytes);
+  }
+
+  /** Nothing in a file matters any more, and so neither does a failure to close it. */
+  void delete(DiskFile file, long bytes) {
+    if (bytes <= QUICKLY_FREED) {
+      IOUtils.closeQuietly(file);
+    } else {
+      Thread thread = new Thread(() -> IOUtils.closeQuietly(file), "urlonce-deleter");
+      deleting.add(thread);
+      thread.start();
+    }
   }
 
   void countWritten(int count) {

@@ -17,7 +17,6 @@ import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Scatter;
 import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
@@ -135,10 +134,9 @@ final class KeyTasks {
     task.read(
         source,
         reader ->
-            reader.replay(
-                ChunkReader.WRITING,
+            reader.drain(
                 chunks,
-                number -> true,
+                0,
                 () -> true,
                 () -> task.cancellable(verdicts.receiver().then(outputs.get()))));
     verdicts.close();

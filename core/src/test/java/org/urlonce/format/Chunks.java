@@ -41,12 +41,29 @@ final class Chunks {
       bytes.setLength(cut);
       splitter.split(records);
       lines += records.lines();
-      for (int record = 0; record < records.count(); record++) {
-        seen.add(view.of(records, record));
+      List<String> views = views(records, view);
+      Records again = new Records();
+      again.bytes().add(bytes).ensure(Records.PADDING);
+      again.readBounds(new Slice().set(records.writeBounds(new Bytes())));
+      if (!views(again, view).equals(views) || !figures(again).equals(figures(records))) {
+        throw new AssertionError("the bounds give other records than the split did");
       }
+      seen.addAll(views);
     }
     seen.add(lines + " lines");
     return seen;
+  }
+
+  private static List<String> views(Records records, View view) throws BadRecordException {
+    List<String> views = new ArrayList<>();
+    for (int record = 0; record < records.count(); record++) {
+      views.add(view.of(records, record));
+    }
+    return views;
+  }
+
+  private static List<Object> figures(Records records) {
+    return List.of(records.blanks(), records.lines(), records.isDense());
   }
 
   /** Each record with its key, if it has one. */

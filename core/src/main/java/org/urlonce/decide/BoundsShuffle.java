@@ -1,0 +1,57 @@
+package org.urlonce.decide;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.spill.PagePool;
+
+/** Takes the bounds of each chunk's records to the next read, which then need not look for them. */
+final class BoundsShuffle implements Closeable {
+  private final ChunkShuffle shuffle;
+
+  /** A shuffle for about so many chunks. */
+  BoundsShuffle(PagePool pool, long chunks, int threads) {
+    this.shuffle = new ChunkShuffle(pool, chunks, threads);
+  }
+
+  ChunkVisitor sender() {
+    ChunkShuffle.Port port = shuffle.new Port();
+    Bytes bounds = new Bytes();
+    return new ChunkVisitor() {
+      @Override
+      public void visit(Chunk chunk) throws IOException {
+        port.post(chunk.position(0), new Slice().set(chunk.records().writeBounds(bounds.clear())));
+      }
+
+      @Override
+      public void finish() {
+        port.finish();
+      }
+    };
+  }
+
+  /** It must come before the other visitors. */
+  ChunkVisitor receiver() {
+    ChunkShuffle.Port port = shuffle.new Port();
+    return new ChunkVisitor() {
+      @Override
+      public boolean splits() {
+        return true;
+      }
+
+      @Override
+      public void visit(Chunk chunk) throws IOException {
+        port.enter(chunk);
+        port.receive(chunk, message -> chunk.splitAt(ChunkShuffle.takeBody(message)));
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    shuffle.close();
+  }
+}
