@@ -132,9 +132,9 @@ class PlannerTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"SIEVE", "PARTITION"})
-  void theCopyOfAPipeShrinksWhileTheOutputGrows(Method method) throws IOException {
-    String urls = Fixtures.urls(40_000, 40_000).replace("\n", "/a/long/path".repeat(20) + "\n");
+  @EnumSource(names = {"SIEVE", "PARTITION", "SORT"})
+  void temporaryFilesGoWhileTheOutputGrows(Method method) throws IOException {
+    String urls = Fixtures.urls(40_000, 40_000).replace("\n", "/a/long/path".repeat(15) + "\n");
     List<FileChannel> files = new CopyOnWriteArrayList<>();
     Disk disk =
         new Disk() {
@@ -163,10 +163,11 @@ class PlannerTest {
         Fixtures.reading("pipe", urls)
             .output(Output.stream("out", out))
             .method(method)
+            .order(method == Method.SORT ? Order.KEY : Order.INPUT)
             .threads(1)
             .memory(Size.mebibytes(2));
     Totals totals = Engine.run(job.build().settings(), disk, KeyHash::random);
-    assertThat(totals.tempBytes()).isGreaterThan(urls.length());
+    assertThat(totals.tempBytes()).isGreaterThan(urls.length() * 3L / 4);
     assertThat(heldAtLastWrite.get()).isLessThan(urls.length() / 2);
   }
 

@@ -56,6 +56,20 @@ final class Buckets {
     }
   }
 
+  /** How many first bytes all keys of a bucket are sure to share: those that its bounds share. */
+  int depth(int bucket) {
+    if (bucket == 0 || bucket >= count - 1) {
+      return 0;
+    }
+    int depth = 0;
+    while (depth < 2 * WORD_BYTES
+        && byteOf(bucket, depth) == byteOf(bucket + 1, depth)
+        && byteOf(bucket, depth) != 0) {
+      depth++;
+    }
+    return prefix.length + depth;
+  }
+
   /** The search has no branch, and a core makes its three comparisons side by side. */
   int of(Slice key) {
     int same = sharedWithPrefix(key);
@@ -84,6 +98,13 @@ final class Buckets {
   private int reaches(int bucket, long high, long low) {
     long borrow = (low - bounds[2 * bucket + 1]) >> 63;
     return (int) (~(high - bounds[2 * bucket] + borrow) >>> 63);
+  }
+
+  /** A byte of a bound after the prefix. A zero may lie past its end. */
+  private byte byteOf(int bucket, int index) {
+    long word = bounds[2 * bucket + index / WORD_BYTES];
+    return (byte)
+        ((descending ? -word : word) >>> (Byte.SIZE * (WORD_BYTES - 1 - index % WORD_BYTES)));
   }
 
   private int sharedWithPrefix(Slice key) {

@@ -1,7 +1,6 @@
 package org.urlonce.sort;
 
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -68,8 +67,7 @@ final class Merge {
     for (int i = 0; i < runs.size(); i++) {
       cursors[i + 1] = open(runs.get(i), first, readAhead);
     }
-    cursors[0] =
-        new RunCursor(runs.get(0), new Run.Fence(bound == null ? new byte[0] : bound, 0), 0);
+    cursors[0] = new RunCursor(bound == null ? new byte[0] : bound, List.of(), 0);
     cursors[0].shared = bound == null ? RunCursor.ENDED : 0;
     tree[0] = build(1);
     codes[0] = code(tree[0], cursors[tree[0]].shared);
@@ -103,14 +101,8 @@ final class Merge {
   }
 
   private RunCursor open(Run run, byte @Nullable [] first, int readAhead) throws IOException {
-    Run.Fence start = new Run.Fence(new byte[0], run.frames().start());
-    if (first != null) {
-      int found =
-          Collections.binarySearch(run.fences(), new Run.Fence(first, 0), sorting.fenceOrder());
-      int index = found >= 0 ? found : -found - 2;
-      start = index >= 0 ? run.fences().get(index) : start;
-    }
-    RunCursor cursor = new RunCursor(run, start, readAhead);
+    Run.Fence start = run.fenceBefore(first, sorting);
+    RunCursor cursor = new RunCursor(start.key(), run.from(start), readAhead);
     do {
       cursor.advance();
     } while (first != null

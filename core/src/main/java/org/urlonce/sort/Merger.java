@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.spill.SpillFile;
+import org.urlonce.spill.SpillRange;
 import org.urlonce.work.Budget;
 
 /** Decides which runs are merged together, within a budget, and shares the last merge out. */
@@ -18,6 +21,8 @@ final class Merger {
 
   /** Smaller ranges are not worth their own merge, or their own file in a store. */
   private static final int LEAST_RANGE = 4 << 20;
+
+  private static final int LEAST_FRAMES_PER_PART = 128;
 
   private final Sorting sorting;
   private final int bytes;
@@ -37,8 +42,13 @@ final class Merger {
     this.mostFences = Budget.clamp(memory >> 20, 16, 512);
   }
 
-  RunWriter newRun(SpillFile file, long expectedBytes) {
-    return new RunWriter(file, frameBytes, Math.max(1, expectedBytes / mostFences));
+  /** A short run has parts in the last files only, so that it keeps none of the others for long. */
+  RunWriter newRun(List<SpillFile> files, long expectedBytes) {
+    int parts = Budget.clamp(expectedBytes / frameBytes / LEAST_FRAMES_PER_PART, 1, files.size());
+    return new RunWriter(
+        files.subList(files.size() - parts, files.size()),
+        frameBytes,
+        Math.max(1, expectedBytes / mostFences));
   }
 
   /** Cuts a list of runs into groups that can each be merged at once. */
@@ -57,7 +67,7 @@ final class Merger {
   }
 
   Run merge(List<Run> runs, SpillFile onto) throws IOException {
-    RunWriter run = newRun(onto, bytesOf(runs));
+    RunWriter run = newRun(List.of(onto), bytesOf(runs));
     for (Merge merge = open(runs, null, null); merge.next(); ) {
       run.add(merge.shared, merge.key, merge.tally, merge.payload);
     }
@@ -91,7 +101,15 @@ final class Merger {
         Budget.clamp(free / runs.size(), 2 * frameBytes, MOST_READ_AHEAD));
   }
 
+  /** The files that hold the keys from this one on. */
+  Set<SpillFile> filesFrom(List<Run> runs, byte[] first) {
+    return runs.stream()
+        .flatMap(run -> run.from(run.fenceBefore(first, sorting)).stream())
+        .map(SpillRange::file)
+        .collect(Collectors.toSet());
+  }
+
   static long bytesOf(List<Run> runs) {
-    return runs.stream().mapToLong(run -> run.frames().bytes()).sum();
+    return runs.stream().mapToLong(Run::bytes).sum();
   }
 }

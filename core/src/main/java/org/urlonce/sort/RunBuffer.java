@@ -78,7 +78,7 @@ final class RunBuffer {
 
   /** Sorts the keys, writes each distinct one, and empties the buffer. */
   void drain(RunWriter run) throws IOException {
-    sort.start(entries.array(), offsets, bucketNumbers.array(), count);
+    sort.start(entries.array(), offsets, bucketNumbers.array(), count, buckets::depth);
     sort.sortUpTo(1);
     Entry group = new Entry();
     Entry next = new Entry();
@@ -86,6 +86,7 @@ final class RunBuffer {
     read(0, group);
     for (int rank = 1; rank < count; rank++) {
       if (rank % BATCH == 1) {
+        run.passShare((double) rank / count);
         sort.sortUpTo(rank + BATCH);
         prefetch(rank, Math.min(count, rank + BATCH));
       }

@@ -1,11 +1,17 @@
 package org.urlonce.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.spill.FrameReader;
+import org.urlonce.spill.SpillRange;
 import org.urlonce.work.Workers;
 
 /** Reads what a {@link RunWriter} wrote. */
@@ -22,17 +28,20 @@ final class RunCursor {
   /** How many of the key's first bytes are those of the key before. */
   int shared;
 
-  private final FrameReader frames;
+  private final Iterator<SpillRange> parts;
+  private final int readAhead;
+  private @Nullable FrameReader frames;
   private final Slice entries = new Slice();
   private boolean split;
 
   /**
-   * Stands before the key at a fence. The fence's key stands in for the key before, since both have
-   * the bytes that are shared.
+   * Stands before the key at a fence, which starts these parts. The fence's key stands in for the
+   * key before, since both have the bytes that are shared.
    */
-  RunCursor(Run run, Run.Fence from, int readAhead) {
-    frames = run.frames().file().read(from.position(), run.frames().end(), readAhead);
-    key.add(from.key()).ensure(Integer.BYTES);
+  RunCursor(byte[] fenceKey, List<SpillRange> parts, int readAhead) {
+    this.parts = parts.iterator();
+    this.readAhead = readAhead;
+    key.add(fenceKey).ensure(Integer.BYTES);
   }
 
   void advance() throws IOException {
@@ -47,7 +56,7 @@ final class RunCursor {
     key.setLength(shared);
     key.ensure(restLength + Integer.BYTES);
     if (split) {
-      readSplitEntry(restLength, payloadLength);
+      readSplitEntry(requireNonNull(frames), restLength, payloadLength);
     } else {
       int keyEnd = entries.from + restLength;
       key.add(entries.array, entries.from, keyEnd);
@@ -61,7 +70,8 @@ final class RunCursor {
     return split;
   }
 
-  private void readSplitEntry(int restLength, int payloadLength) throws IOException {
+  private void readSplitEntry(FrameReader frames, int restLength, int payloadLength)
+      throws IOException {
     payload.clear();
     frames.next();
     frames.copyPayload(key.array(), shared);
@@ -72,9 +82,12 @@ final class RunCursor {
 
   private boolean nextFrame() throws IOException {
     Workers.checkInterrupt();
-    if (!frames.next()) {
-      payload.clear();
-      return false;
+    while (frames == null || !frames.next()) {
+      if (!parts.hasNext()) {
+        payload.clear();
+        return false;
+      }
+      frames = parts.next().read(readAhead);
     }
     split = frames.tag() == RunWriter.SPLIT_ENTRY;
     frames.payload(entries, new Bytes());

@@ -27,21 +27,35 @@ final class RunWriter {
 
   private static final int LONGEST_FENCE = 256;
 
-  private final SpillFile file;
+  private final List<SpillFile> files;
   private final int frameBytes;
   private final long fenceSpacing;
-  private final long start;
+  private final List<SpillRange> parts = new ArrayList<>();
   private final List<Run.Fence> fences = new ArrayList<>();
   private final Bytes frame = new Bytes();
+  private SpillFile file;
+  private long start;
   private long lastFence;
   private long longest;
 
-  RunWriter(SpillFile file, int frameBytes, long fenceSpacing) {
-    this.file = file;
+  /** A run with a part in each of some files, as far as {@link #passShare} takes it. */
+  RunWriter(List<SpillFile> files, int frameBytes, long fenceSpacing) {
+    this.files = files;
+    this.file = files.get(0);
     this.frameBytes = frameBytes;
     this.fenceSpacing = fenceSpacing;
     this.start = file.length();
     this.lastFence = start;
+  }
+
+  /** Says what share of the keys has been added, which is less than all. */
+  void passShare(double share) throws IOException {
+    if (share * files.size() >= parts.size() + 1) {
+      endPart();
+      file = files.get(parts.size());
+      start = file.length();
+      lastFence = start - fenceSpacing;
+    }
   }
 
   /** Adds a key whose first {@code shared} bytes, and no more, are those of the key before. */
@@ -64,14 +78,19 @@ final class RunWriter {
   }
 
   Run finish() throws IOException {
+    endPart();
+    return new Run(parts, longest, fences);
+  }
+
+  private void endPart() throws IOException {
     endFrame();
-    return new Run(new SpillRange(file, start, file.length()), longest, fences);
+    parts.add(new SpillRange(file, start, file.length()));
   }
 
   private void addFence(Slice key) {
     if (file.length() - lastFence >= fenceSpacing && key.length() <= LONGEST_FENCE) {
       lastFence = file.length();
-      fences.add(new Run.Fence(key.toArray(), lastFence));
+      fences.add(new Run.Fence(key.toArray(), parts.size(), lastFence));
     }
   }
 

@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
@@ -17,6 +21,7 @@ import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
+import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
@@ -30,7 +35,15 @@ public final class Sorter implements Grouper {
   /** A thread that has made so many runs merges some, so that their list does not grow for ever. */
   private static final int MOST_RUNS = 1024;
 
+  /**
+   * All threads together spread their runs over so many files: the first keys of each run to the
+   * first, and so on. The last merge can then delete file after file, and its output have their
+   * room.
+   */
+  private static final int FILES = 16;
+
   private final TempSpace space;
+  private final int filesPerThread;
   private final Sorting sorting;
   private final int bufferBytes;
   private final long memory;
@@ -42,6 +55,7 @@ public final class Sorter implements Grouper {
   public Sorter(TempSpace space, Budget budget, Sorting sorting, Listener listener) {
     this.space = space;
     this.sorting = sorting;
+    this.filesPerThread = Math.max(1, FILES / Math.max(2, budget.threads()));
     this.bufferBytes = budget.perThread();
     this.memory = budget.bytes();
     this.listener = listener;
@@ -49,7 +63,8 @@ public final class Sorter implements Grouper {
 
   @Override
   public KeySink intake() {
-    return new Intake(files.add(space.newFile()));
+    return new Intake(
+        Stream.generate(() -> files.add(space.newFile())).limit(filesPerThread).toList());
   }
 
   @Override
@@ -101,6 +116,9 @@ public final class Sorter implements Grouper {
       throws IOException {
     List<byte[]> splitters = merger.splitters(last);
     long total = Merger.bytesOf(last);
+    Set<SpillFile> open = new HashSet<>();
+    last.forEach(run -> run.parts().forEach(part -> open.add(part.file())));
+    Turnstile merged = new Turnstile();
     AtomicInteger next = new AtomicInteger();
     Workers.run(
         threads,
@@ -113,9 +131,20 @@ public final class Sorter implements Grouper {
             sink.beginRange(range);
             pour(merger.open(last, first, bound), sink);
             sink.endRange();
+            if (bound != null) {
+              Set<SpillFile> needed = merger.filesFrom(last, bound);
+              merged.inTurnOrLater(range, () -> closeAllBut(needed, open));
+            }
           }
           sink.finish();
         });
+  }
+
+  private static void closeAllBut(Set<SpillFile> needed, Set<SpillFile> open) throws IOException {
+    open.removeAll(needed);
+    IOUtils.close(open.toArray(new SpillFile[0]));
+    open.clear();
+    open.addAll(needed);
   }
 
   private static void pour(Merge merge, KeySink sink) throws IOException {
@@ -125,13 +154,13 @@ public final class Sorter implements Grouper {
   }
 
   private final class Intake implements KeySink {
-    private final SpillFile file;
+    private final List<SpillFile> own;
     private final Merger merger = new Merger(sorting, bufferBytes, bufferBytes, memory);
     private final List<Run> made = new ArrayList<>();
     private RunBuffer buffer = new RunBuffer(sorting, bufferBytes);
 
-    Intake(SpillFile file) {
-      this.file = file;
+    Intake(List<SpillFile> own) {
+      this.own = own;
     }
 
     @Override
@@ -141,7 +170,7 @@ public final class Sorter implements Grouper {
       }
       spill();
       if (!buffer.add(key, tally, payload)) {
-        RunWriter alone = merger.newRun(file, 0);
+        RunWriter alone = merger.newRun(own, 0);
         alone.add(0, key, tally, payload);
         keep(alone.finish());
       }
@@ -156,7 +185,7 @@ public final class Sorter implements Grouper {
 
     private void spill() throws IOException {
       if (buffer.bytes() > 0) {
-        RunWriter run = merger.newRun(file, buffer.bytes());
+        RunWriter run = merger.newRun(own, buffer.bytes());
         buffer.drain(run);
         keep(run.finish());
       }
@@ -167,9 +196,9 @@ public final class Sorter implements Grouper {
       made.add(runsMade.getAndIncrement() < 2L * sorting.fanIn() ? run : run.withoutFences());
       if (made.size() == MOST_RUNS) {
         buffer = new RunBuffer(sorting, bufferBytes);
-        made.sort(Comparator.comparingLong(each -> each.frames().bytes()));
+        made.sort(Comparator.comparingLong(Run::bytes));
         List<Run> smallest = merger.groups(made).get(0);
-        Run merged = merger.merge(smallest, file).withoutFences();
+        Run merged = merger.merge(smallest, own.get(own.size() - 1)).withoutFences();
         smallest.clear();
         made.add(merged);
       }

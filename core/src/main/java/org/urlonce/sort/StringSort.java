@@ -2,6 +2,7 @@ package org.urlonce.sort;
 
 import java.io.InterruptedIOException;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
 import org.urlonce.work.Workers;
@@ -31,7 +32,16 @@ final class StringSort {
   /** Two letters' worth, whose counters still fit the first cache. */
   private static final int MOST_DIGIT_BITS = 13;
 
-  private final int[] places = new int[(1 << MOST_DIGIT_BITS) + 1];
+  /** Text uses few of all digits, so blocks of them that no key has are skipped. */
+  private static final int BLOCK_BITS = 4;
+
+  private static final int BLOCK = 1 << BLOCK_BITS;
+
+  /** Between two splits these two hold only zeros. */
+  private final int[] counts = new int[1 << MOST_DIGIT_BITS];
+
+  private final boolean[] blocksInUse = new boolean[counts.length / BLOCK];
+  private final int[] places = new int[counts.length];
 
   /** All ones for a falling order. Words are stored with these bits flipped. */
   private final long flip;
@@ -57,8 +67,10 @@ final class StringSort {
   /**
    * Starts to sort the first offsets by their keys, each of which has the number of its {@link
    * Buckets bucket}. The array of keys must have eight bytes past the last.
+   *
+   * @param depths gives the bytes that the keys of a bucket share
    */
-  void start(byte[] keys, int[] offsets, byte[] buckets, int count) {
+  void start(byte[] keys, int[] offsets, byte[] buckets, int count, IntUnaryOperator depths) {
     this.keys = keys;
     this.offsets = offsets;
     if (words.length < count) {
@@ -70,7 +82,10 @@ final class StringSort {
     for (int i = 0; i < count; i++) {
       words[i] = buckets[i] & 0xFF;
     }
-    split(0, count, ~0, 0, 0xFF);
+    split(0, count, 0, 0, 0xFF);
+    for (int range = 0; range < top; range += 3) {
+      stack[range + 2] = ~depths.applyAsInt((int) words[stack[range]]);
+    }
   }
 
   /** Sorts until so many of the first offsets are in their places. */
@@ -128,23 +143,40 @@ final class StringSort {
   /** Orders a range by one digit of its words, and leaves each digit's part to be sorted. */
   private void split(int from, int to, int depth, int shift, int mask) {
     countDigits(from, to, shift, mask);
-    ensureStack(mask + 1);
-    for (int digit = mask, end = to; digit >= 0; end = places[digit--]) {
-      int size = places[digit];
+    ensureStack(mask + BLOCK);
+    for (int block = mask >>> BLOCK_BITS, end = to; block >= 0; block--) {
+      if (blocksInUse[block]) {
+        blocksInUse[block] = false;
+        end = placeDigits(block << BLOCK_BITS, end, depth);
+      }
+    }
+    reorder(from, to, shift, mask);
+  }
+
+  /** Turns a block's counts into places before an end, and returns where the first of them is. */
+  private int placeDigits(int first, int end, int depth) {
+    int[] stack = this.stack;
+    int top = this.top;
+    for (int digit = first + BLOCK - 1; digit >= first; digit--) {
+      int size = counts[digit];
+      counts[digit] = 0;
       places[digit] = end - size;
       // Most parts have one key or none, and are left off the stack without a branch.
       stack[top] = end - size;
       stack[top + 1] = end;
       stack[top + 2] = depth;
       top += 3 & ((1 - size) >> 31);
+      end -= size;
     }
-    reorder(from, to, shift, mask);
+    this.top = top;
+    return end;
   }
 
   private void countDigits(int from, int to, int shift, int mask) {
-    Arrays.fill(places, 0, mask + 1, 0);
     for (int i = from; i < to; i++) {
-      places[(int) (words[i] >>> shift) & mask]++;
+      int digit = (int) (words[i] >>> shift) & mask;
+      counts[digit]++;
+      blocksInUse[digit >>> BLOCK_BITS] = true;
     }
   }
 
