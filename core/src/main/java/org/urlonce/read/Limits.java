@@ -2,6 +2,7 @@ package org.urlonce.read;
 
 import org.urlonce.Size;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.work.Budget;
 
 /**
  * The sizes that reading keeps to.
@@ -15,6 +16,8 @@ import org.urlonce.format.BadRecordException;
  */
 public record Limits(
     int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads, int patience) {
+  private static final int LARGEST_PIPE_RING = 16 << 20;
+
   public Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
     this(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 100);
   }
@@ -34,8 +37,16 @@ public record Limits(
             + ", which is 1/16 of --memory");
   }
 
-  /** The memory of a pipe's or decoder's read-ahead. */
+  /** The memory of a decoder's read-ahead. */
   public int ringBytes() {
     return 4 * chunkBytes;
+  }
+
+  /**
+   * That of a pipe's, which is 1/64 of the memory. The pipe's writer shares the cores with our
+   * threads, so each side must be able to go on for some milliseconds without the other.
+   */
+  public int pipeRingBytes() {
+    return Budget.clamp(recordBytes / 4, ringBytes(), LARGEST_PIPE_RING);
   }
 }

@@ -70,7 +70,8 @@ public final class SourceReaders implements Closeable {
   SourceReader pipe(Source source) throws IOException {
     if (pipe == null || !pipe.source().equals(source)) {
       close();
-      pipe = new SourceReader(source, limits.windowBytes(), limits.ringBytes(), limits.patience());
+      pipe =
+          new SourceReader(source, limits.windowBytes(), limits.pipeRingBytes(), limits.patience());
     }
     return pipe;
   }

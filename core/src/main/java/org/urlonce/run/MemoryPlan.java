@@ -97,7 +97,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             - outsideHeap
             - heldBytes(job, keys)
             - temp
-            - limits.ringBytes()
+            - (sources.stream().anyMatch(Source::isPipe)
+                ? limits.pipeRingBytes()
+                : limits.ringBytes())
             - (long) SOURCE_BYTES * sources.size();
     long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
     if (resources.wholeProcess()) {
