@@ -19,6 +19,7 @@ public final class Renderer {
   private final boolean addsKey;
   private final boolean plainLines;
   private final Supplier<Layout> inputs;
+  private final List<String> addedColumns;
 
   private Renderer(
       boolean counts,
@@ -31,6 +32,10 @@ public final class Renderer {
     this.printsKey = printsKey;
     this.plainLines = plainLines;
     this.inputs = inputs;
+    this.addedColumns =
+        Stream.of(counts ? "count" : "", addsKey ? Layout.KEY_NAME : "")
+            .filter(name -> !name.isEmpty())
+            .toList();
   }
 
   /**
@@ -85,11 +90,7 @@ public final class Renderer {
 
   /** What stands above the records of an input with this layout. */
   Bytes header(Layout layout) {
-    List<String> added =
-        Stream.of(counts ? "count" : "", addsKey ? Layout.KEY_NAME : "")
-            .filter(name -> !name.isEmpty())
-            .toList();
-    return printsKey ? new Bytes() : layout.header(added);
+    return printsKey ? new Bytes() : layout.header(addedColumns);
   }
 
   /**
