@@ -9,9 +9,9 @@ import org.urlonce.read.ChunkVisitor;
 import org.urlonce.work.Turnstile;
 
 /**
- * The sieve's third step, for one thread. A chunk sends the keys that its links name to the later
- * records, waits until all chunks before it have sent theirs, and compares what it got with its own
- * keys. A record that got its own key is a duplicate.
+ * One thread's part in the {@link SecondRead}. A chunk sends the keys that its links name to the
+ * later records, waits until all chunks before it have sent theirs, and compares what it got with
+ * its own keys. A record that got its own key is a duplicate.
  */
 final class Comparer implements ChunkVisitor {
   private final ChunkShuffle.Port links;

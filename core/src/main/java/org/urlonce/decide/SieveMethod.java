@@ -22,13 +22,11 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.ExcerptWriter;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
-import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
@@ -38,7 +36,7 @@ import org.urlonce.work.Workers;
  *   <li>The first read posts eight bytes for each key to a partition: see {@link
  *       FingerprintWriter}.
  *   <li>{@link Pairer} links the records that share a fingerprint.
- *   <li>The second read sends keys along those links, and {@link Comparer} compares them.
+ *   <li>The {@link SecondRead} sends keys along those links, and compares them.
  * </ol>
  *
  * For first occurrences, the second read also writes. Counts, lists and the last occurrence need
@@ -49,8 +47,9 @@ public final class SieveMethod implements Deduplicator {
   public static final Set<Need> SERVES =
       Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY, Need.RANK, Need.LIMIT)));
 
+  static final String COMPARING = "comparing";
+
   private static final String PAIRING = "pairing";
-  private static final String COMPARING = "comparing";
 
   /** The text whose entries fill a table that still fits a core's cache, if its lines are URLs. */
   private static final int PARTITION_BYTES = 4 << 20;
@@ -115,38 +114,19 @@ public final class SieveMethod implements Deduplicator {
       ChunkShuffle links = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
       pair(entries, links, verdicts, chunks);
 
-      ChunkShuffle keys = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
       Collisions collisions = new Collisions(work, (long) tableBytes * threads / 2, hash);
-      Turnstile sent = new Turnstile();
+      SecondRead second = closer.add(new SecondRead(work, pool, chunks, bounds, links, collisions));
       if (!tallies) {
         entries.close();
-        return compareAndWrite(
-            chunks,
-            keys,
-            collisions,
-            delivery,
-            () ->
-                bounds
-                    .receiver()
-                    .then(verdicts.receiver())
-                    .then(new Comparer(links, keys, sent, collisions::decide)));
+        return second.deliver(verdicts, delivery);
       }
       BoundsShuffle boundsAgain = closer.add(new BoundsShuffle(pool, chunks.size(), threads));
-      reader.replay(
-          COMPARING,
-          chunks,
-          number -> true,
-          collisions::hasRoom,
-          () ->
-              bounds
-                  .receiver()
-                  .then(new Comparer(links, keys, sent, collisions::note))
-                  .then(boundsAgain.sender()));
+      second.compare(boundsAgain);
       if (!collisions.hasRoom()) {
         return Optional.of(backlog);
       }
       BitSet doubtful = chunksWith(collisions.hashes(), entries);
-      IOUtils.close(entries, bounds, links, keys);
+      IOUtils.close(entries, bounds, links, second);
       recountAndWrite(
           backlog,
           doubtful,
@@ -188,39 +168,6 @@ public final class SieveMethod implements Deduplicator {
           port.finish();
           sender.finish();
         });
-  }
-
-  private Optional<Backlog> compareAndWrite(
-      ChunkIndex chunks,
-      ChunkShuffle keys,
-      Collisions collisions,
-      Delivery delivery,
-      Supplier<ChunkVisitor> comparers)
-      throws IOException {
-    Supplier<ChunkVisitor> outputs = delivery.start();
-    AtomicInteger delivered = new AtomicInteger();
-    reader.drain(
-        chunks,
-        0,
-        collisions::hasRoom,
-        () -> comparers.get().then(outputs.get()).then(chunk -> delivered.incrementAndGet()));
-    return delivered.get() == chunks.size()
-        ? Optional.empty()
-        : Optional.of(
-            new Backlog(
-                chunks.replaceFirst(delivered.get(), store -> carry(keys, collisions, store))));
-  }
-
-  /**
-   * Lists as settled the keys that were delivered and may come again. The links from such a key to
-   * its next record either match, and so it is on its way, or have put it among the collisions.
-   */
-  private void carry(ChunkShuffle keys, Collisions collisions, ChunkIndex.Store store)
-      throws IOException {
-    ExcerptWriter settled = ExcerptWriter.ofList(store, Tally.SETTLED, reader.limits());
-    keys.drain(settled::add);
-    collisions.drain(settled::add);
-    settled.flush();
   }
 
   /**

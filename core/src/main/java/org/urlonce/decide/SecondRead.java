@@ -1,0 +1,97 @@
+package org.urlonce.decide;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.urlonce.group.Tally;
+import org.urlonce.read.ChunkIndex;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.ExcerptWriter;
+import org.urlonce.spill.PagePool;
+import org.urlonce.work.Turnstile;
+
+/** The sieve's third step: takes each thread's {@link Comparer} over the chunks. */
+final class SecondRead implements Closeable {
+  private final ChunkReader reader;
+  private final ChunkIndex chunks;
+  private final BoundsShuffle bounds;
+  private final ChunkShuffle links;
+  private final ChunkShuffle keys;
+  private final Collisions collisions;
+  private final Turnstile sent = new Turnstile();
+
+  SecondRead(
+      Workspace work,
+      PagePool pool,
+      ChunkIndex chunks,
+      BoundsShuffle bounds,
+      ChunkShuffle links,
+      Collisions collisions) {
+    this.reader = work.reader();
+    this.chunks = chunks;
+    this.bounds = bounds;
+    this.links = links;
+    this.keys = new ChunkShuffle(pool, chunks.size(), work.budget().threads());
+    this.collisions = collisions;
+  }
+
+  /**
+   * Delivers the first occurrences.
+   *
+   * @param verdicts those on the records that have no key
+   * @return what is left, if the collisions have outgrown their memory
+   */
+  Optional<Backlog> deliver(VerdictShuffle verdicts, Delivery delivery) throws IOException {
+    Supplier<ChunkVisitor> outputs = delivery.start();
+    AtomicInteger delivered = new AtomicInteger();
+    reader.drain(
+        chunks,
+        0,
+        collisions::hasRoom,
+        () ->
+            bounds
+                .receiver()
+                .then(verdicts.receiver())
+                .then(new Comparer(links, keys, sent, collisions::decide))
+                .then(outputs.get())
+                .then(chunk -> delivered.incrementAndGet()));
+    return delivered.get() == chunks.size()
+        ? Optional.empty()
+        : Optional.of(new Backlog(chunks.replaceFirst(delivered.get(), this::carry)));
+  }
+
+  /**
+   * Only finds the collisions, as long as they have room, and sends the bounds on to a third read.
+   */
+  void compare(BoundsShuffle boundsAgain) throws IOException {
+    reader.replay(
+        SieveMethod.COMPARING,
+        chunks,
+        number -> true,
+        collisions::hasRoom,
+        () ->
+            bounds
+                .receiver()
+                .then(new Comparer(links, keys, sent, collisions::note))
+                .then(boundsAgain.sender()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    keys.close();
+  }
+
+  /**
+   * Lists as settled the keys that were delivered and may come again. The links from such a key to
+   * its next record either match, and so it is on its way, or have put it among the collisions.
+   */
+  private void carry(ChunkIndex.Store store) throws IOException {
+    ExcerptWriter settled = ExcerptWriter.ofList(store, Tally.SETTLED, reader.limits());
+    keys.drain(settled::add);
+    collisions.drain(settled::add);
+    settled.flush();
+  }
+}
