@@ -1,7 +1,6 @@
 package org.urlonce.read;
 
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -9,7 +8,6 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
-import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.key.KeyPlan;
@@ -24,7 +22,7 @@ public final class ChunkReader {
   public static final String READING = "reading";
   public static final String WRITING = "writing";
 
-  private final SourceReaders readers;
+  private final Reloader reloader;
   private final KeyPlan keys;
   private final Limits limits;
   private final int threads;
@@ -41,7 +39,7 @@ public final class ChunkReader {
       int threads,
       Listener listener) {
     this.keys = keys;
-    this.readers = readers;
+    this.reloader = new Reloader(readers);
     this.limits = limits;
     this.threads = threads;
     this.listener = listener;
@@ -173,10 +171,10 @@ public final class ChunkReader {
       try (RangeReader ranges = new RangeReader(limits)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {
           if (claim.noted() != null) {
-            readAgain(claim.noted(), ranges, chunk);
+            reloader.load(claim.noted(), ranges, chunk);
             leave(claim.noted());
             if (!visitor.splits()) {
-              splitAgain(claim.noted(), chunk);
+              Reloader.split(claim.noted(), chunk, reading == Reading.FIRST);
             }
           } else {
             readNew(claim, ranges, store, chunk);
@@ -224,7 +222,7 @@ public final class ChunkReader {
         bytesReplayed += entry.length();
         if (wanted.test(nextNumber)) {
           chunk.place(nextNumber++, nextTicket++);
-          decodeAgain(entry, chunk);
+          reloader.decode(entry, chunk);
           return new Claim(entry, -1, null);
         }
         leave(entry);
@@ -253,7 +251,7 @@ public final class ChunkReader {
         chunk.split();
         KeyCheck.Finding finding = chunk.findKeys();
         chunk.checkLimits();
-        ChunkIndex.Entry entry = store == null ? null : describe(chunk, store);
+        ChunkIndex.Entry entry = store == null ? null : Reloader.describe(chunk, store);
         stats.count(
             claim.serial(),
             chunk,
@@ -262,71 +260,6 @@ public final class ChunkReader {
       } catch (BadRecordException e) {
         throw stats.explain(claim.serial(), chunk, e);
       }
-    }
-
-    private ChunkIndex.Entry describe(Chunk chunk, ChunkIndex.Store store) throws IOException {
-      BitSet filtered = (BitSet) chunk.filtered().clone();
-      return chunk.source().isStored()
-          ? store.write(chunk.source(), ChunkIndex.Kind.TEXT, filtered, chunk.bytes())
-          : new ChunkIndex.Entry(
-              new ChunkIndex.Origin(chunk.source(), ChunkIndex.Kind.TEXT, null),
-              chunk.offset(),
-              chunk.bytes().length(),
-              checksum(chunk),
-              filtered);
-    }
-
-    /** Reads a chunk of a file that can only be read from its start. */
-    private void decodeAgain(ChunkIndex.Entry entry, Chunk chunk)
-        throws IOException, BadRecordException {
-      Source source = entry.origin().source();
-      if (entry.origin().store() == null && source.seekable() == null) {
-        readers.read(
-            source,
-            entry.offset(),
-            reader -> {
-              chunk.start(source, source.layout(), entry.offset());
-              chunk.reserve(entry.length());
-              reader.fill(chunk.bytes(), entry.length());
-            });
-      }
-    }
-
-    private void readAgain(ChunkIndex.Entry entry, RangeReader ranges, Chunk chunk)
-        throws IOException {
-      Source source = entry.origin().source();
-      Segment store = entry.origin().store();
-      FileSource file = source.seekable();
-      if (store != null) {
-        chunk.start(source, entry.origin().layout(), 0);
-        chunk.reserve(entry.length());
-        store.file.frameAt(entry.offset()).copyPayload(chunk.bytes().array(), 0);
-        chunk.bytes().setLength(entry.length());
-      } else if (file != null) {
-        ranges.load(file, entry.offset(), entry.offset() + entry.length(), chunk);
-      }
-      if (store == null
-          && (chunk.bytes().length() != entry.length() || checksum(chunk) != entry.checksum())) {
-        throw source.changed();
-      }
-    }
-
-    private void splitAgain(ChunkIndex.Entry entry, Chunk chunk) throws IOException {
-      try {
-        chunk.split();
-        if (!entry.filtered().isEmpty()) {
-          chunk.records().remove(entry.filtered());
-        }
-        if (reading == Reading.FIRST) {
-          chunk.findKeys();
-        }
-      } catch (BadRecordException e) {
-        throw chunk.source().changed();
-      }
-    }
-
-    private static int checksum(Chunk chunk) {
-      return Checksum.of(chunk.bytes().array(), 0, chunk.bytes().length());
     }
   }
 }
