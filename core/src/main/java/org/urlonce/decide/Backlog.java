@@ -14,6 +14,6 @@ import org.urlonce.read.ChunkVisitor;
 public record Backlog(ChunkIndex chunks) {
   /** Replays the inputs' chunks for the last time. */
   void deliver(ChunkReader reader, Supplier<ChunkVisitor> visitors) throws IOException {
-    reader.drain(chunks, chunks.listChunks(), () -> true, visitors);
+    reader.replayLast(chunks, chunks.listChunks(), () -> true, visitors);
   }
 }

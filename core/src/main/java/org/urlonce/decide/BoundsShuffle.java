@@ -12,9 +12,13 @@ import org.urlonce.spill.PagePool;
 final class BoundsShuffle implements Closeable {
   private final ChunkShuffle shuffle;
 
-  /** A shuffle for about so many chunks. */
-  BoundsShuffle(PagePool pool, long chunks, int threads) {
-    this.shuffle = new ChunkShuffle(pool, chunks, threads);
+  /**
+   * A shuffle for about so many chunks.
+   *
+   * @param expendable whether bounds are dropped, and not spilled, when the pool is full
+   */
+  BoundsShuffle(PagePool pool, long chunks, int threads, boolean expendable) {
+    this.shuffle = new ChunkShuffle(pool, chunks, threads, expendable);
   }
 
   ChunkVisitor sender() {
@@ -33,20 +37,26 @@ final class BoundsShuffle implements Closeable {
     };
   }
 
-  /** It must come before the other visitors. */
   ChunkVisitor receiver() {
     ChunkShuffle.Port port = shuffle.new Port();
     return new ChunkVisitor() {
+      private boolean found;
+
       @Override
-      public boolean splits() {
-        return true;
+      public boolean split(Chunk chunk) throws IOException {
+        found = false;
+        port.enter(chunk);
+        port.receive(
+            chunk,
+            message -> {
+              chunk.splitAt(ChunkShuffle.takeBody(message));
+              found = true;
+            });
+        return found;
       }
 
       @Override
-      public void visit(Chunk chunk) throws IOException {
-        port.enter(chunk);
-        port.receive(chunk, message -> chunk.splitAt(ChunkShuffle.takeBody(message)));
-      }
+      public void visit(Chunk chunk) {}
     };
   }
 

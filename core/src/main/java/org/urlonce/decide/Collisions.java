@@ -103,7 +103,7 @@ final class Collisions {
     }
   }
 
-  /** Gives up its keys. */
+  /** Passes each of its keys to a handler, and empties the table. */
   void drain(IOConsumer<Slice> handler) throws IOException {
     table.drain((key, tally, payload) -> handler.accept(key));
   }

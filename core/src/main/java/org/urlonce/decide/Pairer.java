@@ -196,7 +196,11 @@ final class Pairer {
     return index;
   }
 
-  /** In one test that mostly fails, since whether a slot is free cannot be predicted. */
+  /**
+   * Whether a slot is taken and its fingerprint differs: both numbers are above 0, so both
+   * negations are negative. Two tests would be slower, since whether a slot is free cannot be
+   * predicted.
+   */
   private static boolean isOfAnother(long slot, long entry) {
     return (-(slot & FingerprintWriter.LOW) & -((slot ^ entry) >>> FingerprintWriter.LOW_BITS)) < 0;
   }

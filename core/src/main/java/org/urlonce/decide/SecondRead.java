@@ -47,7 +47,7 @@ final class SecondRead implements Closeable {
   Optional<Backlog> deliver(VerdictShuffle verdicts, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
     AtomicInteger delivered = new AtomicInteger();
-    reader.drain(
+    reader.replayLast(
         chunks,
         0,
         collisions::hasRoom,

@@ -104,7 +104,9 @@ public final class SieveMethod implements Deduplicator {
       Shuffle entries = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
           closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
-      BoundsShuffle bounds = closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads));
+      // Bounds are worth a temporary file only where they spare two splits.
+      BoundsShuffle bounds =
+          closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads, !tallies));
       reader.read(
           chunks,
           () ->
@@ -120,7 +122,8 @@ public final class SieveMethod implements Deduplicator {
         entries.close();
         return second.deliver(verdicts, delivery);
       }
-      BoundsShuffle boundsAgain = closer.add(new BoundsShuffle(pool, chunks.size(), threads));
+      BoundsShuffle boundsAgain =
+          closer.add(new BoundsShuffle(pool, chunks.size(), threads, false));
       second.compare(boundsAgain);
       if (!collisions.hasRoom()) {
         return Optional.of(backlog);

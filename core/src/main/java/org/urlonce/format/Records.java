@@ -82,8 +82,8 @@ public final class Records {
    * Adds all that a split has found, in about a byte for each record.
    *
    * <pre>
-   * record = its length, if it lies as far behind the record before as that did
-   *        | 255, how far behind it lies, its length
+   * record = its length, if the gap before it is the same as before the previous record
+   *        | 255, the gap before it, its length
    * </pre>
    */
   public Bytes writeBounds(Bytes out) {

@@ -222,10 +222,14 @@ public final class ChunkIndex implements Closeable {
 
     Entry write(Source source, Kind kind, BitSet filtered, Bytes head, Slice... rest)
         throws IOException {
-      if (segment == null || segment.chunks() >= Math.max(FIRST_SEGMENT, inEarlierSegments / 2)) {
-        inEarlierSegments += segment == null ? 0 : segment.chunks();
-        segment = new Segment(files.add(space.newFile(memory)));
+      if (segment != null
+          && segment.chunks() >= Math.max(FIRST_SEGMENT, inEarlierSegments / 2)
+          && space.takeSpareFile()) {
+        inEarlierSegments += segment.chunks();
+        segment.file.seal();
+        segment = null;
       }
+      segment = segment != null ? segment : new Segment(files.add(space.newFile(memory)));
       long offset = segment.file.length();
       return new Entry(
           new Origin(source, kind, segment), offset, segment.append(head, rest), 0, filtered);

@@ -79,7 +79,7 @@ public final class ChunkReader {
    * Replays the chunks from a number on, to write them. Those that it has come past cannot be read
    * again.
    */
-  public void drain(
+  public void replayLast(
       ChunkIndex index,
       int first,
       BooleanSupplier goesOn,
@@ -173,7 +173,7 @@ public final class ChunkReader {
           if (claim.noted() != null) {
             reloader.load(claim.noted(), ranges, chunk);
             leave(claim.noted());
-            if (!visitor.splits()) {
+            if (!visitor.split(chunk)) {
               Reloader.split(claim.noted(), chunk, reading == Reading.FIRST);
             }
           } else {

@@ -6,8 +6,8 @@ import java.io.IOException;
 public interface ChunkVisitor {
   void visit(Chunk chunk) throws IOException;
 
-  /** Whether it knows the records of a replayed chunk, which then comes to it unsplit. */
-  default boolean splits() {
+  /** Gives a replayed chunk its records if it knows them, which spares the reader a split. */
+  default boolean split(Chunk chunk) throws IOException {
     return false;
   }
 
@@ -25,8 +25,8 @@ public interface ChunkVisitor {
       }
 
       @Override
-      public boolean splits() {
-        return first.splits();
+      public boolean split(Chunk chunk) throws IOException {
+        return first.split(chunk) || next.split(chunk);
       }
 
       @Override

@@ -43,8 +43,8 @@ public record Limits(
   }
 
   /**
-   * That of a pipe's, which is 1/64 of the memory. The pipe's writer shares the cores with our
-   * threads, so each side must be able to go on for some milliseconds without the other.
+   * The memory of a pipe's read-ahead, up to 1/64 of all. The pipe's writer shares the cores with
+   * our threads, so each side must be able to go on for some milliseconds without the other.
    */
   public int pipeRingBytes() {
     return Budget.clamp(recordBytes / 4, ringBytes(), LARGEST_PIPE_RING);

@@ -14,6 +14,7 @@ import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Resources;
 import org.urlonce.work.Budget;
+import org.urlonce.write.InputOrder;
 import org.urlonce.write.ShardRouter;
 
 /**
@@ -162,10 +163,14 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
         + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
   }
 
-  /** The JVM, a store and a decoder. The collector's tables grow with the heap. */
+  /**
+   * The JVM, the outputs' buffers, a store and a decoder. The collector's tables grow with the
+   * heap.
+   */
   private static long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
     long bytes =
         job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
+    bytes += InputOrder.nativeBytes(limits) * (job.writing().duplicates() == null ? 1 : 2);
     History history = job.selection().history();
     if (history != null) {
       bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();

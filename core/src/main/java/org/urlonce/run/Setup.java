@@ -27,6 +27,12 @@ import org.urlonce.work.Closer;
  */
 final class Setup {
   /**
+   * A job with a store has none, since it must work with 64 open files, and its libraries take
+   * half.
+   */
+  private static final int SPARE_FILES = 14;
+
+  /**
    * The readers and the temporary files. Freeing gigabytes takes a while, so they are closed after
    * a failed run has dropped its outputs.
    */
@@ -78,7 +84,12 @@ final class Setup {
     plan = MemoryPlan.of(job, limits, sources.all(), outputs.compressorBytes(sources), keys);
     heap.set(plan.heapBytes());
     TempSpace space =
-        scratch.add(new TempSpace(disk, job.resources().tempDirectory(), plan.tempBytes()));
+        scratch.add(
+            new TempSpace(
+                disk,
+                job.resources().tempDirectory(),
+                plan.tempBytes(),
+                history == null ? SPARE_FILES : 0));
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     work =

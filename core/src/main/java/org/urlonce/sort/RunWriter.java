@@ -48,7 +48,9 @@ final class RunWriter {
     this.lastFence = start;
   }
 
-  /** Says what share of the keys has been added, which is less than all. */
+  /**
+   * Goes on to the next file when it is due, given the share of the keys so far, which is below 1.
+   */
   void passShare(double share) throws IOException {
     if (share * files.size() >= parts.size() + 1) {
       endPart();

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Slice;
@@ -63,8 +62,11 @@ public final class Sorter implements Grouper {
 
   @Override
   public KeySink intake() {
-    return new Intake(
-        Stream.generate(() -> files.add(space.newFile())).limit(filesPerThread).toList());
+    List<SpillFile> own = new ArrayList<>();
+    do {
+      own.add(files.add(space.newFile()));
+    } while (own.size() < filesPerThread && space.takeSpareFile());
+    return new Intake(own);
   }
 
   @Override
@@ -181,6 +183,9 @@ public final class Sorter implements Grouper {
       spill();
       buffer = new RunBuffer(sorting, bufferBytes);
       runs.addAll(made);
+      for (SpillFile file : own) {
+        file.seal();
+      }
     }
 
     private void spill() throws IOException {

@@ -21,6 +21,8 @@ public final class ShuffleWriter {
   private static final int FRAME_BYTES = 128 << 10;
   private static final int LONGEST_VAR_LONG = 10;
 
+  final boolean expendable;
+
   private final PagePool pool;
   private final int pageBytes;
   private final Thread owner = Thread.currentThread();
@@ -47,7 +49,8 @@ public final class ShuffleWriter {
     static final Chain EMPTY = new Chain(0, 0, 0, 0);
   }
 
-  ShuffleWriter(PagePool pool) {
+  ShuffleWriter(PagePool pool, boolean expendable) {
+    this.expendable = expendable;
     this.pool = pool;
     this.pageBytes = pool.pageBytes;
     this.file = pool.space.newFile();
@@ -167,14 +170,19 @@ public final class ShuffleWriter {
     }
   }
 
-  synchronized void close() throws IOException {
-    pool.unregister(this);
+  /** Frees all its pages, whose messages are lost. */
+  synchronized void drop() {
     for (int address = 0; address < places.length; address++) {
       for (int page = sealed(address), next; page != 0; page = next) {
         next = pool.next(page);
         pool.give(page);
       }
     }
+  }
+
+  synchronized void close() throws IOException {
+    pool.unregister(this);
+    drop();
     file.close();
   }
 

@@ -86,6 +86,14 @@ public final class SpillFile implements Closeable {
     return length;
   }
 
+  /** Says that nothing more is appended, so that a file on the disk needs no buffer. */
+  public synchronized void seal() throws IOException {
+    if (file != null) {
+      writeToFile(pending.array(), 0, pending.length());
+      pending.clearAndShrink(0);
+    }
+  }
+
   /**
    * Reads the frames between two positions.
    *

@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -17,7 +17,6 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Workers;
 
 /**
  * Where a run's spill files live: in a little memory first, so that small jobs touch no disk, and
@@ -31,12 +30,16 @@ public final class TempSpace implements Closeable {
   private final Path directory;
   private final int blockBytes;
   private final AtomicLong memoryLeft;
+  private final Semaphore spareFiles;
   private final LongAdder bytesWritten = new LongAdder();
   private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
 
-  private final Queue<Thread> deleting = new ConcurrentLinkedQueue<>();
+  /** Its parties are the space, and each file that is being deleted. */
+  private final Phaser deleting = new Phaser(1);
 
-  public TempSpace(Disk disk, Path directory, long memory) {
+  /** A space with so much memory, which allows so many calls of {@link #takeSpareFile}. */
+  public TempSpace(Disk disk, Path directory, long memory, int spareFiles) {
+    this.spareFiles = new Semaphore(spareFiles);
     this.disk = disk;
     this.directory = directory;
     this.blockBytes = Budget.clamp(memory / 32, 64, 64 << 10);
@@ -62,6 +65,14 @@ public final class TempSpace implements Closeable {
     return file;
   }
 
+  /**
+   * Whether a caller may have one more file than it needs. Data that is spread over several can be
+   * deleted part by part, but a process may have only so many open.
+   */
+  public boolean takeSpareFile() {
+    return spareFiles.tryAcquire();
+  }
+
   /** The bytes that reached a file. */
   public long bytesWritten() {
     return bytesWritten.sum();
@@ -71,7 +82,7 @@ public final class TempSpace implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(files.toArray(new SpillFile[0]));
-    deleting.forEach(thread -> Workers.join(thread, () -> {}));
+    deleting.arriveAndAwaitAdvance();
   }
 
   /** The size of a file's blocks in memory, and of its writes. */
@@ -91,12 +102,23 @@ public final class TempSpace implements Closeable {
 
   /** Nothing in a file matters any more, and so neither does a failure to close it. */
   void delete(DiskFile file, long bytes) {
+    deleting.register();
+    Runnable closing =
+        () -> {
+          try {
+            IOUtils.closeQuietly(file);
+          } finally {
+            deleting.arriveAndDeregister();
+          }
+        };
     if (bytes <= QUICKLY_FREED) {
-      IOUtils.closeQuietly(file);
-    } else {
-      Thread thread = new Thread(() -> IOUtils.closeQuietly(file), "urlonce-deleter");
-      deleting.add(thread);
-      thread.start();
+      closing.run();
+      return;
+    }
+    try {
+      new Thread(closing, "urlonce-deleter").start();
+    } catch (OutOfMemoryError noMoreThreads) {
+      closing.run();
     }
   }
 

@@ -134,7 +134,7 @@ final class KeyTasks {
     task.read(
         source,
         reader ->
-            reader.drain(
+            reader.replayLast(
                 chunks,
                 0,
                 () -> true,

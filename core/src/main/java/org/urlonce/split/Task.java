@@ -44,7 +44,8 @@ public final class Task implements SplitTask {
     this.worker = worker;
     this.limits = limits(Math.max(memory, WindowException.limitOf(Size.gibibytes(1))));
     this.budget = new Budget((long) (memory * HEAP_SHARE), 1);
-    this.space = closer.add(new TempSpace(new Disk(), worker.tempDirectory(), budget.bytes() / 16));
+    this.space =
+        closer.add(new TempSpace(new Disk(), worker.tempDirectory(), budget.bytes() / 16, 0));
   }
 
   /**

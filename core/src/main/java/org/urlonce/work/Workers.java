@@ -30,26 +30,8 @@ public final class Workers {
     } catch (OutOfMemoryError noMoreThreads) {
       workers.fail(noMoreThreads);
     }
-    for (Thread thread : workers.threads) {
-      join(thread, () -> workers.fail(new InterruptedIOException("cancelled")));
-    }
+    workers.threads.forEach(workers::join);
     rethrow(workers.failure.get());
-  }
-
-  /** Waits for a thread's end, also after an interrupt. The caller then stays interrupted. */
-  public static void join(Thread thread, Runnable whenInterrupted) {
-    boolean interrupted = false;
-    while (thread.isAlive()) {
-      try {
-        thread.join();
-      } catch (InterruptedException e) {
-        interrupted = true;
-        whenInterrupted.run();
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   /** Lets a long computation be cancelled. */
@@ -90,6 +72,21 @@ public final class Workers {
   private void fail(Throwable cause) {
     if (failure.compareAndSet(null, cause)) {
       threads.forEach(Thread::interrupt);
+    }
+  }
+
+  private void join(Thread thread) {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        fail(new InterruptedIOException("cancelled"));
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

@@ -31,6 +31,11 @@ final class DirectWrites {
     this.bufferBytes = Math.min(bufferBytes, LARGEST_BUFFER);
   }
 
+  /** The most that the writes which are left may hold, beyond a buffer for each thread. */
+  static long memory(int bufferBytes) {
+    return (long) MOST_LEFT * Math.min(bufferBytes, LARGEST_BUFFER);
+  }
+
   boolean fits(Slice text) {
     return text.length() <= bufferBytes;
   }

@@ -38,7 +38,7 @@ class SorterTest {
       Map<byte[], long[]> model = new TreeMap<>(sorting.descending() ? rising.reversed() : rising);
       Budget budget = new Budget(2000 << random.nextInt(8), 1);
       List<String> sorted = new ArrayList<>();
-      try (TempSpace space = new TempSpace(new Disk(), directory, 2048);
+      try (TempSpace space = new TempSpace(new Disk(), directory, 2048, seed % 8);
           Sorter sorter = new Sorter(space, budget, sorting, Listener.SILENT)) {
         KeySink intake = sorter.intake();
         byte[] stem = randomKey(random, new byte[0], 300);
