@@ -26,6 +26,15 @@ import org.urlonce.cli.Terminal;
  * turn.
  */
 public final class SerialShare {
+  /**
+   * A thread can be looked at only at its next safepoint. A chunk's checksum and its copy to a
+   * buffer have none when they are inlined, so their time would count for the turn that follows
+   * each.
+   */
+  static final String JVM_FLAGS =
+      "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,org.urlonce.bytes.Checksum::of"
+          + " -XX:CompileCommand=dontinline,java.nio.ByteBuffer::put";
+
   private static final int INTERVAL_MILLISECONDS = 2;
 
   /** What a thread was doing. */

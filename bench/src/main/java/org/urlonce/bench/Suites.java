@@ -80,7 +80,9 @@ final class Suites {
     Terminal.print(
         "\n"
             + track.shell(
-                "rm out; java -XX:+UseSerialGC -Xms1200m -cp \"$CLASSES\" "
+                "rm out; java -XX:+UseSerialGC -Xms1200m "
+                    + SerialShare.JVM_FLAGS
+                    + " -cp \"$CLASSES\" "
                     + SerialShare.class.getName()
                     + " in out")
             + "\n");
