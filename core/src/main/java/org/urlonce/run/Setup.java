@@ -27,8 +27,8 @@ import org.urlonce.work.Closer;
  */
 final class Setup {
   /**
-   * A job with a store has none, since it must work with 64 open files, and its libraries take
-   * half.
+   * How many temporary files a job may open beyond those that it needs. One with a store gets none:
+   * it must work with 64 open files in all, and the jars take half of those.
    */
   private static final int SPARE_FILES = 14;
 
