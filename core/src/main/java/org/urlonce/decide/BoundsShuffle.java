@@ -12,13 +12,9 @@ import org.urlonce.spill.PagePool;
 final class BoundsShuffle implements Closeable {
   private final ChunkShuffle shuffle;
 
-  /**
-   * A shuffle for about so many chunks.
-   *
-   * @param expendable whether bounds are dropped, and not spilled, when the pool is full
-   */
-  BoundsShuffle(PagePool pool, long chunks, int threads, boolean expendable) {
-    this.shuffle = new ChunkShuffle(pool, chunks, threads, expendable);
+  /** A shuffle for about so many chunks. */
+  BoundsShuffle(PagePool pool, long chunks, int threads) {
+    this.shuffle = new ChunkShuffle(pool, chunks, threads);
   }
 
   ChunkVisitor sender() {
@@ -40,19 +36,11 @@ final class BoundsShuffle implements Closeable {
   ChunkVisitor receiver() {
     ChunkShuffle.Port port = shuffle.new Port();
     return new ChunkVisitor() {
-      private boolean found;
-
       @Override
       public boolean split(Chunk chunk) throws IOException {
-        found = false;
         port.enter(chunk);
-        port.receive(
-            chunk,
-            message -> {
-              chunk.splitAt(ChunkShuffle.takeBody(message));
-              found = true;
-            });
-        return found;
+        port.receive(chunk, message -> chunk.splitAt(ChunkShuffle.takeBody(message)));
+        return true;
       }
 
       @Override

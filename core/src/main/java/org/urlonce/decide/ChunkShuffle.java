@@ -44,16 +44,12 @@ public final class ChunkShuffle implements Closeable {
 
   /** A shuffle for about so many chunks. */
   public ChunkShuffle(PagePool pool, long chunks, int threads) {
-    this(pool, chunks, threads, false);
-  }
 
-  /** See {@link Shuffle#Shuffle(PagePool, boolean)}. */
-  ChunkShuffle(PagePool pool, long chunks, int threads, boolean expendable) {
     // There are as many windows as chunks in one, but all threads must seldom wait for the next.
     long size =
         Math.min(Math.max((long) Math.sqrt((double) chunks), 32L * threads), pool.mostAddresses());
     this.windowBits = Math.min(MOST_WINDOW_BITS, Long.SIZE - Long.numberOfLeadingZeros(size - 1));
-    this.byWindow = new Shuffle(pool, expendable);
+    this.byWindow = new Shuffle(pool);
     this.byChunk = new Shuffle(pool);
   }
 

@@ -3,6 +3,7 @@ package org.urlonce.decide;
 import java.io.IOException;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
+import org.urlonce.read.Chunk;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
 
@@ -10,16 +11,18 @@ import org.urlonce.spill.ShuffleWriter;
  * Posts a word for each key to a partition, for one thread.
  *
  * <pre>
- * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the position
- * marker = the other bits of the positions that follow, 24 ones
+ * place  = a record's chunk, its index in as few bits as this thread's chunks need
+ * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the place
+ * marker = the bits of an index (8 bits), the other bits of the places that follow, 24 ones
  * </pre>
  *
- * No record's index is all ones, so the two cannot be confused. The partition stands for further
- * bits of the hash.
+ * No record's index is all ones, so an entry never looks like a marker. With URLs, one marker lasts
+ * for about 2,000 chunks. The partition stands for further bits of the hash.
  */
 final class FingerprintWriter {
   static final int LOW_BITS = 24;
   static final long LOW = (1L << LOW_BITS) - 1;
+  private static final int PLACE_BITS = 56;
 
   /**
    * A word for each of a thousand pages would miss the caches every time. So a few words for each
@@ -35,6 +38,8 @@ final class FingerprintWriter {
   /** For each partition, its last marker. */
   private final long[] markers;
 
+  private int indexBits;
+
   FingerprintWriter(Shuffle shuffle, int partitions) {
     this.writer = shuffle.writer();
     // Whole blocks then fill a page.
@@ -45,36 +50,53 @@ final class FingerprintWriter {
     this.markers = new long[partitions];
   }
 
+  /** The place of a chunk's first record, with the bits of an index above it. */
+  static long firstPlace(int chunk, int indexBits) {
+    return (long) indexBits << PLACE_BITS | (long) chunk << indexBits;
+  }
+
+  static long marker(long place) {
+    return place | LOW;
+  }
+
+  static long entry(long hash, long place) {
+    return fingerprint(hash) | (place & LOW);
+  }
+
   static boolean isMarker(long word) {
     return (word & LOW) == LOW;
   }
 
   /** The position of an entry that follows this marker. */
   static long position(long marker, long entry) {
-    return (marker & ~LOW) | (entry & LOW);
+    int indexBits = (int) (marker >>> PLACE_BITS);
+    long place = (marker & ((1L << PLACE_BITS) - 1) & ~LOW) | (entry & LOW);
+    return place >>> indexBits << Chunk.INDEX_BITS | (place & ((1L << indexBits) - 1));
   }
 
   static long fingerprint(long hashOrEntry) {
     return hashOrEntry & ~LOW;
   }
 
-  /**
-   * Posts the keys of a chunk whose first record is at this position, by the low bits of their
-   * hashes.
-   */
-  void postAll(ChunkHashes hashes, long firstPosition) throws IOException {
+  /** Posts the keys of a chunk, by the low bits of their hashes. */
+  void postAll(Chunk chunk, ChunkHashes hashes) throws IOException {
+    // It never shrinks, since each change costs a marker in every partition.
+    indexBits = Math.max(indexBits, Integer.SIZE - Integer.numberOfLeadingZeros(chunk.count()));
+    long first = firstPlace(chunk.number(), indexBits);
     int mask = ends.length - 1;
     for (int i = 0; i < hashes.count(); i++) {
-      post((int) hashes.hash(i) & mask, hashes.hash(i), firstPosition + hashes.record(i));
+      long hash = hashes.hash(i);
+      post((int) hash & mask, marker(first), entry(hash, first + hashes.record(i)));
     }
   }
 
-  void post(int partition, long hash, long position) throws IOException {
-    if (markers[partition] != (position | LOW)) {
-      markers[partition] = position | LOW;
-      add(partition, position | LOW);
+  /** Posts an entry that belongs to this marker. */
+  void post(int partition, long marker, long entry) throws IOException {
+    if (markers[partition] != marker) {
+      markers[partition] = marker;
+      add(partition, marker);
     }
-    add(partition, fingerprint(hash) | (position & LOW));
+    add(partition, entry);
   }
 
   void finish() throws IOException {

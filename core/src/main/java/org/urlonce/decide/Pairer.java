@@ -54,6 +54,9 @@ final class Pairer {
   private long[] latests = {};
   private long marker;
 
+  @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
+  private long touched;
+
   /**
    * Pairs in a table of at most so many bytes.
    *
@@ -97,7 +100,9 @@ final class Pairer {
     FingerprintWriter overflow = null;
     while (reader.next(entries)) {
       while (!entries.isEmpty() && groups < capacity) {
-        link(insert(Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES)));
+        int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
+        prefetch(batch);
+        link(insert(batch));
       }
       if (!entries.isEmpty()) {
         if (overflow == null) {
@@ -131,6 +136,18 @@ final class Pairer {
     }
     groups = 0;
     return capacity;
+  }
+
+  /**
+   * Loads the slots of so many entries. A large input's table outgrows the cache, and these misses
+   * overlap.
+   */
+  private void prefetch(int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += slots[home(Words.getLong(entries.array, entries.from + i * Long.BYTES))];
+    }
+    touched = sum;
   }
 
   /**
@@ -175,13 +192,12 @@ final class Pairer {
         marker = entry;
         continue;
       }
-      long position = FingerprintWriter.position(marker, entry);
       long slot = slots[seek(entry)];
       if (slot != 0) {
-        link((int) (slot & FingerprintWriter.LOW) - 1, position);
+        link((int) (slot & FingerprintWriter.LOW) - 1, FingerprintWriter.position(marker, entry));
       } else {
         long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * depth) * MIX;
-        overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), entry, position);
+        overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), marker, entry);
       }
     }
   }
@@ -189,11 +205,15 @@ final class Pairer {
   /** The slot that has an entry's fingerprint, or else the free one where it goes. */
   private int seek(long entry) {
     int mask = slotCount - 1;
-    int index = (int) (entry >>> FingerprintWriter.LOW_BITS) & mask;
+    int index = home(entry);
     while (isOfAnother(slots[index], entry)) {
       index = (index + 1) & mask;
     }
     return index;
+  }
+
+  private int home(long entry) {
+    return (int) (entry >>> FingerprintWriter.LOW_BITS) & (slotCount - 1);
   }
 
   /**

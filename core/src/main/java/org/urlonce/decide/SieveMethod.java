@@ -104,9 +104,7 @@ public final class SieveMethod implements Deduplicator {
       Shuffle entries = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
           closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
-      // Bounds are worth a temporary file only where they spare two splits.
-      BoundsShuffle bounds =
-          closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads, !tallies));
+      BoundsShuffle bounds = closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads));
       reader.read(
           chunks,
           () ->
@@ -122,8 +120,7 @@ public final class SieveMethod implements Deduplicator {
         entries.close();
         return second.deliver(verdicts, delivery);
       }
-      BoundsShuffle boundsAgain =
-          closer.add(new BoundsShuffle(pool, chunks.size(), threads, false));
+      BoundsShuffle boundsAgain = closer.add(new BoundsShuffle(pool, chunks.size(), threads));
       second.compare(boundsAgain);
       if (!collisions.hasRoom()) {
         return Optional.of(backlog);
@@ -242,7 +239,7 @@ public final class SieveMethod implements Deduplicator {
     @Override
     public void visit(Chunk chunk) throws IOException {
       hashes.fill(chunk);
-      entries.postAll(hashes, chunk.position(0));
+      entries.postAll(chunk, hashes);
       Slice key = new Slice();
       for (int record = 0;
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();

@@ -84,25 +84,18 @@ public final class PagePool {
   }
 
   /**
-   * If the pool is nearly full, drops an expendable writer's pages, or else spills the largest
-   * writer. Either is one that no other thread is posting to. The rest of the pool is for threads
-   * that have nothing worth spilling.
+   * If the pool is nearly full, spills the largest writer that no other thread is posting to. The
+   * rest of the pool is for threads that have nothing worth spilling.
    */
   void makeRoom(ShuffleWriter asking) throws IOException {
-    if (used < capacity - capacity / 8) {
+    if (used < capacity - capacity / 16) {
       return;
     }
     ShuffleWriter largest = asking;
-    boolean othersWillDrop = false;
     for (ShuffleWriter writer : writers) {
-      if (writer.expendable && writer.pages() > 0 && writer.isIdle()) {
-        writer.drop();
-        return;
-      }
-      othersWillDrop |= writer.expendable && writer.pages() > 0;
       largest = writer.pages() > largest.pages() && writer.isIdle() ? writer : largest;
     }
-    if (largest.pages() >= leastSpill() && !(othersWillDrop && used < capacity - capacity / 16)) {
+    if (largest.pages() >= leastSpill()) {
       largest.spillHalf();
     }
   }

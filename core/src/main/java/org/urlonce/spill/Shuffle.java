@@ -15,22 +15,17 @@ import org.urlonce.bytes.Bytes;
  */
 public final class Shuffle implements Closeable {
   private final PagePool pool;
-  private final boolean expendable;
+
   private final List<ShuffleWriter> writers = new CopyOnWriteArrayList<>();
 
   public Shuffle(PagePool pool) {
-    this(pool, false);
-  }
 
-  /** Messages that are {@code expendable} are dropped before any others have to be spilled. */
-  public Shuffle(PagePool pool, boolean expendable) {
-    this.expendable = expendable;
     this.pool = pool;
   }
 
   /** A writer for the calling thread. */
   public ShuffleWriter writer() {
-    ShuffleWriter writer = new ShuffleWriter(pool, expendable);
+    ShuffleWriter writer = new ShuffleWriter(pool);
     writers.add(writer);
     return writer;
   }

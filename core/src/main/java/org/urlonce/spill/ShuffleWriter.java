@@ -21,8 +21,6 @@ public final class ShuffleWriter {
   private static final int FRAME_BYTES = 128 << 10;
   private static final int LONGEST_VAR_LONG = 10;
 
-  final boolean expendable;
-
   private final PagePool pool;
   private final int pageBytes;
   private final Thread owner = Thread.currentThread();
@@ -49,8 +47,7 @@ public final class ShuffleWriter {
     static final Chain EMPTY = new Chain(0, 0, 0, 0);
   }
 
-  ShuffleWriter(PagePool pool, boolean expendable) {
-    this.expendable = expendable;
+  ShuffleWriter(PagePool pool) {
     this.pool = pool;
     this.pageBytes = pool.pageBytes;
     this.file = pool.space.newFile();
@@ -170,19 +167,15 @@ public final class ShuffleWriter {
     }
   }
 
-  /** Frees all its pages, whose messages are lost. */
-  synchronized void drop() {
+  synchronized void close() throws IOException {
+    pool.unregister(this);
     for (int address = 0; address < places.length; address++) {
       for (int page = sealed(address), next; page != 0; page = next) {
         next = pool.next(page);
         pool.give(page);
       }
     }
-  }
 
-  synchronized void close() throws IOException {
-    pool.unregister(this);
-    drop();
     file.close();
   }
 
