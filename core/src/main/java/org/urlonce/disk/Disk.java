@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -68,6 +69,16 @@ public class Disk {
       array[from + at] = window.get(at);
     }
     into.position(into.position() + length);
+  }
+
+  /**
+   * Brings some bytes of a file into the system's cache. Sending them to nowhere copies nothing.
+   */
+  public void preload(Path path, long position, int count) throws IOException {
+    try (FileChannel file = FileChannel.open(path);
+        FileChannel nowhere = FileChannel.open(Path.of("/dev/null"), StandardOpenOption.WRITE)) {
+      file.transferTo(position, count, nowhere);
+    }
   }
 
   /** Writes some of the buffer at the file's own position. */

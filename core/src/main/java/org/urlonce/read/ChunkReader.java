@@ -142,6 +142,7 @@ public final class ChunkReader {
     private final ChunkIndex.@Nullable Cursor cursor;
     private final Lock lock = new ReentrantLock();
     private final Turnstile finished = new Turnstile();
+    private final Preloader preloader = new Preloader();
     private boolean failed;
     private int nextNumber;
     private int nextTicket;
@@ -162,13 +163,15 @@ public final class ChunkReader {
     }
 
     void run(Supplier<? extends ChunkVisitor> visitors) throws IOException {
-      Workers.run(threads, () -> work(visitors.get()));
+      try (preloader) {
+        Workers.run(threads, () -> work(visitors.get()));
+      }
     }
 
     private void work(ChunkVisitor visitor) throws IOException {
       Chunk chunk = new Chunk(limits, keys, finished);
       ChunkIndex.Store store = index == null ? null : index.new Store(0);
-      try (RangeReader ranges = new RangeReader(limits)) {
+      try (RangeReader ranges = new RangeReader(limits, preloader)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {
           if (claim.noted() != null) {
             reloader.load(claim.noted(), ranges, chunk);

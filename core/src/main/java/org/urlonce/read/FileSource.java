@@ -112,6 +112,10 @@ public final class FileSource extends Source {
     }
   }
 
+  void preload(long position, int count) throws IOException {
+    disk.preload(path, position, count);
+  }
+
   private int hashOfEnds(RandomFile file) throws IOException {
     byte[] sample = new byte[(int) Math.min(size, 2 * SAMPLE)];
     int first = size == sample.length ? sample.length : SAMPLE;

@@ -24,6 +24,7 @@ import org.urlonce.work.Turnstile;
 final class RangeReader implements Closeable {
 
   private final Limits limits;
+  private final Preloader preloader;
   private final RecordStarts starts = new RecordStarts();
   private @Nullable FileSource source;
   private @Nullable RandomFile file;
@@ -37,7 +38,8 @@ final class RangeReader implements Closeable {
   /** The range of a file with this index, and its bounds in the file. */
   record Range(FileSource source, long index, long from, long to, Seams seams) {}
 
-  RangeReader(Limits limits) {
+  RangeReader(Limits limits, Preloader preloader) {
+    this.preloader = preloader;
     this.limits = limits;
   }
 
@@ -71,6 +73,7 @@ final class RangeReader implements Closeable {
   /** Fills a chunk with the bytes between two places in a file, and ends the file's last line. */
   void load(FileSource from, long start, long end, Chunk chunk) throws IOException {
     int length = (int) (Math.min(end, from.size()) - start);
+    preloader.passing(from, start, end);
     chunk.start(from, from.layout(), start);
     chunk.reserve(length + Lines.LONGEST_END);
     Bytes bytes = chunk.bytes();
