@@ -16,7 +16,7 @@ import org.urlonce.work.Budget;
  */
 public record Limits(
     int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads, int patience) {
-  private static final int LARGEST_PIPE_RING = 16 << 20;
+  private static final int MOST_PIPE_BYTES = 16 << 20;
 
   public Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
     this(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 100);
@@ -43,10 +43,12 @@ public record Limits(
   }
 
   /**
-   * The memory of a pipe's read-ahead, up to 1/64 of all. The pipe's writer shares the cores with
-   * our threads, so each side must be able to go on for some milliseconds without the other.
+   * How much is read ahead of a pipe, and how much text may wait for an output: a quarter of the
+   * longest record, and so up to 1/64 of the memory. The program at a pipe's other end shares the
+   * cores with our threads, so each side must be able to go on for some milliseconds without the
+   * other.
    */
-  public int pipeRingBytes() {
-    return Budget.clamp(recordBytes / 4, ringBytes(), LARGEST_PIPE_RING);
+  public int pipeBytes() {
+    return Budget.clamp(recordBytes / 4, ringBytes(), MOST_PIPE_BYTES);
   }
 }

@@ -77,7 +77,7 @@ public final class Engine {
               KeyHash::random,
               closer);
       setup.checkReplacesNoInput();
-      OrderedWriter output = closer.add(setup.outputs.lines(setup.work.budget().threads()));
+      OrderedWriter output = closer.add(setup.outputs.lines(setup.work));
       setup.work.reader().stream(
           () -> true, Lookups.to(output, history, setup.work.reader().limits()));
       setup.endReading();

@@ -120,7 +120,7 @@ final class Outputs {
     // It takes the place of the threads' buffers for text.
     PagePool rows =
         new PagePool(work.space(), new Budget((long) limits.chunkBytes() * threads, threads));
-    OrderedWriter text = new OrderedWriter(kept, router, threads);
+    OrderedWriter text = new OrderedWriter(kept, router, threads, limits);
     RecordWriter records =
         copiesRows(layout)
             ? new RowWriter(
@@ -142,7 +142,7 @@ final class Outputs {
                 rows,
                 job.listener())
             : new InputOrder(
-                new OrderedWriter(duplicates, single, threads),
+                new OrderedWriter(duplicates, single, threads, limits),
                 renderer.ofDuplicates(),
                 true,
                 limits);
@@ -150,10 +150,13 @@ final class Outputs {
   }
 
   /** For lines of a report in place of the records. */
-  OrderedWriter lines(int threads) {
+  OrderedWriter lines(Workspace work) {
     Renderer noHeader = Renderer.of(job, true, Layout::ofLines);
     return new OrderedWriter(
-        kept, Router.single(job.writing().output().compression(), noHeader), threads);
+        kept,
+        Router.single(job.writing().output().compression(), noHeader),
+        work.budget().threads(),
+        work.reader().limits());
   }
 
   /** Whether each record reaches its reader as soon as it is written. */

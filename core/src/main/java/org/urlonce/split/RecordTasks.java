@@ -82,7 +82,10 @@ public final class RecordTasks {
         copier != null
             ? rowWriter(copier, task.worker::create, router, List.of(source))
             : new InputOrder(
-                new OrderedWriter(task.worker::create, router, 0), renderer, false, task.limits)) {
+                new OrderedWriter(task.worker::create, router, 0, task.limits),
+                renderer,
+                false,
+                task.limits)) {
       Counts counts = new KeyTasks(task).replay(split, source, verdicts, output);
       if (counts.kept() > 0 || split.index() == 0 || !split.output().isEmpty()) {
         output.finish(copyBudget());
@@ -119,7 +122,7 @@ public final class RecordTasks {
           rowWriter(copier, folder, router, plan.inputs().stream().map(task::source).toList()),
           records);
     } else if (records.hasNext() || index == 0 || shards != null) {
-      writeText(new OrderedWriter(folder, router, 0), records);
+      writeText(new OrderedWriter(folder, router, 0, task.limits), records);
     }
   }
 

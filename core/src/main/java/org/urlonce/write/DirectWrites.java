@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.bytes.Slice;
+import org.urlonce.read.Limits;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -18,22 +19,18 @@ import org.urlonce.work.Turnstile;
 final class DirectWrites {
   private static final int LARGEST_BUFFER = 640 << 10;
 
-  /** Enough to keep one thread writing while the others work. */
-  private static final int MOST_LEFT = 3;
-
   private final int bufferBytes;
-  private final Semaphore mayLeave = new Semaphore(MOST_LEFT);
+  private final Semaphore mayLeave;
 
   /** Only a full collection frees a direct buffer, so each serves again and again. */
   private final Deque<ByteBuffer> spare = new ConcurrentLinkedDeque<>();
 
-  DirectWrites(int bufferBytes) {
-    this.bufferBytes = Math.min(bufferBytes, LARGEST_BUFFER);
-  }
-
-  /** The most that the writes which are left may hold, beyond a buffer for each thread. */
-  static long memory(int bufferBytes) {
-    return (long) MOST_LEFT * Math.min(bufferBytes, LARGEST_BUFFER);
+  /**
+   * It holds a buffer for each thread, and {@link Limits#pipeBytes} more for writes that are left.
+   */
+  DirectWrites(Limits limits) {
+    this.bufferBytes = Math.min(2 * limits.chunkBytes(), LARGEST_BUFFER);
+    this.mayLeave = new Semaphore(limits.pipeBytes() / bufferBytes);
   }
 
   boolean fits(Slice text) {

@@ -24,16 +24,7 @@ public final class InputOrder implements RecordWriter {
     this.output = output;
     this.renderer = renderer;
     this.duplicates = duplicates;
-    this.bufferBytes = bufferBytes(limits);
-  }
-
-  /** What one of these needs outside the heap, whatever the number of threads. */
-  public static long nativeBytes(Limits limits) {
-    return DirectWrites.memory(bufferBytes(limits));
-  }
-
-  private static int bufferBytes(Limits limits) {
-    return 2 * limits.chunkBytes();
+    this.bufferBytes = 2 * limits.chunkBytes();
   }
 
   @Override

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.publish.Folder;
+import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.work.Turnstile;
 
@@ -31,8 +31,7 @@ public final class OrderedWriter implements Closeable {
   private final int threads;
   private final Set<OutputFile> open = ConcurrentHashMap.newKeySet();
 
-  /** By the size of a writer's buffer. They outlast the passes, as their buffers would anyway. */
-  private final Map<Integer, DirectWrites> directWrites = new HashMap<>();
+  private final DirectWrites direct;
 
   /** The files that later batches may go on with, by their names. */
   private final Map<String, OutputFile> current = new LinkedHashMap<>();
@@ -41,7 +40,8 @@ public final class OrderedWriter implements Closeable {
   private record Write(OutputFile file, long ticket, @Nullable Slice text) {}
 
   /** Writes files in a folder, each compressed by up to so many threads. */
-  public OrderedWriter(Folder folder, Router router, int threads) {
+  public OrderedWriter(Folder folder, Router router, int threads, Limits limits) {
+    this.direct = new DirectWrites(limits);
     this.folder = folder;
     this.router = router;
     this.threads = threads;
@@ -54,8 +54,7 @@ public final class OrderedWriter implements Closeable {
    */
   Supplier<Writer> start(int bufferBytes) {
     Turnstile routing = new Turnstile();
-    DirectWrites direct = directWrites.computeIfAbsent(bufferBytes, DirectWrites::new);
-    return () -> new Writer(routing, direct, bufferBytes);
+    return () -> new Writer(routing, bufferBytes);
   }
 
   /** Ends the last file. */
@@ -63,7 +62,7 @@ public final class OrderedWriter implements Closeable {
     List<Write> writes = new ArrayList<>();
     assign(router.finish(), writes);
     endCurrent(writes);
-    perform(writes, new Bytes(), new DirectWrites(0));
+    perform(writes, new Bytes());
   }
 
   /** Closes the files that a failure left open. */
@@ -103,7 +102,7 @@ public final class OrderedWriter implements Closeable {
     current.clear();
   }
 
-  private void perform(List<Write> writes, Bytes room, DirectWrites direct) throws IOException {
+  private void perform(List<Write> writes, Bytes room) throws IOException {
     // A file that earlier batches began is ended last, since that means waiting for them.
     if (writes.size() > 1 && writes.get(0).text() == null) {
       Collections.rotate(writes, -1);
@@ -121,15 +120,13 @@ public final class OrderedWriter implements Closeable {
   /** One thread's way in. Between {@link #begin} and {@link #end}, it adds records to the text. */
   final class Writer {
     private final Turnstile routing;
-    private final DirectWrites direct;
     private final int bufferBytes;
     private final Batch batch = new Batch(router.shards(), router.cutsBatches());
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
     private final Bytes room = new Bytes();
     private long ticket;
 
-    private Writer(Turnstile routing, DirectWrites direct, int bufferBytes) {
-      this.direct = direct;
+    private Writer(Turnstile routing, int bufferBytes) {
       this.routing = routing;
       this.bufferBytes = bufferBytes;
     }
@@ -176,7 +173,7 @@ public final class OrderedWriter implements Closeable {
     }
 
     private void write(List<Write> writes) throws IOException {
-      perform(writes, room, direct);
+      perform(writes, room);
       batch.clear(2 * bufferBytes);
       room.clearAndShrink(2 * bufferBytes);
     }
