@@ -21,6 +21,8 @@ public final class Main {
   public static void main(String[] args) {
     // picocli would load the classes of all these types at each start, and no option has one.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    // And it would open every jar, to look for Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     Signals signals = Signals.interruptThisThread();
     int status = Failures.run(() -> execute(commandFor(args), args));
     signals.exit(status);
