@@ -59,7 +59,6 @@ final class Suites {
             urlonce("`-m 128M`", "in -m 128M"),
             urlonce("`-m 128M`, from a pipe", "-m 128M").fedBy("cat in").onlyOnce(),
             urlonce("`-m 8G`", "in -m 8G"),
-            urlonce("`--threads 1`", "in --threads 1"),
             urlonce("`--sort`", "in --sort"),
             urlonce("`-c`", "in -c").unchecked(),
             urlonce("`--keep last`", "in --keep last"),
@@ -73,6 +72,11 @@ final class Suites {
     if (chart != null) {
       Files.writeString(chart, chartOf(results.subList(0, 5)));
     }
+    track.race(
+        "The reference job, by threads",
+        urlonce("`--threads 1`", "in --threads 1"),
+        urlonce("`--threads 2`", "in --threads 2"),
+        urlonce("`--threads 8`", "in --threads 8").onlyOnce());
     Terminal.print(
         "\nMD5 in input order, and sorted:\n"
             + track.shell(URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
