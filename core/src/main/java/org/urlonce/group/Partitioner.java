@@ -31,8 +31,10 @@ import org.urlonce.work.Workers;
 public final class Partitioner implements Grouper {
   public static final String COMPARING = "comparing";
 
-  /** Enough that a partition of a 5 GB input fits a core's cache. */
-  private static final int MOST_PARTITIONS = 4096;
+  /**
+   * A partition of a 5 GB input then about fits a core's cache. With more, scattering is slower.
+   */
+  private static final int MOST_PARTITIONS = 2048;
 
   /** The least that a spill should hold of each partition, for reads of a fair size. */
   private static final int LEAST_FRAME = 16 << 10;

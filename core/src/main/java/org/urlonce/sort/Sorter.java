@@ -34,15 +34,14 @@ public final class Sorter implements Grouper {
   /** A thread that has made so many runs merges some, so that their list does not grow for ever. */
   private static final int MOST_RUNS = 1024;
 
-  /**
-   * All threads together spread their runs over so many files: the first keys of each run to the
-   * first, and so on. The last merge can then delete file after file, and its output have their
-   * room.
-   */
-  private static final int FILES = 16;
-
   private final TempSpace space;
+
+  /**
+   * A thread spreads each run over its files: the first keys to the first, and so on. The last
+   * merge can then delete file after file, and its output have their room.
+   */
   private final int filesPerThread;
+
   private final Sorting sorting;
   private final int bufferBytes;
   private final long memory;
@@ -54,7 +53,7 @@ public final class Sorter implements Grouper {
   public Sorter(TempSpace space, Budget budget, Sorting sorting, Listener listener) {
     this.space = space;
     this.sorting = sorting;
-    this.filesPerThread = Math.max(1, FILES / Math.max(2, budget.threads()));
+    this.filesPerThread = 1 + space.spareFiles() / budget.threads();
     this.bufferBytes = budget.perThread();
     this.memory = budget.bytes();
     this.listener = listener;

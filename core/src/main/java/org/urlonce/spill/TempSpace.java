@@ -73,6 +73,11 @@ public final class TempSpace implements Closeable {
     return spareFiles.tryAcquire();
   }
 
+  /** How many calls of {@link #takeSpareFile} would succeed now. */
+  public int spareFiles() {
+    return spareFiles.availablePermits();
+  }
+
   /** The bytes that reached a file. */
   public long bytesWritten() {
     return bytesWritten.sum();
