@@ -150,17 +150,17 @@ public final class RunCommand implements Action {
     StringBuilder line =
         new StringBuilder(
             String.format(
-                Locale.ROOT,
+                Locale.US,
                 "kept %,d of %,d records; %,d duplicates",
                 totals.kept(),
                 totals.records(),
                 totals.duplicates()));
     BiConsumer<Long, String> also =
         (count, what) ->
-            line.append(count == 0 ? "" : String.format(Locale.ROOT, ", %,d %s", count, what));
+            line.append(count == 0 ? "" : String.format(Locale.US, ", %,d %s", count, what));
     also.accept(totals.filtered(), "filtered");
     also.accept(totals.blank(), "blank");
     also.accept(totals.noKey(), "kept with no key");
-    return line + String.format(Locale.ROOT, "; %.1f s", totals.seconds());
+    return line + String.format(Locale.US, "; %.1f s", totals.seconds());
   }
 }
