@@ -44,7 +44,6 @@ public final class ChunkShuffle implements Closeable {
 
   /** A shuffle for about so many chunks. */
   public ChunkShuffle(PagePool pool, long chunks, int threads) {
-
     // There are as many windows as chunks in one, but all threads must seldom wait for the next.
     long size =
         Math.min(Math.max((long) Math.sqrt((double) chunks), 32L * threads), pool.mostAddresses());

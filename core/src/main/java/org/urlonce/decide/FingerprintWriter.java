@@ -11,13 +11,14 @@ import org.urlonce.spill.ShuffleWriter;
  * Posts a word for each key to a partition, for one thread.
  *
  * <pre>
- * place  = a record's chunk, its index in as few bits as this thread's chunks need
+ * place  = the width of the index (8 bits), the record's chunk, its index in that chunk
  * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the place
- * marker = the bits of an index (8 bits), the other bits of the places that follow, 24 ones
+ * marker = the other bits of the places that follow, 24 ones
  * </pre>
  *
- * No record's index is all ones, so an entry never looks like a marker. With URLs, one marker lasts
- * for about 2,000 chunks. The partition stands for further bits of the hash.
+ * An index is only as wide as this thread's chunks need, so with URLs a marker lasts for about
+ * 2,000 chunks. No index is all ones, so an entry never looks like a marker. The partition stands
+ * for further bits of the hash.
  */
 final class FingerprintWriter {
   static final int LOW_BITS = 24;
@@ -50,7 +51,7 @@ final class FingerprintWriter {
     this.markers = new long[partitions];
   }
 
-  /** The place of a chunk's first record, with the bits of an index above it. */
+  /** The place of a chunk's first record. */
   static long firstPlace(int chunk, int indexBits) {
     return (long) indexBits << PLACE_BITS | (long) chunk << indexBits;
   }

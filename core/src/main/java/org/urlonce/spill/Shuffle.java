@@ -15,11 +15,9 @@ import org.urlonce.bytes.Bytes;
  */
 public final class Shuffle implements Closeable {
   private final PagePool pool;
-
   private final List<ShuffleWriter> writers = new CopyOnWriteArrayList<>();
 
   public Shuffle(PagePool pool) {
-
     this.pool = pool;
   }
 

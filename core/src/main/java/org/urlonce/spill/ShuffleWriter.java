@@ -175,7 +175,6 @@ public final class ShuffleWriter {
         pool.give(page);
       }
     }
-
     file.close();
   }
 

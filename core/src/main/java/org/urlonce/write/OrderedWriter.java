@@ -30,7 +30,6 @@ public final class OrderedWriter implements Closeable {
   private final Router router;
   private final int threads;
   private final Set<OutputFile> open = ConcurrentHashMap.newKeySet();
-
   private final DirectWrites direct;
 
   /** The files that later batches may go on with, by their names. */
@@ -41,10 +40,10 @@ public final class OrderedWriter implements Closeable {
 
   /** Writes files in a folder, each compressed by up to so many threads. */
   public OrderedWriter(Folder folder, Router router, int threads, Limits limits) {
-    this.direct = new DirectWrites(limits);
     this.folder = folder;
     this.router = router;
     this.threads = threads;
+    this.direct = new DirectWrites(limits);
   }
 
   /**
