@@ -25,6 +25,7 @@ public final class Benchmark {
   enum Suite {
     REFERENCE,
     ENGINE,
+    THREADS,
     SITES,
     SHAPES,
     SCALE,
@@ -38,7 +39,8 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job.",
-        "engine: the same with other peers, options, less and more memory, and one thread.",
+        "engine: the same with other peers, options, and less and more memory.",
+        "threads: the same with one thread and with more, and the share of serial work.",
         "sites: the same with the options that work by site, and with ranks.",
         "shapes: other shares of repeats.",
         "scale: a far larger input.",
@@ -91,6 +93,7 @@ public final class Benchmark {
         switch (suite) {
           case REFERENCE -> measure.reference();
           case ENGINE -> measure.engine(chart);
+          case THREADS -> measure.threads();
           case SITES -> measure.sites();
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);

@@ -44,7 +44,7 @@ final class Suites {
     track.race("The reference job", sort("in"), PLAIN, COPY);
   }
 
-  /** The reference job beside its peers, with options, memory and threads, and its serial share. */
+  /** The reference job beside its peers, and with other options and memory. */
   void engine(@Nullable Path chart) throws IOException, InterruptedException {
     generateReference();
     List<Track.Result> results =
@@ -72,15 +72,19 @@ final class Suites {
     if (chart != null) {
       Files.writeString(chart, chartOf(results.subList(0, 5)));
     }
+    Terminal.print(
+        "\nMD5 in input order, and sorted:\n"
+            + track.shell(URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
+            + "\n");
+  }
+
+  void threads() throws IOException, InterruptedException {
+    generateReference();
     track.race(
         "The reference job, by threads",
         urlonce("`--threads 1`", "in --threads 1"),
         urlonce("`--threads 2`", "in --threads 2"),
         urlonce("`--threads 8`", "in --threads 8").onlyOnce());
-    Terminal.print(
-        "\nMD5 in input order, and sorted:\n"
-            + track.shell(URLONCE + "in | md5sum; " + URLONCE + "in --sort | md5sum")
-            + "\n");
     Terminal.print(
         "\n"
             + track.shell(

@@ -172,10 +172,11 @@ final class Track implements Closeable {
     return command;
   }
 
-  /** Linux adds what a child wrote to its parent's count when the child ends. */
+  /** The bytes written to disks. Linux adds a child's to its parent's count when the child ends. */
   private static long bytesWritten() throws IOException {
     return Long.parseLong(
-        Files.readString(Path.of("/proc/self/io")).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
+        Files.readString(Path.of("/proc/self/io"))
+            .replaceFirst("(?s).*\nwrite_bytes: (\\d+).*", "$1"));
   }
 
   /** All processor time so far, and the part of it that a virtual machine's host has withheld. */
