@@ -74,10 +74,12 @@ public class Disk {
   /**
    * Brings some bytes of a file into the system's cache. Sending them to nowhere copies nothing.
    */
-  public void preload(Path path, long position, int count) throws IOException {
-    try (FileChannel file = FileChannel.open(path);
-        FileChannel nowhere = FileChannel.open(Path.of("/dev/null"), StandardOpenOption.WRITE)) {
-      file.transferTo(position, count, nowhere);
+  public void preload(FileChannel file, long position, int count) throws IOException {
+    Path device = Path.of("/dev/null");
+    if (!Files.isRegularFile(device)) {
+      try (FileChannel nowhere = FileChannel.open(device, StandardOpenOption.WRITE)) {
+        file.transferTo(position, count, nowhere);
+      }
     }
   }
 

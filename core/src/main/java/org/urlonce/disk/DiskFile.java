@@ -103,6 +103,11 @@ public final class DiskFile extends OutputStream {
     }
   }
 
+  /** Brings some bytes into the system's cache. */
+  public void preload(long position, int count) throws IOException {
+    disk.preload(channel, position, count);
+  }
+
   @Override
   public void write(int oneByte) throws IOException {
     write(new byte[] {(byte) oneByte});

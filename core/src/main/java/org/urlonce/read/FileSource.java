@@ -79,7 +79,7 @@ public final class FileSource extends Source {
 
   @Override
   public RandomFile openRandom() throws IOException {
-    DiskFile file = DiskFile.open(disk, path, path, StandardOpenOption.READ);
+    DiskFile file = openFile();
     return new RandomFile() {
       @Override
       public long size() {
@@ -112,8 +112,8 @@ public final class FileSource extends Source {
     }
   }
 
-  void preload(long position, int count) throws IOException {
-    disk.preload(path, position, count);
+  DiskFile openFile() throws IOException {
+    return DiskFile.open(disk, path, path, StandardOpenOption.READ);
   }
 
   private int hashOfEnds(RandomFile file) throws IOException {

@@ -6,6 +6,9 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Workers;
 
 /**
@@ -37,6 +40,11 @@ final class Preloader implements Closeable {
 
   private volatile long restEnds = System.nanoTime();
 
+  /** It stays open from step to step, since FUSE empties a file's cache whenever it is opened. */
+  private @Nullable DiskFile open;
+
+  private @Nullable FileSource source;
+
   /** Notes that the pass has come to the bytes between two places in a file. */
   void passing(FileSource file, long from, long to) {
     long start = (to / STEP_BYTES + STEPS_AHEAD) * STEP_BYTES;
@@ -50,9 +58,14 @@ final class Preloader implements Closeable {
   @Override
   public void close() throws IOException {
     thread.shutdownNow();
+    boolean interrupted = Thread.interrupted();
     try {
       thread.awaitTermination(1, TimeUnit.DAYS);
     } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    IOUtils.closeQuietly(open);
+    if (interrupted) {
       throw Workers.cancelled();
     }
   }
@@ -60,7 +73,12 @@ final class Preloader implements Closeable {
   private void preload(FileSource file, long start) {
     long started = System.nanoTime();
     try {
-      file.preload(start, STEP_BYTES);
+      if (open == null || !file.equals(source)) {
+        IOUtils.closeQuietly(open);
+        open = file.openFile();
+        source = file;
+      }
+      open.preload(start, STEP_BYTES);
     } catch (IOException leftToTheRealRead) {
       // The pass reads the same bytes, and says what is wrong with them.
     }

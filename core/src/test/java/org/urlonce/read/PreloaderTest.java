@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
@@ -22,6 +25,7 @@ class PreloaderTest {
   @TempDir Path folder;
 
   private final BlockingQueue<Long> loaded = new LinkedBlockingQueue<>();
+  private final Set<FileChannel> channels = new HashSet<>();
 
   @Test
   void aSlowFileIsLoadedStepByStepToItsEndEvenIfThatFails() throws Exception {
@@ -36,6 +40,7 @@ class PreloaderTest {
       }
     }
     assertThat(loaded).isEmpty();
+    assertThat(channels).hasSize(1).noneMatch(FileChannel::isOpen);
   }
 
   private FileSource slowFile() throws IOException {
@@ -46,8 +51,9 @@ class PreloaderTest {
     Disk disk =
         new Disk() {
           @Override
-          public void preload(Path file, long position, int count) throws IOException {
+          public void preload(FileChannel file, long position, int count) throws IOException {
             super.preload(file, position, count);
+            channels.add(file);
             try {
               Thread.sleep(5);
             } catch (InterruptedException e) {
