@@ -95,6 +95,10 @@ public final class Main {
     } else if (name.indexOf('\uFFFD') >= 0) {
       throw new UsageException(
           name + ": this name is not UTF-8; rename the file, or use the shell's < or >");
+    } else if (name.startsWith("http://") || name.startsWith("https://")) {
+      throw new UsageException(
+          name
+              + ": this is a URL, not a file; urlonce fetches nothing, so send URLs to its standard input");
     }
     return Path.of(name);
   }

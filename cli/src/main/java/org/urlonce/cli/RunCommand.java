@@ -122,7 +122,7 @@ public final class RunCommand implements Action {
 
   /** The job that the options describe, less its resources and its store. */
   public JobBuilder job(Function<String, Input> inputs) {
-
+    ListOptions.checkOneFileEach(requireNonNull(spec).commandLine().getParseResult());
     List<String> all =
         Stream.of(
                 files.isEmpty() ? List.of("-") : files,
@@ -145,7 +145,7 @@ public final class RunCommand implements Action {
     return job;
   }
 
-  /** One line for a person. */
+  /** One line for a person. No locale loads as quickly as the US one. */
   public static String summary(Totals totals) {
     StringBuilder line =
         new StringBuilder(

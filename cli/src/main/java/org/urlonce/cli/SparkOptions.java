@@ -39,7 +39,7 @@ public final class SparkOptions {
     }
     List<String> files = options.matchedPositionalValue(0, List.of("-"));
     Stream<String> lists =
-        Stream.of("--exclude", "--intersect", "--exclude-hosts", "--only-hosts")
+        ListOptions.NAMES.stream()
             .flatMap(name -> options.<List<String>>matchedOptionValue(name, List.of()).stream());
     if (Stream.concat(files.stream(), lists).anyMatch("-"::equals)) {
       throw new UsageException("Spark cannot read standard input; name files");

@@ -78,6 +78,14 @@ class CommandIT {
       2|urlonce --output-dir out|--part-size
       2|urlonce --dry-run|--seen
       2|urlonce --exclude -|only once
+      2|urlonce new --exclude old/a old/b|old/b would be an input
+      2|urlonce new --only-hosts a --only-hosts b c|c would be an input
+      2|urlonce --intersect old/a old/b new|old/b would be an input
+      1|urlonce --exclude old/a old/b old/c|no such file
+      1|urlonce --exclude a b new/c|no such file
+      1|urlonce new --exclude old/a more|no such file
+      2|urlonce https://example.com/|is a URL
+      2|mkdir in; echo a > in/README; echo '{}' > in/x.jsonl; urlonce -k url in|in/README: --key
       2|urlonce --seen s -m 128M|256M
       2|urlonce in --spark nonsense --output-dir out|nonsense
       2|urlonce generate --size 1M --repeats 30|0 to 1

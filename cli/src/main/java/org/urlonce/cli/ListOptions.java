@@ -1,0 +1,51 @@
+package org.urlonce.cli;
+
+import java.util.Collections;
+import java.util.List;
+import org.urlonce.UsageException;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** The options that each take one file, which is read beside the inputs. */
+final class ListOptions {
+  static final List<String> NAMES =
+      List.of("--exclude", "--intersect", "--exclude-hosts", "--only-hosts");
+
+  private ListOptions() {}
+
+  /**
+   * The shell makes one list and more inputs of {@code --exclude old/*}. That shows where a file of
+   * the list's folder comes right after it, apart from the other inputs.
+   */
+  static void checkOneFileEach(ParseResult parsed) {
+    List<String> inputs = parsed.matchedPositionalValue(0, List.of());
+    List<ArgSpec> given = parsed.matchedArgs();
+    for (int at = 1; at < given.size(); at++) {
+      List<ArgSpec> before = given.subList(0, at - 1);
+      if (given.get(at).isPositional()
+          && given.get(at - 1) instanceof OptionSpec option
+          && NAMES.contains(option.longestName())) {
+        int index = (int) before.stream().filter(ArgSpec::isPositional).count();
+        String input = inputs.get(index);
+        String list = option.stringValues().get(Collections.frequency(before, option));
+        String folder = folderOf(list);
+        boolean isApart =
+            index > 0
+                || (!folder.isEmpty()
+                    && inputs.stream().anyMatch(other -> !folderOf(other).equals(folder)));
+        if (isApart && !input.equals("-") && folderOf(input).equals(folder)) {
+          throw new UsageException(
+              option.longestName()
+                  + " takes one file or directory, so "
+                  + input
+                  + " would be an input; repeat the option for each file, or put all inputs before it");
+        }
+      }
+    }
+  }
+
+  private static String folderOf(String name) {
+    return name.substring(0, name.lastIndexOf('/') + 1);
+  }
+}
