@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 /** All that the command does with a store. No other class loads the store's. */
 @Command(
     name = "seen",
-    header = "Ask and look after a store that --seen has made.",
+    header = "Query and maintain a store that --seen has made.",
     subcommands = {
       SeenCommand.Info.class,
       SeenCommand.Verify.class,
@@ -63,6 +63,9 @@ final class SeenCommand implements Action {
       // This also finds wrong usage before any wait for the store.
       Job dry = job.seen(store.dryRun()).build();
       if (dryRun) {
+        if (!store.exists()) {
+          listener.notice(directory + ": there is no store here yet, so every URL is new");
+        }
         return UrlOnce.run(dry);
       }
     }

@@ -223,7 +223,8 @@ class SeenIT {
   void aRunThatFailsOrIsDryMakesNoStore() throws Exception {
     assertThat(shell.run("echo a > in; urlonce --seen s in > /dev/full").status()).isEqualTo(1);
     assertThat(shell.run("urlonce --seen s in -o in").err()).contains("in: is not empty");
-    assertThat(shell.output("urlonce --seen s --dry-run in; ls")).isEqualTo("a\nin\n");
+    assertThat(shell.output("urlonce --seen s --dry-run in 2>&1; ls"))
+        .isEqualTo("urlonce: s: there is no store here yet, so every URL is new\na\nin\n");
   }
 
   private boolean isCommitting() {
