@@ -158,6 +158,9 @@ class ArchiveTest {
           .isInstanceOf(UsageException.class)
           .hasMessageContaining("another format");
     }
+    JobBuilder toXml =
+        Job.builder().input(Input.file(file)).output(Output.file(folder.resolve("new.XML.gz")));
+    assertThatThrownBy(() -> UrlOnce.run(toXml.build())).hasMessageContaining("plain list");
     UrlOnce.run(
         Job.builder()
             .input(Input.file(file))
@@ -203,6 +206,16 @@ class ArchiveTest {
             () -> outputOf(reading("in", "http://a/").exclude(Fixtures.text("1.cdx", one))))
         .isInstanceOf(UsageException.class)
         .hasMessageContainingAll("--key", "digest");
+  }
+
+  @Test
+  void cdxWithNoLegendIsKnownByItsFirstCapture() throws IOException {
+    String capture = "com,a)/ 20240101000000 http://a.com/ text/html 200 AA 12\n";
+    Supplier<JobBuilder> job =
+        () -> reading("in", "http://a.com/\nb\n").exclude(Fixtures.text("wayback.txt", capture));
+    assertThat(outputOf(job.get().key("url"))).isEqualTo("b\n");
+    assertThatThrownBy(() -> outputOf(job.get())).hasMessageContainingAll("wayback.txt", "--key");
+    assertThat(outputOf(reading("in", capture + capture))).isEqualTo(capture);
   }
 
   @Test

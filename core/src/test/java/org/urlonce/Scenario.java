@@ -255,8 +255,8 @@ final class Scenario {
           keyless
               ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")
               : pool.get(random.nextInt(pool.size()));
-      if (n == 0 && format != Format.LINES && hostOf(value.url()) == null) {
-        // A column with no host at all would be refused as the wrong one.
+      if (n == 0 && hostOf(value.url()) == null) {
+        // Keys with no host at all would be refused as the wrong ones.
         value = new Value("https://a.example/", "en");
       }
       String score =

@@ -122,6 +122,22 @@ class SiteTest {
   }
 
   @Test
+  void aListWithNoHostAtAllIsNoListOfUrls() throws IOException {
+    String log = "31/Dec/2024 GET https://a.com/ 200\n";
+    Input hosts = Input.file(Files.writeString(folder.resolve("hosts"), "a.com"));
+    for (JobBuilder bySite :
+        List.of(
+            reading("log", log).by(By.HOST).printKey(true),
+            reading("log", log).onlyHosts(hosts),
+            reading("log", log).excludeHosts(hosts))) {
+      assertThatThrownBy(() -> outputOf(bySite)).hasMessageContaining("log: no line has a host");
+    }
+    assertThat(outputOf(reading("log", log).excludeHosts(hosts).lenient(true))).isEqualTo(log);
+    assertThat(outputOf(reading("log", log + "https://a.com/").excludeHosts(hosts))).isEqualTo(log);
+    assertThat(outputOf(reading("log", "").excludeHosts(hosts))).isEmpty();
+  }
+
+  @Test
   void noPatternHangs() throws IOException {
     String line = "a".repeat(50_000) + "\n";
     assertThat(outputOf(reading("in", line).skip("(a*)*b").skip("^(a|aa)+$b").skip("(.*a){20}b")))

@@ -5,7 +5,6 @@ import java.util.Arrays;
 
 /** A growing array of bytes, meant to be cleared and used again. */
 public final class Bytes {
-  private static final int LONGEST_VAR_LONG = 10;
   private static final int FIRST_CAPACITY = 64;
 
   private byte[] array = new byte[FIRST_CAPACITY];
@@ -96,7 +95,7 @@ public final class Bytes {
   }
 
   public Bytes addVarLong(long value) {
-    ensure(LONGEST_VAR_LONG);
+    ensure(Words.LONGEST_VAR_LONG);
     length = Words.setVarLong(array, length, value);
     return this;
   }

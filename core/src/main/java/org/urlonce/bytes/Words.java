@@ -6,6 +6,9 @@ import java.nio.ByteOrder;
 
 /** Reads and writes whole words in byte arrays. */
 public final class Words {
+  /** The most bytes that {@link #setVarLong} writes. */
+  public static final int LONGEST_VAR_LONG = 10;
+
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle INT =
@@ -90,7 +93,7 @@ public final class Words {
     for (; same + Long.BYTES <= length; same += Long.BYTES) {
       long difference = getLong(a, atA + same) ^ getLong(b, atB + same);
       if (difference != 0) {
-        return same + (Long.numberOfTrailingZeros(difference) >>> 3);
+        return same + first(difference);
       }
     }
     while (same < length && a[atA + same] == b[atB + same]) {

@@ -68,7 +68,7 @@ final class SecondRead implements Closeable {
    */
   void compare(BoundsShuffle boundsAgain) throws IOException {
     reader.replay(
-        SieveMethod.COMPARING,
+        ChunkReader.COMPARING,
         chunks,
         number -> true,
         collisions::hasRoom,

@@ -34,7 +34,7 @@ import org.urlonce.work.Workers;
  *
  * <ol>
  *   <li>The first read posts eight bytes for each key to a partition: see {@link
- *       FingerprintWriter}.
+ *       FingerprintWriter}. A {@link BoundsShuffle} keeps where the records lie.
  *   <li>{@link Pairer} links the records that share a fingerprint.
  *   <li>The {@link SecondRead} sends keys along those links, and compares them.
  * </ol>
@@ -46,8 +46,6 @@ public final class SieveMethod implements Deduplicator {
   /** A history needs sorted keys, and a fingerprint comes with no rank but its position. */
   public static final Set<Need> SERVES =
       Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY, Need.RANK, Need.LIMIT)));
-
-  static final String COMPARING = "comparing";
 
   private static final String PAIRING = "pairing";
 
@@ -93,7 +91,7 @@ public final class SieveMethod implements Deduplicator {
   /** The phases of a job with these needs. */
   public static List<String> phases(Set<Need> needs) {
     return Need.tallies(needs)
-        ? List.of(ChunkReader.READING, PAIRING, COMPARING, ChunkReader.WRITING)
+        ? List.of(ChunkReader.READING, PAIRING, ChunkReader.COMPARING, ChunkReader.WRITING)
         : List.of(ChunkReader.READING, PAIRING, ChunkReader.WRITING);
   }
 
@@ -183,7 +181,11 @@ public final class SieveMethod implements Deduplicator {
       throws IOException {
     if (!doubtful.isEmpty()) {
       reader.replay(
-          COMPARING, backlog.chunks(), doubtful::get, () -> true, () -> collisions::count);
+          ChunkReader.COMPARING,
+          backlog.chunks(),
+          doubtful::get,
+          () -> true,
+          () -> collisions::count);
     }
     ChunkVisitor mending =
         chunk -> {

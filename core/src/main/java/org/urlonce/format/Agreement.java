@@ -92,7 +92,9 @@ public final class Agreement {
       checkLikeMeetsLike(isInput ? inputKinds : listKinds, recognizer, head.layout());
     }
     if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
-      OptionCheck options = new OptionCheck(parsing, inputFormat(), joined instanceof Extracted);
+      OptionCheck options =
+          new OptionCheck(
+              job, inputFormat(), joined instanceof Extracted, inputsLeft > 0 ? firstInput : "");
       options.checkReading(joined != null, listFormats);
       if (!job.writing().printKey() && !forgets()) {
         options.checkWriting(job.writing());
@@ -146,12 +148,12 @@ public final class Agreement {
       throw new UsageException(
           firstInput
               + " is "
-              + sofar.format()
+              + describe(sofar)
               + " but "
               + name
               + " is "
-              + layout.format()
-              + "; --format reads all inputs alike");
+              + describe(layout)
+              + "; inputs must have one format, which --glob can pick or --format can set");
     } else if (sofar == null || sofar.isEmpty()) {
       firstInput = name;
       joined = layout;
@@ -167,8 +169,15 @@ public final class Agreement {
                 + what
                 + ", so their rows cannot share an output");
       }
+      if (layout.copier() != null && !job.writing().printKey() && parsing.format() == null) {
+        Partitions.checkSame(firstInput, name);
+      }
       joined = both;
     }
+  }
+
+  private static String describe(Layout layout) {
+    return layout instanceof Extracted ? "a sitemap or WARC" : layout.format().toString();
   }
 
   private boolean mixesRecords() {
@@ -194,7 +203,7 @@ public final class Agreement {
     boolean hasCells = layout.isPlain() && recognizer.startsWithCells();
     if (kinds.equals(inputKinds)) {
       someInputHasBareKeys |= !hasCells && (layout.isPlain() || parsing.keys().size() == 1);
-    } else if (hasCells && parsing.keys().size() < 2) {
+    } else if (hasCells && !parsing.isCompound()) {
       listWithCells = recognizer.name();
     }
     if (listWithCells != null && someInputHasBareKeys) {

@@ -29,6 +29,10 @@ record Cdx(
     implements Layout {
   private static final Pattern LEGEND = Pattern.compile(" ?CDX( [A-Za-z]){2,52} *");
 
+  /** A key such as com,example)/a, the time, the URL, the type, the status and a digest. */
+  private static final Pattern CAPTURE =
+      Pattern.compile("[^ )]++\\)/\\S*+ \\d{14} \\S++ \\S++ (-|\\d{3}) \\S");
+
   /** The fields that all usual indexes have first, and then those of most. */
   private static final String USUAL_LETTERS = "Nbamsk";
 
@@ -48,7 +52,12 @@ record Cdx(
           Map.entry('V', "offset"),
           Map.entry('g', "filename"));
 
-  static boolean isLegend(String line) {
+  /** Whether only an index starts with this line: a legend, or a capture with the usual fields. */
+  static boolean starts(String line) {
+    return isLegend(line) || CAPTURE.matcher(line).lookingAt();
+  }
+
+  private static boolean isLegend(String line) {
     return LEGEND.matcher(line).matches();
   }
 

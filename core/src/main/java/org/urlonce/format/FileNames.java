@@ -15,6 +15,14 @@ public final class FileNames {
     return Format.ofFile(file.toString()) == Format.PARQUET;
   }
 
+  /** Refuses a name that promises a sitemap, for the URLs that were taken out of some files. */
+  public static void checkForExtracted(Path file) {
+    if (file.toString().matches("(?is).*\\.xml(\\.(gz|zstd?|xz|bz2))?")) {
+      throw new UsageException(
+          file + ": the URLs are written as a plain list; end the name in .txt");
+    }
+  }
+
   /** Refuses a name that promises another format than is written: columns, or else text. */
   public static void check(Path file, boolean writesColumns) {
     String name = file.toString().toLowerCase(Locale.ROOT);

@@ -10,6 +10,7 @@ import org.urlonce.Compression;
 import org.urlonce.Format;
 import org.urlonce.Output;
 import org.urlonce.UsageException;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Parsing;
 import org.urlonce.settings.Writing;
 
@@ -19,14 +20,22 @@ final class OptionCheck {
     Format.CSV, Format.TSV, Format.JSONL, Format.PARQUET, Format.CDX, Format.CDXJ
   };
 
+  private final JobSettings job;
   private final Parsing parsing;
   private final Format inputs;
   private final boolean extracted;
+  private final String oneOfMany;
 
-  /** For inputs of a format, which if {@code extracted} are the URLs of a sitemap or WARC. */
-  OptionCheck(Parsing parsing, Format inputs, boolean extracted) {
+  /**
+   * For inputs of a format, which if {@code extracted} are the URLs of a sitemap or WARC.
+   *
+   * @param oneOfMany the input that has shown their format if others are yet to be seen, or nothing
+   */
+  OptionCheck(JobSettings job, Format inputs, boolean extracted, String oneOfMany) {
+    this.job = job;
+    this.parsing = job.parsing();
     this.extracted = extracted;
-    this.parsing = parsing;
+    this.oneOfMany = oneOfMany;
     this.inputs = inputs;
   }
 
@@ -49,7 +58,7 @@ final class OptionCheck {
     require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
     require(parsing.escape() != null, all, "--escape", Format.CSV);
     require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
-    require(parsing.lenient(), all, "--lenient", WITH_FIELDS);
+    require(parsing.lenient() && !job.sites().needsHosts(), all, "--lenient", WITH_FIELDS);
     if (!parsing.listKeys().isEmpty()
         && !listFormats.isEmpty()
         && listFormats.stream().allMatch(Format::isPlain)) {
@@ -93,7 +102,11 @@ final class OptionCheck {
           extracted
               ? "a sitemap or WARC, of which only the URLs are read"
               : inputs + " input; if it is " + names + ", say so with --format";
-      throw new UsageException(option + " has no meaning for " + input);
+      String refusal = option + " has no meaning for " + input;
+      throw new UsageException(
+          oneOfMany.isEmpty()
+              ? refusal
+              : oneOfMany + ": " + refusal + "; --glob picks among a directory's files");
     }
   }
 }

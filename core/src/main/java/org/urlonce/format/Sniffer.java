@@ -89,10 +89,10 @@ final class Sniffer {
   private Content lines(int start) {
     String text = new String(sample.array, start, Math.min(SAMPLE, sample.to - start), ISO_8859_1);
     int lineLength = Math.min(text.length(), Lines.end(sample.array, start, sample.to) - start);
-    if (text.startsWith("CDX ") && Cdx.isLegend(text.substring(0, lineLength))) {
-      return Content.CDX;
-    } else if (Cdxj.starts(text)) {
+    if (Cdxj.starts(text)) {
       return Content.CDXJ;
+    } else if (text.lastIndexOf(' ', lineLength) > 0 && Cdx.starts(text.substring(0, lineLength))) {
+      return Content.CDX;
     }
     String rest = text.substring(lineLength).stripLeading();
     if (rest.startsWith("<urlset") || rest.startsWith("<sitemapindex")) {

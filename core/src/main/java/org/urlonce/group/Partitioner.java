@@ -13,6 +13,7 @@ import org.urlonce.Listener;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -29,8 +30,6 @@ import org.urlonce.work.Workers;
  * end, and one key repeated a billion times streams through a single entry.
  */
 public final class Partitioner implements Grouper {
-  public static final String COMPARING = "comparing";
-
   /**
    * A partition of a 5 GB input then about fits a core's cache. With more, scattering is slower.
    */
@@ -86,7 +85,7 @@ public final class Partitioner implements Grouper {
           for (int i; (i = next.getAndIncrement()) < order.length; ) {
             long bytes = partitions.bytes(order[i]);
             resolver.resolveAll(partitions, order[i]);
-            listener.progress(COMPARING, done.addAndGet(bytes), total);
+            listener.progress(ChunkReader.COMPARING, done.addAndGet(bytes), total);
           }
           resolver.sink.finish();
         });

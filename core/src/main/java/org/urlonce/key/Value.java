@@ -118,6 +118,9 @@ public final class Value {
   private boolean offset() {
     if (rest.isEmpty() || take('Z') || take('z')) {
       return true;
+    } else if (take(' ')) {
+      // BigQuery writes this.
+      return take('U') && take('T') && take('C');
     } else if (peek() != '+' && peek() != '-') {
       return false;
     }

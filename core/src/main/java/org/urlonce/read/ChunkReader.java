@@ -20,6 +20,7 @@ import org.urlonce.work.Workers;
  */
 public final class ChunkReader {
   public static final String READING = "reading";
+  public static final String COMPARING = "comparing";
   public static final String WRITING = "writing";
 
   private final Reloader reloader;

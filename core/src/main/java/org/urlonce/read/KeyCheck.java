@@ -98,7 +98,13 @@ public final class KeyCheck {
       throw new UrlOnceException(name + ": every record is broken");
     } else if (finding.found() == Found.NO_HOST && needed == Found.KEY) {
       throw new UrlOnceException(
-          name + ": no value of '" + keys.get(0) + "' has a host; the first --key must be the URL");
+          keys.isEmpty()
+              ? name
+                  + ": no line has a host; if a line holds more than its URL, give --format and --key"
+              : name
+                  + ": no value of '"
+                  + keys.get(0)
+                  + "' has a host; the first --key must be the URL");
     } else if (finding.found() != Found.NOTHING && finding.found().compareTo(needed) < 0) {
       String key = keys.isEmpty() ? "a key" : "the key '" + String.join("', '", keys) + "'";
       throw new UrlOnceException(

@@ -16,7 +16,7 @@ import org.urlonce.work.Budget;
  */
 public record Limits(
     int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads, int patience) {
-  private static final int MOST_PIPE_BYTES = 16 << 20;
+  private static final int MOST_QUEUE_BYTES = 16 << 20;
 
   public Limits(int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads) {
     this(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 100);
@@ -37,6 +37,11 @@ public record Limits(
             + ", which is 1/16 of --memory");
   }
 
+  /** How much text a thread gathers for an output before it must write. */
+  public int batchBytes() {
+    return 2 * chunkBytes;
+  }
+
   /** The memory of a decoder's read-ahead. */
   public int ringBytes() {
     return 4 * chunkBytes;
@@ -48,7 +53,7 @@ public record Limits(
    * cores with our threads, so each side must be able to go on for some milliseconds without the
    * other.
    */
-  public int pipeBytes() {
-    return Budget.clamp(recordBytes / 4, ringBytes(), MOST_PIPE_BYTES);
+  public int queueBytes() {
+    return Budget.clamp(recordBytes / 4, ringBytes(), MOST_QUEUE_BYTES);
   }
 }

@@ -22,7 +22,6 @@ import org.urlonce.work.Turnstile;
  * is rare, it reads again in its turn.
  */
 final class RangeReader implements Closeable {
-
   private final Limits limits;
   private final Preloader preloader;
   private final RecordStarts starts = new RecordStarts();

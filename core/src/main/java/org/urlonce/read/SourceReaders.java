@@ -70,7 +70,7 @@ public final class SourceReaders implements Closeable {
   SourceReader pipe(Source source) throws IOException {
     if (pipe == null || !pipe.source().equals(source)) {
       close();
-      pipe = new SourceReader(source, limits.windowBytes(), limits.pipeBytes(), limits.patience());
+      pipe = new SourceReader(source, limits.windowBytes(), limits.queueBytes(), limits.patience());
     }
     return pipe;
   }

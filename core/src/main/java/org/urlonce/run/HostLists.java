@@ -76,12 +76,10 @@ public final class HostLists {
               sites.skip());
       lists.checkRoom();
     }
+    // To shard a plain list, its lines need not be looked at before they are written.
+    boolean needsSomeHost = job.parsing().keys().isEmpty() ? sites.needsHosts() : job.needsHosts();
     return new KeyPlan(
-        job.parsing().rules(),
-        filter,
-        sites.by(),
-        job.selection().keep(),
-        job.needsHosts() && !job.parsing().keys().isEmpty());
+        job.parsing().rules(), filter, sites.by(), job.selection().keep(), needsSomeHost);
   }
 
   private @Nullable HostSet read(List<Input> lists) throws IOException {

@@ -97,7 +97,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             - outsideHeap
             - heldBytes(job, keys)
             - temp
-            - (sources.stream().anyMatch(Source::isPipe) ? limits.pipeBytes() : limits.ringBytes())
+            - (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes())
             - (long) SOURCE_BYTES * sources.size();
     long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
     if (resources.wholeProcess()) {
@@ -167,7 +167,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   private static long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
     long bytes =
         job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
-    bytes += (long) limits.pipeBytes() * (job.writing().duplicates() == null ? 1 : 2);
+    bytes += (long) limits.queueBytes() * (job.writing().duplicates() == null ? 1 : 2);
     History history = job.selection().history();
     if (history != null) {
       bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();

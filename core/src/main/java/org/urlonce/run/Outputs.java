@@ -86,6 +86,9 @@ final class Outputs {
     } else if (writing.output() instanceof Output.FileOutput file) {
       FileNames.check(file.path(), copiesRows(inputs));
       Overlaps.checkFormatStays(file.path(), sources.all(), copiesRows(inputs));
+      if (inputs.isPlain() && sources.inputs().stream().anyMatch(Source::isExtracted)) {
+        FileNames.checkForExtracted(file.path());
+      }
     }
     if (writing.duplicates() != null) {
       FileNames.check(writing.duplicates(), copiesDuplicates(inputs));

@@ -192,7 +192,7 @@ public final class Planner {
               case COUNTING -> List.of(ChunkReader.READING, ChunkReader.WRITING);
               case SIEVE -> SieveMethod.phases(needs);
               case PARTITION ->
-                  List.of(ChunkReader.READING, Partitioner.COMPARING, ChunkReader.WRITING);
+                  List.of(ChunkReader.READING, ChunkReader.COMPARING, ChunkReader.WRITING);
               case SORT, RANKING ->
                   oneSortDoesAll()
                       ? List.of(ChunkReader.READING)

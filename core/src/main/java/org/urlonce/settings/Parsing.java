@@ -61,6 +61,11 @@ public record Parsing(
     }
   }
 
+  /** Whether a key has several parts. */
+  public boolean isCompound() {
+    return keys.size() > 1;
+  }
+
   /** The fields that are looked for in each record: those of a key, and then the one that ranks. */
   public List<String> withRankField(List<String> key) {
     return rankField.isEmpty() ? key : Stream.concat(key.stream(), Stream.of(rankField)).toList();

@@ -49,11 +49,6 @@ public final class FrameReader {
     return tag;
   }
 
-  /** Where the current frame starts, or the end if there are no more. */
-  public long position() {
-    return frameStart;
-  }
-
   public int length() {
     return (int) (frameEnd - frameStart - SpillFile.HEADER);
   }

@@ -19,7 +19,6 @@ import org.urlonce.work.Workers;
  */
 public final class ShuffleWriter {
   private static final int FRAME_BYTES = 128 << 10;
-  private static final int LONGEST_VAR_LONG = 10;
 
   private final PagePool pool;
   private final int pageBytes;
@@ -67,7 +66,7 @@ public final class ShuffleWriter {
 
   /** Posts a tag of four bytes, and a number after its length. */
   public void post(int address, int tag, long number) throws IOException {
-    long place = reserve(address, Integer.BYTES + 1 + LONGEST_VAR_LONG);
+    long place = reserve(address, Integer.BYTES + 1 + Words.LONGEST_VAR_LONG);
     byte[] slab = pool.slab(place);
     int at = pool.offset(place);
     Words.setInt(slab, at, tag);

@@ -57,7 +57,7 @@ public final class Surveyor {
   /** Refuses the settings that would mean nothing here. */
   public static void check(JobSettings job) {
 
-    if (job.parsing().keys().size() > 1) {
+    if (job.parsing().isCompound()) {
       throw new UsageException("a survey is of URLs, so it takes one --key");
     } else if (!job.writing().suitsReport()
         || !Need.of(job).isEmpty()
@@ -70,7 +70,7 @@ public final class Surveyor {
   }
 
   public Survey run() throws IOException {
-    work.job().listener().plan(List.of(ChunkReader.READING, Partitioner.COMPARING));
+    work.job().listener().plan(List.of(ChunkReader.READING, ChunkReader.COMPARING));
     Budget forHosts = work.budget().share(0.4);
     try (Partitioner byHost =
         new Partitioner(work.space(), forHosts, Keep.FIRST, work.hashes(), work.job().listener())) {

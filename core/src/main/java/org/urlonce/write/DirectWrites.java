@@ -26,11 +26,11 @@ final class DirectWrites {
   private final Deque<ByteBuffer> spare = new ConcurrentLinkedDeque<>();
 
   /**
-   * It holds a buffer for each thread, and {@link Limits#pipeBytes} more for writes that are left.
+   * It holds a buffer for each thread, and {@link Limits#queueBytes} more for writes that are left.
    */
   DirectWrites(Limits limits) {
-    this.bufferBytes = Math.min(2 * limits.chunkBytes(), LARGEST_BUFFER);
-    this.mayLeave = new Semaphore(limits.pipeBytes() / bufferBytes);
+    this.bufferBytes = Math.min(limits.batchBytes(), LARGEST_BUFFER);
+    this.mayLeave = new Semaphore(limits.queueBytes() / bufferBytes);
   }
 
   boolean fits(Slice text) {

@@ -24,7 +24,7 @@ public final class InputOrder implements RecordWriter {
     this.output = output;
     this.renderer = renderer;
     this.duplicates = duplicates;
-    this.bufferBytes = 2 * limits.chunkBytes();
+    this.bufferBytes = limits.batchBytes();
   }
 
   @Override

@@ -25,7 +25,6 @@ import org.urlonce.work.Turnstile;
  * it waits only for earlier batches of the same file, so several files are written at once.
  */
 public final class OrderedWriter implements Closeable {
-
   private final Folder folder;
   private final Router router;
   private final int threads;

@@ -40,7 +40,7 @@ public final class ShardRouter extends Router {
 
   public ShardRouter(JobSettings job, Output.ShardsOutput output, Renderer renderer) {
     this.output = output;
-    this.isCompound = job.parsing().keys().size() > 1;
+    this.isCompound = job.parsing().isCompound();
     this.keysAreHosts = job.sites().by() != null;
     this.gatheredBytes = gatheredBytes(job, output);
     this.renderer = renderer;

@@ -36,7 +36,7 @@ public final class SortKeys {
   public SortKeys(JobSettings job, boolean plainLines) {
     this.order = job.writing().order();
     this.severalSurvive = job.selection().limit() > 1;
-    this.isCompound = job.parsing().keys().size() > 1;
+    this.isCompound = job.parsing().isCompound();
     this.bare = plainLines && order.equals(Order.KEY) && !severalSurvive;
   }
 

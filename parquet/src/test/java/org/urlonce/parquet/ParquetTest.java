@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.urlonce.Compression;
 import org.urlonce.FaultSweep;
+import org.urlonce.Format;
 import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.JobBuilder;
@@ -178,6 +179,22 @@ class ParquetTest {
                         .build()))
         .hasMessageContaining("different schemas");
     assertThat(keys(byUrl(first).input(Input.file(other)))).endsWith("\na\n");
+  }
+
+  @Test
+  void aColumnThatOnlyFoldersHoldIsNotLost() throws Exception {
+    Path table =
+        write(
+            "table", "SELECT 'u' || i AS url, i % 2 AS odd FROM range(4) t(i)", "PARTITION_BY odd");
+    Path out = folder.resolve("out.parquet");
+    assertThatThrownBy(() -> UrlOnce.run(byUrl(table).output(Output.file(out)).build()))
+        .hasMessageContainingAll("odd=0", "odd=1", "--output-dir");
+    assertThat(keys(byUrl(table))).hasLineCount(4);
+    UrlOnce.run(byUrl(table).output(Output.directory(folder.resolve("kept"))).build());
+    String both = "SELECT url, odd FROM '%s/*/*.parquet' ORDER BY url";
+    assertSame(both.formatted(folder.resolve("kept")), both.formatted(table));
+    UrlOnce.run(byUrl(table).format(Format.PARQUET).output(Output.file(out)).build());
+    assertThat(rows("FROM '%s'".formatted(out))).hasSize(4);
   }
 
   @Test

@@ -62,7 +62,7 @@ public record Comparison(String file, long bytes, Size memory, List<Row> rows) {
   }
 
   /** The records that the first method, which is exact, kept and this one did not. */
-  public long lost(Row row) {
+  private long lost(Row row) {
     return rows.get(0).kept() - row.kept();
   }
 
