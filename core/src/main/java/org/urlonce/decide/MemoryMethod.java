@@ -52,7 +52,7 @@ public final class MemoryMethod implements Deduplicator {
     pipeline = new ShardPipeline(work.hashes().get(), shardBits);
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 2 : 0, bytes >> shardBits));
-    // A tenth is for each table's open page, and for slots while they are copied.
+    // A tenth is for each table's next page, and for slots while they are copied.
     room =
         new AtomicLong(
             bytes
@@ -65,7 +65,8 @@ public final class MemoryMethod implements Deduplicator {
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
-    work.reader().stream(() -> room.get() > 0, () -> settler().then(outputs.get()));
+    work.reader().stream(
+        () -> room.get() > 0, () -> settler().then(outputs.get()).then(chunk -> preparePages()));
     if (!work.reader().hasUnread()) {
       return Optional.empty();
     }
@@ -126,6 +127,13 @@ public final class MemoryMethod implements Deduplicator {
               : known ? Verdict.DUPLICATE : Verdict.KEPT;
     }
     room.addAndGet(before - table.bytes());
+  }
+
+  /** A thread that cleared a page in its turn would hold up all the others. */
+  private void preparePages() {
+    for (int shard = 0; shard < tables.length && room.get() > 0; shard++) {
+      tables[shard].preparePage();
+    }
   }
 
   private long mark(KeyTable table, boolean known, Source source) {
