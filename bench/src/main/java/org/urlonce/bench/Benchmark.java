@@ -24,7 +24,7 @@ public final class Benchmark {
   /** The sets of measurements. */
   enum Suite {
     REFERENCE,
-    ENGINE,
+    FULL,
     THREADS,
     SITES,
     SHAPES,
@@ -39,7 +39,7 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job.",
-        "engine: the same with other peers, options, and less and more memory.",
+        "full: the same with other peers, options, and less and more memory.",
         "threads: the same with one thread and with more, and the share of serial work.",
         "sites: the same with the options that work by site, and with ranks.",
         "shapes: other shares of repeats.",
@@ -63,7 +63,7 @@ public final class Benchmark {
   @Option(names = "--list", description = "A real list of URLs, for the suite small.")
   @Nullable Path list;
 
-  @Option(names = "--chart", description = "Where engine draws its chart of the peers.")
+  @Option(names = "--chart", description = "Where full draws its chart of the peers.")
   @Nullable Path chart;
 
   @Option(names = "-T", description = "Where to work. It needs room for four times the input.")
@@ -92,7 +92,7 @@ public final class Benchmark {
         Suites measure = new Suites(track, (long) bytes);
         switch (suite) {
           case REFERENCE -> measure.reference();
-          case ENGINE -> measure.engine(chart);
+          case FULL -> measure.full(chart);
           case THREADS -> measure.threads();
           case SITES -> measure.sites();
           case SHAPES -> measure.shapes();

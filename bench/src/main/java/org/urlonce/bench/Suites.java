@@ -45,7 +45,7 @@ final class Suites {
   }
 
   /** The reference job beside its peers, and with other options and memory. */
-  void engine(@Nullable Path chart) throws IOException, InterruptedException {
+  void full(@Nullable Path chart) throws IOException, InterruptedException {
     generateReference();
     List<Track.Result> results =
         track.race(
