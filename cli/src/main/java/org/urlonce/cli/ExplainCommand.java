@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +65,7 @@ final class ExplainCommand implements Action {
             stream -> lines);
     UrlOnce.run(
         Job.builder()
-            .input(Terminal.input(Path.of("-")))
+            .input(Terminal.input("-"))
             .output(Output.stream("explain", bounded))
             .memory(Size.mebibytes(64))
             .build());

@@ -1,6 +1,5 @@
 package org.urlonce.cli;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ final class InputOptions {
 
   /** Sets a job to read these files, or standard input if there are none. */
   void applyTo(JobBuilder job, List<Input> inputs) {
-    (inputs.isEmpty() ? List.of(Terminal.input(Path.of("-"))) : inputs).forEach(job::input);
+    (inputs.isEmpty() ? List.of(Terminal.input("-")) : inputs).forEach(job::input);
     keys.forEach(job::key);
     globs.forEach(job::glob);
     if (escape != null) {

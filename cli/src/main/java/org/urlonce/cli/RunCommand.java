@@ -98,7 +98,7 @@ public final class RunCommand implements Action {
       SparkLauncher.launch(spark, options.originalArgs());
       return;
     }
-    JobBuilder job = resources.applyTo(job(name -> Terminal.input(Main.path(name))));
+    JobBuilder job = resources.applyTo(job(Terminal::input));
     boolean talks = !quiet && Terminal.isAt("err");
     Totals totals;
     try (Progress progress = new Progress(talks, Terminal::draw)) {

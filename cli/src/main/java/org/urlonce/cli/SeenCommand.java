@@ -146,7 +146,7 @@ final class SeenCommand implements Action {
         index = "1..*",
         paramLabel = "FILE",
         description = "Files of URLs. None, or -, is standard input.")
-    List<Path> files = new ArrayList<>();
+    List<String> files = new ArrayList<>();
 
     @Mixin InputOptions input = new InputOptions();
     @Mixin ResourceOptions resources = new ResourceOptions();

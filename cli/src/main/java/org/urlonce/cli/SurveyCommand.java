@@ -25,7 +25,7 @@ final class SurveyCommand implements Action {
   @Parameters(
       paramLabel = "FILE",
       description = "Files or directories, compressed or not. None, or -, is standard input.")
-  List<Path> files = new ArrayList<>();
+  List<String> files = new ArrayList<>();
 
   @Option(
       names = "--json",

@@ -8,7 +8,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.Input;
@@ -32,9 +31,9 @@ public final class Terminal {
   }
 
   /** A file's name as an input, where "-" is standard input. */
-  static Input input(Path file) {
-    if (!file.toString().equals("-")) {
-      return Input.file(file);
+  static Input input(String name) {
+    if (!name.equals("-")) {
+      return Input.file(Main.path(name));
     }
     return Input.stream("standard input", new FileInputStream(FileDescriptor.in));
   }

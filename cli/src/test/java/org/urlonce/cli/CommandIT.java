@@ -85,6 +85,7 @@ class CommandIT {
       1|urlonce --exclude a b new/c|no such file
       1|urlonce new --exclude old/a more|no such file
       2|urlonce https://example.com/|is a URL
+      2|urlonce survey https://example.com/|is a URL
       2|mkdir in; echo a > in/README; echo '{}' > in/x.jsonl; urlonce -k url in|in/README: --key
       2|urlonce --seen s -m 128M|256M
       2|urlonce in --spark nonsense --output-dir out|nonsense
