@@ -42,6 +42,9 @@ public final class MemoryMethod implements Deduplicator {
   /** The memory that is left, beyond what the chunks under way may still need. */
   private final AtomicLong room;
 
+  /** With so little room, a page that is made ahead may never be used. */
+  private final long nearlyFull;
+
   public MemoryMethod(Workspace work) {
     int shardBits = ShardPipeline.shardBitsFor(work.budget().threads());
     long bytes = Math.min(work.budget().bytes(), KeyTable.MOST_BYTES << shardBits);
@@ -52,7 +55,8 @@ public final class MemoryMethod implements Deduplicator {
     pipeline = new ShardPipeline(work.hashes().get(), shardBits);
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 2 : 0, bytes >> shardBits));
-    // A tenth is for each table's next page, and for slots while they are copied.
+    nearlyFull = bytes / 8;
+    // A tenth is for each table's open page, and for slots while they are copied.
     room =
         new AtomicLong(
             bytes
@@ -131,7 +135,7 @@ public final class MemoryMethod implements Deduplicator {
 
   /** A thread that cleared a page in its turn would hold up all the others. */
   private void preparePages() {
-    for (int shard = 0; shard < tables.length && room.get() > 0; shard++) {
+    for (int shard = 0; shard < tables.length && room.get() > nearlyFull; shard++) {
       tables[shard].preparePage();
     }
   }

@@ -13,7 +13,7 @@ import org.urlonce.UrlRules;
  * @param filter which keys are looked at
  * @param by what a key is narrowed to, or null
  * @param keep what ranks a record
- * @param needsSomeHost whether the key must be the wrong one if no record's has a host
+ * @param needsSomeHost whether it is an error if no key has a host
  */
 public record KeyPlan(
     UrlRules rules, KeyFilter filter, @Nullable By by, Keep keep, boolean needsSomeHost)
