@@ -213,6 +213,8 @@ final class Suites {
     track.shell(duckDb(ParquetPeer.class, "make urls in").script() + "; ln -s in in.parquet");
     Entrant peer = duckDb(ParquetPeer.class, "first in out").unchecked();
     Entrant ours = urlonce("urlonce `-m 512M`", "in.parquet -k url -m 512M").unchecked();
+    // A build's first Parquet job makes a class archive.
+    track.shell(URLONCE + "\"$ROOT/examples/pages.parquet\" -k url --print-key");
     track.race(Files.size(track.file("in")) / 1_000_000 + " MB of Parquet", peer, ours);
     String digest =
         duckDb(ParquetPeer.class, "digest out sum").script() + "; cat sum; rm out sum; ";
