@@ -169,7 +169,7 @@ public final class Agreement {
                 + what
                 + ", so their rows cannot share an output");
       }
-      if (layout.copier() != null && !job.writing().printKey() && parsing.format() == null) {
+      if (layout.copierFor(job.writing()) != null && parsing.format() == null) {
         Partitions.checkSame(firstInput, name);
       }
       joined = both;

@@ -8,6 +8,7 @@ import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Writing;
 
 /**
  * All that the other packages know of a format: how to find one input's records and keys, and how
@@ -105,6 +106,11 @@ public interface Layout extends Serializable {
   /** What copies the records from their files, or null if they are written as text. */
   default @Nullable ColumnFormat copier() {
     return null;
+  }
+
+  /** The same for a job's main output, to which printed keys are written as text in any case. */
+  default @Nullable ColumnFormat copierFor(Writing writing) {
+    return writing.printKey() ? null : copier();
   }
 
   /** The {@code lines} and {@code raw} formats. */

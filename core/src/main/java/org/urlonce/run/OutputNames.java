@@ -40,9 +40,7 @@ public final class OutputNames {
 
   /** What is added to the name of an input whose output is text, although it is none itself. */
   public static String suffix(JobSettings job, Source input) {
-    return input.isExtracted() && (input.layout().copier() == null || job.writing().printKey())
-        ? ".txt"
-        : "";
+    return input.isExtracted() && input.layout().copierFor(job.writing()) == null ? ".txt" : "";
   }
 
   static Function<Source, String> of(JobSettings job, List<Source> inputs) {

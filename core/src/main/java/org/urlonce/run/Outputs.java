@@ -205,9 +205,7 @@ final class Outputs {
   }
 
   private boolean copiesRows(Layout inputs) {
-    return inputs.copier() != null
-        && !job.writing().printKey()
-        && job.writing().output().place().isPresent();
+    return inputs.copierFor(job.writing()) != null && job.writing().output().place().isPresent();
   }
 
   /** Beside printed keys, the name of the file says whether the duplicates are rows or keys. */

@@ -117,8 +117,8 @@ public final class Sorter implements Grouper {
       throws IOException {
     List<byte[]> splitters = merger.splitters(last);
     long total = Merger.bytesOf(last);
-    Set<SpillFile> open = new HashSet<>();
-    last.forEach(run -> run.parts().forEach(part -> open.add(part.file())));
+    Set<SpillFile> all = new HashSet<>();
+    last.forEach(run -> run.parts().forEach(part -> all.add(part.file())));
     Turnstile merged = new Turnstile();
     AtomicInteger next = new AtomicInteger();
     Workers.run(
@@ -134,18 +134,15 @@ public final class Sorter implements Grouper {
             sink.endRange();
             if (bound != null) {
               Set<SpillFile> needed = merger.filesFrom(last, bound);
-              merged.inTurnOrLater(range, () -> closeAllBut(needed, open));
+              merged.inTurnOrLater(range, () -> closeAllBut(needed, all));
             }
           }
           sink.finish();
         });
   }
 
-  private static void closeAllBut(Set<SpillFile> needed, Set<SpillFile> open) throws IOException {
-    open.removeAll(needed);
-    IOUtils.close(open.toArray(new SpillFile[0]));
-    open.clear();
-    open.addAll(needed);
+  private static void closeAllBut(Set<SpillFile> needed, Set<SpillFile> all) throws IOException {
+    IOUtils.close(all.stream().filter(file -> !needed.contains(file)).toArray(SpillFile[]::new));
   }
 
   private static void pour(Merge merge, KeySink sink) throws IOException {

@@ -63,6 +63,6 @@ public record SplitPlan(
 
   /** What copies the records, or null if they are written as text. */
   @Nullable ColumnFormat copier() {
-    return job.writing().printKey() ? null : layout.copier();
+    return layout.copierFor(job.writing());
   }
 }
