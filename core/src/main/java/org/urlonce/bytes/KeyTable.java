@@ -1,10 +1,9 @@
 package org.urlonce.bytes;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.io.function.IOConsumer;
 
 /**
@@ -45,8 +44,7 @@ public final class KeyTable {
   private final long[] candidates = new long[BATCH];
   private final int valueBytes;
   private final int pageBytes;
-  private final Deque<byte[]> sparePages = new ConcurrentLinkedDeque<>();
-  private final AtomicBoolean wantsPage = new AtomicBoolean();
+  private final Deque<byte[]> sparePages = new ArrayDeque<>();
 
   private long[] slots = new long[FIRST_SLOTS];
   private byte[][] pages = new byte[8][];
@@ -147,16 +145,6 @@ public final class KeyTable {
     }
   }
 
-  /**
-   * Makes the next page of a table that has filled one, so that its user need not stop for that.
-   * Any thread may call this at any time.
-   */
-  public void preparePage() {
-    if (wantsPage.get() && wantsPage.getAndSet(false)) {
-      sparePages.add(Heap.bytes(pageBytes));
-    }
-  }
-
   public long value(int index) {
     return Words.getLong(page(entry), offset(entry) + index * Long.BYTES);
   }
@@ -225,7 +213,6 @@ public final class KeyTable {
       // Large pages are quicker to reach, but a table of a few keys should not have to clear one.
       int size = Heap.stepTo(pageBytes, (int) Math.min(pageBytes, bytes + length));
       byte[] spare = sparePages.poll();
-      wantsPage.set(bytes > pageBytes && sparePages.isEmpty());
       openPage = addPage(spare == null || spare.length < length ? Heap.bytes(size) : spare);
     }
     return openPage;

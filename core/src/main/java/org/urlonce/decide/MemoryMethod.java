@@ -42,9 +42,6 @@ public final class MemoryMethod implements Deduplicator {
   /** The memory that is left, beyond what the chunks under way may still need. */
   private final AtomicLong room;
 
-  /** With so little room, a page that is made ahead may never be used. */
-  private final long nearlyFull;
-
   public MemoryMethod(Workspace work) {
     int shardBits = ShardPipeline.shardBitsFor(work.budget().threads());
     long bytes = Math.min(work.budget().bytes(), KeyTable.MOST_BYTES << shardBits);
@@ -55,7 +52,6 @@ public final class MemoryMethod implements Deduplicator {
     pipeline = new ShardPipeline(work.hashes().get(), shardBits);
     tables = new KeyTable[1 << shardBits];
     Arrays.setAll(tables, shard -> new KeyTable(keepsMarks ? 2 : 0, bytes >> shardBits));
-    nearlyFull = bytes / 8;
     // A tenth is for each table's open page, and for slots while they are copied.
     room =
         new AtomicLong(
@@ -69,8 +65,7 @@ public final class MemoryMethod implements Deduplicator {
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
-    work.reader().stream(
-        () -> room.get() > 0, () -> settler().then(outputs.get()).then(chunk -> preparePages()));
+    work.reader().stream(() -> room.get() > 0, () -> settler().then(outputs.get()));
     if (!work.reader().hasUnread()) {
       return Optional.empty();
     }
@@ -131,13 +126,6 @@ public final class MemoryMethod implements Deduplicator {
               : known ? Verdict.DUPLICATE : Verdict.KEPT;
     }
     room.addAndGet(before - table.bytes());
-  }
-
-  /** A thread that cleared a page in its turn would hold up all the others. */
-  private void preparePages() {
-    for (int shard = 0; shard < tables.length && room.get() > nearlyFull; shard++) {
-      tables[shard].preparePage();
-    }
   }
 
   private long mark(KeyTable table, boolean known, Source source) {
