@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>nojol</module>
     <module>core</module>
     <module>parquet</module>
     <module>store</module>

@@ -48,9 +48,27 @@
     </dependency>
 
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-      <version>1.8</version>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-re2j</artifactId>
+      <version>1.7</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.openjdk.jol</groupId>
+          <artifactId>jol-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The compiler warns unless it finds the annotations of the pattern library's slices. -->
+    <dependency>
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.8.6</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.urlonce</groupId>
+      <artifactId>urlonce-nojol</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- Only for its copy of the Public Suffix List. -->
     <dependency>

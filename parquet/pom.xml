@@ -34,6 +34,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>18.3.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
@@ -79,7 +85,9 @@
                 <includes>
                   <include>org.apache.parquet:*</include>
                   <include>org.locationtech.jts:*</include>
-                  <include>io.airlift:*</include>
+                  <include>org.apache.arrow:*</include>
+                  <include>com.google.flatbuffers:*</include>
+                  <include>io.airlift:aircompressor</include>
                   <include>org.slf4j:*</include>
                 </includes>
               </artifactSet>
@@ -87,6 +95,8 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>arrow-git.properties</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/NOTICE*</exclude>
@@ -107,6 +117,14 @@
                 <relocation>
                   <pattern>org.locationtech</pattern>
                   <shadedPattern>org.urlonce.parquet.shaded.locationtech</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.arrow</pattern>
+                  <shadedPattern>org.urlonce.parquet.shaded.arrow</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.flatbuffers</pattern>
+                  <shadedPattern>org.urlonce.parquet.shaded.flatbuffers</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>io.airlift</pattern>

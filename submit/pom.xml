@@ -100,8 +100,16 @@
                   <shadedPattern>org.urlonce.shaded.publicsuffix</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.google.re2j</pattern>
+                  <pattern>io.trino.re2j</pattern>
                   <shadedPattern>org.urlonce.shaded.re2j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.slice</pattern>
+                  <shadedPattern>org.urlonce.shaded.slice</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.openjdk.jol</pattern>
+                  <shadedPattern>org.urlonce.shaded.jol</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.ibm.icu</pattern>

@@ -11,6 +11,12 @@ module org.urlonce {
       org.urlonce.parquet;
   exports org.urlonce.format to
       org.urlonce.parquet;
+  exports org.urlonce.format.columns to
+      org.urlonce.parquet;
+  exports org.urlonce.format.json to
+      org.urlonce.parquet;
+  exports org.urlonce.key to
+      org.urlonce.parquet;
   exports org.urlonce.settings to
       org.urlonce.parquet;
   exports org.urlonce.spill to
@@ -18,11 +24,13 @@ module org.urlonce {
   exports org.urlonce.work to
       org.urlonce.parquet;
 
-  uses org.urlonce.format.ColumnFormat;
+  uses org.urlonce.format.columns.ColumnFormat;
 
   requires transitive org.jspecify;
   requires com.github.luben.zstd_jni;
-  requires re2j;
+  requires trino.re2j;
+  requires slice;
+  requires org.urlonce.nojol;
   requires org.apache.httpcomponents.client5.httpclient5;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;

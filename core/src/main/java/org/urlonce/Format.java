@@ -27,12 +27,7 @@ public enum Format {
 
   /** The format that a file's name stands for, looking past an extension such as {@code .gz}. */
   public static Format ofFile(String name) {
-    String lower = name.toLowerCase(Locale.ROOT);
-    String bare =
-        Compression.ofFile(name) == Compression.NONE
-            ? lower
-            : lower.substring(0, lower.lastIndexOf('.'));
-    return switch (bare.substring(Math.max(0, bare.lastIndexOf('.')))) {
+    return switch (endingOf(name)) {
       case ".csv" -> CSV;
       case ".tsv" -> TSV;
       case ".jsonl", ".ndjson" -> JSONL;
@@ -42,6 +37,16 @@ public enum Format {
       case ".cdxj" -> CDXJ;
       default -> LINES;
     };
+  }
+
+  /** A name's extension in lower case, with its dot, looking past one such as {@code .gz}. */
+  public static String endingOf(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    String bare =
+        Compression.ofFile(name) == Compression.NONE
+            ? lower
+            : lower.substring(0, lower.lastIndexOf('.'));
+    return bare.contains(".") ? bare.substring(bare.lastIndexOf('.')) : "";
   }
 
   /** Whether a record is a line and nothing more. */

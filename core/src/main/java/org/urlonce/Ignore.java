@@ -37,7 +37,19 @@ public enum Ignore {
    * Which number, UUID or long hexadecimal number a whole segment is. It merges different pages on
    * purpose.
    */
-  IDS;
+  IDS,
+  /**
+   * The scheme, the host and the port, so that a URL meets its path. It merges different sites on
+   * purpose.
+   */
+  HOST,
+  /** An ampersand in the query, against one that is escaped as in HTML. */
+  AMP;
+
+  /** Whether it merges pages that differ, and not just spellings of one page. */
+  public boolean mergesPages() {
+    return this == QUERY_VALUES || this == QUERY || this == IDS || this == HOST;
+  }
 
   /** The rule that the command calls by this name, in any letter case. */
   public static Ignore parse(String name) {

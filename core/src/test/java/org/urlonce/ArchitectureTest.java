@@ -23,6 +23,11 @@ class ArchitectureTest {
           "url",
           "key",
           "format",
+          "format.json",
+          "format.table",
+          "format.archive",
+          "format.columns",
+          "format.recognize",
           "read",
           "group",
           "sort",
@@ -40,8 +45,8 @@ class ArchitectureTest {
   @Test
   void noPackageUsesALaterOne() {
     assertThat(
-            CLASSES.getPackage("org.urlonce").getSubpackages().stream()
-                .map(each -> each.getRelativeName()))
+            CLASSES.getPackage("org.urlonce").getSubpackagesInTree().stream()
+                .map(each -> each.getName().replace("org.urlonce.", "")))
         .containsExactlyInAnyOrderElementsOf(LAYERS);
     for (int i = 0; i < LAYERS.size() - 1; i++) {
       String[] later =
@@ -60,9 +65,9 @@ class ArchitectureTest {
   void onlyOnePackageKnowsTheFormats() {
     noClasses()
         .that()
-        .resideInAPackage("org.urlonce.*")
+        .resideInAPackage("org.urlonce.*..")
         .and()
-        .resideOutsideOfPackages("org.urlonce.format", "org.urlonce.settings")
+        .resideOutsideOfPackages("org.urlonce.format..", "org.urlonce.settings")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Format.class)
@@ -79,11 +84,11 @@ class ArchitectureTest {
         .haveNameNotMatching(entryPoints)
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("org.urlonce.*")
+        .resideInAPackage("org.urlonce.*..")
         .check(CLASSES);
     noClasses()
         .that()
-        .resideInAPackage("org.urlonce.*")
+        .resideInAPackage("org.urlonce.*..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(entryPoints)

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.urlonce.format.ArchiveFuzzer;
+import org.urlonce.format.archive.ArchiveFuzzer;
 
 /** Sitemaps, WARC, CDX and CDXJ. */
 @Timeout(60)
@@ -69,6 +69,9 @@ class ArchiveTest {
             "a\n"),
         Arguments.of(sitemap("a&amp;b&amp;c\n".repeat(60_000)), "a&b&c\n"),
         Arguments.of("<urlset xmlns:s='x'><s:url><s:loc>a</s:loc></s:url></urlset>", "a\n"),
+        Arguments.of("<urlset/>", ""),
+        Arguments.of("<urlset xmlns='x'/>", ""),
+        Arguments.of(warc("a\n").stripTrailing() + "\r\n\r\n", "a\n"),
         Arguments.of(warc("<a>\na\n\u00e9\n\u00e8\n"), "a\n\u00e9\n\u00e8\n"),
         Arguments.of(
             "WARC/1.1\nwarc-target-uri:\n a\ncontent-length: 0\n\n\n\n\nWARC/1.1\nContent-Length: 0\n\n\n\n",
@@ -117,6 +120,8 @@ class ArchiveTest {
         sitemap("a&b\n"),
         sitemap("\u00e9\n"),
         sitemap("a<b/>c\n"),
+        "<sitemapindex><sitemap>a</sitemap></sitemapindex>",
+        "<urlset><url><loc>a</loc></url><url>http://b/</url></urlset>",
         sitemap("a\n").repeat(2),
         "<urlset><urlset><url><loc>a</loc></url></urlset></urlset>",
         "<urlset><url><loc>a</loc></url><loc>b</loc></urlset>",
@@ -140,7 +145,10 @@ class ArchiveTest {
   void everyCutIsNoticed() throws IOException {
     for (String whole : List.of(sitemap("a\nb\n").strip(), warc("a\n"))) {
       for (int length = whole.startsWith("<") ? 30 : 9; length < whole.length(); length++) {
-        assertRefused(whole.substring(0, length));
+        // A WARC record may lack one of its two last line ends, and no more.
+        if (whole.startsWith("<") || length != whole.length() - 2) {
+          assertRefused(whole.substring(0, length));
+        }
       }
     }
   }
@@ -156,7 +164,7 @@ class ArchiveTest {
             Job.builder().input(Input.file(file)), reading("in", "b").exclude(Input.file(file)))) {
       assertThatThrownBy(() -> UrlOnce.run(job.output(Output.file(file)).build()))
           .isInstanceOf(UsageException.class)
-          .hasMessageContaining("another format");
+          .hasMessageMatching(".*(another format|plain list).*");
     }
     JobBuilder toXml =
         Job.builder().input(Input.file(file)).output(Output.file(folder.resolve("new.XML.gz")));
@@ -201,11 +209,10 @@ class ArchiveTest {
             () ->
                 outputOf(
                     reading("in", LEGEND + one).input(Fixtures.text("more", " CDX k a\nAA b\n"))))
-        .hasMessageContaining("different headers");
+        .hasMessageContaining("different legends");
     assertThatThrownBy(
             () -> outputOf(reading("in", "http://a/").exclude(Fixtures.text("1.cdx", one))))
-        .isInstanceOf(UsageException.class)
-        .hasMessageContainingAll("--key", "digest");
+        .hasMessageContainingAll("1.cdx", "--list-key");
   }
 
   @Test
@@ -214,7 +221,8 @@ class ArchiveTest {
     Supplier<JobBuilder> job =
         () -> reading("in", "http://a.com/\nb\n").exclude(Fixtures.text("wayback.txt", capture));
     assertThat(outputOf(job.get().key("url"))).isEqualTo("b\n");
-    assertThatThrownBy(() -> outputOf(job.get())).hasMessageContainingAll("wayback.txt", "--key");
+    assertThatThrownBy(() -> outputOf(job.get()))
+        .hasMessageContainingAll("wayback.txt", "--list-key");
     assertThat(outputOf(reading("in", capture + capture))).isEqualTo(capture);
   }
 

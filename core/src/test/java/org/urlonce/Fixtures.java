@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +32,20 @@ final class Fixtures {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     UrlOnce.run(job.output(Output.stream("out", out)).build());
     return out.toString(ISO_8859_1);
+  }
+
+  /** What a job tells its user, beside its output. */
+  static List<String> noticesOf(JobBuilder job) throws IOException {
+    List<String> notices = new CopyOnWriteArrayList<>();
+    outputOf(
+        job.listener(
+            new Listener() {
+              @Override
+              public void notice(String message) {
+                notices.add(message);
+              }
+            }));
+    return notices;
   }
 
   /** So many lines, which go through so many distinct URLs again and again. */

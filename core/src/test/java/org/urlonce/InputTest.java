@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.urlonce.Fixtures.outputOf;
 import static org.urlonce.Fixtures.reading;
 
+import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IORunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 
@@ -154,6 +157,39 @@ class InputTest {
       assertThatThrownBy(() -> outputOf(job.get()))
           .hasMessageContainingAll("line 301: ", "longer than the limit of 4K");
     }
+  }
+
+  @Test
+  void aBgzipFileNeedsItsEndMarker() throws IOException {
+    UnaryOperator<byte[]> block =
+        gzip ->
+            new Bytes()
+                .add(gzip, 0, 3)
+                .add(4)
+                .add(gzip, 4, 10)
+                .add(new byte[] {6, 0, 'B', 'C', 2, 0, 0, 0})
+                .add(gzip, 10, gzip.length)
+                .toArray();
+    String text =
+        new String(block.apply(Fixtures.pack(Compression.GZIP, "a\n".getBytes(UTF_8))), ISO_8859_1);
+    String end = new String(block.apply(Fixtures.pack(Compression.GZIP, new byte[0])), ISO_8859_1);
+    assertThat(outputOf(reading("in", text + end + text + end))).isEqualTo("a\n");
+    assertThatThrownBy(() -> outputOf(reading("in", text + end + text)))
+        .hasMessageContainingAll("cut short", "bgzip");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NONE", "ZSTD"})
+  void zstdMayStartWithItsDictionary(Compression ofDictionary) throws IOException {
+    byte[] urls = Fixtures.urls(100, 100).getBytes(UTF_8);
+    byte[] frame = Fixtures.pack(ofDictionary, urls);
+    Bytes file = new Bytes().addInt(0x184D2A5D).addInt(frame.length).add(frame);
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+      zstd.loadDict(urls);
+      file.add(zstd.compress(urls)).add(zstd.compress(urls));
+    }
+    assertThat(outputOf(reading("in", new String(file.toArray(), ISO_8859_1))))
+        .isEqualTo(Fixtures.urls(100, 100));
   }
 
   @Test

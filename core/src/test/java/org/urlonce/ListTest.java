@@ -109,8 +109,7 @@ class ListTest {
         "{\"href\":\"b\"}\n",
         "ut\"}\n{\"href\":\"b\"}\n",
         "href,n\nhttps://example.com/,1\n",
-        "href,n\n/a,1\n",
-        "http://href/,1\nhttp://b/,2\n"
+        "href,n\n/a,1\n"
       })
   void eachListMustHaveTheKeyBeforeAnythingIsWritten(String bad) throws IOException {
     Input table = Input.file(Files.writeString(folder.resolve("in.csv"), "url,n\n" + B + ",1\n"));
@@ -183,6 +182,20 @@ class ListTest {
             .isEqualTo(other);
       }
     }
+  }
+
+  @Test
+  void printedKeysWithEmptyPartsAreReadBack() throws IOException {
+    String table = "u,a,b\n/1,,\n/1,,x\n/1,x,\n";
+    Function<String, JobBuilder> job =
+        content -> reading("t.csv", content).key("u").key("a").key("b").printKey(true);
+    String printed = outputOf(job.apply(table));
+    assertThat(printed).isEqualTo("/1\t\t\n/1\t\tx\n/1\tx\t\n");
+    assertThat(
+            outputOf(
+                job.apply(table + "/1,x,x\n")
+                    .exclude(Fixtures.text("keys", printed.replace("x\n", "x\t\n")))))
+        .isEqualTo("/1\tx\tx\n");
   }
 
   @Test

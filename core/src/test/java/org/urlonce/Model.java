@@ -86,13 +86,14 @@ final class Model {
   /** A record as it was read, with its key if that is added. */
   String keyedLine(Row row) {
     String key = requireNonNullElse(row.key(), "");
+    if (scenario.format == Format.PARQUET && scenario.printKey) {
+      return keyLine(row);
+    }
     return !scenario.addKey
         ? row.line()
         : switch (scenario.format) {
           case CSV ->
-              (key.matches("(?s).*[,\"\r\n].*") ? '"' + key.replace("\"", "\"\"") + '"' : key)
-                  + ","
-                  + row.line();
+              (key.matches("(?s).*[,\"\r\n].*") ? scenario.quoted(key) : key) + "," + row.line();
           case TSV -> key.replace("\t", "%09") + "\t" + row.line();
           case JSONL ->
               "{\"urlonce_key\":"
@@ -118,12 +119,15 @@ final class Model {
     if (scenario.printKey) {
       return key == null
           ? ""
-          : (scenario.count ? record.count() + "\t" : "")
-              + Scenario.text(key)
-              + (scenario.addKey ? "\t" + Scenario.text(record.row().written()) : "")
-              + "\n";
+          : (scenario.count ? record.count() + "\t" : "") + keyLine(record.row());
     }
     return (scenario.count ? record.count() + scenario.delimiter() : "") + keyedLine(record.row());
+  }
+
+  private String keyLine(Row row) {
+    return Scenario.text(row.key())
+        + (scenario.addKey ? "\t" + Scenario.text(row.written()) : "")
+        + "\n";
   }
 
   String output(Predicate<Kept> wanted) {
@@ -157,6 +161,12 @@ final class Model {
     Comparator<Kept> first = byKey;
     if (scenario.order.equals(Order.COUNT)) {
       first = Comparator.comparing(record -> -record.count());
+    } else if (scenario.order.equals(Order.HOST)) {
+      first =
+          Comparator.comparing(
+              record ->
+                  Arrays.asList(null, "a.example", "www.a.example", "b.example")
+                      .indexOf(Scenario.hostOf(record.row().key())));
     } else if (scenario.order instanceof Order.Custom) {
       first =
           Comparator.comparing(

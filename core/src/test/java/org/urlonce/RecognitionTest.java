@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.urlonce.Fixtures.outputOf;
 import static org.urlonce.Fixtures.reading;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,6 +54,7 @@ class RecognitionTest {
                 Fixtures.pack(Compression.GZIP, Fixtures.pack(Compression.ZSTD, noise)),
                 ISO_8859_1)),
         Arguments.of("not text", binary),
+        Arguments.of("not text", "age-encryption.org/v1\n" + binary),
         Arguments.of("UTF-16", new String(URLS.getBytes(UTF_16LE), ISO_8859_1)),
         Arguments.of("UTF-16", new String("a\n".getBytes(UTF_16BE), ISO_8859_1)),
         Arguments.of("UTF-32", new String(URLS.getBytes("UTF-32LE"), ISO_8859_1)),
@@ -157,18 +160,121 @@ class RecognitionTest {
     for (JobBuilder job :
         List.of(
             reading("in", table).rules(UrlRules.BYTES.ignoring(Ignore.TRACKING)),
+            reading("in", "Report\nof https://a/\n\n" + table).rules(UrlRules.NORMALIZE),
+            reading("in", "# " + table).rules(UrlRules.NORMALIZE),
             reading("in", table).exclude(Fixtures.text("list", "https://a/")))) {
       assertThatThrownBy(() -> outputOf(job)).hasMessageContainingAll("--key", "url, n");
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", " \r\n\r\n", "# old\n", "\n#\n# see https://a/, \"or\n\n"})
+  void blankLinesAndCommentsOnTopDoNotCount(String top) throws IOException {
+    for (String content :
+        List.of(
+            "url,n\nhttps://a/,1\n",
+            "{\"url\":\"https://a/\"}\n",
+            " CDX N b a\na)/ 1 https://a/\n",
+            "a)/ 20240101000000 {\"url\": \"https://a/\"}\n")) {
+      assertThat(outputOf(reading("in", top + content).key("url").printKey(true)))
+          .isEqualTo("https://a/\n");
+      assertThat(outputOf(reading("in", top + content).key("url")))
+          .isEqualTo(top.replaceAll("(?m)^\\s*\n", "") + content);
+      assertThat(
+              outputOf(
+                  reading("in", "https://a/")
+                      .key("url")
+                      .exclude(Fixtures.text("list", top + content))))
+          .isEmpty();
+    }
+    for (String content :
+        List.of(
+            "<urlset><url><loc>https://a/</loc></url></urlset>",
+            "WARC/1.1\nWARC-Target-URI: https://a/\nContent-Length: 0\n\n\n")) {
+      assertThat(outputOf(reading("in", top + content))).isEqualTo("https://a/\n");
+    }
+    assertThatThrownBy(() -> outputOf(reading("in", top + "[\n1\n]")))
+        .hasMessageContaining("JSON array");
+  }
+
   @Test
-  void aListOfCountedUrlsIsComparedOnlyWithSuchLines() throws IOException {
-    String counted = "2\thttps://a/\n";
-    assertThatThrownBy(
-            () -> outputOf(reading("in", "https://a/").exclude(Fixtures.text("list", counted))))
-        .hasMessageContaining("list: its lines hold more than a URL");
-    assertThat(outputOf(reading("in", counted).exclude(Fixtures.text("list", counted)))).isEmpty();
+  void aJsonDocumentIsRefusedOnOneLineWhereItsNameSaysSo() throws IOException {
+    String json = "{\"url\":\"https://a/\"}\n";
+    for (JobBuilder job :
+        List.of(reading("a.HAR", json + json).key("url"), reading("a.json", json + "\n"))) {
+      assertThatThrownBy(() -> outputOf(job)).hasMessageContaining("one JSON document");
+    }
+    for (JobBuilder job :
+        List.of(
+            reading("a.json", json + json),
+            reading("a.json", json).key("url"),
+            reading("a.har", json).format(Format.JSONL),
+            reading("a.jsonl", json))) {
+      assertThat(outputOf(job)).isEqualTo(json);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      value = {
+        "a.csv~u,n~csv txt~jsonl tsv ndjson.gz",
+        "a.csv~u\tn~csv tsv~jsonl",
+        "a.tsv~u\tn~tsv~csv jsonl",
+        "a.csv~https://a/~csv tsv~jsonl",
+        "a~https://a/~csv tsv json~jsonl",
+        "a~{\"u\":1}~jsonl~csv tsv",
+        "a.jsonl~{}~ndjson~csv"
+      })
+  void anOutputsNameIsNoLie(String input, String line, String allowed, String refused)
+      throws IOException {
+    for (String ending : (allowed + " " + refused).split(" ", -1)) {
+      Path out = folder.resolve("out." + ending);
+      Throwable failure =
+          catchThrowable(() -> UrlOnce.run(reading(input, line).output(Output.file(out)).build()));
+      assertThat(failure instanceof UsageException)
+          .as(ending)
+          .isEqualTo(List.of(refused.split(" ")).contains(ending))
+          .isNotEqualTo(Files.exists(out));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Delta,_delta_log/0.json",
+    "Hudi,.hoodie/hoodie.properties",
+    "Iceberg,metadata/v1.metadata.json"
+  })
+  void aFolderThatHoldsDeletedRowsIsRefused(String format, String log) throws IOException {
+    Path rows = folder.resolve("data/lang=en");
+    for (Path file :
+        List.of(folder.resolve(log), rows.resolve("0.parquet"), rows.resolve("1.parquet"))) {
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, "a");
+    }
+    Supplier<JobBuilder> one =
+        () -> Job.builder().format(Format.LINES).input(Input.file(rows.resolve("0.parquet")));
+    for (JobBuilder job :
+        List.of(
+            Job.builder().input(Input.file(folder)).glob("*.parquet"),
+            Job.builder().input(Input.file(rows)),
+            reading("in", "a").exclude(Input.file(folder)),
+            one.get().input(Input.file(rows.resolve("1.parquet"))))) {
+      assertThatThrownBy(() -> outputOf(job)).hasMessageContainingAll(folder + ": ", format);
+    }
+    assertThat(outputOf(one.get())).isEqualTo("a\n");
+  }
+
+  @Test
+  void aFolderThatHoldsAColumnIsKeptBelowTheNamedDirectory() throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("in=1/all/crawl=1/lang=en")).resolve("a"), "a");
+    UrlOnce.run(
+        Job.builder()
+            .input(Input.file(folder.resolve("in=1")))
+            .output(Output.directory(folder.resolve("out")))
+            .build());
+    assertThat(folder.resolve("out/crawl=1/lang=en/a")).hasContent("a");
   }
 
   @Test
@@ -178,18 +284,14 @@ class RecognitionTest {
   }
 
   @Test
-  void jsonWithNoKeyIsComparedOnlyWithJson() throws IOException {
+  void jsonWithNoKeyIsWholeLinesToWhichNoRuleApplies() throws IOException {
     String json = "{\"url\":\"a\",\"meta\":{\"n\":1}}\n";
-    assertThat(outputOf(reading("a.json", json + "{}\n").exclude(Fixtures.text("b.json", json))))
+    assertThat(outputOf(reading("a.json", json + "{}\n").exclude(Fixtures.text("b", json))))
         .isEqualTo("{}\n");
-    for (JobBuilder job :
-        List.of(
-            reading("in", "a").exclude(Fixtures.text("x.json", json)),
-            reading("x.json", json).exclude(Fixtures.text("list", "a")),
-            reading("x.json", json).rules(UrlRules.NORMALIZE))) {
-      assertThatThrownBy(() -> outputOf(job))
+    for (String top : List.of("", "cut\"}\n")) {
+      assertThatThrownBy(() -> outputOf(reading("x", top + json).rules(UrlRules.NORMALIZE)))
           .isInstanceOf(UsageException.class)
-          .hasMessageContainingAll("x.json", "--key", "url, meta.n");
+          .hasMessageContainingAll("x: ", "--key");
     }
   }
 
@@ -200,6 +302,9 @@ class RecognitionTest {
             "part-0.txt",
             "notes.md",
             "part-0.txt.crc",
+            "part-3.txt._COPYING_",
+            "_committed_12",
+            "_started_12",
             "_metadata",
             "_temporary/0/part-1.txt",
             "_spark_metadata/0",

@@ -15,6 +15,7 @@ import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A random job: its records as the model sees them, the files that hold them, and its options. */
 final class Scenario {
@@ -38,6 +39,7 @@ final class Scenario {
   final JobBuilder job = Job.builder();
   final List<Compression> compressions = new ArrayList<>();
   final int threads;
+  final boolean escapes;
   Keep keep = Keep.FIRST;
   Only only = Only.ALL;
   final By by;
@@ -55,16 +57,31 @@ final class Scenario {
   private final List<Value> pool = new ArrayList<>();
   private final boolean compound;
   private final boolean named;
+  private final ColumnFiles columnFiles;
+  private final boolean lenient;
+  private final boolean ordersByHost;
+  private Value firstValue;
   private int files;
   private final String filter;
 
   /** What a key is made of. The language counts only in a compound key. */
   private record Value(String url, String language) {}
 
-  Scenario(long seed, Path folder) throws IOException {
+  /** Draws a job on Parquet files if it is given a way to write them, and else one on text. */
+  Scenario(long seed, Path folder, ColumnFiles columnFiles) throws IOException {
+    this.columnFiles = columnFiles;
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.folder = folder;
-    format = pick(Format.LINES, Format.RAW, Format.CSV, Format.TSV, Format.JSONL);
+    format =
+        columnFiles != null
+            ? Format.PARQUET
+            : pick(Format.LINES, Format.RAW, Format.CSV, Format.TSV, Format.JSONL, Format.CDX);
+    lenient = !format.isPlain() && sometimes();
+    escapes = format == Format.CSV && random.nextInt(3) == 0;
+    job.lenient(lenient);
+    if (escapes) {
+      job.escape('\\');
+    }
     rules =
         pick(
             UrlRules.BYTES,
@@ -76,22 +93,28 @@ final class Scenario {
     job.format(format).rules(rules).method(method).tempDirectory(folder).threads(threads);
     job.memory(Size.kibibytes(threads == 32 ? 1200 : pick(32, 40, 64, 200, 8192)));
     compound = !format.isPlain() && random.nextInt(3) == 0;
-    named = format == Format.JSONL || random.nextBoolean();
+    named = format == Format.JSONL || (format != Format.CDX && random.nextBoolean());
     if (!format.isPlain()) {
       job.key(format == Format.JSONL ? "m.url" : named ? "url" : "2");
     }
     if (compound) {
       job.key(named ? "lang" : "3");
     }
-    by = random.nextInt(6) == 0 ? pick(By.values()) : null;
+    by = hasHosts() && random.nextInt(6) == 0 ? pick(By.values()) : null;
+    ordersByHost = hasHosts() && random.nextInt(12) == 0;
     filter = random.nextInt(4) > 0 ? "" : pick("exclude-hosts", "only-hosts", "match", "skip");
     chooseSurvivors();
     for (int size = pick(1, 30, 600, 2500); pool.size() < size; ) {
-      pool.add(new Value(randomUrl(), pick("en", "de", format == Format.TSV ? "e n" : "e\tn")));
+      pool.add(
+          new Value(
+              randomUrl(),
+              format == Format.CDX
+                  ? pick("en", "de")
+                  : pick("en", "de", "", "N/A", format == Format.TSV ? "e n" : "e\tn")));
     }
-    pipes = random.nextInt(3) == 0;
+    pipes = format != Format.PARQUET && random.nextInt(3) == 0;
     for (int i = random.nextInt(3); i >= 0; i--) {
-      job.input(input("input-" + files++, content(pick(0, 5, 400, 2000)), pipes));
+      job.input(input("input-" + files++, content(pick(0, 5, 400, 2000)), format, pipes));
     }
     chooseOptions();
   }
@@ -99,6 +122,25 @@ final class Scenario {
   @SafeVarargs
   final <T> T pick(T... choices) {
     return choices[random.nextInt(choices.length)];
+  }
+
+  boolean hasHosts() {
+    return !rules.ignored().contains(Ignore.HOST);
+  }
+
+  /** Whether the output is Parquet. */
+  boolean copiesRows() {
+    return format == Format.PARQUET && !printKey;
+  }
+
+  /** What an output holds. Of copied rows, that is the first column. */
+  String read(Path file, Compression compression) throws IOException {
+    return copiesRows() ? columnFiles.read(file) : Fixtures.read(file, compression);
+  }
+
+  /** A cell of CSV in quotes. */
+  String quoted(String cell) {
+    return '"' + cell.replace("\"", escapes ? "\\\"" : "\"\"") + '"';
   }
 
   String delimiter() {
@@ -117,7 +159,7 @@ final class Scenario {
   private static String header(Format format) {
     return format.isTable()
         ? "n,url,lang,score\r\n".replace(',', format == Format.CSV ? ',' : '\t')
-        : "";
+        : format == Format.CDX ? " CDX N a x y\n" : "";
   }
 
   private boolean sometimes() {
@@ -156,11 +198,12 @@ final class Scenario {
     job.maxPerKey(limit);
   }
 
-  /** Whether a URL, under the rules, gets past the filter. */
-  private boolean passes(String url) {
-    String withWww = rules.ignored().contains(Ignore.WWW) ? "a.example" : "www.a.example";
+  /** Whether a value, or with null a record that has none, gets past the filter. */
+  private boolean passes(Value value) {
+    String host = value == null ? null : hostOf(value.url());
+    String url = value == null ? null : underRules(value);
     boolean listed =
-        url != null && List.of(withWww, "b.example").contains(String.valueOf(hostOf(url)));
+        host != null && (!host.equals("a.example") || rules.ignored().contains(Ignore.WWW));
     boolean matches = url != null && (url.contains("ab") || url.startsWith("x"));
     return switch (filter) {
       case "exclude-hosts" -> !listed;
@@ -181,16 +224,18 @@ final class Scenario {
   }
 
   private void chooseOptions() throws IOException {
-    printKey = sometimes();
-    addKey = sometimes();
-    if (random.nextInt(4) > 0) {
+    printKey = sometimes() || (format == Format.PARQUET && (ordersByHost || random.nextBoolean()));
+    addKey = sometimes() && !copiesRows();
+    if (ordersByHost || random.nextInt(4) > 0) {
       only = sometimes() ? pick(Only.ONCE, Only.REPEATED) : Only.ALL;
       order =
-          random.nextInt(3) > 0
-              ? Order.INPUT
-              : pick(Order.KEY, Order.KEY, Order.COUNT, Order.by(Model::lastTwoBytes));
+          ordersByHost
+              ? Order.HOST
+              : copiesRows() || random.nextInt(3) > 0
+                  ? Order.INPUT
+                  : pick(Order.KEY, Order.KEY, Order.COUNT, Order.by(Model::lastTwoBytes));
       reverse = !order.equals(Order.INPUT) && random.nextBoolean();
-      count = sometimes() && (format != Format.JSONL || printKey);
+      count = sometimes() && (format != Format.JSONL || printKey) && !copiesRows();
       while (random.nextInt(4) == 0) {
         job.exclude(list(excluded));
       }
@@ -217,12 +262,18 @@ final class Scenario {
   private String randomUrl() {
     StringBuilder url =
         new StringBuilder(
-            pick("https://a.example/", "https://www.a.example/", "HTTP://b.example:80/", "x"));
+            pick(
+                "https://a.example/",
+                "https://www.a.example/",
+                "HTTP://b.example:80/",
+                ordersByHost ? "/x" : "x"));
     for (int i = random.nextInt(50) == 0 ? 100 + random.nextInt(400) : random.nextInt(12);
         i > 0;
         i--) {
       String lineBreak =
-          format == Format.CSV || format == Format.JSONL ? pick("a\nb", "a\r\nb") : "ab";
+          format == Format.CSV || format == Format.JSONL || format == Format.PARQUET
+              ? pick("a\nb", "a\r\nb")
+              : "ab";
       url.append(
           pick(
               "a",
@@ -238,7 +289,12 @@ final class Scenario {
               format == Format.JSONL ? "\\" : "a\0bc",
               "c d"));
     }
-    return url.toString();
+    // An index has no spaces in a field, and a string of Parquet is UTF-8.
+    return format == Format.CDX
+        ? url.toString().replace(' ', '+')
+        : format == Format.PARQUET
+            ? url.toString().replaceAll("[^\\x01-\\x7F]", "e")
+            : url.toString();
   }
 
   private String content(int records) {
@@ -246,16 +302,16 @@ final class Scenario {
     int keylessOneIn = pick(25, 25, 2);
     StringBuilder content = new StringBuilder(header());
     for (int n = 0; n < records; n++) {
-      if (format != Format.RAW && random.nextInt(40) == 0) {
+      if (format != Format.RAW && format != Format.PARQUET && random.nextInt(40) == 0) {
         content.append(" \r\n");
         blanks++;
       }
       boolean keyless = n > 0 && format != Format.LINES && random.nextInt(keylessOneIn) == 0;
       Value value =
           keyless
-              ? new Value(format.isTable() ? pick("", "\\N", "NULL") : "", "en")
+              ? new Value(format.isTable() ? pick("", "\\N", "NULL", "n/a", "#REF!") : "", "en")
               : pool.get(random.nextInt(pool.size()));
-      if (n == 0 && hostOf(value.url()) == null) {
+      if (n == 0 && (hostOf(value.url()) == null || keyOf(value) == null)) {
         // Keys with no host at all would be refused as the wrong ones.
         value = new Value("https://a.example/", "en");
       }
@@ -270,14 +326,21 @@ final class Scenario {
               "9007199254740992",
               Integer.toString(random.nextInt(50)));
       String line = line(format, n, value, score);
-      boolean hasValue = !keyless || format == Format.RAW;
+      boolean hasValue = (!keyless || format == Format.RAW) && hasAllParts(value);
+      firstValue = firstValue != null ? firstValue : value;
+      if (lenient && n > 0 && format != Format.PARQUET && random.nextInt(20) == 0) {
+        boolean keepsKey = format == Format.CSV && random.nextBoolean();
+        line = keepsKey ? line(format, n, value, "\"5\" inch") : broken(line);
+        hasValue &= keepsKey;
+        score = "";
+      }
       rows.add(
           new Row(
               hasValue ? keyOf(value) : null,
-              line,
+              format == Format.PARQUET ? n + "\n" : line,
               joined(value.url(), value),
               rankOf(value, score),
-              passes(hasValue ? underRules(value) : null)));
+              passes(hasValue ? value : null)));
       content.append(
           format == Format.LINES
               ? pick("", "", " \t") + value.url() + pick("\n", "\n", "\r\n", "\r", " \n", "\r\r\n")
@@ -285,6 +348,17 @@ final class Scenario {
     }
     inputs.add(rows);
     return content.toString();
+  }
+
+  /** An empty second part is a value only after a URL or a path. */
+  private boolean hasAllParts(Value value) {
+    return !compound || !value.language().isEmpty() || !value.url().startsWith("x");
+  }
+
+  private String broken(String line) {
+    return format == Format.JSONL
+        ? line.replace("}}\n", "\n")
+        : line.stripTrailing() + (format == Format.CDX ? " " : delimiter().repeat(4)) + "more\n";
   }
 
   private String line(Format kind, int n, Value value, String score) {
@@ -295,13 +369,24 @@ final class Scenario {
           n + "\t" + url + "\t" + value.language() + "\t" + score + pick("\n", "\r\n", "\r\r\n");
       case CSV ->
           pick(n + "", "\"two\nlines\"")
-              + ",\""
-              + url.replace("\"", "\"\"")
-              + "\","
+              + ","
+              + (url.startsWith("\\") ? url : quoted(url))
+              + ","
               + value.language()
               + ","
               + score
               + "\r\n";
+      case CDX ->
+          n
+              + " "
+              + (url.isEmpty() ? "-" : url)
+              + " "
+              + value.language()
+              + " "
+              + (score.isEmpty() ? "-" : score)
+              + "\n";
+      // These become the rows of a file.
+      case PARQUET -> String.join("\1", n + "", url, value.language(), score) + "\2";
       default ->
           "{\"n\":"
               + n
@@ -334,10 +419,12 @@ final class Scenario {
 
   /** A list of URLs or printed keys, or one like the inputs, under a name that may say nothing. */
   private Input list(List<Set<String>> lists) throws IOException {
-    List<Value> values = someValues();
+    // A list that shares no key with the inputs might be refused, which ListCheckTest is about.
+    List<Value> values =
+        Stream.concat(someValues().stream(), Stream.ofNullable(firstValue)).toList();
     lists.add(values.stream().map(this::keyOf).collect(Collectors.toSet()));
     // A numbered column can make a plain list look like a table, which only an option can settle.
-    boolean likeInputs = !named || random.nextBoolean();
+    boolean likeInputs = (!named && format != Format.CDX) || random.nextBoolean();
     StringBuilder content = new StringBuilder(likeInputs ? header() : "");
     for (Value value : values) {
       boolean printed = compound || value.url().contains("\n") || random.nextBoolean();
@@ -353,10 +440,26 @@ final class Scenario {
             ".dat",
             likeInputs ? format.extension() : ".txt",
             format == Format.JSONL ? ".json" : "");
-    return input("list-" + files++ + extension, content.toString(), true);
+    return input(
+        "list-" + files++ + extension,
+        content.toString(),
+        likeInputs ? format : Format.LINES,
+        true);
   }
 
-  private Input input(String name, String content, boolean mayBePipe) throws IOException {
+  private Input input(String name, String content, Format kind, boolean mayBePipe)
+      throws IOException {
+    if (kind == Format.PARQUET) {
+      compressions.add(Compression.NONE);
+      columnFiles.write(
+          folder.resolve(name),
+          Pattern.compile("\2")
+              .splitAsStream(content)
+              .filter(row -> !row.isEmpty())
+              .map(row -> List.of(row.split("\1", -1)))
+              .toList());
+      return Input.file(folder.resolve(name));
+    }
     Compression compression =
         sometimes() ? pick(Compression.GZIP, Compression.ZSTD) : Compression.NONE;
     compressions.add(compression);
@@ -372,7 +475,9 @@ final class Scenario {
 
   private String keyOf(Value value) {
     String url = by == null ? underRules(value) : hostOf(underRules(value));
-    return url == null ? null : joined(by == By.DOMAIN ? url.replace("www.", "") : url, value);
+    return url == null || !hasAllParts(value)
+        ? null
+        : joined(by == By.DOMAIN ? url.replace("www.", "") : url, value);
   }
 
   private String joined(String url, Value value) {

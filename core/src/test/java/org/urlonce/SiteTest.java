@@ -10,14 +10,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,27 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(60)
 class SiteTest {
   @TempDir Path folder;
-
-  @Test
-  void aListOfHostsIsReadAsPeopleWriteIt() throws IOException {
-    String list =
-        "# ads\r\n127.0.0.1\tlocalhost One.example # why\r\nfe80::1%lo0 two.example\n.three.example.\nhttps://four.example:1/a#b\n*.b\u00c3\u00bccher.example\nzip\n192.0.2.7\n";
-    String blocked =
-        "http://one.example/\nx.two.example/a\nftp://three.example./\nhttps://four.example/\nhttp://xn--bcher-kva.example/\nhttp://a.zip/\nhttp://0xC0.0.2.7/\n";
-    String others = "http://example/\nhttp://phone.example/\nhttp://127.0.0.1/\n/one.example\n";
-    assertThat(outputOf(reading("in", blocked + others).excludeHosts(Fixtures.text("hosts", list))))
-        .isEqualTo(others);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"||example.com^", "1,example.com", "example.com ads", "a*.example.com", "/ads/"})
-  void aLineThatIsNoHostIsNamed(String line) {
-    assertThatThrownBy(
-            () ->
-                outputOf(reading("in", "a").onlyHosts(Fixtures.text("hosts", "a.com\n\n" + line))))
-        .hasMessageStartingWith("hosts: line 3: ");
-  }
 
   @Test
   void tooManyHostsAreRefusedWithAMemoryThatIsEnough() throws IOException {
@@ -73,6 +55,16 @@ class SiteTest {
     assertThatThrownBy(() -> outputOf(reading("in", "a").skip(pattern)))
         .isInstanceOf(UsageException.class)
         .hasMessageStartingWith("--skip");
+  }
+
+  @Test
+  void aPatternOfManyUnicodeClassesIsRefusedWithAMemoryThatIsEnough() throws IOException {
+    Supplier<JobBuilder> job = () -> reading("in", "ab\n1\n").match("^\\pL{1,12}$");
+    String refusal =
+        catchThrowable(() -> outputOf(job.get().memory(Size.mebibytes(1)))).getMessage();
+    assertThat(
+            outputOf(job.get().memory(Size.parse(refusal.replaceFirst(".* need --memory ", "")))))
+        .isEqualTo("ab\n");
   }
 
   @Test
@@ -142,6 +134,77 @@ class SiteTest {
     String line = "a".repeat(50_000) + "\n";
     assertThat(outputOf(reading("in", line).skip("(a*)*b").skip("^(a|aa)+$b").skip("(.*a){20}b")))
         .isEqualTo(line);
+    assertThat(outputOf(reading("in", "a\n\u00c3\u00a9\n").match("(?i)[\\x{a1}-\\x{ffff}]")))
+        .isEqualTo("\u00c3\u00a9\n");
+  }
+
+  @Test
+  void aPatternWithMoreStatesThanItsMemoryHoldsStillMatches() throws IOException {
+    Random random = new Random(1);
+    List<String> lines =
+        Stream.generate(() -> Long.toBinaryString(random.nextLong())).limit(2000).toList();
+    assertThat(
+            outputOf(
+                    reading("in", String.join("\n", lines))
+                        .match("1[01]{20}$")
+                        .memory(Size.mebibytes(1)))
+                .lines())
+        .containsExactlyElementsOf(
+            lines.stream().filter(line -> line.charAt(line.length() - 21) == '1').toList());
+  }
+
+  @Test
+  void whiteSpaceEndsAHostAndNoRuleReachesPastATab() throws IOException {
+    assertThat(
+            outputOf(
+                reading("in", "https://a.example\tTitle\nb.example [200]\n")
+                    .by(By.HOST)
+                    .printKey(true)))
+        .isEqualTo("a.example\nb.example\n");
+    assertThat(
+            outputOf(
+                reading(
+                        "in",
+                        "HTTP://a/1\t23\nhttp://a/12\t3\nhttp://a/1#x\t23\nhttp://a/1#x\t24\n")
+                    .rules(UrlRules.BYTES.ignoring(Ignore.FRAGMENT))
+                    .printKey(true)))
+        .isEqualTo("http://a/1\t23\nhttp://a/12\t3\nhttp://a/1\t24\n");
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    reading("in", "a").by(By.HOST).rules(UrlRules.BYTES.ignoring(Ignore.HOST))))
+        .isInstanceOf(UsageException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "9%,10.5%",
+    "0.1,11 %",
+    "1e300,inf",
+    "-Infinity,-1e300",
+    "2024-05-31,infinity",
+    "2024-05-31T11:59Z,20240531T120000Z",
+    "20240531T1300+0200,2024-05-31T12:00:00Z",
+    "N/A,-5"
+  })
+  void sharesTimesAndInfinitiesRank(String less, String more) throws IOException {
+    assertThat(
+            outputOf(
+                reading("t.csv", "url,n\na," + less + "\na," + more + "\n")
+                    .key("url")
+                    .keep(Keep.max("n"))))
+        .isEqualTo("url,n\na," + more + "\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a,b)/ %s {\"url\": \"u\"}\n", "a,b)/ %s u text/html 200 A\n"})
+  void aCapturesTimeIsATimeOfAnyLength(String line) throws IOException {
+    String index =
+        Stream.of("20200101000000123", "20240101000000", "202402", "20010000000000")
+            .map(line::formatted)
+            .collect(Collectors.joining());
+    assertThat(outputOf(reading("in", index).key("url").keep(Keep.max("timestamp"))))
+        .isEqualTo(line.formatted("202402"));
   }
 
   @Test

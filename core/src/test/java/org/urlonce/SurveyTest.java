@@ -99,6 +99,7 @@ class SurveyTest {
             "?a=1&b=2",
             "?b=2&a=1",
             "?a=2&b=2",
+            "?a=2&amp;b=2",
             ";jsessionid=1",
             "/X",
             "/x");
@@ -110,7 +111,7 @@ class SurveyTest {
                     ? "https://trap.example/?day=" + random.nextInt(count)
                     : starts.get(random.nextInt(starts.size()))
                         + "h"
-                        + n % 50
+                        + (n + random.nextInt(9) / 8) % 50
                         + ".example/p"
                         + n
                         + ends.get(random.nextInt(ends.size())))

@@ -39,6 +39,18 @@ class TableTest {
         CLEAN.replace("4,", "4,\\N").replace("5,", "5,\\N"),
         CLEAN.replace("4,", "4,NULL").replace("5,", "5,NULL"),
         CLEAN.replace("4,", "4,#N/A").replace("5,", "5,#N/A"),
+        CLEAN.replace("4,", "4,N/A").replace("5,", "5,N/A"),
+        CLEAN.replace("4,", "4,-").replace("5,", "5,-"),
+        CLEAN.replace("4,", "4,None").replace("5,", "5,None"),
+        CLEAN.replace("4,", "4,nan").replace("5,", "5,nan"),
+        CLEAN.replace("4,", "4,#NAME?").replace("5,", "5,#NAME?"),
+        "# A feed, \"daily\n# Terms: http://c/, url\n#\n" + CLEAN,
+        "# Terms: http://c/\n# " + CLEAN,
+        "#" + CLEAN.replace("url\n", "url\n# more\n"),
+        "#fields\t" + CLEAN.replace(',', '\t').replace("url\n", "url\n#types\tint\tstring\n"),
+        "Crawl of http://c/\nMonday\n" + CLEAN,
+        "Site,http://c/\n" + CLEAN.replace("\n", ",x\n"),
+        CLEAN.replace("n,url", "#,url"),
         CLEAN.replace("/\n", "/,,\n"),
         CLEAN.replace("url", " URL ").replace(",h", " , h"),
         CLEAN.replaceAll("(?m)^(.*),(.*)$", "\"$1\",\"$2\""),
@@ -83,6 +95,81 @@ class TableTest {
         .hasMessageContaining("several columns are named 'url'");
     assertThat(outputOf(reading("t.csv", "url,URL\na,b\n").key("URL").printKey(true)))
         .isEqualTo("b\n");
+  }
+
+  @Test
+  void aBannerStaysAroundTheHeaderThatItHolds() throws IOException {
+    assertThat(
+            outputOf(
+                reading("t.csv", "# Feed\n# \"id\", \"url\"\n#\n1,http://a/\n1,http://b/\n# End\n")
+                    .key("id")
+                    .count(true)))
+        .isEqualTo("# Feed\n# count,\"id\", \"url\"\n#\n2,1,http://a/\n1,# End\n");
+    for (String top : List.of("# Feed\n", "Links\n", "#1,http://a/\n")) {
+      assertThat(outputOf(reading("t.csv", top + "1,http://a/\n2,http://a/\n").key("2")))
+          .isEqualTo(top.contains("//") ? top : top + "1,http://a/\n");
+    }
+  }
+
+  @Test
+  void aRunOfSpacesIsOneSeparator() throws IOException {
+    assertThat(
+            outputOf(
+                reading("log", " 1   200 http://a/\n22 4 http://b/  \n3  4\n")
+                    .format(Format.TSV)
+                    .delimiter(' ')
+                    .key("3")
+                    .addKey(true)))
+        .isEqualTo("http://a/  1   200 http://a/\nhttp://b/ 22 4 http://b/  \n- 3  4\n");
+  }
+
+  @Test
+  void aLaterPartMayBeEmptyOrAFillerButNotNullOrMissing() throws IOException {
+    String merged = "/a,\n/a,-\n/a,N/A\n";
+    String kept = "/a,NULL\n/a\nword,\n-,x\n";
+    assertThat(outputOf(reading("t.csv", "u,t\n" + (merged + kept).repeat(2)).key("u").key("t")))
+        .isEqualTo("u,t\n" + merged + kept + kept);
+    String json = "{\"u\":\"/a\",\"t\":null}\n{\"u\":\"/a\"}\n";
+    String empty = "{\"u\":\"/a\",\"t\":\"\"}\n";
+    assertThat(outputOf(reading("t", (empty + json).repeat(2)).key("u").key("t")))
+        .isEqualTo(empty + json + json);
+  }
+
+  @Test
+  void anEmptyExtraCellIsAFaultUnlessTheFirstRowHasItOrNothingFollowsTheKey() throws IOException {
+    assertThatThrownBy(() -> outputOf(reading("t.csv", "u,t,n\n/a,x,\n/@1,2,y,\n").key("u")))
+        .hasMessageContainingAll("line 3", "more cells");
+    for (String rows : List.of("/a,x,,\n/b,y,,\n", "/a,x,\n/b,,,\n")) {
+      assertThat(outputOf(reading("t.csv", "u,t,n\n" + rows).key("u"))).endsWith(rows);
+    }
+  }
+
+  @Test
+  void aPlainListNamedCsvIsNotCutAtItsCommas() throws IOException {
+    String list = "http://a/u=1,20\nhttp://a/u=1,30\nhttp://b/\n";
+    assertThatThrownBy(() -> outputOf(reading("t.csv", list).key("1").lenient(true)))
+        .hasMessageContainingAll("line 3", "--format lines");
+    assertThat(outputOf(reading("t.csv", list).key("1").delimiter(','))).hasLineCount(2);
+  }
+
+  @Test
+  void aStrayQuoteAfterTheKeyCostsALenientJobNoKey() throws IOException {
+    String rows =
+        "/a,\"The \"N\" club\"\n/b,\"The \"N, Inc\" club\"\n/d?x=1,2,\"a \"b\"\"\n/c,\"open, and so on\n";
+    assertThat(outputOf(reading("t.csv", "u,t\n" + rows).key("u").lenient(true).printKey(true)))
+        .isEqualTo("/a\n/b\n/c\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"adress,Address", "URL,Final URL"})
+  void aWrongKeyGetsTheNearestName(String key, String meant) {
+    for (JobBuilder job :
+        List.of(
+            reading("t.csv", "Address,Final URL\n/a,/b\n"),
+            reading("t", "{\"Address\":1,\"Final URL\":2}"))) {
+      assertThatThrownBy(() -> outputOf(job.key(key)))
+          .hasMessageContaining("did you mean '" + meant + "'?");
+    }
   }
 
   @Test
@@ -316,6 +403,7 @@ class TableTest {
         "7,example.museum|1",
         "x,10.0.0.1|1",
         "x,example.co.uk/a|1",
+        "120,/shoes|1",
         "rank,page.url|2",
         "user.id,file.name|2"
       })

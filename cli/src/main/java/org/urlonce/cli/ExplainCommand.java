@@ -77,10 +77,12 @@ final class ExplainCommand implements Action {
     Map<String, List<Integer>> groups = new LinkedHashMap<>();
     for (int number = 1; number <= urls.size(); number++) {
       String key = urls.get(number - 1).replaceAll("^[ \t]+|[ \t]+$", "");
-      String url = key;
-      line(report, number + ". " + url);
+      line(report, number + ". " + key);
+      // In a line, the rules do not reach past a tab.
+      String url = key.split("\t", 2)[0];
+      String rest = key.substring(url.length());
       for (Map.Entry<String, UrlRules> step : steps(rules).entrySet()) {
-        String next = new UrlNormalizer(step.getValue()).key(url);
+        String next = new UrlNormalizer(step.getValue()).key(url) + rest;
         if (!next.equals(key)) {
           line(report, "   " + step.getKey() + " gives " + next);
         }

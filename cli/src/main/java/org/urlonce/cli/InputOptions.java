@@ -44,7 +44,9 @@ final class InputOptions {
   @Option(names = "--no-header", description = "A table's first row is data.")
   boolean noHeader;
 
-  @Option(names = "--lenient", description = "Keep broken lines, as records with no key.")
+  @Option(
+      names = "--lenient",
+      description = "Keep broken lines, as records with no key, and go on past odd lists.")
   boolean lenient;
 
   /** Sets a job to read these files, or standard input if there are none. */

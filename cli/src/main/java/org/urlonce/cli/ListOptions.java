@@ -1,7 +1,14 @@
 package org.urlonce.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.text.Collator;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.urlonce.UsageException;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -16,7 +23,8 @@ final class ListOptions {
 
   /**
    * The shell makes one list and more inputs of {@code --exclude old/*}. That shows where a file of
-   * the list's folder comes right after it, apart from the other inputs.
+   * the list's folder comes right after it, apart from the other inputs, or where they are all of
+   * that folder and a pipe goes unread.
    */
   static void checkOneFileEach(ParseResult parsed) {
     List<String> inputs = parsed.matchedPositionalValue(0, List.of());
@@ -34,7 +42,9 @@ final class ListOptions {
             index > 0
                 || (!folder.isEmpty()
                     && inputs.stream().anyMatch(other -> !folderOf(other).equals(folder)));
-        if (isApart && !input.equals("-") && folderOf(input).equals(folder)) {
+        if ((isApart || leavesPipeUnread(list, inputs))
+            && !input.equals("-")
+            && folderOf(input).equals(folder)) {
           throw new UsageException(
               option.longestName()
                   + " takes one file or directory, so "
@@ -43,6 +53,29 @@ final class ListOptions {
         }
       }
     }
+  }
+
+  private static boolean leavesPipeUnread(String list, List<String> inputs) {
+    String folder = folderOf(list);
+    if (folder.isEmpty() || !Terminal.isPipedInto()) {
+      return false;
+    }
+    List<String> named = Stream.concat(Stream.of(list), inputs.stream()).toList();
+    List<String> all =
+        Arrays.stream(requireNonNullElse(new File(folder).list(), new String[0]))
+            .filter(name -> !name.startsWith("."))
+            .map(folder::concat)
+            .sorted()
+            .toList();
+    // A shell sorts by its locale, which may pass over letter case and punctuation.
+    return named.equals(all)
+        || (named.stream().sorted().toList().equals(all)
+            && isSorted(
+                named.stream().map(name -> name.replaceAll("[^\\p{L}\\p{N}]", "")).toList()));
+  }
+
+  private static boolean isSorted(List<String> names) {
+    return names.equals(names.stream().sorted(Collator.getInstance(Locale.ROOT)).toList());
   }
 
   private static String folderOf(String name) {

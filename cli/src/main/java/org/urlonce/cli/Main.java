@@ -45,7 +45,7 @@ public final class Main {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(false)
-        .registerConverter(Path.class, converter(Main::path))
+        .registerConverter(Path.class, converter(Main::localPath))
         .registerConverter(Size.class, converter(Size::parse))
         .registerConverter(Keep.class, converter(Keep::parse))
         .registerConverter(Ignore.class, converter(Ignore::parse));
@@ -85,9 +85,20 @@ public final class Main {
     return CommandLine.printHelpIfRequested(parsed);
   }
 
+  /** The path of a file on this machine. */
+  static Path localPath(String name) {
+    Path path = path(name);
+    if (name.contains("://") && name.matches("(?s)[A-Za-z][\\w+.-]+://.*")) {
+      throw new UsageException(
+          name
+              + ": this is no file on this machine; run the job with --spark, or mount the store as docs/recipes.md shows under \"A bucket\"");
+    }
+    return path;
+  }
+
   /**
-   * An empty name, as an unset variable gives, would mean the current directory. Java has replaced
-   * each byte of an argument that is not UTF-8, so such a name would mean another file.
+   * * An empty name, as an unset variable gives, would mean the current directory. Java has
+   * replaced each byte of an argument that is not UTF-8, so such a name would mean another file.
    */
   static Path path(String name) {
     if (name.isEmpty()) {

@@ -3,6 +3,7 @@ package org.urlonce.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.JobBuilder;
@@ -78,27 +79,28 @@ final class OutputOptions {
       names = {"-D", "--duplicates"},
       paramLabel = "FILE",
       description = "Write the dropped duplicates here.")
-  @Nullable Path duplicates;
+  @Nullable String duplicates;
 
   @Option(names = "--stats", paramLabel = "FILE", description = "Write the totals here, as JSON.")
-  @Nullable Path stats;
+  @Nullable String stats;
 
-  void applyTo(JobBuilder job) {
-    job.output(output())
+  /** Sets a job to write so. A function says what a name stands for. */
+  void applyTo(JobBuilder job, Function<String, Path> paths) {
+    job.output(output(paths))
         .order(order())
         .reverse(reverse)
         .count(count)
         .printKey(printKey)
         .addKey(addKey);
     if (duplicates != null) {
-      job.duplicates(named("--duplicates", duplicates));
+      job.duplicates(paths.apply(named("--duplicates", duplicates)));
     }
     if (stats != null) {
-      job.stats(named("--stats", stats));
+      job.stats(paths.apply(named("--stats", stats)));
     }
   }
 
-  private Output output() {
+  private Output output(Function<String, Path> paths) {
     if (directory != null && file != null) {
       throw new UsageException("--output and --output-dir cannot both be given");
     } else if (file != null && file.endsWith("/")) {
@@ -112,9 +114,9 @@ final class OutputOptions {
       throw new UsageException(
           "--compress needs --part-size or --shards; other outputs are compressed as their names or inputs say");
     } else if (directory == null) {
-      return file == null || file.equals("-") ? Terminal.output() : Output.file(Main.path(file));
+      return file == null || file.equals("-") ? Terminal.output() : Output.file(paths.apply(file));
     }
-    Path folder = Main.path(directory);
+    Path folder = paths.apply(directory);
     Compression packing = requireNonNullElse(compression, Compression.NONE);
     if (shards != null) {
       return Output.shards(folder, shards, packing);
@@ -133,11 +135,11 @@ final class OutputOptions {
     };
   }
 
-  private static Path named(String option, Path path) {
-    if (path.toString().equals("-")) {
+  private static String named(String option, String name) {
+    if (name.equals("-")) {
       throw new UsageException(
           option + " needs a file's name; /dev/stdout and /dev/stderr are such names");
     }
-    return path;
+    return name;
   }
 }

@@ -2,6 +2,7 @@ package org.urlonce.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -94,11 +95,11 @@ public final class RunCommand implements Action {
       ParseResult options = requireNonNull(spec).commandLine().getParseResult();
       SparkOptions.check(options);
       // Spark takes seconds to start, so wrong usage is found here first.
-      job(name -> Input.file(Main.path(name))).build();
+      job(name -> Input.file(Main.path(name)), Main::path).build();
       SparkLauncher.launch(spark, options.originalArgs());
       return;
     }
-    JobBuilder job = resources.applyTo(job(Terminal::input));
+    JobBuilder job = resources.applyTo(job(Terminal::input, Main::localPath));
     boolean talks = !quiet && Terminal.isAt("err");
     Totals totals;
     try (Progress progress = new Progress(talks, Terminal::draw)) {
@@ -120,8 +121,13 @@ public final class RunCommand implements Action {
     }
   }
 
+  /** The job that the options describe for Spark, whose names may be URIs and patterns. */
+  public Job sparkJob() {
+    return job(Input::named, Main::path).listener(new Progress(false, Terminal::draw)).build();
+  }
+
   /** The job that the options describe, less its resources and its store. */
-  public JobBuilder job(Function<String, Input> inputs) {
+  private JobBuilder job(Function<String, Input> inputs, Function<String, Path> paths) {
     ListOptions.checkOneFileEach(requireNonNull(spec).commandLine().getParseResult());
     List<String> all =
         Stream.of(
@@ -140,13 +146,13 @@ public final class RunCommand implements Action {
     input.applyTo(job, files.stream().map(inputs).toList());
     sites.applyTo(job, inputs);
     selection.applyTo(job, inputs);
-    output.applyTo(job);
+    output.applyTo(job, paths);
     methods.applyTo(job);
     return job;
   }
 
   /** One line for a person. No locale loads as quickly as the US one. */
-  public static String summary(Totals totals) {
+  public String summary(Totals totals) {
     StringBuilder line =
         new StringBuilder(
             String.format(
@@ -160,7 +166,9 @@ public final class RunCommand implements Action {
             line.append(count == 0 ? "" : String.format(Locale.US, ", %,d %s", count, what));
     also.accept(totals.filtered(), "filtered");
     also.accept(totals.blank(), "blank");
-    also.accept(totals.noKey(), "kept with no key");
+    also.accept(
+        totals.noKey(),
+        output.printKey ? "with no key left out by --print-key" : "kept with no key");
     return line + String.format(Locale.US, "; %.1f s", totals.seconds());
   }
 }

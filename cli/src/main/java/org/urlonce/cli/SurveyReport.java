@@ -2,6 +2,7 @@ package org.urlonce.cli;
 
 import java.util.Locale;
 import java.util.function.ToLongFunction;
+import org.urlonce.Ignore;
 import org.urlonce.Survey;
 
 /** A survey as text, with bars for a terminal. */
@@ -34,6 +35,7 @@ final class SurveyReport {
       survey.params().stream()
           .limit(ROWS)
           .forEach(param -> row(param.name(), figure(param.merges()), "", param.merges(), most));
+      line("Ignoring a parameter may merge different pages too: look at some first.");
     }
     if (!survey.hosts().isEmpty()) {
       heading("Host", "Records", "");
@@ -64,23 +66,31 @@ final class SurveyReport {
             (rule.equals(normalize) ? survey.distinct() : normalize.distinct()) - rule.distinct();
     long most = survey.rules().stream().mapToLong(merges).max().orElse(0);
     heading("Rule", "Merges", "Keys left");
-    for (Survey.Rule rule : survey.rules()) {
-      String option = rule.equals(normalize) ? "--normalize" : "--ignore " + rule.name();
-      row(
-          option,
-          figure(merges.applyAsLong(rule)),
-          figure(rule.distinct()),
-          merges.applyAsLong(rule),
-          most);
-      rule.example()
-          .forEach(
-              url ->
-                  line(
-                      "    "
-                          + (url.length() > LONGEST_EXAMPLE
-                              ? url.substring(0, LONGEST_EXAMPLE) + "..."
-                              : url)));
-    }
+    survey.rules().stream()
+        .filter(rule -> !mergesPages(rule))
+        .forEach(rule -> rule(rule, merges.applyAsLong(rule), most));
+    line("");
+    line("These merge different pages on purpose:");
+    survey.rules().stream()
+        .filter(this::mergesPages)
+        .forEach(rule -> rule(rule, merges.applyAsLong(rule), most));
+  }
+
+  private boolean mergesPages(Survey.Rule rule) {
+    return !rule.equals(survey.rules().get(0)) && Ignore.parse(rule.name()).mergesPages();
+  }
+
+  private void rule(Survey.Rule rule, long merges, long most) {
+    String option = rule.equals(survey.rules().get(0)) ? "--normalize" : "--ignore " + rule.name();
+    row(option, figure(merges), figure(rule.distinct()), merges, most);
+    rule.example()
+        .forEach(
+            url ->
+                line(
+                    "    "
+                        + (url.length() > LONGEST_EXAMPLE
+                            ? url.substring(0, LONGEST_EXAMPLE) + "..."
+                            : url)));
   }
 
   private void heading(String name, String first, String second) {

@@ -8,6 +8,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.Input;
@@ -18,6 +20,9 @@ import org.urlonce.UrlOnceException;
 public final class Terminal {
   private static final PrintStream ERROR =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
+  private static final int FILE_TYPE = 0xF000;
+  private static final int PIPE = 0x1000;
 
   private Terminal() {}
 
@@ -33,7 +38,7 @@ public final class Terminal {
   /** A file's name as an input, where "-" is standard input. */
   static Input input(String name) {
     if (!name.equals("-")) {
-      return Input.file(Main.path(name));
+      return Input.file(Main.localPath(name));
     }
     return Input.stream("standard input", new FileInputStream(FileDescriptor.in));
   }
@@ -70,6 +75,15 @@ public final class Terminal {
   /** Whether the launcher found a terminal at "out" or at "err". */
   public static boolean isAt(String stream) {
     return System.getProperty("urlonce.terminals", "").contains(stream);
+  }
+
+  /** Whether standard input is a pipe, as far as this system tells. */
+  static boolean isPipedInto() {
+    try {
+      return ((int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode") & FILE_TYPE) == PIPE;
+    } catch (IOException | UnsupportedOperationException unknown) {
+      return false;
+    }
   }
 
   static void draw(String text) {

@@ -85,6 +85,11 @@ class CommandIT {
       1|urlonce --exclude a b new/c|no such file
       1|urlonce new --exclude old/a more|no such file
       2|urlonce https://example.com/|is a URL
+      2|urlonce s3://bucket/x|s3://bucket/x: this is no file on this machine; run the job with --spark
+      2|urlonce in --output-dir gs://bucket/x|gs://bucket/x
+      2|mkdir in; touch in/B in/a in/c; urlonce --exclude in/* < <(echo)|in/a would be an input
+      2|mkdir in; touch in/B in/a in/c; urlonce --exclude in/a in/B in/c < <(echo)|in/B would be an input
+      1|mkdir in; touch in/a in/b; urlonce --exclude in/a in/b in/c < <(echo)|no such file
       2|urlonce survey https://example.com/|is a URL
       2|mkdir in; echo a > in/README; echo '{}' > in/x.jsonl; urlonce -k url in|in/README: --key
       2|urlonce --seen s -m 128M|256M

@@ -121,6 +121,18 @@ public final class Slice {
     } while (array[from - 1] != 0);
   }
 
+  public boolean isAscii() {
+    long all = 0;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      all |= Words.getLong(array, at);
+    }
+    for (; at < to; at++) {
+      all |= array[at];
+    }
+    return (all & 0x8080808080808080L) == 0;
+  }
+
   /** Whether the bytes begin with these. */
   public boolean startsWith(byte[] prefix) {
     return length() >= prefix.length && Words.same(array, from, prefix, 0, prefix.length);

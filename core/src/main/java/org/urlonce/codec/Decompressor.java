@@ -12,6 +12,7 @@ import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.tukaani.xz.ArrayCache;
 import org.tukaani.xz.MemoryLimitException;
@@ -30,6 +31,7 @@ import org.urlonce.bytes.Words;
 public final class Decompressor extends BulkInputStream {
 
   private static final int BUFFER = 64 << 10;
+  private static final int DICTIONARY_MAGIC = 0x184D2A5D;
 
   private final Compression compression;
   private final Tail packed;
@@ -37,7 +39,8 @@ public final class Decompressor extends BulkInputStream {
 
   Decompressor(Compression compression, InputStream raw, long windowLimit) throws IOException {
     this.compression = compression;
-    this.packed = new Tail(new BufferedInputStream(raw, BUFFER));
+    BufferedInputStream buffered = new BufferedInputStream(raw, BUFFER);
+    this.packed = new Tail(buffered);
     try {
       unpacked =
           switch (compression) {
@@ -53,9 +56,7 @@ public final class Decompressor extends BulkInputStream {
                     new PushbackInputStream(packed),
                     file -> new BZip2CompressorInputStream(CloseShieldInputStream.wrap(file)));
             case XZ -> new XZInputStream(packed, (int) (windowLimit >> 10), new CountedArrays());
-            case ZSTD ->
-                new ZstdInputStreamNoFinalizer(packed)
-                    .setLongMax(Math.min(31, 63 - Long.numberOfLeadingZeros(windowLimit)));
+            case ZSTD -> zstd(buffered, packed, windowLimit);
           };
     } catch (IOException e) {
       throw explain(e);
@@ -76,8 +77,49 @@ public final class Decompressor extends BulkInputStream {
     unpacked.close();
   }
 
+  /** A WARC file may start with its dictionary, in a frame that other readers skip. */
+  private static InputStream zstd(BufferedInputStream file, Tail packed, long windowLimit)
+      throws IOException {
+    file.mark(Long.BYTES);
+    byte[] header = file.readNBytes(Long.BYTES);
+    byte[] dictionary = null;
+    if (header.length == Long.BYTES && Words.getInt(header, 0) == DICTIONARY_MAGIC) {
+      dictionary =
+          readDictionary(
+              BoundedInputStream.builder()
+                  .setInputStream(file)
+                  .setPropagateClose(false)
+                  .setMaxCount(Integer.toUnsignedLong(Words.getInt(header, Integer.BYTES)))
+                  .get(),
+              windowLimit);
+    } else {
+      file.reset();
+    }
+    long window = windowLimit - (dictionary == null ? 0 : 2L * dictionary.length);
+    ZstdInputStreamNoFinalizer zstd =
+        new ZstdInputStreamNoFinalizer(packed)
+            .setLongMax(Math.min(31, 63 - Long.numberOfLeadingZeros(window)));
+    return dictionary == null ? zstd : zstd.setDict(dictionary);
+  }
+
+  /** The dictionary may be compressed too. */
+  private static byte[] readDictionary(InputStream frame, long windowLimit) throws IOException {
+    int most = (int) Math.min(windowLimit / 4, 1 << 30);
+    try (InputStream content = Text.open(frame, windowLimit).stream()) {
+      byte[] dictionary = content.readNBytes(most + 1);
+      if (dictionary.length > most) {
+        throw new WindowException(
+            "this zstd file has a dictionary of over " + (most >> 20) + "M",
+            WindowException.memoryFor(4 * windowLimit));
+      }
+      return dictionary;
+    }
+  }
+
   private IOException explain(IOException cause) {
-    if (cause instanceof UrlOnceException || cause instanceof InterruptedIOException) {
+    if (cause instanceof UrlOnceException
+        || cause instanceof WindowException
+        || cause instanceof InterruptedIOException) {
       return cause;
     }
     long window =

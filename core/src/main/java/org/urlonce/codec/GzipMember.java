@@ -8,6 +8,7 @@ import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.urlonce.bytes.BulkInputStream;
+import org.urlonce.bytes.Slice;
 
 /**
  * One member of a gzip file (RFC 1952). Commons Compress refuses the free-form extra field that
@@ -27,13 +28,14 @@ final class GzipMember extends BulkInputStream {
   private final byte[] buffer;
   private final Inflater inflater;
   private final CRC32 crc = new CRC32();
+  private final boolean isBlock;
   private int buffered;
 
   /** Reads the header. The buffer may serve one member after another. */
   GzipMember(PushbackInputStream file, byte[] buffer) throws IOException {
     this.file = file;
     this.buffer = buffer;
-    skipHeader(new DataInputStream(file));
+    this.isBlock = readHeader(new DataInputStream(file));
     this.inflater = new Inflater(/* nowrap= */ true);
   }
 
@@ -65,20 +67,21 @@ final class GzipMember extends BulkInputStream {
     inflater.end();
   }
 
-  private static void skipHeader(DataInputStream header) throws IOException {
+  /** Returns whether the member is a block of bgzip. */
+  private static boolean readHeader(DataInputStream header) throws IOException {
     int start = header.readInt();
     if ((start & (0xFFFFFF00 | RESERVED)) != 0x1F8B0800) {
       throw new IOException("a member has no gzip header");
     }
     // The time, the level and the system.
     header.readFully(new byte[6]);
-    if ((start & EXTRA) != 0) {
-      header.readFully(new byte[Character.reverseBytes(header.readChar())]);
-    }
+    byte[] extra = new byte[(start & EXTRA) == 0 ? 0 : Character.reverseBytes(header.readChar())];
+    header.readFully(extra);
     for (int texts = Integer.bitCount(start & (NAME | COMMENT)); texts > 0; ) {
       texts -= header.readByte() == 0 ? 1 : 0;
     }
     header.readFully(new byte[start & HEADER_CRC]);
+    return Slice.of(extra).startsWith(new byte[] {'B', 'C', 2, 0});
   }
 
   private void checkTrailer() throws IOException {
@@ -86,6 +89,14 @@ final class GzipMember extends BulkInputStream {
     long trailer = Long.reverseBytes(new DataInputStream(file).readLong());
     if (trailer != (inflater.getBytesWritten() << 32 | crc.getValue())) {
       throw new IOException("its checksum is wrong");
+    }
+    if (isBlock && inflater.getBytesWritten() > 0) {
+      // bgzip ends a file with an empty block, so that a cut between two others shows.
+      int next = file.read();
+      if (next < 0) {
+        throw new IOException("it lacks the end marker of bgzip");
+      }
+      file.unread(next);
     }
   }
 }

@@ -22,7 +22,7 @@ public final class Judge {
     if (count == 0 || (marks & Tally.SETTLED) != 0) {
       return Verdict.DUPLICATE;
     }
-    boolean listed = (marks & (required | Tally.EXCLUDED)) == required;
+    boolean listed = (marks & ~(Tally.NO_KEY | Tally.FURTHER)) == required;
     boolean oftenEnough = only == Only.ALL || (only == Only.ONCE) == (count == 1);
     if (!listed || !oftenEnough) {
       return Verdict.FILTERED;

@@ -40,7 +40,7 @@ public enum Need {
             case LIMIT -> selection.limit() > 1;
             case COUNTS -> writing.count() || writing.order().equals(Order.COUNT);
             case ONLY -> selection.only() != Only.ALL;
-            case LISTS -> !selection.exclude().isEmpty() || !selection.intersect().isEmpty();
+            case LISTS -> selection.hasLists();
             case HISTORY -> selection.history() != null;
             case SORTED -> writing.sorted();
             case DUPLICATES -> writing.duplicates() != null;

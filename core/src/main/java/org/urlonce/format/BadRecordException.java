@@ -21,7 +21,7 @@ public final class BadRecordException extends Exception {
   }
 
   /** A fault that leaves no doubt about the other records, so that a lenient job can go on. */
-  static BadRecordException ofOne(int offset, String problem) {
+  public static BadRecordException ofOne(int offset, String problem) {
     return new BadRecordException(offset, problem + "; --lenient keeps such lines", true);
   }
 
@@ -30,8 +30,8 @@ public final class BadRecordException extends Exception {
   }
 
   /** The failure of a file in which so many lines came before the buffer. */
-  public UrlOnceException in(String file, String lineName, long linesBefore, byte[] buffer) {
-    long line = linesBefore + Lines.count(buffer, 0, offset) + 1;
-    return new UrlOnceException(file + ": " + lineName + " " + line + ": " + getMessage());
+  public UrlOnceException in(String file, Layout layout, long linesBefore, byte[] buffer) {
+    long line = linesBefore + layout.linesBefore(buffer, offset) + 1;
+    return new UrlOnceException(file + ": " + layout.lineName() + " " + line + ": " + getMessage());
   }
 }

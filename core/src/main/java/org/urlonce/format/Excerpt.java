@@ -11,7 +11,7 @@ import org.urlonce.key.KeySteps;
  * framed, so that it is read back as it was, whatever stands beside it.
  *
  * <pre>
- * record = length of the text, doubled, plus one if it is broken; length of the trailer; text; trailer
+ * record = length of the text; length of the trailer; text; trailer
  * </pre>
  *
  * The trailer is the line end and a zero, which keeps a CR apart from the next frame.
@@ -24,7 +24,7 @@ public record Excerpt(@Nullable Layout original) implements Layout {
 
   /** Adds the frame of a key, which the key must follow. */
   public static Bytes addFrame(Slice key, Bytes out) {
-    return out.addVarLong(2L * key.length()).add(0);
+    return out.addVarLong(key.length()).add(0);
   }
 
   /** Adds a record with its frame. */
@@ -34,7 +34,7 @@ public record Excerpt(@Nullable Layout original) implements Layout {
     int end = records.end(record);
     int next =
         Lines.isEnd(bytes.array()[end]) ? Lines.after(bytes.array(), end, bytes.length()) : end;
-    out.addVarLong(2L * (end - start) + (records.isBroken(record) ? 1 : 0)).add(next - end + 1);
+    out.addVarLong(end - start).add(next - end + 1);
     return out.add(bytes.array(), start, next).add(0);
   }
 
@@ -66,14 +66,10 @@ public record Excerpt(@Nullable Layout original) implements Layout {
         records.clear();
         records.markGap();
         for (Slice rest = new Slice().set(records.bytes()); !rest.isEmpty(); ) {
-          long frame = rest.takeVarLong();
+          int length = rest.takeVarInt();
           int trailer = rest.takeVarInt();
-          int end = rest.from + (int) (frame >> 1);
-          if ((frame & 1) == 0) {
-            records.add(rest.from, end);
-          } else {
-            records.addBroken(rest.from, end);
-          }
+          int end = rest.from + length;
+          records.add(rest.from, end);
           rest.from = end + trailer;
         }
       }

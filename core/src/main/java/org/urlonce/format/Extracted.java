@@ -10,7 +10,7 @@ import org.urlonce.key.KeySteps;
  * @param extractor what makes the list
  * @param list how the list is read
  */
-record Extracted(Extractor extractor, Layout list) implements Layout {
+public record Extracted(Extractor extractor, Layout list) implements Layout {
   @Override
   public Format format() {
     return list.format();

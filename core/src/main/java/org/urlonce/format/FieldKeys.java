@@ -1,44 +1,43 @@
 package org.urlonce.format;
 
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Found;
+import org.urlonce.key.KeyKind;
 import org.urlonce.key.KeySteps;
+import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /** Makes keys of the values in a record's columns or fields. */
-final class FieldKeys implements KeyFinder {
+public final class FieldKeys implements KeyFinder {
   private final Values values;
   private final int parts;
-  private final boolean lenient;
+  private final Parsing parsing;
   private final KeySteps steps;
 
-  /** The values of the key's parts, and then that of the field that ranks, if there is one. */
-  private final Slice[] fields;
+  /** The key's parts, and then the field that ranks, if there is one. */
+  private final Field[] fields;
 
   private final Bytes joined = new Bytes();
 
   /**
    * Finds keys of so many parts. With none, the key is the whole record, which is still checked.
    */
-  FieldKeys(Values values, int parts, Parsing parsing, KeySteps steps) {
+  public FieldKeys(Values values, int parts, Parsing parsing, KeySteps steps) {
     this.values = values;
     this.parts = parts;
-    this.lenient = parsing.lenient();
+    this.parsing = parsing;
     this.steps = steps;
-    this.fields =
-        Stream.generate(Slice::new)
-            .limit(parts + (parsing.rankField().isEmpty() ? 0L : 1L))
-            .toArray(Slice[]::new);
+    this.fields = Field.array(parts + (parsing.rankField().isEmpty() ? 0 : 1));
   }
 
   @Override
   public Found find(Records records, int record, Slice key) throws BadRecordException {
-    Found found = records.isBroken(record) ? Found.BROKEN : findValues(records.text(record, key));
+    Found found = findValues(records.text(record, key));
     if (found == Found.KEY) {
-      found = steps.first(parts == 0 ? key : key.set(fields[0]));
+      found = steps.first(parts == 0 ? key : key.set(fields[0].value));
     }
     if (found == Found.KEY && parts > 1) {
       key.set(join(key));
@@ -47,38 +46,59 @@ final class FieldKeys implements KeyFinder {
   }
 
   @Override
-  public @Nullable Slice rankValue() {
-    return fields.length > parts && values.has(parts) ? fields[parts] : null;
+  public Value.@Nullable Kind readRank(Value into) {
+    Field rank = fields[parts];
+    if (rank.isFilled()) {
+      return values.readRank(rank, into);
+    }
+    return rank.state == Field.State.MISSING ? Value.Kind.ABSENT : Value.Kind.NULL;
+  }
+
+  @Override
+  public Slice rankText() {
+    return fields[parts].value;
   }
 
   @Override
   public String describe(Slice record) {
-    return "; the fields are: " + Head.show(values.names(record));
+    List<String> names = values.names(record);
+    List<String> wanted = parsing.withRankField(parsing.keys());
+    int missing = 0;
+    while (missing < fields.length - 1 && fields[missing].state != Field.State.MISSING) {
+      missing++;
+    }
+    return Names.hint(wanted.get(missing), "fields", names);
   }
 
   private Found findValues(Slice record) throws BadRecordException {
     try {
       values.find(record, fields);
     } catch (BadRecordException e) {
-      if (lenient && e.spoilsOnlyItself()) {
+      if (parsing.lenient() && e.spoilsOnlyItself()) {
         return Found.BROKEN;
       }
       throw e;
     }
     Found found = Found.KEY;
     for (int part = 0; part < parts && found != Found.RECORD; part++) {
-      if (fields[part].isEmpty()) {
-        found = values.has(part) ? Found.FIELDS : Found.RECORD;
+      if (!fields[part].isFilled() && (part == 0 || !isFurtherValue(fields[part]))) {
+        found = fields[part].state == Field.State.MISSING ? Found.RECORD : Found.FIELDS;
       }
     }
     return found;
   }
 
+  /** Rows with one URL and no link text are alike. Two people with no surname need not be. */
+  private boolean isFurtherValue(Field field) {
+    return field.state == Field.State.FILLER
+        || (field.state == Field.State.VALUE && KeyKind.ofStart(fields[0].value) != KeyKind.OTHER);
+  }
+
   private Bytes join(Slice first) {
     addPart(first, joined.clear());
     for (int part = 1; part < parts; part++) {
-      steps.further(fields[part]);
-      addPart(fields[part], joined.add('\t'));
+      steps.further(fields[part].value);
+      addPart(fields[part].value, joined.add('\t'));
     }
     return joined;
   }

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.key.Found;
+import org.urlonce.key.Value;
 
 /**
  * Finds the keys of records, for one thread.
@@ -25,12 +26,14 @@ public interface KeyFinder {
   /** Points the slice at a record's key, if it has one, until the next call. */
   Found find(Records records, int record, Slice key) throws BadRecordException;
 
-  /**
-   * The value that ranks the last record that had a key: empty for null, or null if it lacks the
-   * field.
-   */
-  default @Nullable Slice rankValue() {
-    return null;
+  /** Reads the value that ranks the last record that had a key. See {@link Value#read}. */
+  default Value.@Nullable Kind readRank(Value into) {
+    return Value.Kind.ABSENT;
+  }
+
+  /** That value, for a message. */
+  default Slice rankText() {
+    return new Slice();
   }
 
   /** What a record that lacks the key has instead, for a message. */

@@ -65,14 +65,24 @@ public interface Layout extends Serializable {
     return "line";
   }
 
+  /** How many of those end before an offset in a buffer of records. */
+  default int linesBefore(byte[] records, int offset) {
+    return Lines.count(records, 0, offset);
+  }
+
   /** Whether the input has neither a header nor a record, and so says nothing of the others. */
   default boolean isEmpty() {
     return false;
   }
 
-  /** The layout of an output with the records of both, or null if they cannot share one. */
-  default @Nullable Layout join(Layout other) {
+  /** The layout of an output with the records of both. */
+  default Layout join(Layout other) throws MismatchException {
     return this;
+  }
+
+  /** The columns or fields of a file that starts with this record. */
+  default List<String> names(Slice record) {
+    return List.of();
   }
 
   /** What stands above the records, if each of them has these columns put before it. */
@@ -103,14 +113,14 @@ public interface Layout extends Serializable {
     return format().extension();
   }
 
-  /** What copies the records from their files, or null if they are written as text. */
-  default @Nullable ColumnFormat copier() {
-    return null;
+  /** Whether the records are copied from their files, and not written as text. */
+  default boolean isCopied() {
+    return false;
   }
 
   /** The same for a job's main output, to which printed keys are written as text in any case. */
-  default @Nullable ColumnFormat copierFor(Writing writing) {
-    return writing.printKey() ? null : copier();
+  default boolean isCopiedFor(Writing writing) {
+    return isCopied() && !writing.printKey();
   }
 
   /** The {@code lines} and {@code raw} formats. */
@@ -124,7 +134,7 @@ public interface Layout extends Serializable {
     public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
       return steps.isIdle()
           ? null
-          : (records, record, key) -> steps.first(records.text(record, key));
+          : (records, record, key) -> steps.ofLine(records.text(record, key));
     }
   }
 }

@@ -6,7 +6,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /** Splits the formats in which a record is one line. */
-class LineSplitter implements Splitter {
+public class LineSplitter implements Splitter {
 
   /** Multiplying by this gathers the high bit of each byte in the top byte. */
   private static final long GATHER = 0x0002040810204081L;
@@ -21,11 +21,11 @@ class LineSplitter implements Splitter {
   private final int[] candidates = new int[WINDOW + 2];
 
   /** Tells the lines that count as blank although they are not, such as rows of bare separators. */
-  interface Filler {
+  public interface Filler {
     boolean is(byte[] bytes, int from, int to);
   }
 
-  LineSplitter(Format format, @Nullable Filler filler) {
+  public LineSplitter(Format format, @Nullable Filler filler) {
     this.raw = format == Format.RAW;
     this.trims = format == Format.LINES;
     this.filler = filler;

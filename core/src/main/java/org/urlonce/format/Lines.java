@@ -20,14 +20,14 @@ public final class Lines {
   }
 
   /** The first line end, or {@code to}. */
-  static int end(byte[] text, int from, int to) {
+  public static int end(byte[] text, int from, int to) {
     return Words.find(text, from, to, '\n', '\r');
   }
 
   /**
    * Whether a whole line end is here. CRs that are the last bytes so far may be the start of one.
    */
-  static boolean isWholeEnd(byte[] text, int at, int to, boolean last) {
+  public static boolean isWholeEnd(byte[] text, int at, int to, boolean last) {
     return at < to && (last || afterReturns(text, at, to) < to);
   }
 
@@ -49,7 +49,7 @@ public final class Lines {
   }
 
   /** Skips a UTF-8 byte-order mark, as files that were joined with {@code cat} have inside them. */
-  static int afterMark(byte[] text, int from, int to) {
+  public static int afterMark(byte[] text, int from, int to) {
     while (to - from >= 3
         && text[from] == (byte) 0xEF
         && text[from + 1] == (byte) 0xBB

@@ -15,9 +15,9 @@ import org.urlonce.key.KeySteps;
  * @param format lines or raw
  * @param parts how many parts the job's keys have, or {@link #ANY}
  */
-record PrintedKeys(Format format, int parts) implements Layout {
+public record PrintedKeys(Format format, int parts) implements Layout {
   /** A store does not say whether its keys are compound. */
-  static final int ANY = 0;
+  public static final int ANY = 0;
 
   @Override
   public Splitter newSplitter() {
@@ -29,7 +29,7 @@ record PrintedKeys(Format format, int parts) implements Layout {
         for (int record = 0, lines = records.count(); record < lines; record++) {
           // In a store's list, a tab may join the parts of a key, or be a stray byte in one URL.
           if (mayBeEscaped(records.text(record, line))
-              || (parts == ANY && line.find('\t') < line.to)) {
+              || (parts == ANY && withEmptyParts(line).find('\t') < line.to)) {
             records.addAgain(record);
           }
         }
@@ -43,15 +43,14 @@ record PrintedKeys(Format format, int parts) implements Layout {
     return new KeyFinder() {
       @Override
       public Found find(Records records, int record, Slice key) {
+
+        boolean again = records.isAgain(record);
         records.text(record, key);
-        if (parts > 1 && key.find('\t') == key.to) {
+        boolean hasParts = parts != 1 && (!again || mayBeEscaped(key));
+        if (hasParts && withEmptyParts(key).find('\t') == key.to && parts > 1) {
           return Found.RECORD;
         }
-        boolean again = records.isAgain(record);
-        Found found =
-            parts != 1 && (!again || mayBeEscaped(key))
-                ? makeParts(key, steps, joined.clear())
-                : steps.first(key);
+        Found found = hasParts ? makeParts(key, steps, joined.clear()) : steps.ofLine(key);
         if (again) {
           key.set(Slice.of(KeyText.unescaped(key.toArray())));
         }
@@ -65,6 +64,14 @@ record PrintedKeys(Format format, int parts) implements Layout {
     };
   }
 
+  /** Takes back the tabs that were trimmed off a line's end, each of which starts an empty part. */
+  private static Slice withEmptyParts(Slice line) {
+    while (line.array[line.to] == '\t') {
+      line.to++;
+    }
+    return line;
+  }
+
   private static boolean mayBeEscaped(Slice line) {
     for (int at = line.from; (at = Words.find(line.array, at, line.to, '%', '%')) < line.to; at++) {
       if (at == line.from || (at + 2 < line.to && line.array[at + 1] == '0')) {
@@ -75,15 +82,15 @@ record PrintedKeys(Format format, int parts) implements Layout {
   }
 
   /** Moves a slice from a line to the key whose parts it holds. */
-  private static Found makeParts(Slice line, KeySteps steps, Bytes out) {
+  private Found makeParts(Slice line, KeySteps steps, Bytes out) {
     Slice part = new Slice();
     Found found = Found.KEY;
-    for (int at = line.from, start = at; at <= line.to; at++) {
+    for (int at = line.from, start = at, count = 0; at <= line.to; at++) {
       if (at == line.to || (line.array[at] == '\t' && line.array[at + 1] != ' ')) {
         part.set(line.array, start, at);
-        if (start == line.from) {
+        if (count++ == 0) {
           found = steps.first(part);
-        } else {
+        } else if (parts == ANY || count <= parts || !part.isEmpty()) {
           steps.further(part);
           out.add('\t');
         }

@@ -13,7 +13,7 @@ public final class Records {
   private static final int UNUSUAL = 255;
 
   private final Bytes bytes = new Bytes();
-  private final BitSet broken = new BitSet();
+
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private int count;
@@ -64,15 +64,12 @@ public final class Records {
   /** Takes some records out, and moves the later ones up. */
   public void remove(BitSet removed) {
     int kept = 0;
-    boolean anyBroken = !broken.isEmpty();
+
     for (int record = removed.nextClearBit(0);
         record < count;
         record = removed.nextClearBit(record + 1), kept++) {
       starts[kept] = starts[record];
       ends[kept] = ends[record];
-      if (anyBroken) {
-        broken.set(kept, broken.get(record));
-      }
     }
     hasGaps |= kept < count;
     count = kept;
@@ -88,7 +85,7 @@ public final class Records {
    */
   public Bytes writeBounds(Bytes out) {
     out.addVarLong(count).addVarLong(again).addVarLong(blanks).addVarLong(lines);
-    out.add(hasGaps ? 1 : 0).addSized(Slice.of(broken.toByteArray()));
+    out.add(hasGaps ? 1 : 0);
     for (int record = 0, end = 0; record < count; end = ends[record - 1]) {
       int gap = starts[record] - end;
       out.add(UNUSUAL).addVarLong(Integer.toUnsignedLong(gap));
@@ -105,8 +102,7 @@ public final class Records {
     blanks = in.takeVarInt();
     lines = in.takeVarInt();
     hasGaps = in.takeVarInt() != 0;
-    broken.clear();
-    broken.or(BitSet.valueOf(in.takeSized(new Slice()).toArray()));
+
     makeRoom(count);
     for (int record = 0, end = 0; record < count; end = ends[record - 1]) {
       in.from++;
@@ -158,16 +154,15 @@ public final class Records {
     }
   }
 
-  void clear() {
+  public void clear() {
     count = 0;
     again = 0;
     blanks = 0;
     lines = 0;
     hasGaps = false;
-    broken.clear();
   }
 
-  void add(int start, int end) {
+  public void add(int start, int end) {
     makeRoom(count + 1);
     starts[count] = start;
     ends[count++] = end;
@@ -199,12 +194,6 @@ public final class Records {
     return start;
   }
 
-  /** Adds a line that is no proper record, and so has no key. */
-  void addBroken(int start, int end) {
-    broken.set(count);
-    add(start, end);
-  }
-
   /** Adds a line a second time, after all others, for its other reading. */
   void addAgain(int record) {
     add(starts[record], ends[record]);
@@ -215,20 +204,16 @@ public final class Records {
     return record >= count - again;
   }
 
-  boolean isBroken(int record) {
-    return broken.get(record);
-  }
-
   /** Says that some bytes are no part of any record as it is written. */
-  void markGap() {
+  public void markGap() {
     hasGaps = true;
   }
 
-  void addBlank() {
+  public void addBlank() {
     blanks++;
   }
 
-  void addLines(int more) {
+  public void addLines(int more) {
     lines += more;
   }
 }

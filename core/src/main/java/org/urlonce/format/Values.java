@@ -1,19 +1,18 @@
 package org.urlonce.format;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.Value;
 
 /** Finds the values of some fields in a record, for one thread. */
-interface Values {
-  /**
-   * Points each slice at the value of its field, or empties it if that is null or absent. They are
-   * valid until the next call.
-   */
-  void find(Slice record, Slice[] parts) throws BadRecordException;
+public interface Values {
+  /** Fills the fields, which are valid until the next call. */
+  void find(Slice record, Field[] fields) throws BadRecordException;
 
-  /** Whether the last record has a field, even if that is null. */
-  default boolean has(int field) {
-    return true;
+  /** Reads the field that ranks, which is filled. See {@link Value#read}. */
+  default Value.@Nullable Kind readRank(Field field, Value into) {
+    return into.read(field.value);
   }
 
   /** The fields that a record has. */

@@ -1,4 +1,4 @@
-/** Cuts bytes into records, and finds their keys. */
+/** What all formats have in common: records, their keys, and the {@link Layout} that finds them. */
 @NullMarked
 package org.urlonce.format;
 

@@ -38,7 +38,16 @@ public final class Tally {
     return 8L << index;
   }
 
-  /** The marks of a key that is in each of so many such lists. */
+  /**
+   * The mark of a key that is in the list to exclude that has this index, beside so many lists to
+   * intersect with. Each has its own, as long as there are bits left.
+   */
+  public static long excludedBy(int index, int intersections) {
+    int bit = index % (Long.numberOfLeadingZeros(inList(intersections)) + 1);
+    return bit == 0 ? EXCLUDED : inList(intersections + bit - 1);
+  }
+
+  /** The marks of a key that is in each of so many lists to intersect with. */
   public static long inLists(int count) {
     return inList(count) - inList(0);
   }

@@ -3,36 +3,38 @@ package org.urlonce.key;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.url.Hosts;
 
-/** Says which keys a job looks at, by their hosts and by patterns. All threads share it. */
+/** Says which keys a job looks at, by block lists and by patterns. All threads share it. */
 public final class KeyFilter implements Serializable {
   public static final KeyFilter NONE = new KeyFilter(null, null, List.of(), List.of());
 
   private static final long serialVersionUID = 1;
 
-  private final @Nullable HostSet excluded;
-  private final @Nullable HostSet only;
-  private final String[] match;
-  private final String[] skip;
+  private final @Nullable BlockList excluded;
+  private final @Nullable BlockList only;
+  private final KeyPattern[] match;
+  private final KeyPattern[] skip;
 
-  /** A filter with the sets that there are. It refuses a bad pattern. */
+  /** A filter with the block lists that there are. */
   public KeyFilter(
-      @Nullable HostSet excluded, @Nullable HostSet only, List<String> match, List<String> skip) {
+      @Nullable BlockList excluded,
+      @Nullable BlockList only,
+      List<KeyPattern> match,
+      List<KeyPattern> skip) {
     this.excluded = excluded;
     this.only = only;
-    this.match = match.toArray(new String[0]);
-    this.skip = skip.toArray(new String[0]);
-    match.forEach(pattern -> new KeyPattern("--match", pattern));
-    skip.forEach(pattern -> new KeyPattern("--skip", pattern));
+    this.match = match.toArray(new KeyPattern[0]);
+    this.skip = skip.toArray(new KeyPattern[0]);
   }
 
-  /** The memory of its sets. */
+  /** The memory of its block lists and patterns. */
   public long bytes() {
-    return (excluded == null ? 0 : excluded.bytes()) + (only == null ? 0 : only.bytes());
+    return (excluded == null ? 0 : excluded.bytes())
+        + (only == null ? 0 : only.bytes())
+        + Stream.of(match, skip).flatMap(Arrays::stream).mapToLong(KeyPattern::bytes).sum();
   }
 
   boolean isEmpty() {
@@ -41,49 +43,26 @@ public final class KeyFilter implements Serializable {
 
   /** One thread's use of it. */
   final class Check {
-    private final KeyPattern[] matching = compile(match);
-    private final KeyPattern[] skipping = compile(skip);
-    private final Hosts hosts = new Hosts(false);
-    private final Slice host = new Slice();
-    private final Slice scratch = new Slice();
-    private final Bytes withWww = new Bytes();
-    private final boolean ignoresWww;
+    private final BlockList.@Nullable Lookup inExcluded;
+    private final BlockList.@Nullable Lookup inOnly;
 
     Check(boolean ignoresWww) {
-      this.ignoresWww = ignoresWww;
+      this.inExcluded = excluded == null ? null : excluded.new Lookup(ignoresWww);
+      this.inOnly = only == null ? null : only.new Lookup(ignoresWww);
     }
 
     boolean needsKey() {
-      return only != null || matching.length > 0;
+      return only != null || match.length > 0;
     }
 
-    boolean passes(Slice key) {
-      boolean hasHost = (excluded != null || only != null) && hosts.find(key, host);
-      return (only == null || (hasHost && isListed(only)))
-          && (excluded == null || !hasHost || !isListed(excluded))
-          && (matching.length == 0 || anyIn(key, matching))
-          && !anyIn(key, skipping);
+    boolean blocks(Slice url) {
+      return (inOnly != null && !inOnly.covers(url))
+          || (inExcluded != null && inExcluded.covers(url));
     }
 
-    /** Where the rules take {@code www.} off a key, the name with it must still match. */
-    private boolean isListed(HostSet names) {
-      return names.covers(host, scratch)
-          || (ignoresWww && names.has(scratch.set(withWww.clear().addInt(Hosts.WWW).add(host))));
-    }
-
-    private static KeyPattern[] compile(String[] patterns) {
-      return Arrays.stream(patterns)
-          .map(pattern -> new KeyPattern("", pattern))
-          .toArray(KeyPattern[]::new);
-    }
-
-    private static boolean anyIn(Slice key, KeyPattern[] patterns) {
-      for (KeyPattern pattern : patterns) {
-        if (pattern.isIn(key)) {
-          return true;
-        }
-      }
-      return false;
+    boolean suitsPatterns(Slice key) {
+      return (match.length == 0 || KeyPattern.anyIn(key, match))
+          && (skip.length == 0 || !KeyPattern.anyIn(key, skip));
     }
   }
 }

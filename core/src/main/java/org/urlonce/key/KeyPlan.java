@@ -13,14 +13,20 @@ import org.urlonce.UrlRules;
  * @param filter which keys are looked at
  * @param by what a key is narrowed to, or null
  * @param keep what ranks a record
+ * @param isCompound whether a key has several parts
  * @param needsSomeHost whether it is an error if no key has a host
  */
 public record KeyPlan(
-    UrlRules rules, KeyFilter filter, @Nullable By by, Keep keep, boolean needsSomeHost)
+    UrlRules rules,
+    KeyFilter filter,
+    @Nullable By by,
+    Keep keep,
+    boolean isCompound,
+    boolean needsSomeHost)
     implements Serializable {
   /** Each value is its own key. */
   public static final KeyPlan AS_WRITTEN =
-      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST, false);
+      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST, false, false);
 
   /** One thread's steps for an input's records, when they are first read. */
   public KeySteps forInput() {

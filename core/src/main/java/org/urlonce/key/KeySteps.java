@@ -18,7 +18,6 @@ public final class KeySteps {
   private final Hosts hosts;
   private final Slice host = new Slice();
   private int writtenLength;
-
   private boolean lacksHosts;
 
   KeySteps(KeyPlan plan, KeyFilter filter, boolean anyName) {
@@ -45,25 +44,12 @@ public final class KeySteps {
    * Moves a slice from a key's first value to what that becomes, which lasts until the next call.
    */
   public Found first(Slice value) {
-    writtenLength = value.length();
-    urls.rewrite(value);
-    lacksHosts = lacksHosts && !hosts.find(value, host);
-    if (filter != null && !filter.passes(value)) {
-      return Found.FILTERED;
-    } else if (by == null) {
-      return Found.KEY;
-    } else if (!hosts.find(value, host)) {
-      return Found.NO_HOST;
-    }
-    value.set(host);
-    if (ignoresWww) {
-      // The rules have left it on a bare name, or on a URL with no scheme.
-      value.from = Hosts.afterWww(value.array, value.from, value.to);
-    }
-    if (by == By.DOMAIN) {
-      Domains.narrow(value, host);
-    }
-    return Found.KEY;
+    return first(value, false);
+  }
+
+  /** The same for a whole line, in which a tab ends the URL. */
+  public Found ofLine(Slice line) {
+    return first(line, true);
   }
 
   /** The same for a further value of a compound key, which only the rules apply to. */
@@ -79,5 +65,32 @@ public final class KeySteps {
   /** The length that the last first value had. */
   public int writtenLength() {
     return writtenLength;
+  }
+
+  /** A block list is asked before the rules, which may take off just what it names. */
+  private Found first(Slice value, boolean isLine) {
+    writtenLength = value.length();
+    lacksHosts = lacksHosts && !hosts.find(value, host);
+    boolean isBlocked = filter != null && filter.blocks(value);
+    urls.rewrite(value, isLine);
+    if (isBlocked || (filter != null && !filter.suitsPatterns(value))) {
+      return Found.FILTERED;
+    }
+    return by == null ? Found.KEY : narrow(value);
+  }
+
+  private Found narrow(Slice value) {
+    if (!hosts.find(value, host)) {
+      return Found.NO_HOST;
+    }
+    value.set(host);
+    if (ignoresWww) {
+      // The rules have left it on a bare name, or on a URL with no scheme.
+      value.from = Hosts.afterWww(value.array, value.from, value.to);
+    }
+    if (by == By.DOMAIN) {
+      Domains.narrow(value, host);
+    }
+    return Found.KEY;
   }
 }

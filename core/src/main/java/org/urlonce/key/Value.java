@@ -25,6 +25,8 @@ public final class Value {
     /** The record lacks the field. */
     ABSENT,
     NULL,
+    /** It is beyond all numbers and all times. */
+    INFINITE,
     NUMBER,
     TIME
   }
@@ -34,6 +36,11 @@ public final class Value {
   private static final int FURTHEST_PLACE = 1023;
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
 
+  /** The first word of infinity, which is more than that of any number or time. */
+  private static final long INFINITY = 1L << 61;
+
+  private static final int DATE_DIGITS = 8;
+
   public long high;
   public long low;
 
@@ -42,12 +49,70 @@ public final class Value {
   /** Reads a text, and returns null if it is neither a number nor an ISO 8601 date or time. */
   public @Nullable Kind read(Slice text) {
     rest.set(text);
-    if (text.length() > 4 && text.array[text.from + 4] == '-' && digits(4) >= 0) {
+    boolean hasDashes = text.length() > 4 && text.array[text.from + 4] == '-';
+    boolean isBasic =
+        text.length() > DATE_DIGITS && (text.array[text.from + DATE_DIGITS] | 0x20) == 't';
+    if ((hasDashes || isBasic) && digits(4) >= 0) {
       rest.set(text);
-      return time() && rest.isEmpty() ? Kind.TIME : null;
+      return time(hasDashes) && rest.isEmpty() ? Kind.TIME : null;
     }
     rest.set(text);
-    return number() && rest.isEmpty() ? Kind.NUMBER : null;
+    return number() && rest.isEmpty() ? Kind.NUMBER : infinity(text);
+  }
+
+  /**
+   * Reads the time of a capture in a web archive: as many digits of yyyyMMddHHmmssSSS as it has.
+   */
+  public @Nullable Kind readTimestamp(Slice text) {
+    rest.set(text);
+    int year = digits(4);
+    int[] parts = {1, 1, 0, 0, 0};
+    for (int part = 0; part < parts.length && isDigit(); part++) {
+      parts[part] = 10 * digits(1) + Math.max(0, digits(1));
+    }
+    low = fraction();
+    while (isDigit()) {
+      rest.from++;
+    }
+    if (year < 0 || !rest.isEmpty()) {
+      return read(text);
+    }
+    // Old crawlers wrote some dates that no calendar has, such as a month 00.
+    long day =
+        LocalDate.of(year, 1, 1).plusMonths(Math.max(0, parts[0] - 1)).toEpochDay()
+            + Math.max(0, parts[1] - 1);
+    high = day * 86_400 + parts[2] * 3600L + parts[3] * 60L + parts[4];
+    return Kind.TIME;
+  }
+
+  /** Makes it the time that is so long after 1970 began. */
+  public Kind setTime(long seconds, long nanos) {
+    high = seconds;
+    low = nanos;
+    return Kind.TIME;
+  }
+
+  /** Makes it a whole number, which is not the least that a long holds. */
+  public Kind setInteger(long number) {
+    long size = Math.abs(number);
+    int count = 0;
+    while (count < TENS.length && size >= TENS[count]) {
+      count++;
+    }
+    int extra = Math.max(0, count - HIGH_DIGITS);
+    long first = size / TENS[extra] * TENS[Math.max(0, HIGH_DIGITS - count)];
+    high = Long.signum(number) * ((count + FURTHEST_PLACE + 1) * TENS[HIGH_DIGITS] + first);
+    low = Long.signum(number) * (size % TENS[extra]) * TENS[ALL_DIGITS - HIGH_DIGITS - extra];
+    return Kind.NUMBER;
+  }
+
+  private @Nullable Kind infinity(Slice text) {
+    rest.set(text);
+    high = sign() * INFINITY;
+    low = 0;
+    return rest.length() <= "infinity".length() && rest.toString().matches("(?i)inf(inity)?|\u221e")
+        ? Kind.INFINITE
+        : null;
   }
 
   private boolean number() {
@@ -81,38 +146,49 @@ public final class Value {
       hasDigits &= exponent >= 0;
       place += (long) direction * exponent;
     }
+    if (rest.length() == 2 && peek() == ' ') {
+      rest.from += rest.array[rest.from + 1] == '%' ? 1 : 0;
+    }
+    place -= take('%') ? 2 : 0;
     high = count == 0 ? 0 : sign * ((place + FURTHEST_PLACE + 1) * TENS[HIGH_DIGITS] + high);
     low *= sign;
     return hasDigits && Math.abs(place) <= FURTHEST_PLACE;
   }
 
   /** A date is its midnight, and a time with no offset is in UTC. */
-  private boolean time() {
+  private boolean time(boolean hasDashes) {
     int year = digits(4);
-    int month = take('-') ? digits(2) : -1;
-    int day = take('-') ? digits(2) : -1;
+    int month = !hasDashes || take('-') ? digits(2) : -1;
+    int day = !hasDashes || take('-') ? digits(2) : -1;
     if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
       return false;
     }
     high = LocalDate.of(year, month, day).toEpochDay() * 86_400;
     low = 0;
-    return rest.isEmpty() || ((take('T') || take('t') || take(' ')) && clock() && offset());
+    return rest.isEmpty()
+        || ((take('T') || take('t') || take(' ')) && clock(hasDashes) && offset());
   }
 
-  private boolean clock() {
+  private boolean clock(boolean hasColons) {
     int hour = digits(2);
-    int minute = take(':') ? digits(2) : -1;
-    boolean hasSeconds = take(':');
+    int minute = !hasColons || take(':') ? digits(2) : -1;
+    boolean hasSeconds = hasColons ? take(':') : isDigit();
     int second = hasSeconds ? digits(2) : 0;
     high += hour * 3600L + minute * 60L + second;
     if (hasSeconds && (take('.') || take(','))) {
-      int count = 0;
-      for (; isDigit() && count < 9; count++) {
-        low += digits(1) * TENS[8 - count];
-      }
-      second = count > 0 ? second : -1;
+      second = isDigit() ? second : -1;
+      low = fraction();
     }
     return (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second <= 60;
+  }
+
+  /** Takes up to nine digits, as the nanoseconds of a second. */
+  private long fraction() {
+    long nanos = 0;
+    for (int count = 0; isDigit() && count < 9; count++) {
+      nanos += digits(1) * TENS[8 - count];
+    }
+    return nanos;
   }
 
   private boolean offset() {

@@ -1,12 +1,18 @@
 package org.urlonce.read;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
 import org.urlonce.bytes.Heap;
-import org.urlonce.format.Agreement;
+import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Head;
+import org.urlonce.format.Layout;
+import org.urlonce.format.recognize.Agreement;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Parsing;
 import org.urlonce.work.Workers;
@@ -24,28 +30,35 @@ public final class Catalog {
   /** Thousands of shards share a few heads. */
   private final Map<Head, Head> heads = new ConcurrentHashMap<>();
 
-  /** See {@link Agreement#Agreement}. */
-  public Catalog(JobSettings job, List<Source> sources, Limits limits, boolean meansUrls) {
+  public Catalog(JobSettings job, List<Source> sources, Limits limits, Purpose purpose) {
     List<String> inputs = sources.stream().filter(Source::isMain).map(Source::name).toList();
     this.parsing = job.parsing();
     this.sources = sources;
     this.limits = limits;
-    this.agreement = new Agreement(job, inputs, sources.size() - inputs.size(), meansUrls);
+    this.agreement = new Agreement(job, purpose, inputs, sources.size() - inputs.size());
   }
 
   /** Recognises all files: the inputs first, since a list may take after them. */
   public void recognizeFiles() throws IOException {
+    // A pipe meets a late check's refusal only after the options are checked, and so does a file.
+    List<Exception> refusals = new ArrayList<>();
     for (boolean inputs : new boolean[] {true, false}) {
       for (Source source : sources) {
         if (source.isMain() == inputs && !source.isPipe()) {
           Workers.checkInterrupt();
           Heap.makeRoom(0);
           try (SourceReader reader = new SourceReader(source, limits.windowBytes(), 0)) {
-            recognize(reader);
+            HeadBuffer start = readHead(reader);
+            try {
+              start.beginChecks();
+            } catch (UrlOnceException | UsageException e) {
+              refusals.add(e);
+            }
           }
         }
       }
     }
+    Workers.rethrow(refusals.isEmpty() ? null : refusals.get(0));
   }
 
   /**
@@ -67,17 +80,28 @@ public final class Catalog {
     return parsing;
   }
 
-  /** Recognises a reader's source, and moves the reader to the first record. */
+  /** Recognises a reader's pipe, and moves the reader to the first record. */
   void recognize(SourceReader reader) throws IOException {
+    HeadBuffer start = readHead(reader);
+    start.beginChecks();
+    reader.unread(start.bytes(), reader.source().head().length());
+    if (reader.source().isExtracted()) {
+      reader.extract(limits);
+    }
+  }
+
+  private HeadBuffer readHead(SourceReader reader) throws IOException {
     Source source = reader.source();
     HeadBuffer start = new HeadBuffer(reader, limits);
-    Head head = agreement.admit(source.name(), source.isMain(), reader.encoding().marked(), start);
+    Head head;
+    try {
+      head = agreement.admit(source.name(), source.isMain(), reader.encoding().marked(), start);
+    } catch (BadRecordException e) {
+      throw e.in(source.name(), Layout.ofLines(), 0, start.bytes().array());
+    }
     // A record's hashCode takes a while to set up, which a small job would notice.
     source.recognize(
         reader.encoding(), sources.size() > 1 ? heads.computeIfAbsent(head, first -> first) : head);
-    reader.unread(start.bytes(), head.length());
-    if (source.isPipe() && source.isExtracted()) {
-      reader.extract(limits);
-    }
+    return start;
   }
 }

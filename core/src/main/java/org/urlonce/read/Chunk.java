@@ -14,6 +14,7 @@ import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
+import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.work.Turnstile;
 
@@ -228,8 +229,8 @@ public final class Chunk {
   }
 
   /** Finds all keys at once, and takes out the records that the filter does not pass. */
-  KeyCheck.Finding findKeys() throws BadRecordException {
-    KeyCheck.Finding finding = keys().findAll(filtered);
+  KeyCheck.Finding findKeys(@Nullable Census census) throws BadRecordException {
+    KeyCheck.Finding finding = keys().findAll(filtered, census);
     if (isOversize) {
       keys().renewFinder();
     }

@@ -10,6 +10,7 @@ import org.urlonce.format.BadRecordException;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
+import org.urlonce.key.Census;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.key.KeySteps;
@@ -36,6 +37,7 @@ final class ChunkKeys {
   private final Ranks ranks;
   private final Bytes built = new Bytes();
   private final Slice found = new Slice();
+  private final Slice part = new Slice();
   private @Nullable KeyFinder asWritten;
   private int[] starts = {};
   private int[] ends = {};
@@ -48,7 +50,7 @@ final class ChunkKeys {
     this.isInput = isInput;
     renewFinder();
     this.refinder = layout.newKeyFinder(isInput ? plan.forPassed() : plan.forList());
-    this.ranks = new Ranks(isInput && finder != null ? plan.keep() : Keep.FIRST);
+    this.ranks = new Ranks(isInput && finder != null ? plan.keep() : Keep.FIRST, layout);
   }
 
   /** Lets go of the copies that the finder has made of a huge key. */
@@ -108,9 +110,13 @@ final class ChunkKeys {
 
   /**
    * Finds all keys, and takes out the records that do not pass the filter, which it notes in a set.
+   * A census counts their keys too.
    */
-  KeyCheck.Finding findAll(BitSet filtered) throws BadRecordException {
+  KeyCheck.Finding findAll(BitSet filtered, @Nullable Census census) throws BadRecordException {
     if (finder == null) {
+      for (int record = 0; census != null && record < records.count(); record++) {
+        census.add(records.text(record, found));
+      }
       return records.count() > 0 ? KeyCheck.Finding.KEY : KeyCheck.Finding.NOTHING;
     }
     if (starts.length < records.count()) {
@@ -122,6 +128,9 @@ final class ChunkKeys {
     String detail = "";
     for (int record = 0, passed = 0; record < records.count(); record++) {
       Found result = finder.find(records, record, found);
+      if (census != null && (result == Found.KEY || result == Found.FILTERED)) {
+        census.add(KeyFinder.firstPart(found, plan.isCompound(), part));
+      }
       if (result == Found.KEY) {
         remember(passed);
         ranks.set(passed++, records, record, finder, steps);
@@ -139,6 +148,7 @@ final class ChunkKeys {
       records.remove(filtered);
     }
     found.clear();
+    part.clear();
     allFound = true;
     Found ofValues = steps.lacksHosts() ? Found.NO_HOST : Found.KEY;
     return new KeyCheck.Finding(

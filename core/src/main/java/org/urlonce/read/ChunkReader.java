@@ -1,15 +1,19 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
@@ -23,6 +27,8 @@ public final class ChunkReader {
   public static final String COMPARING = "comparing";
   public static final String WRITING = "writing";
 
+  private static final int PREVIEW_CHUNK_BYTES = 64 << 10;
+
   private final Reloader reloader;
   private final KeyPlan keys;
   private final Limits limits;
@@ -30,6 +36,10 @@ public final class ChunkReader {
   private final Listener listener;
   private final Chunker chunker;
   private final ReadStats stats;
+  private final SourceReaders readers;
+  private final Catalog catalog;
+  private CensusTaker censuses = CensusTaker.NONE;
+  private @Nullable IORunnable beforeInputs;
   private long chunksCut;
 
   public ChunkReader(
@@ -40,6 +50,8 @@ public final class ChunkReader {
       int threads,
       Listener listener) {
     this.keys = keys;
+    this.readers = readers;
+    this.catalog = catalog;
     this.reloader = new Reloader(readers);
     this.limits = limits;
     this.threads = threads;
@@ -92,6 +104,45 @@ public final class ChunkReader {
   /** Whether there are chunks that no pass has read, before the end of the input or of a batch. */
   public boolean hasUnread() {
     return chunker.hasNext();
+  }
+
+  /** Whether all of the sources has been read. */
+  public boolean isAtEnd() {
+    return chunker.nextSource() == null;
+  }
+
+  /** Has the kinds of the keys counted, as they are first read. */
+  public ChunkReader countingFor(CensusTaker taker) {
+    censuses = taker;
+    return this;
+  }
+
+  /**
+   * Says what to do once the lists are read and counted, before any input is. No decoder is open
+   * then.
+   */
+  public void beforeInputs(IORunnable action) {
+    beforeInputs = action;
+  }
+
+  /**
+   * Reads the inputs, which must be files, on one thread and in small chunks. This reader stays
+   * where it is.
+   */
+  public void preview(CensusTaker taker, BooleanSupplier goesOn, ChunkVisitor visitor)
+      throws IOException {
+    Limits small =
+        new Limits(
+            Math.min(PREVIEW_CHUNK_BYTES, limits.chunkBytes()),
+            limits.recordBytes(),
+            limits.keyBytes(),
+            limits.windowBytes(),
+            1);
+    try (SourceReaders inputs =
+        new SourceReaders(readers.sources().stream().filter(Source::isMain).toList(), small)) {
+      new ChunkReader(inputs, catalog, keys, small, 1, Listener.SILENT)
+          .countingFor(taker).stream(goesOn, () -> visitor);
+    }
   }
 
   /** Says what to do when an input has long been silent. */
@@ -234,6 +285,12 @@ public final class ChunkReader {
       if (reading != Reading.FIRST || !chunker.hasNext()) {
         return null;
       }
+      if (beforeInputs != null && requireNonNull(chunker.nextSource()).isMain()) {
+        stats.awaitChunks(chunksCut);
+        readers.close();
+        beforeInputs.run();
+        beforeInputs = null;
+      }
       chunk.place(nextNumber++, nextTicket++);
       RangeReader.Range range = chunker.next(chunk);
       return new Claim(null, chunksCut++, range);
@@ -253,14 +310,23 @@ public final class ChunkReader {
           ranges.read(claim.range(), chunk);
         }
         chunk.split();
-        KeyCheck.Finding finding = chunk.findKeys();
+        Census census = censuses.start(chunk.source().marks());
+        KeyCheck.Finding finding = chunk.findKeys(census);
         chunk.checkLimits();
         ChunkIndex.Entry entry = store == null ? null : Reloader.describe(chunk, store);
+        Source source = chunk.source();
         stats.count(
             claim.serial(),
             chunk,
             finding,
-            index == null || entry == null ? () -> {} : () -> index.add(entry));
+            () -> {
+              if (census != null) {
+                censuses.add(source.name(), source.marks(), census);
+              }
+              if (index != null && entry != null) {
+                index.add(entry);
+              }
+            });
       } catch (BadRecordException e) {
         throw stats.explain(claim.serial(), chunk, e);
       }

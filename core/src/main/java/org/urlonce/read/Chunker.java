@@ -76,6 +76,11 @@ final class Chunker {
     return hasNext();
   }
 
+  /** The source of the next part, or null at the real end. */
+  @Nullable Source nextSource() {
+    return index < sources.size() ? sources.get(index) : null;
+  }
+
   boolean hasNext() {
     return index < sources.size() && !batchEnded();
   }

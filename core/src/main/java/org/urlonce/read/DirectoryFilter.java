@@ -54,6 +54,9 @@ public final class DirectoryFilter {
     boolean takes =
         enters(name)
             && !name.endsWith(".crc")
+            && !name.endsWith("._COPYING_")
+            && !name.startsWith("_committed_")
+            && !name.startsWith("_started_")
             && (globs.isEmpty() || matchers.stream().anyMatch(glob -> glob.matches(Path.of(name))));
     matched |= takes;
     return takes;

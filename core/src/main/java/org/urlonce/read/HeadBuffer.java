@@ -3,24 +3,26 @@ package org.urlonce.read;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Lookahead;
 
-/** The first bytes of a source, read for a {@link Recognizer}. */
+/** The first bytes of a source, read to recognise it. */
 final class HeadBuffer implements Lookahead {
   private static final int FIRST_READ = 4 << 10;
 
   private final SourceReader reader;
   private final Limits limits;
   private final Bytes bytes = new Bytes();
+  private final LateChecks checks = new LateChecks();
 
   /** Waits for the first bytes, which tell how the source is encoded. */
   HeadBuffer(SourceReader reader, Limits limits) throws IOException {
     this.reader = reader;
     this.limits = limits;
-    fill(FIRST_READ);
+    more();
   }
 
   @Override
@@ -41,31 +43,43 @@ final class HeadBuffer implements Lookahead {
   }
 
   @Override
-  public boolean isWhole() {
-    return reader.ended();
-  }
-
-  @Override
-  public void fill(int length) throws IOException {
+  public boolean more() throws IOException {
     int before = bytes.length();
-    if (before < length && !reader.ended()) {
-      bytes.resize(length);
-      while (bytes.length() == before && !reader.ended()) {
-        reader.awaitMore(() -> {});
-        reader.fill(bytes, length);
-      }
+    if (before == bytes.array().length || before == 0) {
+      bytes.resize(before + Math.max(FIRST_READ, before / 2));
     }
+    while (bytes.length() == before && !reader.ended()) {
+      reader.awaitMore(() -> {});
+      reader.fill(bytes, bytes.array().length);
+    }
+    return bytes.length() > before;
   }
 
+  /** There is room for a header and a row at the limit. */
   @Override
-  public boolean more() throws IOException, BadRecordException {
-    int before = bytes.length();
-    // Room for a header and a row at the limit.
-    long room = (long) limits.recordBytes() + Lines.LONGEST_END + limits.chunkBytes() - before;
-    if (room <= 0 && !reader.ended()) {
+  public void checkLength() throws BadRecordException {
+    if (bytes.length() >= (long) limits.recordBytes() + Lines.LONGEST_END + limits.chunkBytes()
+        && !reader.ended()) {
       throw limits.tooLong(0, "a quote is not closed, or the first lines are");
     }
-    fill(before + (int) Math.min(room, Math.max(FIRST_READ, before / 2)));
-    return bytes.length() > before;
+  }
+
+  @Override
+  public void checkLater(Check check) {
+    checks.add(check);
+  }
+
+  /**
+   * Makes the checks that were put off. Those that a pipe has too few bytes for are left to its
+   * reader.
+   */
+  void beginChecks() throws IOException {
+    checks.accept(new Slice().set(bytes), reader.isDrained());
+    while (checks.areWaiting() && !reader.source().isPipe()) {
+      int before = bytes.length();
+      more();
+      checks.accept(new Slice().set(bytes.array(), before, bytes.length()), reader.isDrained());
+    }
+    reader.showBytesTo(checks);
   }
 }

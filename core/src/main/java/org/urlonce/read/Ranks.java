@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 import org.urlonce.Keep;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.KeyFinder;
-import org.urlonce.format.Lines;
+import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.key.KeySteps;
 import org.urlonce.key.Value;
@@ -26,6 +26,7 @@ public final class Ranks {
   private static final int LONGEST_SHOWN = 60;
 
   private final Keep keep;
+  private final Layout layout;
   private final boolean isIdle;
   private final Value value = new Value();
   private long[] words = {};
@@ -44,21 +45,21 @@ public final class Ranks {
     /** Whether one is a number and the other a time. */
     boolean clashesWith(Value.Kind other) {
       return kind != other
-          && kind.compareTo(Value.Kind.NULL) > 0
-          && other.compareTo(Value.Kind.NULL) > 0;
+          && kind.compareTo(Value.Kind.INFINITE) > 0
+          && other.compareTo(Value.Kind.INFINITE) > 0;
     }
 
     /** The fault of a later value that clashes with this one. */
     String clash(String later) {
-      return "'"
-          + later
-          + "' cannot be compared with '"
+      return later
+          + " cannot be compared with "
           + text
-          + "' before it: values are all numbers, or all dates and times";
+          + " before it: values are all numbers, or all dates and times";
     }
   }
 
-  Ranks(Keep keep) {
+  Ranks(Keep keep, Layout layout) {
+    this.layout = layout;
     this.keep = keep;
     this.isIdle = !keep.looksAtRecords();
   }
@@ -96,30 +97,33 @@ public final class Ranks {
   }
 
   private boolean read(Records records, int record, KeyFinder finder) throws BadRecordException {
-    Slice text = finder.rankValue();
-    Value.Kind kind =
-        text == null ? Value.Kind.ABSENT : text.isEmpty() ? Value.Kind.NULL : value.read(text);
+    Value.Kind kind = finder.readRank(value);
     int start = records.start(record);
     if (kind == null) {
       throw new BadRecordException(
           start,
-          "'"
-              + show(text)
-              + "' in "
+          show(finder, Value.Kind.NULL)
+              + " in "
               + keep.field()
               + " is no number of up to 33 digits, and no ISO 8601 date or time such as 2024-05-31T12:00:00Z");
     } else if (sample.clashesWith(kind)) {
-      throw new BadRecordException(start, sample.clash(show(text)));
+      throw new BadRecordException(start, sample.clash(show(finder, kind)));
     } else if (kind.compareTo(sample.kind()) > 0) {
-      String shown = text == null ? finder.describe(records.text(record, new Slice())) : show(text);
-      sample = new Sample(kind, shown, Lines.count(records.bytes().array(), 0, start) + 1L);
+      String shown =
+          kind == Value.Kind.ABSENT
+              ? finder.describe(records.text(record, new Slice()))
+              : show(finder, kind);
+      sample = new Sample(kind, shown, layout.linesBefore(records.bytes().array(), start) + 1L);
     }
     return kind.compareTo(Value.Kind.NULL) > 0;
   }
 
-  private static String show(@Nullable Slice text) {
-    return text == null
-        ? ""
-        : new String(text.array, text.from, Math.min(LONGEST_SHOWN, text.length()), UTF_8);
+  private static String show(KeyFinder finder, Value.Kind kind) {
+    Slice text = finder.rankText();
+    return text.isEmpty()
+        ? "a " + kind.name().toLowerCase(Locale.ROOT)
+        : "'"
+            + new String(text.array, text.from, Math.min(LONGEST_SHOWN, text.length()), UTF_8)
+            + "'";
   }
 }

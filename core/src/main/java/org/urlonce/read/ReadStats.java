@@ -1,6 +1,7 @@
 package org.urlonce.read;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -80,12 +81,16 @@ public final class ReadStats {
         });
   }
 
+  /** Waits until so many chunks are counted. */
+  void awaitChunks(long count) throws InterruptedIOException {
+    summed.await(count);
+  }
+
   /** Explains a fault in a chunk, once all chunks before it are counted. */
   IOException explain(long serial, Chunk chunk, BadRecordException fault) throws IOException {
     summed.await(serial);
     moveTo(chunk.source());
-    return fault.in(
-        chunk.source().name(), chunk.source().layout().lineName(), line, chunk.bytes().array());
+    return fault.in(chunk.source().name(), chunk.source().layout(), line, chunk.bytes().array());
   }
 
   private void add(Counted counted) throws UrlOnceException {

@@ -70,7 +70,7 @@ final class Reloader {
         chunk.records().remove(entry.filtered());
       }
       if (withKeys) {
-        chunk.findKeys();
+        chunk.findKeys(null);
       }
     } catch (BadRecordException e) {
       throw chunk.source().changed();

@@ -2,8 +2,10 @@ package org.urlonce.read;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.UrlOnceException;
@@ -21,6 +23,7 @@ public abstract class Source {
   private final long marks;
   private Text.Encoding encoding = Text.Encoding.PLAIN;
   private @Nullable Head head;
+  private int depth;
 
   protected Source(long marks) {
     this.marks = marks;
@@ -51,6 +54,40 @@ public abstract class Source {
   /** The file, if any part of the text can be read without the text before it. */
   @Nullable FileSource seekable() {
     return null;
+  }
+
+  /** The last part of its name. */
+  public final String fileName() {
+    return name().substring(lastSlash() + 1);
+  }
+
+  /** The rest of its name, which is empty for a file in the current directory. */
+  public final String folder() {
+    return name().substring(0, Math.max(0, lastSlash()));
+  }
+
+  /**
+   * How many folders lie between it and the directory that the job named, or -1 if the job named
+   * the file.
+   */
+  public final int depth() {
+    return depth;
+  }
+
+  /** Says by which name or pattern it was found. */
+  public final void foundBy(String named) {
+    String own = name().replace(File.separatorChar, '/');
+    int differs =
+        Arrays.mismatch(
+            own.toCharArray(), (named.replace(File.separatorChar, '/') + "/").toCharArray());
+    depth =
+        differs == own.length()
+            ? -1
+            : (int) own.chars().skip(differs).filter(c -> c == '/').count();
+  }
+
+  private int lastSlash() {
+    return name().replace(File.separatorChar, '/').lastIndexOf('/');
   }
 
   /** Whether it can be read only once, and may pause. */

@@ -1,5 +1,8 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,14 +28,14 @@ import org.urlonce.disk.DiskFile;
 import org.urlonce.work.Workers;
 
 /** Turns a job's inputs into sources, and checks that they can be read. */
-public final class SourceFinder {
+public final class SourceFinder implements Finder {
   private final Disk disk;
 
   public SourceFinder(Disk disk) {
     this.disk = disk;
   }
 
-  /** The sources that an input stands for. */
+  @Override
   public List<Source> find(Input input, DirectoryFilter filter, long marks) throws IOException {
     List<Source> sources = new ArrayList<>();
     if (input instanceof Input.StreamInput pipe) {
@@ -57,6 +60,11 @@ public final class SourceFinder {
       }
     }
     return sources;
+  }
+
+  @Override
+  public List<String> namesIn(String folder) {
+    return List.of(requireNonNullElse(new File(folder).list(), new String[0]));
   }
 
   private Source source(Path path, long marks) throws IOException {

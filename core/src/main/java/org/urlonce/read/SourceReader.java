@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -19,6 +20,7 @@ final class SourceReader implements Closeable {
   private final Slice putBack = new Slice();
   private long offset;
   private boolean drained;
+  private @Nullable LateChecks checks;
   private byte lastByte = '\n';
 
   /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
@@ -52,6 +54,11 @@ final class SourceReader implements Closeable {
     return offset;
   }
 
+  /** Whether the source has given its last byte. */
+  boolean isDrained() {
+    return drained;
+  }
+
   boolean ended() {
     return drained && putBack.isEmpty() && !lacksLineEnd();
   }
@@ -69,6 +76,11 @@ final class SourceReader implements Closeable {
       buffer.setLength(buffer.length() + count);
       offset += count;
     }
+  }
+
+  /** Has all bytes that are new from now on checked. */
+  void showBytesTo(LateChecks late) {
+    checks = late;
   }
 
   /** Sleeps until a paused pipe has more, and says so if that takes a while. */
@@ -138,6 +150,9 @@ final class SourceReader implements Closeable {
     }
     count = stream.read(into, from, count);
     drained = count < 0;
+    if (checks != null && count != 0) {
+      checks.accept(new Slice().set(into, from, from + Math.max(0, count)), drained);
+    }
     lastByte = count > 0 ? into[from + count - 1] : lastByte;
     return Math.max(0, count);
   }

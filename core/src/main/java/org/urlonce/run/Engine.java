@@ -10,6 +10,7 @@ import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Limits;
 import org.urlonce.settings.JobSettings;
@@ -36,7 +37,7 @@ public final class Engine {
     long started = System.nanoTime();
     Planner planner = new Planner(job);
     try (Closer closer = new Closer()) {
-      Setup setup = new Setup(job, job.meansUrls(), limits, disk, hashes, closer);
+      Setup setup = new Setup(job, Purpose.RECORDS, limits, disk, hashes, closer);
       Outputs.Writers writers = closer.add(setup.writers());
       Stages stages = new Stages(planner, setup, writers);
       stages.run();
@@ -54,7 +55,8 @@ public final class Engine {
     Surveyor.check(job);
     try (Closer closer = new Closer()) {
       Setup setup =
-          new Setup(job, true, MemoryPlan.limitsOf(job), new Disk(), KeyHash::random, closer);
+          new Setup(
+              job, Purpose.URLS, MemoryPlan.limitsOf(job), new Disk(), KeyHash::random, closer);
       setup.checkReplacesNoInput();
       Survey survey = new Surveyor(setup.work).run();
       setup.endReading();
@@ -71,7 +73,7 @@ public final class Engine {
       Setup setup =
           new Setup(
               job,
-              job.meansUrls(),
+              Purpose.KEYS,
               MemoryPlan.limitsOf(job).impatient(),
               new Disk(),
               KeyHash::random,

@@ -3,16 +3,13 @@ package org.urlonce.run;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
-import org.urlonce.Listener;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
-import org.urlonce.read.Catalog;
+import org.urlonce.read.CensusTaker;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
-import org.urlonce.read.SourceReaders;
 
 /**
  * A guess at the distinct keys of some files, from their first records. Of the later half of those,
@@ -25,7 +22,6 @@ import org.urlonce.read.SourceReaders;
  */
 record KeySample(double newShare, double keys, double keyBytes, double recordBytes) {
   private static final int RECORDS = 16 << 10;
-  private static final int CHUNK_BYTES = 64 << 10;
 
   /** Reads at most this part of the files. */
   private static final int SHARE = 32;
@@ -36,26 +32,14 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
    * Samples the inputs, which must be recognised files with about so much text. Lists are taken to
    * be all new.
    */
-  static KeySample of(Catalog catalog, List<Source> sources, ChunkReader reader, long textBytes)
-      throws IOException {
-    Limits limits = reader.limits();
-    Limits small =
-        new Limits(
-            Math.min(CHUNK_BYTES, limits.chunkBytes()),
-            limits.recordBytes(),
-            limits.keyBytes(),
-            limits.windowBytes(),
-            1);
+  static KeySample of(List<Source> sources, ChunkReader reader, long textBytes) throws IOException {
     Counter counter = new Counter();
-    try (SourceReaders readers =
-        new SourceReaders(sources.stream().filter(Source::isMain).toList(), small)) {
-      new ChunkReader(readers, catalog, reader.keys(), small, 1, Listener.SILENT)
-          .stream(
-              () ->
-                  counter.records < RECORDS
-                      && counter.bytesRead <= Math.min(MOST_BYTES, textBytes / SHARE),
-              () -> counter);
-    }
+    reader.preview(
+        CensusTaker.NONE,
+        () ->
+            counter.records < RECORDS
+                && counter.bytesRead <= Math.min(MOST_BYTES, textBytes / SHARE),
+        counter);
     int records = Math.max(1, counter.records);
     double recordBytes = Math.max(1, (double) counter.bytes / records);
     double newShare =

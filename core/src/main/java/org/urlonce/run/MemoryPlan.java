@@ -109,7 +109,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             "this job, with its "
                 + sources.size()
                 + " files"
-                + (heldBytes(job, keys) > 0 ? " and its hosts or shards" : "")
+                + (heldBytes(job, keys) > 0 ? " and its hosts, patterns or shards" : "")
                 + ", needs --memory "
                 + Size.mebibytes(((memory + 2 * lacking) >> 20) + 1));
       }

@@ -6,8 +6,8 @@ import java.io.File;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.urlonce.UsageException;
+import org.urlonce.format.columns.Partitions;
 import org.urlonce.read.FileSource;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
@@ -17,15 +17,17 @@ public final class OutputNames {
   private OutputNames() {}
 
   /**
-   * Gives the length of the common directory of some absolute paths, with its last slash.
+   * Gives the length of the common directory of some inputs' absolute paths, with its last slash.
+   * It takes in no folder such as lang=en below the directory that was named, since that holds a
+   * column.
    *
    * @throws UsageException if a path comes twice
    */
-  public static int commonLength(Stream<String> paths) {
+  public static <T extends Source> int commonLength(List<T> inputs, Function<T, String> paths) {
     String first = null;
     String previous = "";
     int length = 0;
-    for (String path : paths.sorted().toList()) {
+    for (String path : inputs.stream().map(paths).sorted().toList()) {
       if (path.equals(previous)) {
         throw new UsageException(
             path + " is an input twice, so two outputs would go to the same place");
@@ -35,12 +37,21 @@ public final class OutputNames {
       int differs = Arrays.mismatch(first.toCharArray(), path.toCharArray());
       length = path.lastIndexOf('/', differs < 0 ? path.length() : differs - 1) + 1;
     }
+    for (T input : inputs) {
+      String path = paths.apply(input);
+      for (int below = input.depth(), end = path.lastIndexOf('/'); below > 0; below--) {
+        int start = path.lastIndexOf('/', end - 1) + 1;
+        length =
+            Partitions.isPartition(path.substring(start, end)) ? Math.min(length, start) : length;
+        end = start - 1;
+      }
+    }
     return length;
   }
 
   /** What is added to the name of an input whose output is text, although it is none itself. */
   public static String suffix(JobSettings job, Source input) {
-    return input.isExtracted() && input.layout().copierFor(job.writing()) == null ? ".txt" : "";
+    return input.isExtracted() && !input.layout().isCopiedFor(job.writing()) ? ".txt" : "";
   }
 
   static Function<Source, String> of(JobSettings job, List<Source> inputs) {
@@ -56,7 +67,7 @@ public final class OutputNames {
       }
     }
     Function<Source, String> path = input -> absolute(input) + suffix(job, input);
-    int common = commonLength(inputs.stream().map(path));
+    int common = commonLength(inputs, path);
     return path.andThen(name -> name.substring(common));
   }
 

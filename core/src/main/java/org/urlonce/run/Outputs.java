@@ -1,7 +1,6 @@
 package org.urlonce.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,9 +18,10 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
 import org.urlonce.decide.Workspace;
-import org.urlonce.format.Agreement;
-import org.urlonce.format.FileNames;
 import org.urlonce.format.Layout;
+import org.urlonce.format.recognize.Agreement;
+import org.urlonce.format.recognize.FileNames;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Limits;
@@ -41,6 +41,7 @@ import org.urlonce.write.ShardRouter;
 /** The outputs of a job: its records, and maybe its duplicates and its totals. */
 final class Outputs {
   private final JobSettings job;
+  private final boolean writesRecords;
   private final Target kept;
   private final @Nullable Target duplicates;
   private final @Nullable Target stats;
@@ -65,7 +66,8 @@ final class Outputs {
   }
 
   /** Opens them all. If one is refused, closing {@code targets} takes back the others. */
-  Outputs(JobSettings job, Targets targets) throws IOException {
+  Outputs(JobSettings job, Purpose purpose, Targets targets) throws IOException {
+    this.writesRecords = purpose == Purpose.RECORDS;
     Writing writing = job.writing();
     this.job = job;
     this.kept = targets.open(writing.output());
@@ -84,17 +86,14 @@ final class Outputs {
     if (writing.output() instanceof Output.DirectoryOutput) {
       names = OutputNames.of(job, sources.inputs());
     } else if (writing.output() instanceof Output.FileOutput file) {
-      FileNames.check(file.path(), copiesRows(inputs));
+      FileNames.checkColumns(file.path(), copiesRows(inputs));
       Overlaps.checkFormatStays(file.path(), sources.all(), copiesRows(inputs));
-      if (inputs.isPlain() && sources.inputs().stream().anyMatch(Source::isExtracted)) {
-        FileNames.checkForExtracted(file.path());
-      }
     }
     if (writing.duplicates() != null) {
-      FileNames.check(writing.duplicates(), copiesDuplicates(inputs));
+      FileNames.checkColumns(writing.duplicates(), copiesDuplicates(inputs));
     }
     if (writing.stats() != null) {
-      FileNames.check(writing.stats(), false);
+      FileNames.checkColumns(writing.stats(), false);
     }
   }
 
@@ -126,8 +125,7 @@ final class Outputs {
     OrderedWriter text = new OrderedWriter(kept, router, threads, limits);
     RecordWriter records =
         copiesRows(layout)
-            ? new RowWriter(
-                requireNonNull(layout.copier()), kept, router, false, inputs, rows, job.listener())
+            ? new RowWriter(layout, kept, router, false, inputs, rows, job.listener())
             : new InputOrder(text, renderer, false, limits);
     if (duplicates == null) {
       return new Writers(renderer, text, records, null);
@@ -136,14 +134,7 @@ final class Outputs {
         Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates());
     RecordWriter dropped =
         copiesDuplicates(layout)
-            ? new RowWriter(
-                requireNonNull(layout.copier()),
-                duplicates,
-                single,
-                true,
-                inputs,
-                rows,
-                job.listener())
+            ? new RowWriter(layout, duplicates, single, true, inputs, rows, job.listener())
             : new InputOrder(
                 new OrderedWriter(duplicates, single, threads, limits),
                 renderer.ofDuplicates(),
@@ -160,6 +151,10 @@ final class Outputs {
         Router.single(job.writing().output().compression(), noHeader),
         work.budget().threads(),
         work.reader().limits());
+  }
+
+  boolean isStream() {
+    return kept.isStream();
   }
 
   /** Whether each record reaches its reader as soon as it is written. */
@@ -205,13 +200,15 @@ final class Outputs {
   }
 
   private boolean copiesRows(Layout inputs) {
-    return inputs.copierFor(job.writing()) != null && job.writing().output().place().isPresent();
+    return writesRecords
+        && inputs.isCopiedFor(job.writing())
+        && job.writing().output().place().isPresent();
   }
 
   /** Beside printed keys, the name of the file says whether the duplicates are rows or keys. */
   private boolean copiesDuplicates(Layout inputs) {
     Path file = job.writing().duplicates();
-    return inputs.copier() != null
+    return inputs.isCopied()
         && file != null
         && (copiesRows(inputs) || FileNames.promisesColumns(file));
   }

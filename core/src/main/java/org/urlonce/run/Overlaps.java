@@ -80,9 +80,7 @@ final class Overlaps {
             .filter(
                 source ->
                     !source.isPipe()
-                        && (writesColumns
-                            ? source.layout().copier() == null
-                            : source.isExtracted()))
+                        && (writesColumns ? !source.layout().isCopied() : source.isExtracted()))
             .toList());
   }
 

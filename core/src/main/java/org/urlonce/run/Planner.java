@@ -25,7 +25,6 @@ import org.urlonce.decide.SieveMethod;
 import org.urlonce.decide.Workspace;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.Partitioner;
-import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
@@ -151,7 +150,7 @@ public final class Planner {
   }
 
   /** The ways to try, in turn. The last never gives up. */
-  List<Way> ways(Catalog catalog, List<Source> sources, Workspace work) throws IOException {
+  List<Way> ways(List<Source> sources, Workspace work) throws IOException {
     Way last = needs.contains(Need.LIMIT) ? Way.RANKING : Way.PARTITION;
     if (method != Method.AUTO) {
       return named() == Way.SIEVE
@@ -162,7 +161,7 @@ public final class Planner {
     }
     List<Way> ways = new ArrayList<>();
     Way inMemory = serves(Way.MEMORY) ? Way.MEMORY : Way.COUNTING;
-    if (serves(inMemory) && isWorthATry(inMemory, catalog, sources, work)) {
+    if (serves(inMemory) && isWorthATry(inMemory, sources, work)) {
       ways.add(inMemory);
     }
     if (serves(Way.SIEVE) && suitsSieve(sources)) {
@@ -242,8 +241,7 @@ public final class Planner {
    * A pipe should stream, and a compressed file be decoded only once, so those always get a try.
    * Plain files get one if they are small, or if their first records promise few distinct keys.
    */
-  private boolean isWorthATry(Way way, Catalog catalog, List<Source> sources, Workspace work)
-      throws IOException {
+  private boolean isWorthATry(Way way, List<Source> sources, Workspace work) throws IOException {
     long bytes = work.expectedBytes();
     if ((way == Way.MEMORY && (job.sites().by() != null || needs.contains(Need.LIMIT)))
         || sources.stream().anyMatch(source -> source.isPipe() || source.isDecoded())
@@ -252,7 +250,7 @@ public final class Planner {
                 Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes())) {
       return true;
     }
-    KeySample sample = KeySample.of(catalog, sources, work.reader(), bytes);
+    KeySample sample = KeySample.of(sources, work.reader(), bytes);
     return way == Way.MEMORY
         ? (sample.newShare() < MANY_NEW || sample.recordBytes() > LONG_RECORD * sample.keyBytes())
             && sample.keys() * (sample.keyBytes() + KeyTable.BYTES_PER_KEY) < work.budget().bytes()

@@ -4,15 +4,19 @@ import java.io.IOException;
 import java.util.function.Supplier;
 import org.urlonce.History;
 import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.decide.Workspace;
 import org.urlonce.disk.Disk;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
+import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
+import org.urlonce.read.ListCheck;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.read.SourceReaders;
@@ -46,15 +50,12 @@ final class Setup {
 
   private final Heap.Limit heap;
   private final MemoryPlan plan;
+  private final ListCheck lists;
 
-  /**
-   * Gets a job ready, and leaves what it opens to a closer.
-   *
-   * @param meansUrls whether keys are taken apart as URLs
-   */
+  /** Gets a job ready, and leaves what it opens to a closer. */
   Setup(
       JobSettings job,
-      boolean meansUrls,
+      Purpose purpose,
       Limits limits,
       Disk disk,
       Supplier<KeyHash> hashes,
@@ -68,16 +69,16 @@ final class Setup {
 
     // An output is noted before the inputs are measured: if it is one, no line may come in between.
     targets = closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
-    outputs = new Outputs(job, targets);
-    Sources.Finder finder = new SourceFinder(disk)::find;
+    outputs = new Outputs(job, purpose, targets);
+    Finder finder = new SourceFinder(disk);
     sources = Sources.of(job, finder);
     Overlaps.checkReports(job, sources.all());
 
     heap.set(MemoryPlan.heapBeforePlan(job));
-    catalog = new Catalog(job, sources.all(), limits, meansUrls);
+    catalog = new Catalog(job, sources.all(), limits, purpose);
     catalog.recognizeFiles();
     outputs.checkNames(sources, catalog.agreement().inputLayout());
-    KeyPlan keys = HostLists.plan(job, finder, limits);
+    KeyPlan keys = Filters.plan(job, finder, limits);
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
     catalog.recognizeFirstPipe(readers);
 
@@ -92,6 +93,18 @@ final class Setup {
                 history == null ? SPARE_FILES : 0));
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
+    lists = new ListCheck(job);
+    reader.countingFor(lists);
+    if (lists.isOpen()
+        && outputs.isStream()
+        && sources.inputs().stream().noneMatch(Source::isPipe)) {
+      // What goes to a stream cannot be taken back, so the inputs are looked at before it begins.
+      reader.beforeInputs(
+          () -> {
+            reader.preview(lists, lists::isOpen, chunk -> {});
+            lists.end();
+          });
+    }
     work =
         new Workspace(
             job, reader, space, plan.budget(), hashes, Planner.expectedBytes(sources.all()));
@@ -108,12 +121,22 @@ final class Setup {
     }
   }
 
+  /**
+   * If all records have been read, fails if their keys or those of a list must be the wrong ones.
+   */
+  void checkKeys() throws UrlOnceException {
+    if (work.reader().isAtEnd()) {
+      work.reader().stats().checkKeys();
+      lists.end();
+    }
+  }
+
   /** Makes the checks that need all records, and returns what is free for the rest of the run. */
   Budget endReading() throws IOException {
     for (Source source : sources.all()) {
       source.checkUnchanged();
     }
-    work.reader().stats().checkKeys();
+    checkKeys();
     MemoryPlan last =
         plan.afterReading(work.job(), work.reader().limits(), sources.all(), work.reader().keys());
     heap.set(last.heapBytes());

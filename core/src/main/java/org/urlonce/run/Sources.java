@@ -1,11 +1,14 @@
 package org.urlonce.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.urlonce.Input;
 import org.urlonce.group.Tally;
 import org.urlonce.read.DirectoryFilter;
+import org.urlonce.read.Finder;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 
@@ -15,33 +18,43 @@ import org.urlonce.settings.JobSettings;
  * @param all the lists and then the inputs, as they are read
  */
 public record Sources(List<Source> all) {
-  /** Turns an input into its sources. */
-  public interface Finder {
-    List<? extends Source> find(Input input, DirectoryFilter filter, long marks) throws IOException;
-  }
-
   /** Patterns pick among the inputs only: a list that lost files to them would let URLs through. */
   public static Sources of(JobSettings job, Finder finder) throws IOException {
     DirectoryFilter picked = new DirectoryFilter(job.parsing().globs());
     List<Source> inputs = new ArrayList<>();
     for (Input input : job.inputs()) {
-      inputs.addAll(finder.find(input, picked, Source.MAIN));
+      inputs.addAll(find(input, finder, picked, Source.MAIN));
     }
     picked.checkUsed();
+    TableFormats.check(inputs, finder);
 
     DirectoryFilter whole = new DirectoryFilter(List.of());
+    List<Input> exclude = job.selection().exclude();
+    List<Input> intersect = job.selection().intersect();
     List<Source> all = new ArrayList<>();
-    for (Input list : job.selection().exclude()) {
-      all.addAll(finder.find(list, whole, Tally.EXCLUDED));
+    for (int i = 0; i < exclude.size(); i++) {
+      all.addAll(find(exclude.get(i), finder, whole, Tally.excludedBy(i, intersect.size())));
     }
-    for (int i = 0; i < job.selection().intersect().size(); i++) {
-      all.addAll(finder.find(job.selection().intersect().get(i), whole, Tally.inList(i)));
+    for (int i = 0; i < intersect.size(); i++) {
+      all.addAll(find(intersect.get(i), finder, whole, Tally.inList(i)));
     }
+    TableFormats.check(all, finder);
     all.addAll(inputs);
     return new Sources(all);
   }
 
   public List<Source> inputs() {
     return all.stream().filter(Source::isMain).toList();
+  }
+
+  private static List<? extends Source> find(
+      Input input, Finder finder, DirectoryFilter filter, long marks) throws IOException {
+    List<? extends Source> found = finder.find(input, filter, marks);
+    String name =
+        input instanceof Input.FileInput file
+            ? file.path().toString()
+            : input instanceof Input.NamedInput named ? named.name() : null;
+    found.forEach(source -> source.foundBy(requireNonNullElse(name, source.name())));
+    return found;
   }
 }

@@ -14,7 +14,7 @@ import org.urlonce.decide.Delivery;
 import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
-import org.urlonce.format.Columns;
+import org.urlonce.format.columns.Columns;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ReadStats;
@@ -30,6 +30,7 @@ import org.urlonce.write.SortedWriter;
 final class Stages {
   private final JobSettings job;
   private final Planner planner;
+  private final Setup setup;
   private final Outputs outputs;
   private final Outputs.Writers writers;
   private final Workspace work;
@@ -50,6 +51,7 @@ final class Stages {
     Workspace whole = setup.work;
     this.job = whole.job();
     this.planner = planner;
+    this.setup = setup;
     this.outputs = setup.outputs;
     this.writers = writers;
     Budget budget =
@@ -57,10 +59,7 @@ final class Stages {
     this.work =
         new Workspace(
             job, whole.reader(), whole.space(), budget, whole.hashes(), whole.expectedBytes());
-    this.ways =
-        planner.oneSortDoesAll()
-            ? List.of()
-            : planner.ways(setup.catalog, setup.sources.all(), work);
+    this.ways = planner.oneSortDoesAll() ? List.of() : planner.ways(setup.sources.all(), work);
     this.copies = outputs.copiesAny(setup.catalog.agreement().inputLayout());
     this.history = job.selection().history();
     this.commitsInBatches =
@@ -138,6 +137,7 @@ final class Stages {
       } else {
         decide(feeding);
       }
+      setup.checkKeys();
       // The other half holds the output of ranges that are ahead of their turn, as it grows.
       Budget merging = work.budget().share(fused ? 0.5 : 1);
       Judge judge = fused ? new Judge(job.selection()) : null;
@@ -149,7 +149,12 @@ final class Stages {
   }
 
   private void decide(Delivery kept) throws IOException {
-    Delivery all = counts.delivery().and(kept);
+    Delivery checked =
+        () -> {
+          setup.checkKeys();
+          return counts.delivery().start();
+        };
+    Delivery all = checked.and(kept);
     if (writers.duplicates() != null) {
       all = all.and(writers.duplicates());
     }

@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
 import org.urlonce.History;
+import org.urlonce.Ignore;
 import org.urlonce.Input;
 import org.urlonce.Keep;
 import org.urlonce.Listener;
@@ -41,10 +42,15 @@ public record JobSettings(
       throw new UsageException("a job needs an input");
     }
 
-    if (selection.exclude().isEmpty()
-        && selection.intersect().isEmpty()
-        && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
+    if (!selection.hasLists() && (parsing.listFormat() != null || !parsing.listKeys().isEmpty())) {
       throw new UsageException("--list-key and --list-format need --exclude or --intersect");
+    }
+    if (parsing.rules().ignored().contains(Ignore.HOST)
+        && (sites.by() != null
+            || writing.order().equals(Order.HOST)
+            || writing.output() instanceof Output.ShardsOutput)) {
+      throw new UsageException(
+          "--ignore host leaves a key no host, which --by, --shards and --sort-by host need");
     }
     if (selection.history() != null && sites.by() != null) {
       throw new UsageException(

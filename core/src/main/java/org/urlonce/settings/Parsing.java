@@ -66,6 +66,11 @@ public record Parsing(
     return keys.size() > 1;
   }
 
+  /** Whether the lists are said to be plain lines. */
+  public boolean listsArePlain() {
+    return listFormat != null && listFormat.isPlain();
+  }
+
   /** The fields that are looked for in each record: those of a key, and then the one that ranks. */
   public List<String> withRankField(List<String> key) {
     return rankField.isEmpty() ? key : Stream.concat(key.stream(), Stream.of(rankField)).toList();

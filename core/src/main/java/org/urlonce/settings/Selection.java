@@ -41,8 +41,12 @@ public record Selection(
     }
   }
 
+  public boolean hasLists() {
+    return !exclude.isEmpty() || !intersect.isEmpty();
+  }
+
   /** Whether keys are compared with keys from elsewhere. */
   public boolean looksElsewhere() {
-    return !exclude.isEmpty() || !intersect.isEmpty() || history != null;
+    return hasLists() || history != null;
   }
 }

@@ -12,12 +12,17 @@ import org.urlonce.decide.Judge;
 import org.urlonce.decide.KeyFeeder;
 import org.urlonce.decide.Verdict;
 import org.urlonce.decide.VerdictShuffle;
+import org.urlonce.format.KeyFinder;
 import org.urlonce.group.Combiner;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Scatter;
+import org.urlonce.group.Tally;
+import org.urlonce.key.Census;
+import org.urlonce.read.CensusTaker;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.ListCheck;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.run.Planner;
@@ -41,6 +46,9 @@ final class KeyTasks {
   private final SplitPlan plan;
   private final Selection selection;
 
+  /** The marks of the lists that share a URL, host or path with the inputs. */
+  private long matchedLists;
+
   KeyTasks(Task task) {
     this.task = task;
     this.plan = task.plan;
@@ -58,14 +66,18 @@ final class KeyTasks {
             : new Combiner(
                 scatter.intake(), Combiner.MOST_BYTES, KeyHash.random(), selection.keep());
     ChunkIndex chunks = new ChunkIndex(task.space);
+    Census census = new Census(0);
     ReadStats stats;
     try {
       stats =
           task.read(
               task.source(split),
               reader ->
-                  reader.read(
-                      chunks, () -> task.cancellable(new KeyFeeder(sink, split.firstPosition()))));
+                  reader
+                      .countingFor(summingIn(census))
+                      .read(
+                          chunks,
+                          () -> task.cancellable(new KeyFeeder(sink, split.firstPosition()))));
     } catch (UrlOnceException e) {
       if (split.start() > 0) {
         // Only a read from the start of the file knows the number of a bad line.
@@ -76,7 +88,7 @@ final class KeyTasks {
       throw e;
     }
     Slice notes = new Slice().set(chunks.writeNotes(new Bytes()));
-    task.worker.report(Portable.write(Report.ofFirstRead(split, notes, stats)));
+    task.worker.report(Portable.write(Report.ofFirstRead(split, notes, stats, census)));
     Shuffle forSplit = new Shuffle(task.pool(0.1));
     if (split.isInput()) {
       postNotes(forSplit.writer(), split.index() % plan.partitions(), split.index(), notes);
@@ -104,6 +116,9 @@ final class KeyTasks {
     notesWriter.finish();
     Judge judge = new Judge(selection);
     grouper.drain(task.budget.share(0.7), () -> judging(judge, verdicts.writer()));
+    if (matchedLists != 0) {
+      task.worker.report(Portable.write(new Report.Matches(matchedLists)));
+    }
     return new Blocks(verdicts, forSplits);
   }
 
@@ -144,9 +159,34 @@ final class KeyTasks {
     return counts;
   }
 
-  private static KeySink judging(Judge judge, ShuffleWriter writer) {
+  private CensusTaker summingIn(Census sum) {
+    return !ListCheck.applies(plan.job())
+        ? CensusTaker.NONE
+        : new CensusTaker() {
+          @Override
+          public Census start(long marks) {
+            return new Census(0);
+          }
+
+          @Override
+          public void add(String file, long marks, Census census) {
+            sum.addAll(census);
+          }
+        };
+  }
+
+  private KeySink judging(Judge judge, ShuffleWriter writer) {
     Bytes message = new Bytes();
+    Slice part = new Slice();
     return (key, tally, noPayload) -> {
+      long lists =
+          tally.count == 0 ? 0 : tally.marks & ~(Tally.NO_KEY | Tally.FURTHER | matchedLists);
+      if (lists != 0
+          && (Census.kindsOf(KeyFinder.firstPart(key, plan.keys().isCompound(), part))
+                  & Census.WITH_URLS)
+              != 0) {
+        matchedLists |= lists;
+      }
       long verdict = judge.verdict(tally);
       if (verdict != Verdict.DUPLICATE) {
         Verdict.add(verdict, message.clear().addVarLong(Split.localPart(tally.position)));

@@ -2,7 +2,9 @@ package org.urlonce.split;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -15,12 +17,14 @@ import org.urlonce.Method;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
-import org.urlonce.format.Agreement;
+import org.urlonce.format.recognize.Agreement;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.DirectoryFilter;
+import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
-import org.urlonce.run.HostLists;
+import org.urlonce.run.Filters;
 import org.urlonce.run.OutputNames;
 import org.urlonce.run.Planner;
 import org.urlonce.run.Sources;
@@ -29,7 +33,7 @@ import org.urlonce.settings.Writing;
 import org.urlonce.work.Budget;
 
 /** Finds a job's files, checks their heads, and cuts them into splits. */
-public final class Listing {
+public final class Listing implements Finder {
   /** About so many bytes of text go to each task that compares keys. */
   private static final long PARTITION_BYTES = 128 << 20;
 
@@ -58,14 +62,14 @@ public final class Listing {
   /** See {@link org.urlonce.SplitJob#plan}. */
   public SplitPlan plan(long splitBytes, int parallelism) throws IOException {
     Limits limits = Task.limits(WINDOW);
-    List<Source> sources = Sources.of(job, this::find).all();
-    Catalog catalog = new Catalog(job, sources, limits, job.meansUrls());
+    List<Source> sources = Sources.of(job, this).all();
+    Catalog catalog = new Catalog(job, sources, limits, Purpose.RECORDS);
     catalog.recognizeFiles();
     Agreement agreement = catalog.agreement();
     return new SplitPlan(
         job,
         files,
-        HostLists.plan(job, this::find, limits),
+        Filters.plan(job, this, limits),
         cut(sources.stream().map(StoreSource.class::cast).toList(), splitBytes),
         agreement.inputLayout(),
         agreement.inputsArePlain(),
@@ -77,7 +81,8 @@ public final class Listing {
     boolean perInput = job.writing().output() instanceof Output.DirectoryOutput;
     int common =
         perInput
-            ? OutputNames.commonLength(sources.stream().filter(Source::isMain).map(this::pathOf))
+            ? OutputNames.commonLength(
+                sources.stream().filter(Source::isMain).toList(), this::pathOf)
             : 0;
     List<Split> splits = new ArrayList<>();
     for (StoreSource source :
@@ -117,7 +122,8 @@ public final class Listing {
     return source.file().entry().location().getPath() + OutputNames.suffix(job, source);
   }
 
-  private List<StoreSource> find(Input input, DirectoryFilter filter, long marks)
+  @Override
+  public List<? extends Source> find(Input input, DirectoryFilter filter, long marks)
       throws IOException {
     if (input instanceof Input.StreamInput stream) {
       throw new UsageException(stream.name() + ": a job in splits reads only files");
@@ -139,8 +145,24 @@ public final class Listing {
     return found.stream().map(entry -> new StoreSource(files, entry, marks)).toList();
   }
 
+  @Override
+  public List<String> namesIn(String folder) throws IOException {
+    List<String> names = new ArrayList<>();
+    try {
+      for (FileStore.Entry entry : files.find(folder)) {
+        for (FileStore.Entry child :
+            entry.isDirectory() ? files.list(entry) : List.<FileStore.Entry>of()) {
+          names.add(child.name().substring(child.name().lastIndexOf('/') + 1));
+        }
+      }
+    } catch (NoSuchFileException | FileNotFoundException none) {
+      return List.of();
+    }
+    return names;
+  }
+
   /**
-   * What was found in a directory or by a pattern must pass the filter. What was named need not.
+   * * What was found in a directory or by a pattern must pass the filter. What was named need not.
    */
   private void collect(
       FileStore.Entry entry,

@@ -12,8 +12,7 @@ import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
-import org.urlonce.format.ColumnFormat;
-import org.urlonce.format.Columns;
+import org.urlonce.format.columns.RowFrames;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.publish.Folder;
@@ -77,10 +76,10 @@ public final class RecordTasks {
         job.writing().output() instanceof Output.PartsOutput parts
             ? Router.parts(parts, renderer)
             : Router.perInput(any -> split.output(), renderer);
-    ColumnFormat copier = plan.copier();
+
     try (RecordWriter output =
-        copier != null
-            ? rowWriter(copier, task.worker::create, router, List.of(source))
+        plan.copiesRows()
+            ? rowWriter(task.worker::create, router, List.of(source))
             : new InputOrder(
                 new OrderedWriter(task.worker::create, router, 0, task.limits),
                 renderer,
@@ -101,7 +100,7 @@ public final class RecordTasks {
     Shuffle waiting = new Shuffle(task.pool(0.1));
     Poster poster = new Poster(waiting.writer());
     ChunkVisitor feeder =
-        plan.copier() != null
+        plan.copiesRows()
             ? chunk -> poster.postRows(split, chunk)
             : new SortFeeder(job, renderer, poster, true, split.firstPosition());
     new KeyTasks(task).replay(split, task.source(split), verdicts, () -> () -> feeder);
@@ -116,11 +115,10 @@ public final class RecordTasks {
         kind instanceof Output.PartsOutput parts
             ? Router.parts(parts, renderer)
             : Router.single(kind.compression(), renderer);
-    ColumnFormat copier = plan.copier();
-    if (copier != null) {
+
+    if (plan.copiesRows()) {
       copyRows(
-          rowWriter(copier, folder, router, plan.inputs().stream().map(task::source).toList()),
-          records);
+          rowWriter(folder, router, plan.inputs().stream().map(task::source).toList()), records);
     } else if (records.hasNext() || index == 0 || shards != null) {
       writeText(new OrderedWriter(folder, router, 0, task.limits), records);
     }
@@ -156,9 +154,9 @@ public final class RecordTasks {
     }
   }
 
-  private RowWriter rowWriter(
-      ColumnFormat copier, Folder folder, Router router, List<Source> inputs) {
-    return new RowWriter(copier, folder, router, false, inputs, task.pool(0.1), Listener.SILENT);
+  private RowWriter rowWriter(Folder folder, Router router, List<Source> inputs) {
+    return new RowWriter(
+        plan.layout(), folder, router, false, inputs, task.pool(0.1), Listener.SILENT);
   }
 
   /** By then the cluster holds nothing else for this task. */
@@ -189,7 +187,10 @@ public final class RecordTasks {
     void postRows(Split split, Chunk chunk) throws IOException {
       for (int record = 0; record < chunk.count(); record++) {
         if (Verdict.isKept(chunk.verdicts()[record])) {
-          value.clear().addVarLong(split.index()).addVarLong(Columns.row(chunk.records(), record));
+          value
+              .clear()
+              .addVarLong(split.index())
+              .addVarLong(RowFrames.row(chunk.records().text(record, key)));
           post(chunk.key(record, key) ? key : null, new Slice());
         }
       }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +14,12 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Totals;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.Census;
 import org.urlonce.read.KeyCheck;
+import org.urlonce.read.ListCheck;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.write.Counts;
@@ -26,18 +31,28 @@ import org.urlonce.write.Counts;
  * @param split the split's index
  * @param checksum of the notes on its chunks
  * @param keys what the first read found of keys, or null for the second read
+ * @param census the kinds of the keys that the first read found
  * @param totals its part of the job's
  */
-public record Report(int split, int checksum, KeyCheck.@Nullable Finding keys, Totals totals)
+public record Report(
+    int split, int checksum, KeyCheck.@Nullable Finding keys, Census census, Totals totals)
     implements Serializable {
+  /** From a task that compares keys: the marks of the lists that have matched. */
+  record Matches(long marks) implements Serializable {}
+
   /** Checks that all reads agree and that there were keys, and sums the reports up. */
   public static Totals sum(List<byte[]> reports, SplitPlan plan, double seconds)
       throws IOException {
     Map<Integer, Report> firstReads = new TreeMap<>();
     Map<Integer, Report> secondReads = new HashMap<>();
     Map<Integer, Integer> checksums = new HashMap<>();
+    long matched = 0;
     for (byte[] bytes : reports) {
-      Report report = Portable.read(bytes, Report.class);
+      Serializable any = Portable.read(bytes, Serializable.class);
+      if (!(any instanceof Report report)) {
+        matched |= ((Matches) any).marks();
+        continue;
+      }
       (report.keys != null ? firstReads : secondReads).put(report.split, report);
       if (checksums.computeIfAbsent(report.split, split -> report.checksum) != report.checksum) {
         throw Source.changed(plan.splits().get(report.split).file().entry().name());
@@ -53,6 +68,7 @@ public record Report(int split, int checksum, KeyCheck.@Nullable Finding keys, T
       check.add(requireNonNull(report.keys), line -> "");
     }
     check.end();
+    checkLists(firstReads.values(), matched, plan);
     List<Totals> all =
         Stream.concat(firstReads.values().stream(), secondReads.values().stream())
             .map(Report::totals)
@@ -67,11 +83,26 @@ public record Report(int split, int checksum, KeyCheck.@Nullable Finding keys, T
         seconds);
   }
 
-  static Report ofFirstRead(Split split, Slice notes, ReadStats stats) {
+  /** The lists' splits are the last, and must be counted first. */
+  private static void checkLists(Collection<Report> firstReads, long matched, SplitPlan plan)
+      throws UrlOnceException {
+    ListCheck lists = new ListCheck(plan.job());
+    int inputs = plan.inputs().size();
+    for (Report report :
+        firstReads.stream().sorted(Comparator.comparing(each -> each.split < inputs)).toList()) {
+      Split.File file = plan.splits().get(report.split).file();
+      lists.add(file.entry().name(), file.marks(), report.census);
+    }
+    lists.matched(matched);
+    lists.end();
+  }
+
+  static Report ofFirstRead(Split split, Slice notes, ReadStats stats, Census census) {
     return new Report(
         split.index(),
         checksum(notes),
         stats.finding(),
+        census,
         totals(stats.records(), 0, stats.filtered(), stats.blanks(), 0, 0));
   }
 
@@ -80,6 +111,7 @@ public record Report(int split, int checksum, KeyCheck.@Nullable Finding keys, T
         split.index(),
         checksum(notes),
         null,
+        new Census(0),
         totals(0, counts.kept(), counts.filtered(), 0, counts.noKey(), 0));
   }
 

@@ -3,11 +3,9 @@ package org.urlonce.split;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.FileStore;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
-import org.urlonce.format.ColumnFormat;
 import org.urlonce.format.Layout;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.settings.JobSettings;
@@ -61,8 +59,8 @@ public record SplitPlan(
     return Renderer.of(job, plainLines, this::layout);
   }
 
-  /** What copies the records, or null if they are written as text. */
-  @Nullable ColumnFormat copier() {
-    return layout.copierFor(job.writing());
+  /** Whether the records are copied, and not written as text. */
+  boolean copiesRows() {
+    return layout.isCopiedFor(job.writing());
   }
 }

@@ -13,6 +13,7 @@ import org.urlonce.SplitWorker;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
+import org.urlonce.format.recognize.Purpose;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
@@ -100,7 +101,7 @@ public final class Task implements SplitTask {
   /** Does some work with a reader of one source. */
   ReadStats read(Source source, IOConsumer<ChunkReader> work) throws IOException {
     try (SourceReaders readers = new SourceReaders(List.of(source), limits)) {
-      Catalog catalog = new Catalog(plan.job(), List.of(source), limits, plan.job().meansUrls());
+      Catalog catalog = new Catalog(plan.job(), List.of(source), limits, Purpose.RECORDS);
       ChunkReader reader =
           new ChunkReader(readers, catalog, plan.keys(), limits, 1, Listener.SILENT);
       work.accept(reader);

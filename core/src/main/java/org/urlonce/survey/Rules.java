@@ -1,6 +1,7 @@
 package org.urlonce.survey;
 
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,6 +17,10 @@ final class Rules {
       Stream.concat(Stream.of("normalize"), Arrays.stream(Ignore.values()).map(Ignore::toString))
           .toList();
 
+  /** The index of the one rule that merges URLs of different pages: see {@link #page}. */
+  static final int HOST = NAMES.indexOf(Ignore.HOST.toString());
+
+  private final boolean ofLines;
   private final UrlKeys[] each =
       Stream.concat(
               Stream.of(UrlRules.NORMALIZE),
@@ -23,7 +28,10 @@ final class Rules {
           .map(UrlKeys::new)
           .toArray(UrlKeys[]::new);
 
-  private final UrlKeys all = new UrlKeys(UrlRules.NORMALIZE.ignoring(Ignore.values()));
+  private final UrlKeys all =
+      new UrlKeys(
+          UrlRules.NORMALIZE.ignoring(
+              EnumSet.complementOf(EnumSet.of(Ignore.HOST)).toArray(new Ignore[0])));
 
   private final int[] parts =
       IntStream.concat(IntStream.of(-1), Arrays.stream(Ignore.values()).mapToInt(UrlKeys::partsOf))
@@ -34,13 +42,18 @@ final class Rules {
   private boolean isParsed;
   private int changedParts;
 
+  /** For URLs that are whole lines, or else values of a field. */
+  Rules(boolean ofLines) {
+    this.ofLines = ofLines;
+  }
+
   /** Goes on to another URL. */
   void start(Slice next) {
-    isParsed = each[0].parse(url.set(next));
+    isParsed = each[0].parse(url.set(next), ofLines);
     if (isParsed) {
       changedParts = all.keyOfLast(each[0], page);
     } else {
-      all.rewrite(page.set(url));
+      all.rewrite(page.set(url), ofLines);
       changedParts = -1;
     }
   }
@@ -50,7 +63,7 @@ final class Rules {
     return isParsed;
   }
 
-  /** What all its variants have in common. */
+  /** What all its variants have in common. Without the host, all home pages would be one. */
   Slice page() {
     return page;
   }
@@ -67,7 +80,7 @@ final class Rules {
     if (isParsed) {
       each[rule].keyOfLast(each[0], key);
     } else {
-      each[rule].rewrite(key.set(url));
+      each[rule].rewrite(key.set(url), ofLines);
     }
     return key;
   }

@@ -18,7 +18,7 @@ import org.urlonce.bytes.Slice;
  */
 final class SampleFigures {
   private final List<byte[]> urls;
-  private final Rules rules = new Rules();
+  private final Rules rules;
 
   /** One URL for each key that is left after normalizing. */
   private final Map<Long, byte[]> normal = new LinkedHashMap<>();
@@ -31,7 +31,8 @@ final class SampleFigures {
    */
   record Param(long amongThemselves, long withBare) {}
 
-  SampleFigures(List<byte[]> urls) {
+  SampleFigures(List<byte[]> urls, Rules rules) {
+    this.rules = rules;
     this.urls = urls;
     urls.forEach(url -> normal.putIfAbsent(hashOfKey(url, 0), url));
   }

@@ -36,6 +36,11 @@ final class Sketches {
   /** It is shown every URL, and so tells how far off the screen's sample is. */
   private final UltraLogLog urls = UltraLogLog.create(KEY_BITS);
 
+  /**
+   * The sample of pages cannot tell what the paths of different hosts share, so it sees all too.
+   */
+  private final UltraLogLog paths = UltraLogLog.create(KEY_BITS);
+
   private final DistinctCounter[] keys =
       Stream.generate(() -> new DistinctCounter(KEY_BITS))
           .limit(Rules.NAMES.size() + 1L)
@@ -91,6 +96,7 @@ final class Sketches {
   /** Adds the URL that the rules stand at. For the last two arguments, see {@link Screen#takes}. */
   void add(Slice url, long hash, Rules rules, long pageHash, boolean takesAll) {
     urls.add(hash);
+    paths.add(Surveyor.HASH.of(rules.key(Rules.HOST)));
     if (screen.takes(pageHash, takesAll)) {
       addKeys(url, hash, rules);
     }
@@ -116,6 +122,7 @@ final class Sketches {
 
   synchronized void addAll(Sketches other) {
     urls.add(other.urls);
+    paths.add(other.paths);
     for (int i = 0; i < keys.length; i++) {
       keys[i].addAll(other.keys[i]);
     }
@@ -127,6 +134,11 @@ final class Sketches {
   long distinct(int index) {
     return Math.round(
         urls.getDistinctCountEstimate() * keys[index].estimate() / Math.max(1, keys[0].estimate()));
+  }
+
+  /** The distinct keys with no host. */
+  long distinctPaths() {
+    return Math.round(paths.getDistinctCountEstimate());
   }
 
   void forEachParam(BiConsumer<String, Param> visitor) {

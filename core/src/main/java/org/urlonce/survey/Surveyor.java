@@ -77,7 +77,7 @@ public final class Surveyor {
       work.reader().stream(() -> true, () -> new Counter(byHost.intake()));
       byHost.drain(forHosts, LargestHosts::new);
     }
-    SampleFigures figures = new SampleFigures(sample.urls());
+    SampleFigures figures = new SampleFigures(sample.urls(), newRules());
     ReadStats stats = work.reader().stats();
     long records = stats.records() - stats.blanks() - stats.filtered();
     long distinct =
@@ -91,12 +91,16 @@ public final class Surveyor {
         List.copyOf(hosts));
   }
 
+  private Rules newRules() {
+    return new Rules(work.job().parsing().keys().isEmpty());
+  }
+
   private List<Survey.Rule> rules(long distinct, SampleFigures figures) {
     List<Survey.Rule> rules = new ArrayList<>();
     for (int rule = 0; rule < Rules.NAMES.size(); rule++) {
       long before = rule == 0 ? distinct : rules.get(0).distinct();
       SampleFigures.Merges merges = figures.ofRule(rule);
-      long bySketch = sketches.distinct(rule + 1);
+      long bySketch = rule == Rules.HOST ? sketches.distinctPaths() : sketches.distinct(rule + 1);
       boolean isLarge = !sample.isWhole() && before - bySketch > before * Sketches.KEY_NOISE;
       long left =
           isLarge
@@ -141,7 +145,7 @@ public final class Surveyor {
   private final class Counter implements ChunkVisitor {
     private final KeySink byHost;
     private final Sketches own = new Sketches(work.budget().share(0.15).perThread());
-    private final Rules rules = new Rules();
+    private final Rules rules = newRules();
     private final Hosts finder = new Hosts(false);
     private final Tally one = new Tally().set(0, 1, 0);
 

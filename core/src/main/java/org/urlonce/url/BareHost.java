@@ -1,6 +1,5 @@
 package org.urlonce.url;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.Set;
@@ -8,9 +7,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /** Tells a URL with no scheme from a file's name, a number or a word. */
-final class BareHost {
+public final class BareHost {
   /** None of these is a top-level domain. */
   private static final Set<Long> FILE_ENDINGS =
       Stream.of(
@@ -32,7 +32,7 @@ final class BareHost {
    * Whether a text starts with a host name or an address, maybe after two slashes and before a
    * port.
    */
-  static boolean starts(Slice text) {
+  public static boolean starts(Slice text) {
     byte[] bytes = text.array;
     int start =
         text.from
@@ -48,8 +48,14 @@ final class BareHost {
     end = port < end && port > start && bytes[port - 1] == ':' ? port - 1 : end;
     return end > start
         && end - start <= LONGEST
-        && (isName(bytes, start, end)
-            || OTHER_HOST.matcher(new String(bytes, start, end - start, ISO_8859_1)).matches());
+        && (isName(bytes, start, end) || isOtherHost(new Slice().set(bytes, start, end)));
+  }
+
+  /** The first test spares most words the pattern. */
+  private static boolean isOtherHost(Slice text) {
+    return (Words.find(text.array, text.from, text.to, '.', '[') < text.to
+            || text.length() == "localhost".length())
+        && OTHER_HOST.matcher(text.toLatin1()).matches();
   }
 
   /** Two labels or more, of which the last is two letters or more. */

@@ -7,12 +7,17 @@ import org.urlonce.UrlRules;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /** The rules that edit a query. Each takes the query so far, without its question mark. */
 final class QueryRules {
+  private static final int AMP = 'a' | 'm' << 8 | 'p' << 16 | ';' << 24;
+
   private final boolean dropAll;
   private final boolean dropValues;
   private final boolean sort;
+  private final boolean unescapes;
+  private final Bytes unescaped = new Bytes();
   private final NamePatterns tracking;
   private final NamePatterns params;
   private final Bytes filtered = new Bytes();
@@ -21,6 +26,7 @@ final class QueryRules {
   QueryRules(UrlRules rules) {
     dropAll = rules.ignored().contains(Ignore.QUERY);
     dropValues = rules.ignored().contains(Ignore.QUERY_VALUES);
+    unescapes = rules.ignored().contains(Ignore.AMP);
     sort = rules.ignored().contains(Ignore.PARAM_ORDER);
     List<String> names =
         new ArrayList<>(rules.ignored().contains(Ignore.TRACKING) ? rules.tracking() : List.of());
@@ -35,8 +41,30 @@ final class QueryRules {
       query.to = query.from;
       return true;
     }
-    boolean changed = !(tracking.isEmpty() && params.isEmpty() && !dropValues) && filter(query);
+    boolean changed = unescapes && unescape(query);
+    changed |= !(tracking.isEmpty() && params.isEmpty() && !dropValues) && filter(query);
     return (sort && sortByName(query)) || changed;
+  }
+
+  /**
+   * Takes each "amp;" off the start of a parameter. A URL that was escaped twice has two, and one
+   * that lost its first parameter has one in front.
+   */
+  private boolean unescape(Slice query) {
+    if (query.find(';') == query.to) {
+      return false;
+    }
+    unescaped.clear();
+    for (int start = query.from, end; start <= query.to; start = end + 1) {
+      while (start + Integer.BYTES <= query.to && Words.getInt(query.array, start) == AMP) {
+        start += Integer.BYTES;
+      }
+      end = parameterEnd(query.array, start, query.to);
+      unescaped.add(query.array, start, Math.min(end + 1, query.to));
+    }
+    boolean changed = unescaped.length() < query.length();
+    query.set(unescaped);
+    return changed;
   }
 
   /** Drops parameters and values. Nothing is copied until the first of them. */

@@ -13,6 +13,9 @@ import org.urlonce.bytes.Slice;
 final class Url {
   final Slice text = new Slice();
 
+  /** What follows the URL in its line, from a tab on. */
+  final Slice rest = new Slice();
+
   /** The index of the colon after the scheme. */
   int schemeEnd;
 

@@ -20,6 +20,7 @@ public final class UrlKeys {
 
   private final boolean normalize;
   private final boolean ignoreScheme;
+  private final boolean ignoreHost;
   private final boolean ignoreWww;
 
   private final boolean ignoreFragment;
@@ -30,38 +31,57 @@ public final class UrlKeys {
   private final Slice path = new Slice();
   private final Slice query = new Slice();
   private final Bytes edited = new Bytes();
+  private final Bytes whole = new Bytes();
 
   public UrlKeys(UrlRules rules) {
     normalize = rules.normalize();
     ignoreScheme = rules.ignored().contains(Ignore.SCHEME);
+    ignoreHost = rules.ignored().contains(Ignore.HOST);
     ignoreWww = rules.ignored().contains(Ignore.WWW);
 
     ignoreFragment = rules.ignored().contains(Ignore.FRAGMENT);
     queryRules = new QueryRules(rules);
     pathRules = new PathRules(rules.ignored());
-    parser = new UrlParser(!rules.wholeUrlsOnly(), ignoreScheme && !rules.wholeUrlsOnly());
+    parser =
+        new UrlParser(
+            !rules.wholeUrlsOnly(), (ignoreScheme || ignoreHost) && !rules.wholeUrlsOnly());
   }
 
   /** Moves the slice to its key, which is valid until the next call. */
   public void rewrite(Slice text) {
-    if (parse(text)) {
+    rewrite(text, false);
+  }
+
+  /**
+   * The same for a text that may be a line. A tab there ends the URL, and the rest stays as it is.
+   */
+  public void rewrite(Slice text, boolean isLine) {
+    if (parse(text, isLine)) {
       keyOfLast(this, text);
     }
   }
 
-  /** Parses a text, and says whether the rules apply to it. */
-  public boolean parse(Slice text) {
-    return normalize && (CanonicalCheck.passes(text, parsed) || parser.parse(text, parsed));
+  /** Parses a text or a line, and says whether the rules apply to it. */
+  public boolean parse(Slice text, boolean isLine) {
+    parsed.rest.to = parsed.rest.from;
+    if (!normalize || CanonicalCheck.passes(text, parsed)) {
+      return normalize;
+    }
+    parsed.rest.set(text.array, isLine ? text.find('\t') : text.to, text.to);
+    path.set(text.array, text.from, parsed.rest.from);
+    // With no slash it may be any word with a dot, and all of those would become one path.
+    return !(ignoreHost && !ignoreScheme && path.find('/') == path.to)
+        && parser.parse(path, parsed);
   }
 
   /** The parts of a URL that a rule can change, as bits. */
   public static int partsOf(Ignore rule) {
     return switch (rule) {
       case SCHEME -> SCHEME;
-      case WWW -> HOST;
+      case WWW, HOST -> HOST;
       case TRAILING_SLASH, INDEX, PATH_CASE, IDS -> PATH;
       case SESSION -> PATH | QUERY;
-      case TRACKING, PARAM_ORDER, QUERY_VALUES, QUERY -> QUERY;
+      case TRACKING, PARAM_ORDER, QUERY_VALUES, QUERY, AMP -> QUERY;
       case FRAGMENT -> FRAGMENT;
     };
   }
@@ -70,9 +90,16 @@ public final class UrlKeys {
    * Points a slice at the key, under these rules, of what a reader has parsed last. Returns the
    * parts that they changed.
    */
-  @SuppressWarnings("ReferenceEquality")
   public int keyOfLast(UrlKeys reader, Slice key) {
-    Url url = reader.parsed;
+    int changed = edit(reader.parsed, key);
+    if (!reader.parsed.rest.isEmpty()) {
+      key.set(whole.clear().add(key).add(reader.parsed.rest));
+    }
+    return changed;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private int edit(Url url, Slice key) {
     byte[] text = url.text.array;
     boolean secure = ignoreScheme && standsForHttps(url);
     int hostStart = ignoreWww ? Hosts.afterWww(text, url.hostStart, url.hostEnd) : url.hostStart;
@@ -84,7 +111,7 @@ public final class UrlKeys {
             && queryRules.apply(query.set(text, url.pathEnd + 1, url.queryEnd));
     int changed =
         (secure ? SCHEME : 0)
-            | (hostStart > url.hostStart ? HOST : 0)
+            | (ignoreHost || hostStart > url.hostStart ? HOST : 0)
             | (newPath ? PATH : 0)
             | (newQuery ? QUERY : 0)
             | (end < url.text.to ? FRAGMENT : 0);
@@ -93,11 +120,16 @@ public final class UrlKeys {
       return changed;
     }
     edited.clear().ensure(url.text.length());
-    edited.add(text, url.text.from, url.schemeEnd);
-    if (secure) {
-      edited.add('s');
+    if (!ignoreHost) {
+      edited.add(text, url.text.from, url.schemeEnd);
+      (secure ? edited.add('s') : edited)
+          .add(text, url.schemeEnd, url.hostStart)
+          .add(text, hostStart, url.pathStart);
+    } else if (path.length() > 2 && path.array[path.from + 1] == '/' && BareHost.starts(path)) {
+      // Else a path such as //a.com would read as a host. The URL Standard guards one so too.
+      edited.add('/').add('.');
     }
-    edited.add(text, url.schemeEnd, url.hostStart).add(text, hostStart, url.pathStart).add(path);
+    edited.add(path);
     if (!newQuery) {
       edited.add(text, url.pathEnd, url.queryEnd);
     } else if (!query.isEmpty()) {

@@ -45,29 +45,29 @@ final class UrlParser {
     } else {
       return false;
     }
-    url.pathStart = out.length();
-    path(url.pathStart);
-    url.pathEnd = out.length();
-    tail('?', in.find('#'), Escapes.QUERY);
-    url.queryEnd = out.length();
-    tail('#', in.to, Escapes.FRAGMENT);
-    url.text.set(out);
+    afterAuthority(url);
     // With two slashes in front, a path would read as a host.
     return scheme != null || url.pathEnd < 2 || out.array()[1] != '/';
   }
 
   /**
-   * Points a slice at the canonical host of a URL with any scheme or none, or returns false.
+   * Points a slice at the canonical host of a URL with any scheme or none, or returns false. White
+   * space ends the URL.
    *
    * @param anyName whether one word with no dot counts as a host
    */
   boolean findHost(Slice text, boolean anyName, Slice host) {
-    clean(text);
+    trim(text);
+    int wholeEnd = in.to;
+    in.to = in.from;
+    while (in.to < wholeEnd && (in.array[in.to] & 0xFF) > ' ') {
+      in.to++;
+    }
     if (takeScheme() == null
         && !takeOtherScheme()
         && !BareHost.starts(in)
         && !(anyName
-            && endOfPart() == in.to
+            && endOfPart() == wholeEnd
             && Words.find(in.array, in.from, in.to, ':', '@') == in.to)) {
       return false;
     }
@@ -76,6 +76,35 @@ final class UrlParser {
     boolean found = hosts.parse(in.array, start, hostEnd(start, end), out.clear());
     host.set(out);
     return found;
+  }
+
+  /**
+   * For a text that has a host, describes the canonical form of all that follows its port. Returns
+   * the port, which is that of its scheme if it names none, or -1.
+   */
+  int parseAfterHost(Slice text, Url url) {
+    clean(text);
+    Scheme scheme = takeScheme();
+    if (scheme == null) {
+      takeOtherScheme();
+    }
+    int end = skipToHost();
+    int port =
+        port(hostEnd(hostStart(end), end) + 1, end, scheme == null ? -1 : scheme.defaultPort);
+    in.from = end;
+    out.clear();
+    afterAuthority(url);
+    return port;
+  }
+
+  private void afterAuthority(Url url) {
+    url.pathStart = out.length();
+    path(url.pathStart);
+    url.pathEnd = out.length();
+    tail('?', in.find('#'), Escapes.QUERY);
+    url.queryEnd = out.length();
+    tail('#', in.to, Escapes.FRAGMENT);
+    url.text.set(out);
   }
 
   private @Nullable Scheme takeScheme() {
@@ -98,8 +127,8 @@ final class UrlParser {
     return found;
   }
 
-  /** Drops controls and spaces at the ends, and tabs and line breaks anywhere. */
-  private void clean(Slice text) {
+  /** Drops controls and spaces at the ends. */
+  private void trim(Slice text) {
     in.set(text);
     while (!in.isEmpty() && (in.array[in.from] & 0xFF) <= ' ') {
       in.from++;
@@ -107,6 +136,11 @@ final class UrlParser {
     while (!in.isEmpty() && (in.array[in.to - 1] & 0xFF) <= ' ') {
       in.to--;
     }
+  }
+
+  /** Drops those, and tabs and line breaks anywhere. */
+  private void clean(Slice text) {
+    trim(text);
     if (in.find('\t') < in.to || Words.find(in.array, in.from, in.to, '\n', '\r') < in.to) {
       withoutBreaks.clear().ensure(in.length());
       for (int at = in.from; at < in.to; at++) {
@@ -132,7 +166,11 @@ final class UrlParser {
     }
     url.hostEnd = out.length();
     in.from = end;
-    return port(scheme, hostEnd + 1, end);
+    int port = port(hostEnd + 1, end, scheme.defaultPort);
+    if (port >= 0 && port != scheme.defaultPort) {
+      out.add(':').addDecimal(port);
+    }
+    return port >= 0;
   }
 
   /** Moves past the slashes, and returns where the credentials, the host and the port end. */
@@ -183,19 +221,17 @@ final class UrlParser {
     }
   }
 
-  private boolean port(Scheme scheme, int from, int to) {
+  /** The port between two places, the usual one if none stands there, or -1 if it is no port. */
+  private int port(int from, int to, int usual) {
     int port = 0;
     for (int at = from; at < to; at++) {
       int digit = in.array[at] - '0';
       port = port * 10 + digit;
       if (digit < 0 || digit > 9 || port > LARGEST_PORT) {
-        return false;
+        return -1;
       }
     }
-    if (from < to && port != scheme.defaultPort) {
-      out.add(':').addDecimal(port);
-    }
-    return true;
+    return from < to ? port : usual;
   }
 
   private void path(int pathStart) {

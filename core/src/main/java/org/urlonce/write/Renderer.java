@@ -55,7 +55,7 @@ public final class Renderer {
 
   /** Writes the same records as they were read, or if those are no text, their keys. */
   public Renderer ofDuplicates() {
-    return new Renderer(false, inputs.get().copier() != null, addsKey, plainLines, inputs);
+    return new Renderer(false, inputs.get().isCopied(), addsKey, plainLines, inputs);
   }
 
   boolean isVerbatim() {

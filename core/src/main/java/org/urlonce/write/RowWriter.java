@@ -18,8 +18,11 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.ColumnFormat;
-import org.urlonce.format.Columns;
+import org.urlonce.format.Layout;
+import org.urlonce.format.columns.ColumnFormat;
+import org.urlonce.format.columns.Columns;
+import org.urlonce.format.columns.RowFrames;
+import org.urlonce.format.columns.Schema;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
@@ -42,7 +45,7 @@ public final class RowWriter implements RecordWriter {
   /** The last row is noted in steps, so that threads seldom write it. */
   private static final int ROW_STEP = 0xFFFF;
 
-  private final ColumnFormat format;
+  private final Columns layout;
   private final Folder folder;
   private final Router router;
   private final boolean duplicates;
@@ -53,16 +56,19 @@ public final class RowWriter implements RecordWriter {
   private final Shuffle rows;
   private final AtomicLong lastRow = new AtomicLong();
 
-  /** Writes the kept rows of some inputs, or else the {@code duplicates}. */
+  /**
+   * Writes the kept rows of some inputs that have this layout together, or else the {@code
+   * duplicates}.
+   */
   public RowWriter(
-      ColumnFormat format,
+      Layout layout,
       Folder folder,
       Router router,
       boolean duplicates,
       List<Source> inputs,
       PagePool pool,
       Listener listener) {
-    this.format = format;
+    this.layout = (Columns) layout;
     this.folder = folder;
     this.router = router;
     this.duplicates = duplicates;
@@ -84,15 +90,21 @@ public final class RowWriter implements RecordWriter {
     for (Router.Destination file : router.destinations(inputs)) {
       List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
       copies.add(
-          new ColumnFormat.Copy(
-              () -> folder.create(file.file()),
-              sources.stream()
-                  .<ColumnFormat.Part>map(source -> new Rows(source, file.shard()))
-                  .toList()));
+          (sources.size() == 1 ? (Columns) sources.get(0).layout() : layout)
+              .copy(
+                  () -> folder.create(file.file()),
+                  sources.stream()
+                      .<ColumnFormat.Part>map(source -> new Rows(source, file.shard()))
+                      .toList()));
     }
     // A file's rows are held as bits, in a set that grows by doubling.
-    format.copy(
-        copies, new Budget(budget.bytes() - lastRow.get() / 2, budget.threads()), space, listener);
+    layout
+        .copier()
+        .copy(
+            copies,
+            new Budget(budget.bytes() - lastRow.get() / 2, budget.threads()),
+            space,
+            listener);
     for (Source input : inputs) {
       input.checkUnchanged();
     }
@@ -117,7 +129,7 @@ public final class RowWriter implements RecordWriter {
         if (Verdict.isWritten(chunk.verdicts()[record], duplicates)) {
           int shard =
               sharder.applyAsInt(router.shards() > 1 && chunk.key(record, key) ? key : null);
-          note(address, Columns.row(chunk.records(), record), shard);
+          note(address, RowFrames.row(chunk.records().text(record, key)), shard);
         }
       }
     }
@@ -158,6 +170,11 @@ public final class RowWriter implements RecordWriter {
     @Override
     public long size() {
       return source.size();
+    }
+
+    @Override
+    public Schema schema() {
+      return ((Columns) source.layout()).schema();
     }
 
     @Override

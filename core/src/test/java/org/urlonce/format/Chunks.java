@@ -12,16 +12,16 @@ import org.urlonce.key.KeyPlan;
 import org.urlonce.settings.Parsing;
 
 /** Cuts and splits bytes as the reader does, in chunks of any size. */
-final class Chunks {
+public final class Chunks {
   private Chunks() {}
 
   /** What is seen of each record. */
-  interface View {
+  public interface View {
     String of(Records records, int record) throws BadRecordException;
   }
 
   /** The view of each record of a text that ends with a line end, and then the number of lines. */
-  static List<String> split(Layout layout, byte[] text, int chunkBytes, View view)
+  public static List<String> split(Layout layout, byte[] text, int chunkBytes, View view)
       throws BadRecordException {
     List<String> seen = new ArrayList<>();
     Splitter splitter = layout.newSplitter();
@@ -67,7 +67,8 @@ final class Chunks {
   }
 
   /** Each record with its key, if it has one. */
-  static List<String> keys(Layout layout, byte[] text, int chunkBytes) throws BadRecordException {
+  public static List<String> keys(Layout layout, byte[] text, int chunkBytes)
+      throws BadRecordException {
     KeyFinder finder = layout.newKeyFinder(KeyPlan.AS_WRITTEN.forInput());
     Slice key = new Slice();
     return split(
@@ -79,40 +80,33 @@ final class Chunks {
                 + (finder.find(records, record, key) == Found.KEY ? " has " + text(key) : ""));
   }
 
-  static Parsing lenient(List<String> keys, Character escape) {
+  public static Parsing lenient(List<String> keys, Character escape) {
     return new Parsing(
         List.of(), null, keys, "", null, List.of(), null, escape, false, true, UrlRules.BYTES);
   }
 
   /** An input that comes a few bytes at a time. */
-  static Lookahead lookahead(Bytes whole) {
+  public static Start start(Bytes whole) {
     Bytes sofar = new Bytes();
-    return new Lookahead() {
-      @Override
-      public Bytes bytes() {
-        return sofar;
-      }
+    return new Start(
+        new Lookahead() {
+          @Override
+          public Bytes bytes() {
+            return sofar;
+          }
 
-      @Override
-      public boolean isWhole() {
-        return sofar.length() == whole.length();
-      }
-
-      @Override
-      public void fill(int length) {
-        more();
-      }
-
-      @Override
-      public boolean more() {
-        int before = sofar.length();
-        return sofar.add(whole.array(), before, Math.min(whole.length(), 2 * before + 3)).length()
-            > before;
-      }
-    };
+          @Override
+          public boolean more() {
+            int before = sofar.length();
+            return sofar
+                    .add(whole.array(), before, Math.min(whole.length(), 2 * before + 3))
+                    .length()
+                > before;
+          }
+        });
   }
 
-  static String text(Slice slice) {
+  public static String text(Slice slice) {
     return new String(slice.toArray(), ISO_8859_1);
   }
 }

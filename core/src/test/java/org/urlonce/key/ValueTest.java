@@ -35,6 +35,21 @@ class ValueTest {
   }
 
   @Test
+  void aWholeNumberIsWhatItsDigitsAre() {
+    Value read = new Value();
+    Value set = new Value();
+    Random numbers = new Random(1);
+    for (int run = 0; run < 20_000; run++) {
+      long number = numbers.nextLong() >> run % Long.SIZE;
+      assertThat(set.setInteger(number))
+          .isEqualTo(read.read(Slice.of(Long.toString(number).getBytes(UTF_8))));
+      assertThat(new long[] {set.high, set.low})
+          .as("%d", number)
+          .containsExactly(read.high, read.low);
+    }
+  }
+
+  @Test
   void timesCompareAsInstantsDo() {
     Supplier<String> time =
         () ->

@@ -131,6 +131,12 @@ class UrlKeysTest {
       scheme 1.50 1.50
       session /a;JSESSIONID=1;v=2/b?PHPSESSID=1&sid=2 /a;v=2/b?sid=2
       session /;jsessionid=1 /
+      host HTTP://me@a.b:8080/x?y#z /x?y#z
+      host https://a.b /
+      host a.com/x /x
+      host data.zip data.zip
+      host https://a.b//c.com/x /.//c.com/x
+      amp http://a/&amp;?x=1&amp;amp;y=2&ampere=3#&amp; http://a/&amp;?x=1&y=2&ampere=3#&amp;
       index http://a/b/Default.aspx?c http://a/b/?c
       index http://a/index.html/myindex.php http://a/index.html/myindex.php
       path-case http://a/É/B?C#D http://a/%C3%89/b?C#D

@@ -12,6 +12,7 @@ import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.spill.TempSpace;
 
@@ -22,9 +23,10 @@ import org.urlonce.spill.TempSpace;
  * @param file where the chunk is
  * @param group the number of its row group
  * @param column the number of its column
+ * @param target that column in the output
  * @param rows the rows of the group to copy
  */
-record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet rows) {
+record ChunkCopy(String name, ParquetFile file, int group, int column, Column target, BitSet rows) {
   private static final int PAGE_BYTES = 1 << 20;
 
   /** A page as it is built, joined and packed, and a dictionary with an object for each value. */
@@ -37,9 +39,7 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
   PageSink run(Allowance memory, TempSpace space, Helpers helpers) throws IOException {
     for (long needed = 0; ; ) {
       Allowance.Lease spare = memory.lease();
-      PageSink sink =
-          new PageSink(
-              file.columns().get(column), file.chunk(group, column).codec, space, helpers, spare);
+      PageSink sink = new PageSink(target, file.chunk(group, column).codec, space, helpers, spare);
       try (spare;
           Allowance.Lease lease = memory.await(needed)) {
         copy(sink, lease);
@@ -61,8 +61,12 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
     Column leaf = file.columns().get(column);
     ColumnMetaData chunk = file.chunk(group, column);
     ColumnReader reader = new PageSource(file.file(), chunk, lease).values(leaf);
-    ColumnWriteStore store = properties().newColumnWriteStore(leaf.schema(), any -> sink);
-    Values values = new Values(reader, store.getColumnWriter(leaf.descriptor()), lease);
+    sink.labels = OrderedLabels.of(file, group, column, lease);
+    ColumnWriteStore store =
+        properties(sink.labels).newColumnWriteStore(target.schema(), any -> sink);
+    Values values =
+        new Values(
+            reader, store.getColumnWriter(target.descriptor()), leaf.levelsIn(target), lease);
     int row = -1;
     boolean wanted = false;
     for (long left = chunk.num_values; left > 0; left--, reader.consume()) {
@@ -84,14 +88,14 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
   }
 
   /** The size of a page is checked often, since rows may be long. */
-  private static ParquetProperties properties() {
+  private static ParquetProperties properties(@Nullable OrderedLabels labels) {
     return ParquetProperties.builder()
         .withPageSize(PAGE_BYTES)
         .withDictionaryPageSize(PAGE_BYTES / 4)
         .withMinRowCountForPageSizeCheck(1)
         .withMaxRowCountForPageSizeCheck(16)
         .withSizeStatisticsEnabled(false)
-        .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
+        .withValuesWriterFactory(labels != null ? labels : new DefaultV1ValuesWriterFactory())
         .build();
   }
 
@@ -100,12 +104,14 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
     private final ColumnReader reader;
     private final ColumnWriter writer;
     private final Allowance.Lease lease;
+    private final int[] levels;
     private final int present;
     private final PrimitiveTypeName type;
     private long rowBytes;
     private long longestRow = PAGE_BYTES / 16;
 
-    Values(ColumnReader reader, ColumnWriter writer, Allowance.Lease lease) {
+    Values(ColumnReader reader, ColumnWriter writer, int[] levels, Allowance.Lease lease) {
+      this.levels = levels;
       this.reader = reader;
       this.writer = writer;
       this.lease = lease;
@@ -122,11 +128,11 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, BitSet ro
       int repetition = reader.getCurrentRepetitionLevel();
       int definition = reader.getCurrentDefinitionLevel();
       if (definition < present && wanted) {
-        writer.writeNull(repetition, definition);
+        writer.writeNull(repetition, levels[definition]);
       } else if (definition >= present && !wanted) {
         reader.skip();
       } else if (wanted) {
-        write(repetition, definition);
+        write(repetition, levels[definition]);
       }
     }
 

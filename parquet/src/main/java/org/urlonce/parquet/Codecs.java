@@ -15,6 +15,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -43,6 +44,10 @@ final class Codecs {
             : switch (codec) {
               case SNAPPY -> unpackBlock(new SnappyDecompressor(), page, into);
               case LZ4_RAW -> unpackBlock(new Lz4Decompressor(), page, into);
+              case LZ4 ->
+                  hasHadoopFrames(page, into.length())
+                      ? unpackStream(codec, page, into)
+                      : unpackBlock(new Lz4Decompressor(), page, into);
               case ZSTD ->
                   Zstd.decompressByteArray(
                       into.array, into.from, into.length(), page.array, page.from, page.length());
@@ -73,6 +78,17 @@ final class Codecs {
         }
       }
     }
+  }
+
+  /**
+   * Hadoop puts the unpacked and the packed length before a block, highest byte first. Old releases
+   * of Arrow put none, and their blocks start with a count of literal bytes that is never so low.
+   */
+  private static boolean hasHadoopFrames(Slice page, int unpacked) {
+    ByteBuffer start = ByteBuffer.wrap(page.array, page.from, page.length());
+    return page.length() >= Long.BYTES
+        && Integer.compareUnsigned(start.getInt(), unpacked) <= 0
+        && Integer.compareUnsigned(start.getInt(), start.remaining()) <= 0;
   }
 
   private static int unpackBlock(io.airlift.compress.Decompressor codec, Slice page, Slice into) {

@@ -2,6 +2,7 @@ package org.urlonce.parquet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Column(MessageType schema, boolean isOrdered) {
   /** Far deeper than any real schema. */
-  private static final int MOST_DEPTH = 200;
+  static final int MOST_DEPTH = 200;
 
   /** The leaves of a schema, whose elements come depth first. */
   static List<Column> all(List<SchemaElement> elements) {
@@ -49,6 +50,21 @@ record Column(MessageType schema, boolean isOrdered) {
 
   String path() {
     return String.join(".", descriptor().getPath());
+  }
+
+  /**
+   * For each of its definition levels, that in a column which may be null in more of its groups. A
+   * level counts the groups that are there, of those that need not be.
+   */
+  int[] levelsIn(Column wider) {
+    String[] own = descriptor().getPath();
+    String[] other = wider.descriptor().getPath();
+    int[] levels = new int[descriptor().getMaxDefinitionLevel() + 1];
+    for (int depth = 1; depth <= own.length; depth++) {
+      int level = schema.getMaxDefinitionLevel(Arrays.copyOf(own, depth));
+      levels[level] = wider.schema.getMaxDefinitionLevel(Arrays.copyOf(other, depth));
+    }
+    return levels;
   }
 
   private static void addChildren(
@@ -86,6 +102,7 @@ record Column(MessageType schema, boolean isOrdered) {
     }
     boolean unordered =
         physical.equals("INT96")
+            || Verbatim.isUnknown(element)
             || element.converted_type == ConvertedType.INTERVAL
             || (element.isSetLogicalType()
                 && (element.logicalType.isSetGEOMETRY() || element.logicalType.isSetGEOGRAPHY()));

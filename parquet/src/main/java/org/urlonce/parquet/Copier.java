@@ -13,17 +13,20 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.ColumnFormat;
-import org.urlonce.format.Columns;
+import org.urlonce.format.columns.ColumnFormat;
+import org.urlonce.format.columns.Columns;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Turnstile;
@@ -47,11 +50,15 @@ final class Copier implements Closeable {
   private final Helpers helpers = new Helpers();
   private final long totalBytes;
 
-  /** The steps not yet claimed. Its lock also guards {@link #parts} and {@link #claimed}. */
+  /**
+   * The steps not yet claimed. Its lock also guards the fields below it, up to {@link #claimed}.
+   */
   private final Deque<Step> planned = new ArrayDeque<>();
 
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
   private Iterator<ColumnFormat.Part> parts = Collections.emptyIterator();
+  private ColumnFormat.@Nullable Copy current;
+  private List<Column> targets = List.of();
   private long claimed;
 
   private final Map<Long, IORunnable> ready = new HashMap<>();
@@ -98,10 +105,11 @@ final class Copier implements Closeable {
   private @Nullable Claim claim() throws IOException {
     synchronized (planned) {
       while (planned.isEmpty() && (parts.hasNext() || outputs.hasNext())) {
-        ColumnFormat.Copy begun = parts.hasNext() ? null : outputs.next();
-        parts = begun == null ? parts : begun.parts().iterator();
+        boolean begins = !parts.hasNext();
+        current = begins ? outputs.next() : requireNonNull(current);
+        parts = begins ? current.parts().iterator() : parts;
         if (parts.hasNext()) {
-          plan(parts.next(), begun);
+          plan(parts.next(), current, begins);
         }
       }
       return planned.isEmpty() ? null : new Claim(claimed++, planned.pop());
@@ -109,25 +117,30 @@ final class Copier implements Closeable {
   }
 
   /** Plans the steps of one input file, which may be the first of an output. */
-  private void plan(ColumnFormat.Part part, ColumnFormat.@Nullable Copy begun) throws IOException {
+  private void plan(ColumnFormat.Part part, ColumnFormat.Copy copy, boolean begins)
+      throws IOException {
     RandomFile bytes = track(part.open());
+    BitSet rows = part.rows();
     ParquetFile file;
     try {
-      file = ParquetFile.open(bytes, new Allowance(budget.bytes()).lease());
+      file = open(bytes);
+      boolean isWhole = copy.parts().size() == 1 && rows.cardinality() == file.footer().num_rows;
+      if (!isWhole && !copy.dropsIndex()) {
+        file.metadata().checkIndex();
+      }
+      if (begins) {
+        begin(copy, file, isWhole);
+      }
     } catch (IOException e) {
       throw UrlOnceException.about(part.name(), e);
     }
-    if (begun != null) {
-      inOrder(() -> output = track(new ParquetOutput(begun.output().get(), file, space)));
-    }
-    BitSet rows = part.rows();
     int start = 0;
     for (int group = 0; group < file.footer().row_groups.size() && start < rows.length(); group++) {
       int end =
           (int) Math.min(Integer.MAX_VALUE, start + file.footer().row_groups.get(group).num_rows);
       BitSet wanted = rows.get(start, end);
       for (int column = 0; column < file.columns().size() && !wanted.isEmpty(); column++) {
-        plan(new ChunkCopy(part.name(), file, group, column, wanted));
+        plan(new ChunkCopy(part.name(), file, group, column, targets.get(column), wanted));
       }
       start = end;
     }
@@ -135,6 +148,38 @@ final class Copier implements Closeable {
     if (!parts.hasNext()) {
       inOrder(this::finishOutput);
     }
+  }
+
+  /**
+   * An output takes after the first part that has just its schema, since metadata may tell that
+   * again.
+   *
+   * @param isWhole whether it has all rows of its first part, and no others
+   */
+  private void begin(ColumnFormat.Copy copy, ParquetFile first, boolean isWhole)
+      throws IOException {
+    Optional<ColumnFormat.Part> like =
+        copy.parts().stream().filter(part -> part.schema().equals(copy.schema())).findFirst();
+    ParquetFile model = first;
+    if (like.isPresent() && !like.get().equals(copy.parts().get(0))) {
+      try (RandomFile bytes = like.get().open()) {
+        model = open(bytes);
+      }
+    }
+    List<SchemaElement> schema = model.footer().schema;
+    Schemas.widen(schema, copy.schema());
+    List<KeyValue> metadata =
+        isWhole ? model.footer().key_value_metadata : model.metadata().mended(like.isEmpty());
+    targets = Column.all(schema);
+    int columns = targets.size();
+    inOrder(
+        () ->
+            output =
+                track(new ParquetOutput(copy.output().get(), schema, columns, metadata, space)));
+  }
+
+  private ParquetFile open(RandomFile bytes) throws IOException {
+    return ParquetFile.open(bytes, new Allowance(budget.bytes()).lease());
   }
 
   private void plan(ChunkCopy copy) {

@@ -44,6 +44,10 @@ final class PageSink implements PageWriter, Closeable {
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
   private final Helpers helpers;
   private final Allowance.Lease spareMemory;
+
+  /** Those of an ordered category, if the column is one. */
+  @Nullable OrderedLabels labels;
+
   private OutputPage page = new OutputPage();
   private OutputPage spare = new OutputPage();
 

@@ -1,6 +1,5 @@
 package org.urlonce.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.EOFException;
@@ -8,13 +7,9 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.urlonce.Size;
@@ -23,7 +18,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.ColumnFormat;
+import org.urlonce.format.columns.Schema;
 import org.urlonce.settings.Resources;
 
 /**
@@ -35,7 +30,7 @@ import org.urlonce.settings.Resources;
  *
  * A row group has a chunk for each column, and a chunk is a series of pages.
  */
-record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
+record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, Metadata metadata) {
   static final int MAGIC = 'P' | 'A' << 8 | 'R' << 16 | '1' << 24;
 
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
@@ -70,7 +65,10 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
       if (footer == null || footer.isSetEncryption_algorithm()) {
         throw new ParquetDecodingException("it is encrypted");
       }
-      return new ParquetFile(file, footer, Column.all(footer.schema)).checked();
+      Verbatim.restore(
+          footer, () -> file.stream(file.size() - TAIL - length, file.size()).readAllBytes());
+      return new ParquetFile(file, footer, Column.all(footer.schema), new Metadata(footer))
+          .checked();
     } catch (Allowance.Shortage e) {
       throw new WindowException(
           "this Parquet file has a footer of " + megabytes(length),
@@ -102,19 +100,12 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
         failure);
   }
 
-  ColumnFormat.Schema schema() {
-    List<String> single =
-        columns.stream()
-            .filter(column -> column.descriptor().getMaxRepetitionLevel() == 0)
-            .map(Column::path)
-            .toList();
-    List<String> topLevel =
-        columns.stream().map(column -> column.schema().getFieldName(0)).distinct().toList();
-    String identity =
-        footer.schema.stream().skip(1).map(ParquetFile::identity).collect(Collectors.joining());
-    // Each file's is held for the whole run, so it must be short.
-    return new ColumnFormat.Schema(
-        single, topLevel, UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString());
+  Schema schema() throws IOException {
+    try {
+      return Schemas.describe(footer.schema, metadata);
+    } catch (RuntimeException e) {
+      throw damaged(e);
+    }
   }
 
   ColumnMetaData chunk(int group, int column) {
@@ -163,31 +154,10 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns) {
         throw new ParquetDecodingException("a row group lacks columns");
       }
     }
-    if (rows != footer.num_rows
-        || footer.schema.stream()
-            .anyMatch(each -> each.isSetLogicalType() && !each.logicalType.isSet())) {
-      throw new ParquetDecodingException(
-          rows != footer.num_rows ? "its rows do not add up" : "a column has an unknown type");
+    if (rows != footer.num_rows) {
+      throw new ParquetDecodingException("its rows do not add up");
     }
     return this;
-  }
-
-  /** Writers differ in whether they give a type in its old form, its new form or both. */
-  private static String identity(SchemaElement element) {
-    SchemaElement bare = element.deepCopy();
-    bare.unsetField_id();
-    bare.setNum_children(element.num_children);
-    if (bare.isSetConverted_type()
-        && bare.isSetLogicalType()
-        && !bare.logicalType.isSetTIMESTAMP()
-        && !bare.logicalType.isSetTIME()) {
-      bare.unsetLogicalType();
-    }
-    if (bare.converted_type == ConvertedType.INT_32
-        || bare.converted_type == ConvertedType.INT_64) {
-      bare.unsetConverted_type();
-    }
-    return bare.toString();
   }
 
   private static Size megabytes(long bytes) {

@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.ColumnFormat;
+import org.urlonce.format.columns.ColumnFormat;
+import org.urlonce.format.columns.Schema;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -23,9 +24,10 @@ public final class ParquetFormat implements ColumnFormat {
   }
 
   @Override
-  public InputStream lines(RandomFile file, List<String> columns, long memory) throws IOException {
+  public InputStream rows(RandomFile file, List<String> columns, boolean ranks, long memory)
+      throws IOException {
     Allowance.Lease lease = new Allowance(memory).lease();
-    return new KeyLines(ParquetFile.open(file, lease), columns, lease);
+    return new KeyRows(ParquetFile.open(file, lease), columns, ranks, lease);
   }
 
   @Override

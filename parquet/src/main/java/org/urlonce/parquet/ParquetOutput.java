@@ -8,7 +8,9 @@ import java.io.OutputStream;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -16,9 +18,13 @@ import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.spill.SpillFile;
@@ -37,14 +43,23 @@ final class ParquetOutput implements Closeable {
   private List<ColumnChunk> chunks = new ArrayList<>();
   private long groupStart;
 
-  /** Starts a file with the schema and the metadata of another. */
-  ParquetOutput(OutputStream file, ParquetFile like, TempSpace space) throws IOException {
+  /** For each ordered category, the first input with its labels, and those. */
+  private final Map<Integer, Map.Entry<String, OrderedLabels>> labels = new HashMap<>();
+
+  /** Starts a file with this schema of so many columns, and these metadata. */
+  ParquetOutput(
+      OutputStream file,
+      List<SchemaElement> schema,
+      int columns,
+      @Nullable List<KeyValue> metadata,
+      TempSpace space)
+      throws IOException {
     this.out = new CountingOutputStream(new BufferedOutputStream(file, 64 << 10));
-    this.columns = like.columns().size();
+    this.columns = columns;
     this.groups = space.newFile();
     this.footer =
-        new FileMetaData(1, like.footer().schema, 0, new StoredGroups())
-            .setKey_value_metadata(like.footer().key_value_metadata)
+        new FileMetaData(1, schema, 0, new StoredGroups())
+            .setKey_value_metadata(metadata)
             // Readers trust the statistics of strings only if a writer is named in this form.
             .setCreated_by("urlonce version 1.0.0 (build 0)")
             .setColumn_orders(
@@ -54,6 +69,9 @@ final class ParquetOutput implements Closeable {
 
   /** Adds the next chunk of a row group, and ends the group with its last. */
   void add(ChunkCopy copy, PageSink pages) throws IOException {
+    if (pages.labels != null) {
+      checkSame(copy, pages.labels);
+    }
     groupStart = chunks.isEmpty() ? out.getByteCount() : groupStart;
     chunks.add(pages.writeTo(out, out.getByteCount()));
     if (chunks.size() < columns) {
@@ -89,6 +107,20 @@ final class ParquetOutput implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(out, groups);
+  }
+
+  private void checkSame(ChunkCopy copy, OrderedLabels own) throws UrlOnceException {
+    Map.Entry<String, OrderedLabels> first =
+        labels.computeIfAbsent(copy.column(), any -> Map.entry(copy.name(), own));
+    if (!first.getKey().equals(copy.name()) && !first.getValue().equals(own)) {
+      throw new UrlOnceException(
+          first.getKey()
+              + " and "
+              + copy.name()
+              + " have different ordered labels in the column '"
+              + copy.target().path()
+              + "', so their rows cannot share an output");
+    }
   }
 
   private final class StoredGroups extends AbstractList<RowGroup> {

@@ -1,30 +1,18 @@
 package org.urlonce.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,9 +32,9 @@ import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 
-/** DuckDB writes the inputs, and confirms the outputs. */
+/** Rows are copied whole and right, whatever their types, codecs and sizes. */
 @Timeout(120)
-class ParquetTest {
+class ParquetTest extends DuckTest {
   /** Rows of many types, in which each URL comes about three times and some are null. */
   private static final String ROWS =
       """
@@ -65,20 +53,6 @@ class ParquetTest {
 
   private static final String FIRST =
       "url IS NULL OR row_number() OVER (PARTITION BY url ORDER BY n) = 1";
-
-  private static Connection duck;
-
-  @TempDir Path folder;
-
-  @BeforeAll
-  static void start() throws SQLException {
-    duck = DriverManager.getConnection("jdbc:duckdb:");
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    duck.close();
-  }
 
   @ParameterizedTest
   @ValueSource(
@@ -204,7 +178,9 @@ class ParquetTest {
     List.of("META.page.link", "1", "meta.id", "small", "day", "flag").forEach(job::key);
     assertThat(keys(job)).isEqualTo("a\t b\\%0A3\t3\t2400000\t-2497.00\t1969-01-04\ttrue\n");
     assertThatThrownBy(() -> keys(Job.builder().input(Input.file(in)).key("lists")))
-        .hasMessageContainingAll("no column 'lists'", "meta.page.Link");
+        .hasMessageContainingAll("'lists'", "a list or a map");
+    assertThatThrownBy(() -> keys(Job.builder().input(Input.file(in)).key("meta.page.lnk")))
+        .hasMessageContaining("did you mean 'meta.page.Link'?");
   }
 
   @Test
@@ -300,41 +276,5 @@ class ParquetTest {
               .duplicates(outputs.resolve("d"))
               .build();
         });
-  }
-
-  private static JobBuilder byUrl(Path input) {
-    return Job.builder().input(Input.file(input)).key("url");
-  }
-
-  private static String keys(JobBuilder job) throws IOException {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    UrlOnce.run(job.printKey(true).output(Output.stream("out", out)).build());
-    return out.toString(UTF_8);
-  }
-
-  private Path write(String name, String query, String options) throws IOException, SQLException {
-    Path file = folder.resolve(name);
-    Files.createDirectories(file.getParent());
-    try (Statement sql = duck.createStatement()) {
-      sql.execute(
-          "COPY (%s) TO '%s' (FORMAT parquet%s)"
-              .formatted(query, file, options.isEmpty() ? "" : ", " + options));
-    }
-    return file;
-  }
-
-  private static void assertSame(String ours, String expected) throws SQLException {
-    assertThat(rows(ours)).as(ours).isNotEmpty().isEqualTo(rows(expected));
-  }
-
-  private static List<String> rows(String query) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement sql = duck.createStatement();
-        ResultSet result = sql.executeQuery("SELECT row(*COLUMNS(*))::TEXT FROM (" + query + ")")) {
-      while (result.next()) {
-        rows.add(result.getString(1));
-      }
-    }
-    return rows;
   }
 }

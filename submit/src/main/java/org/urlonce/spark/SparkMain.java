@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.urlonce.Input;
 import org.urlonce.Job;
 import org.urlonce.Totals;
 import org.urlonce.cli.Failures;
@@ -36,7 +35,7 @@ public final class SparkMain {
   /** Java's paths would mangle a URI, so all names stay as they were typed. */
   static Job job(ParseResult options) {
     SparkOptions.check(options);
-    return options.commandSpec().commandLine().<RunCommand>getCommand().job(Input::named).build();
+    return options.commandSpec().commandLine().<RunCommand>getCommand().sparkJob();
   }
 
   static Totals run(JavaSparkContext spark, Job job, ParseResult options) throws IOException {
@@ -61,7 +60,7 @@ public final class SparkMain {
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       Totals totals = run(spark, job, options);
       if (talks) {
-        Terminal.say(RunCommand.summary(totals));
+        Terminal.say(options.commandSpec().commandLine().<RunCommand>getCommand().summary(totals));
       }
     }
   }

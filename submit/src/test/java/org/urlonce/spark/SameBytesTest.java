@@ -71,6 +71,11 @@ class SameBytesTest {
     Folders.write(
         data.resolve("old.json"), Folders.lines(5, 900, url -> "{\"url\":\"" + url + "\"}\n"));
     Folders.write(data.resolve("lines/_temporary/0/part"), "half done\n");
+    Folders.write(data.resolve("paths.txt"), "/a\n/b\nhttps://other.example/\n");
+    Folders.write(data.resolve("mixed.txt"), "/a\n/b\nhttps://h1.example/\n");
+    Folders.write(data.resolve("pages.txt"), "h1.xn--mae-6ka.example/1\n192.0.2.0/24\n");
+    Folders.write(data.resolve("delta/_delta_log/0.json"), "{}");
+    Folders.write(data.resolve("delta/0.parquet"), "");
     Folders.write(data.resolve("page.html"), "<html>\n");
     Folders.write(data.resolve("lines/03:00 [a]*.txt"), "odd\n");
     Folders.write(
@@ -120,6 +125,7 @@ class SameBytesTest {
         "lines --part-size 20K --only repeated --exclude list.txt --sort-by count -c",
         "lines --part-size 20K --intersect list.txt --sort --reverse --normalize",
         "lines --part-size 20K --exclude lines",
+        "lines --part-size 20K --exclude list.txt --exclude mixed.txt --exclude-hosts pages.txt",
         "csv -k url --only once",
         "csv -k url --part-size 9K --sort-by host --keep last -c",
         "jsonl -k url --part-size 20K --ignore fragment",
@@ -159,6 +165,8 @@ class SameBytesTest {
         "missing.txt",
         "page.html",
         "lines --exclude page.html",
+        "list.txt --exclude list.txt --exclude paths.txt",
+        "delta",
         "lines -k href --exclude old.json"
       })
   void aBadInputGivesTheSameLineAndLeavesNoDirectory(String input) throws IOException {

@@ -11,7 +11,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
 import org.urlonce.disk.Disk;
-import org.urlonce.format.FileNames;
+import org.urlonce.format.recognize.FileNames;
 import org.urlonce.publish.Targets;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
@@ -56,7 +56,7 @@ public final class Generator {
 
   /** Writes to a file or a stream. Call it once. */
   public Made writeTo(Output output) throws IOException {
-    output.place().ifPresent(file -> FileNames.check(file, false));
+    output.place().ifPresent(file -> FileNames.checkColumns(file, false));
     int threads = Runtime.getRuntime().availableProcessors();
     try (Targets targets = new Targets(new Disk(), false, Listener.SILENT);
         Compressor out =

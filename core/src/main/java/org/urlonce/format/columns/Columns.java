@@ -1,0 +1,144 @@
+package org.urlonce.format.columns;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.apache.commons.io.function.IOSupplier;
+import org.urlonce.Format;
+import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Slice;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.Extractor;
+import org.urlonce.format.FieldKeys;
+import org.urlonce.format.Head;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.format.Layout;
+import org.urlonce.format.Lookahead;
+import org.urlonce.format.MismatchException;
+import org.urlonce.format.Names;
+import org.urlonce.format.Splitter;
+import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
+
+/**
+ * The layout of a file that stores columns. Only the key's columns are read, as {@link RowFrames}.
+ *
+ * @param parsing the job's settings
+ * @param copier reads and writes the format
+ * @param schema what the file holds
+ * @param wanted the columns that are read
+ */
+public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<String> wanted)
+    implements Layout, Extractor {
+  /** The phase in which rows are copied. */
+  public static final String COPYING = "copying";
+
+  public static Head head(String name, Parsing parsing, Lookahead input) throws IOException {
+    ColumnFormat format =
+        ServiceLoader.load(ColumnFormat.class, ColumnFormat.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(
+                () -> new UrlOnceException(name + ": Parquet needs the library urlonce-parquet"));
+    Schema schema;
+    try (RandomFile file = input.openFile()) {
+      if (file == null) {
+        throw new IOException(
+            "Parquet is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
+      }
+      schema = format.describe(file, input.memory());
+    } catch (IOException e) {
+      throw UrlOnceException.about(name, e);
+    }
+    if (parsing.keys().isEmpty() && schema.topLevel().size() > 1) {
+      throw Names.needsKey(name, "column", schema.values());
+    }
+    List<String> wanted = new ArrayList<>();
+    for (String key :
+        parsing.withRankField(parsing.keys().isEmpty() ? List.of("1") : parsing.keys())) {
+      wanted.add(schema.find(name, key));
+    }
+    return new Head(new Columns(parsing, format, schema, List.copyOf(wanted)));
+  }
+
+  /** The copy of some rows of files that have this layout together. */
+  public ColumnFormat.Copy copy(IOSupplier<OutputStream> output, List<ColumnFormat.Part> parts) {
+    return new ColumnFormat.Copy(output, parts, schema, parsing.format() != null);
+  }
+
+  @Override
+  public Format format() {
+    return Format.PARQUET;
+  }
+
+  @Override
+  public Extractor extractor() {
+    return this;
+  }
+
+  @Override
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+      throws IOException {
+    return copier.rows(file.get(), wanted, !parsing.rankField().isEmpty(), memory);
+  }
+
+  @Override
+  public boolean isCostly() {
+    return false;
+  }
+
+  @Override
+  public boolean isCopied() {
+    return true;
+  }
+
+  @Override
+  public long codeBytes() {
+    return 20 << 20;
+  }
+
+  @Override
+  public Splitter newSplitter() {
+    return new RowFrames();
+  }
+
+  @Override
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(
+        new RowFrames.Reader(wanted), Math.max(1, parsing.keys().size()), parsing, steps);
+  }
+
+  @Override
+  public String endAfter(byte last) {
+    return "";
+  }
+
+  @Override
+  public String tooLong() {
+    return "the key is";
+  }
+
+  @Override
+  public String lineName() {
+    return "row";
+  }
+
+  @Override
+  public int linesBefore(byte[] records, int offset) {
+    return RowFrames.count(records, offset);
+  }
+
+  @Override
+  public List<String> names(Slice record) {
+    return schema.topLevel();
+  }
+
+  @Override
+  public Layout join(Layout other) throws MismatchException {
+    return equals(other)
+        ? this
+        : new Columns(parsing, copier, schema.join(((Columns) other).schema), wanted);
+  }
+}

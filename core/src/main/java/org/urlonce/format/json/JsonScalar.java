@@ -1,0 +1,101 @@
+package org.urlonce.format.json;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.HexFormat;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.format.Field;
+
+/** Reads the bytes of a JSON value that is known to be well formed, and writes strings. */
+final class JsonScalar {
+  private JsonScalar() {}
+
+  /** Narrows a field that starts with a value to that value. NaN, an array or an object is null. */
+  static void read(Field field) {
+    Slice value = field.value;
+    byte[] bytes = value.array;
+    int at = value.from;
+    if ("nN[{".indexOf(bytes[at]) >= 0) {
+      field.clear(Field.State.NULL);
+      return;
+    } else if (bytes[at] != '"') {
+      while (bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}') {
+        at++;
+      }
+      value.to = at;
+      return;
+    }
+    boolean escaped = false;
+    at = Words.find(bytes, ++value.from, value.to, '"', '\\');
+    for (; bytes[at] != '"'; at = Words.find(bytes, at + 2, value.to, '"', '\\')) {
+      escaped = true;
+    }
+    value.to = at;
+    if (escaped) {
+      value.set(unescape(value, field.scratch.clear()));
+    }
+    value.trim();
+  }
+
+  /** Adds bytes as a string. */
+  static Bytes addString(Slice text, Bytes out) {
+    out.add('"');
+    for (int at = text.from; at < text.to; at++) {
+      byte c = text.array[at];
+      if (c >= 0 && c < ' ') {
+        out.add(("\\u00" + HexFormat.of().toHexDigits(c)).getBytes(US_ASCII));
+      } else {
+        (c == '"' || c == '\\' ? out.add('\\') : out).add(c);
+      }
+    }
+    return out.add('"');
+  }
+
+  /** What the text of a string stands for. */
+  static String text(Slice escaped) {
+    return new Slice().set(unescape(escaped, new Bytes())).toString();
+  }
+
+  /** Adds the bytes that the text of a string stands for. */
+  static Bytes unescape(Slice text, Bytes out) {
+    byte[] bytes = text.array;
+    out.ensure(text.length());
+    for (int at = text.from; at < text.to; at++) {
+      if (bytes[at] != '\\') {
+        out.add(bytes[at]);
+      } else if (bytes[++at] != 'u') {
+        int control = "bfnrt".indexOf(bytes[at]);
+        out.add(control < 0 ? bytes[at] : "\b\f\n\r\t".charAt(control));
+      } else {
+        char unit = unitAt(bytes, at + 1);
+        at += 4;
+        boolean pair =
+            bytes[at + 1] == '\\'
+                && bytes[at + 2] == 'u'
+                && Character.isSurrogatePair(unit, unitAt(bytes, at + 3));
+        addUtf8(pair ? Character.toCodePoint(unit, unitAt(bytes, at + 3)) : unit, out);
+        at += pair ? 6 : 0;
+      }
+    }
+    return out;
+  }
+
+  private static char unitAt(byte[] bytes, int at) {
+    return (char) Integer.parseInt(new String(bytes, at, 4, US_ASCII), 16);
+  }
+
+  /** The JDK's encoder would turn all lone surrogates into one question mark. */
+  private static void addUtf8(int codePoint, Bytes out) {
+    if (codePoint < 0x80) {
+      out.add(codePoint);
+      return;
+    }
+    int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    out.add(0xFF80 >> following | codePoint >> (6 * following));
+    while (following-- > 0) {
+      out.add(0x80 | (codePoint >> (6 * following) & 0x3F));
+    }
+  }
+}

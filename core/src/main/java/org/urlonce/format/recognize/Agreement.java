@@ -1,0 +1,188 @@
+package org.urlonce.format.recognize;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.History;
+import org.urlonce.Output;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Extracted;
+import org.urlonce.format.Head;
+import org.urlonce.format.Layout;
+import org.urlonce.format.Lookahead;
+import org.urlonce.format.MismatchException;
+import org.urlonce.format.columns.Partitions;
+import org.urlonce.format.table.Table;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
+import org.urlonce.settings.Writing;
+
+/**
+ * Has the inputs and lists of a job recognised, one by one, and sees to it that they suit each
+ * other and the job's options.
+ */
+public final class Agreement {
+  private final JobSettings job;
+  private final Parsing parsing;
+  private final List<String> inputs;
+  private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
+  private final boolean writesRecords;
+  private final boolean meansUrls;
+  private final boolean hasLists;
+  private final FileNames outputNames;
+  private int listsLeft;
+  private int inputsLeft;
+  private @Nullable Set<String> inputNames;
+  private String firstInput = "";
+
+  /** That of an output with the records of all inputs so far. */
+  private volatile @Nullable Layout joined;
+
+  /** For a job with inputs of these names, and so many files of lists. */
+  public Agreement(JobSettings job, Purpose purpose, List<String> inputs, int lists) {
+    this.job = job;
+    this.parsing = job.parsing();
+    this.writesRecords = purpose == Purpose.RECORDS && !forgets();
+    this.meansUrls = purpose == Purpose.URLS || job.meansUrls();
+    this.inputs = inputs;
+    this.inputsLeft = inputs.size();
+    this.listsLeft = lists;
+    this.hasLists = lists > 0;
+    this.outputNames = new FileNames(job.writing(), inputs);
+  }
+
+  /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
+  public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
+      throws IOException, BadRecordException {
+    Recognizer recognizer = new Recognizer(name, marked, start, meansUrls);
+    Head head = isInput ? admitInput(name, recognizer) : admitList(name, recognizer);
+    if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
+      OptionCheck options =
+          new OptionCheck(
+              job, inputFormat(), joined instanceof Extracted, inputsLeft > 0 ? firstInput : "");
+      options.checkReading(joined != null, listFormats);
+      if (writesRecords && !job.writing().printKey()) {
+        options.checkWriting(job.writing());
+      }
+    }
+    return head;
+  }
+
+  /** The layout of an output with the records of all inputs so far, or a stand-in. */
+  public Layout inputLayout() {
+    return requireNonNullElseGet(joined, Layout::ofLines);
+  }
+
+  /** Whether all inputs are known to be plain lists, in which each line has a key. */
+  public boolean inputsArePlain() {
+    return inputsLeft == 0 && inputLayout().isPlain() && job.sites().by() == null;
+  }
+
+  private Format inputFormat() {
+    Layout known = joined;
+    Format named =
+        requireNonNullElse(
+            parsing.format(), inputs.isEmpty() ? Format.LINES : Format.ofFile(inputs.get(0)));
+    return known != null ? known.format() : named;
+  }
+
+  private Head admitInput(String name, Recognizer recognizer)
+      throws IOException, BadRecordException {
+    Head head =
+        forgets()
+            ? recognizer.keysToForget(parsing)
+            : recognizer.input(
+                parsing,
+                meansUrls || job.selection().looksElsewhere(),
+                hasLists && parsing.listFormat() == null);
+    Layout layout = head.layout();
+    inputsLeft--;
+    // An empty file may be a shard of a format that only content would have shown.
+    if (!recognizer.isEmpty() || !layout.isPlain()) {
+      join(name, layout);
+    }
+    if (writesRecords && !recognizer.isEmpty()) {
+      outputNames.checkRecords(layout, recognizer::firstLine);
+    }
+    if (job.writing().addKey()
+        && !job.writing().printKey()
+        && !layout.isPlain()
+        && layout.names(recognizer.firstLine()).contains(Layout.KEY_NAME)) {
+      throw new UsageException(
+          name + ": it has a field " + Layout.KEY_NAME + " already, so --add-key cannot add one");
+    }
+    return head;
+  }
+
+  private Head admitList(String name, Recognizer recognizer)
+      throws IOException, BadRecordException {
+    inputNames = requireNonNullElseGet(inputNames, () -> new HashSet<>(inputs));
+    Head head =
+        recognizer.list(
+            parsing,
+            inputNames.contains(name),
+            inputFormat(),
+            joined instanceof Table table ? table : null);
+    listsLeft--;
+    listFormats.add(head.layout().format());
+    return head;
+  }
+
+  private void join(String name, Layout layout) throws UrlOnceException {
+    Layout sofar = joined;
+    if (sofar != null && layout.format() != sofar.format()) {
+      throw new UsageException(
+          firstInput
+              + " is "
+              + describe(sofar)
+              + " but "
+              + name
+              + " is "
+              + describe(layout)
+              + "; inputs must have one format, which --glob can pick or --format can set");
+    } else if (sofar == null || sofar.isEmpty()) {
+      firstInput = name;
+      joined = layout;
+    } else if (!layout.isEmpty() && mixesRecords()) {
+      try {
+        joined = sofar.join(layout);
+      } catch (MismatchException e) {
+        throw new UrlOnceException(
+            firstInput
+                + " and "
+                + name
+                + " have "
+                + e.getMessage()
+                + ", so their rows cannot share an output");
+      }
+      if (layout.isCopiedFor(job.writing()) && parsing.format() == null) {
+        Partitions.checkSame(firstInput, name, layout.names(new Slice()));
+      }
+    }
+  }
+
+  private static String describe(Layout layout) {
+    return layout instanceof Extracted ? "a sitemap or WARC" : layout.format().toString();
+  }
+
+  private boolean mixesRecords() {
+    Writing writing = job.writing();
+    boolean apart = writing.printKey() || writing.output() instanceof Output.DirectoryOutput;
+    return writesRecords && (!apart || writing.duplicates() != null);
+  }
+
+  private boolean forgets() {
+    History history = job.selection().history();
+    return history != null && history.forgets();
+  }
+}

@@ -1,0 +1,116 @@
+package org.urlonce.format.recognize;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.Format;
+import org.urlonce.Output;
+import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.Extracted;
+import org.urlonce.format.Layout;
+import org.urlonce.format.json.JsonScanner;
+import org.urlonce.format.table.Table;
+import org.urlonce.settings.Writing;
+
+/** Refuses an output whose name promises another format than is written. */
+public final class FileNames {
+  private final Writing writing;
+  private final List<String> inputs;
+  private @Nullable Set<String> inputEndings;
+
+  FileNames(Writing writing, List<String> inputs) {
+    this.writing = writing;
+    this.inputs = inputs;
+  }
+
+  /** Whether a name is that of a file which stores columns. */
+  public static boolean promisesColumns(Path file) {
+    return Format.ofFile(file.toString()) == Format.PARQUET;
+  }
+
+  /** Refuses a name that promises text where columns are written, or the other way round. */
+  public static void checkColumns(Path file, boolean writesColumns) {
+    String name = file.toString();
+    boolean promisesText =
+        List.of(".txt", ".json").contains(Format.endingOf(name))
+            || !Format.ofFile(name).isPlain()
+            || Compression.ofFile(name) != Compression.NONE;
+    if (writesColumns && promisesText && !promisesColumns(file)) {
+      throw new UsageException(
+          file
+              + ": the rows are written as Parquet; end the name in .parquet, or add --print-key for a list");
+    } else if (!writesColumns && promisesColumns(file)) {
+      throw new UsageException(
+          file
+              + ": urlonce writes .parquet only as a copy of Parquet rows; end the name in .txt, .csv or the like");
+    }
+  }
+
+  /** Checks the names of the outputs of text against an input with this layout and first line. */
+  void checkRecords(Layout layout, IOSupplier<Slice> firstLine) throws IOException {
+    if (writing.output() instanceof Output.FileOutput file) {
+      check(file.path(), layout, writing.printKey(), firstLine);
+    }
+    if (writing.duplicates() != null) {
+      check(writing.duplicates(), layout, layout.isCopied(), firstLine);
+    }
+  }
+
+  private void check(Path file, Layout layout, boolean writesKeys, IOSupplier<Slice> firstLine)
+      throws IOException {
+    String ending = Format.endingOf(file.toString());
+    Format promised = Format.ofFile(file.toString());
+    if (ending.equals(".xml") && layout instanceof Extracted) {
+      throw new UsageException(
+          file + ": the URLs are written as a plain list; end the name in .txt");
+    } else if ((promised != Format.JSONL && !promised.isTable())
+        || (layout.isCopied() && !writesKeys)) {
+      return;
+    }
+    Format written =
+        writesKeys || layout instanceof Extracted ? Format.LINES : formatOf(layout, firstLine);
+    inputEndings =
+        requireNonNullElseGet(
+            inputEndings, () -> inputs.stream().map(Format::endingOf).collect(Collectors.toSet()));
+    boolean suits =
+        written == promised
+            || inputEndings.contains(ending)
+            || (promised.isTable() && suitsTable(promised, written, layout));
+    if (!suits) {
+      throw new UsageException(
+          file
+              + ": the records are written as "
+              + written
+              + ", not "
+              + promised
+              + "; end the name in "
+              + written.extension());
+    }
+  }
+
+  /** With no key, JSON Lines are read as any lines are. */
+  private static Format formatOf(Layout layout, IOSupplier<Slice> firstLine) throws IOException {
+    Slice line = layout.isPlain() ? firstLine.get() : new Slice();
+    JsonScanner json = new JsonScanner().over(line);
+    int end = json.value(line.from);
+    boolean isJson =
+        json.peek(line.from) == '{'
+            || (json.peek(line.from) == '[' && (end == line.to || end == ~line.to));
+    return isJson ? Format.JSONL : layout.format();
+  }
+
+  private static boolean suitsTable(Format promised, Format written, Layout layout) {
+    if (written.isTable() && layout instanceof Table table) {
+      return table.names().size() < 2 || table.separator() == (promised == Format.TSV ? '\t' : ',');
+    }
+    return written != Format.JSONL;
+  }
+}

@@ -1,0 +1,117 @@
+package org.urlonce.format.recognize;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.urlonce.Compression;
+import org.urlonce.Format;
+import org.urlonce.Output;
+import org.urlonce.UsageException;
+import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
+import org.urlonce.settings.Writing;
+
+/** Refuses the options that mean nothing for the formats of a job. */
+final class OptionCheck {
+  private static final Format[] WITH_FIELDS = {
+    Format.CSV, Format.TSV, Format.JSONL, Format.PARQUET, Format.CDX, Format.CDXJ
+  };
+
+  private final JobSettings job;
+
+  private final Format inputs;
+  private final boolean extracted;
+  private final String oneOfMany;
+
+  /**
+   * For inputs of a format, which if {@code extracted} are the URLs of a sitemap or WARC.
+   *
+   * @param oneOfMany the input that has shown their format if others are yet to be seen, or nothing
+   */
+  OptionCheck(JobSettings job, Format inputs, boolean extracted, String oneOfMany) {
+    this.job = job;
+
+    this.extracted = extracted;
+    this.oneOfMany = oneOfMany;
+    this.inputs = inputs;
+  }
+
+  /**
+   * Checks the options for reading.
+   *
+   * @param inputsAreKnown false while the inputs' format is a guess from the first one's name
+   */
+  void checkReading(boolean inputsAreKnown, Set<Format> listFormats) {
+    Parsing parsing = job.parsing();
+    boolean mayBeJson = !inputsAreKnown && !parsing.withRankField(parsing.keys()).isEmpty();
+    Set<Format> ofInputs = Set.of(mayBeJson ? Format.JSONL : inputs);
+    Set<Format> all = EnumSet.copyOf(ofInputs);
+    all.addAll(listFormats);
+    require(
+        !parsing.keys().isEmpty(),
+        parsing.listKeys().isEmpty() ? all : ofInputs,
+        "--key",
+        WITH_FIELDS);
+    require(!parsing.rankField().isEmpty(), ofInputs, "--keep with a field", WITH_FIELDS);
+    require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
+    require(parsing.escape() != null, all, "--escape", Format.CSV);
+    require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
+    require(
+        parsing.lenient() && !job.sites().needsHosts() && !job.selection().hasLists(),
+        all,
+        "--lenient",
+        WITH_FIELDS);
+    if (!parsing.listKeys().isEmpty()
+        && !listFormats.isEmpty()
+        && listFormats.stream().allMatch(Format::isPlain)) {
+      throw new UsageException(
+          "--list-key has no meaning for a plain list; if it is csv, tsv or jsonl, say so with --list-format");
+    }
+  }
+
+  /** Checks the options for writing whole records. */
+  void checkWriting(Writing writing) {
+    if (inputs == Format.JSONL && writing.count()) {
+      throw new UsageException("a count cannot stand before a JSON object; add --print-key");
+    } else if (inputs != Format.PARQUET) {
+      return;
+    } else if (writing.sorted()
+        || writing.count()
+        || writing.addKey()
+        || writing.output() instanceof Output.PartsOutput) {
+      String option =
+          writing.sorted()
+              ? "--sort"
+              : writing.count() ? "--count" : writing.addKey() ? "--add-key" : "--part-size";
+      throw new UsageException(
+          "Parquet rows are copied as they lie, so " + option + " needs --print-key");
+    } else if (writing.output() instanceof Output.ShardsOutput shards
+        && shards.compression() != Compression.NONE) {
+      throw new UsageException("Parquet rows keep their codec, so --compress needs --print-key");
+    } else if (writing.output() instanceof Output.StreamOutput stream) {
+      throw new UsageException(
+          "Parquet rows cannot go to "
+              + stream.name()
+              + "; give -o FILE.parquet, --output-dir or --print-key");
+    }
+  }
+
+  private void require(boolean given, Set<Format> formats, String option, Format... suited) {
+    if (given && Collections.disjoint(formats, List.of(suited))) {
+      String names =
+          Arrays.stream(suited).limit(3).map(Format::toString).collect(Collectors.joining(" or "));
+      String input =
+          extracted
+              ? "a sitemap or WARC, of which only the URLs are read"
+              : inputs + " input; if it is " + names + ", say so with --format";
+      String refusal = option + " has no meaning for " + input;
+      throw new UsageException(
+          oneOfMany.isEmpty()
+              ? refusal
+              : oneOfMany + ": " + refusal + "; --glob picks among a directory's files");
+    }
+  }
+}

@@ -1,0 +1,263 @@
+package org.urlonce.format.recognize;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Extracted;
+import org.urlonce.format.Extractor;
+import org.urlonce.format.Head;
+import org.urlonce.format.Layout;
+import org.urlonce.format.Lookahead;
+import org.urlonce.format.Names;
+import org.urlonce.format.PrintedKeys;
+import org.urlonce.format.Start;
+import org.urlonce.format.archive.Cdx;
+import org.urlonce.format.archive.Cdxj;
+import org.urlonce.format.archive.Sitemap;
+import org.urlonce.format.archive.Warc;
+import org.urlonce.format.columns.Columns;
+import org.urlonce.format.json.JsonLines;
+import org.urlonce.format.table.Table;
+import org.urlonce.format.table.TableGuess;
+import org.urlonce.format.table.TableHead;
+import org.urlonce.key.KeyKind;
+import org.urlonce.settings.Parsing;
+
+/**
+ * Decides what a file or pipe is, for inputs and lists alike. An option decides first, then content
+ * that leaves no doubt, and then the name.
+ */
+final class Recognizer {
+  /** A key with its time, or with the dash for none. */
+  private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)";
+
+  private static final int LONGEST_DECLARATION = 256;
+
+  private final String name;
+  private final boolean marked;
+  private final Lookahead input;
+  private final Start start;
+  private final boolean meansUrls;
+  private Content content = Content.TEXT;
+
+  /**
+   * Looks at one input, which if {@code marked} began with a byte-order mark.
+   *
+   * @param meansUrls whether the job takes keys apart as URLs
+   */
+  Recognizer(String name, boolean marked, Lookahead input, boolean meansUrls) {
+    this.meansUrls = meansUrls;
+    this.name = name;
+    this.marked = marked;
+    this.input = input;
+    this.start = new Start(input);
+  }
+
+  /** Whether it has nothing but white space. */
+  boolean isEmpty() {
+    return content == Content.EMPTY;
+  }
+
+  /** Its first line that is not blank and no comment. */
+  Slice firstLine() throws IOException {
+    return start.line(start.top()).trim();
+  }
+
+  /**
+   * Reads the head of an input.
+   *
+   * @param needsUrl whether the job treats keys as URLs, so that a whole row is no use as one
+   * @param meetsUrls whether they are compared with lists that are taken to hold URLs
+   */
+  Head input(Parsing parsing, boolean needsUrl, boolean meetsUrls)
+      throws IOException, BadRecordException {
+    Format format = told(parsing, "--format");
+    if (content == Content.JSON_OBJECTS
+        && parsing.format() == null
+        && (meansUrls || !parsing.rankField().isEmpty())) {
+      format = Format.JSONL;
+    } else if (format == null && content == Content.TEXT && !parsing.keys().isEmpty()) {
+      // The key may be for the lists alone, and then a pipe of URLs should go on at once.
+      format =
+          meetsUrls && KeyKind.ofStart(firstLine()) != KeyKind.OTHER
+              ? null
+              : withFields(parsing, start);
+    } else if (format == null && content == Content.TEXT && (meansUrls || meetsUrls)) {
+      input.checkLater(later -> refuseFields(parsing, later));
+    }
+    return head(
+        requireNonNullElse(format, Format.LINES), parsing, start, needsUrl, Layout.Plain::new);
+  }
+
+  /** Reads the head of an input whose keys a store is to forget. */
+  Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
+    Head head = input(parsing, true, false);
+    if (!(head.layout() instanceof Layout.Plain plain)) {
+      return head;
+    } else if (parsing.format() == null && firstLine().toLatin1().matches(ANSWER)) {
+      throw new UsageException(
+          name
+              + ": its lines end with when they were seen; take that off with cut -f1, or give --format lines");
+    }
+    return new Head(new PrintedKeys(plain.format(), PrintedKeys.ANY));
+  }
+
+  /**
+   * Reads the head of a list. If nothing tells its format, it is a table if it fits one, and a
+   * plain list if not.
+   *
+   * @param job the job's settings
+   * @param isInput whether the job has an input of the same name, and so has said what it is
+   * @param inputs the inputs' format, as far as that is known
+   * @param table the inputs' layout, if that is known and is a table
+   */
+  Head list(Parsing job, boolean isInput, Format inputs, @Nullable Table table)
+      throws IOException, BadRecordException {
+    Parsing parsing = job.ofLists();
+    Format format =
+        isInput && parsing.format() == null && job.format() != null
+            ? job.format()
+            : told(parsing, "--list-format");
+    if (format == null && content == Content.JSON_OBJECTS && inputs == Format.JSONL) {
+      format = inputs;
+    } else if (format == null
+        && content == Content.TEXT
+        && !parsing.keys().isEmpty()
+        && Sniffer.secondLineIsObject(start)) {
+      format = Format.JSONL;
+    } else if (format == null && content == Content.TEXT && !(isInput && inputs.isPlain())) {
+      Format like = inputs.isTable() ? inputs : Format.CSV;
+      TableGuess guess = new TableGuess(like, parsing, start);
+      boolean numbered = inputs.isTable() || !job.listKeys().isEmpty();
+      format = guess.byHeader() != null || guess.fitsAsList(name, table, numbered) ? like : null;
+    }
+    try {
+      return head(
+          requireNonNullElse(format, inputs == Format.RAW ? Format.RAW : Format.LINES),
+          parsing,
+          start,
+          true,
+          plain -> new PrintedKeys(plain, Math.max(1, job.keys().size())));
+    } catch (UrlOnceException e) {
+      throw e.getCause() != null
+          ? e
+          : new UrlOnceException(e.getMessage() + "; see --list-key and --list-format", e);
+    } catch (UsageException e) {
+      throw new UsageException(e.getMessage() + "; see --list-key and --list-format");
+    }
+  }
+
+  /** The format of a text whose lines have fields, or null for a plain list. */
+  private static @Nullable Format withFields(Parsing parsing, Start text)
+      throws IOException, BadRecordException {
+    return Sniffer.secondLineIsObject(text)
+        ? Format.JSONL
+        : new TableGuess(Format.CSV, parsing, text).byHeader();
+  }
+
+  /** With no key, the head of any format with fields is an error that lists them. */
+  private void refuseFields(Parsing parsing, Start text) throws IOException, BadRecordException {
+    Format format = withFields(parsing, text);
+    if (format != null && (format.isTable() || meansUrls)) {
+      head(format, parsing, text, true, Layout.Plain::new);
+    }
+  }
+
+  /** The format by option, content or name, or null if none of them tells. */
+  private @Nullable Format told(Parsing parsing, String option)
+      throws IOException, BadRecordException {
+    Format given = parsing.format();
+    if (given != null && given.isPlain()) {
+      return given;
+    }
+    content = Sniffer.sniff(name, start);
+    if (content == Content.JSON_OBJECTS && given == null && isDocument(parsing)) {
+      content = Content.ONE_JSON_VALUE;
+    }
+    Format shown = content.format();
+    if (given == Format.SITEMAP && content == Content.XML) {
+      // Its root may lie past what was looked at.
+      return given;
+    } else if (content.refusal() != null) {
+      throw refusal(content.refusal(), option);
+    } else if (given != null
+        && shown != null
+        && given != shown
+        && !(content.hasFields() && given.isTable())) {
+      throw refusal(shown + ", not " + given, option);
+    } else if (content == Content.TEXT) {
+      input.checkLater(later -> refuseUnlessText(later, option));
+    }
+    if (given != null || shown != null) {
+      return given != null ? given : shown;
+    } else if (content == Content.JSON_OBJECTS && !parsing.keys().isEmpty()) {
+      return Format.JSONL;
+    }
+    Format named = Format.ofFile(name);
+    return named.isPlain() ? null : named;
+  }
+
+  /** Whether a text that starts with a JSON object on one line is that object alone. */
+  private boolean isDocument(Parsing parsing) throws IOException, BadRecordException {
+    String ending = Format.endingOf(name);
+    return ending.equals(".har")
+        || (ending.equals(".json")
+            && parsing.keys().isEmpty()
+            && !start.has(start.afterLines(start.endOfLine(start.top()), "")));
+  }
+
+  private void refuseUnlessText(Start text, String option) throws IOException {
+    Content other = Sniffer.belowFirstLine(name, text);
+    if (other != null) {
+      throw refusal(requireNonNullElse(other.refusal(), "not text"), option);
+    }
+  }
+
+  private UrlOnceException refusal(String what, String option) {
+    return new UrlOnceException(
+        name + ": this is " + what + " (" + option + " lines reads it as it is)");
+  }
+
+  /** Reads the head in a known format. A function says how a plain list of URLs is read. */
+  private Head head(
+      Format format, Parsing parsing, Start text, boolean needsUrl, Function<Format, Layout> list)
+      throws IOException, BadRecordException {
+    Head head =
+        switch (format) {
+          case LINES, RAW -> new Head(list.apply(format));
+          case CSV, TSV -> new TableHead(name, format, parsing, text).read(marked, needsUrl);
+          case JSONL -> JsonLines.head(parsing, text);
+          case PARQUET -> Columns.head(name, parsing, input);
+          case SITEMAP ->
+              extracted(
+                  Sitemap.of(
+                      text.between(text.top(), text.top() + LONGEST_DECLARATION).toLatin1(),
+                      marked),
+                  list);
+          case WARC -> extracted(new Warc(), list);
+          case CDX -> Cdx.head(name, parsing, text);
+          case CDXJ -> Cdxj.head(parsing, text);
+        };
+    // Whole lines of an index may be compared with those of another.
+    boolean needsField =
+        format == Format.JSONL
+            ? needsUrl
+            : meansUrls && (format == Format.CDX || format == Format.CDXJ);
+    if (needsField && parsing.keys().isEmpty() && text.has(text.top())) {
+      throw Names.needsKey(name, "field", head.layout().names(text.line(head.length())));
+    }
+    return head;
+  }
+
+  private Head extracted(Extractor extractor, Function<Format, Layout> list) {
+    Layout lines = list.apply(Format.LINES);
+    return new Head(isEmpty() ? lines : new Extracted(extractor, lines));
+  }
+}

@@ -1,0 +1,100 @@
+package org.urlonce.format.recognize;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.Start;
+import org.urlonce.format.archive.Cdx;
+import org.urlonce.format.archive.Cdxj;
+import org.urlonce.format.json.JsonScanner;
+
+/**
+ * Finds the {@link Content} of an input from its first line that is not blank and no comment. It
+ * reads further, and so makes a pipe wait, only if that line leaves a doubt.
+ */
+final class Sniffer {
+  private static final int LARGEST_JSON_SAMPLE = 256 << 10;
+
+  private Sniffer() {}
+
+  static Content sniff(String name, Start start) throws IOException {
+    int top = start.top();
+    Slice line = start.line(top).trim();
+    String text = line.toLatin1();
+    Slice upToLine = start.between(0, line.to);
+    Content binary =
+        Binary.hasControls(upToLine)
+            ? Binary.of(name, start.between(0, Binary.SAMPLE))
+            : Binary.byMagic(upToLine);
+    if (binary != null) {
+      return binary;
+    } else if (line.isEmpty()) {
+      return start.has(start.afterLines(0, "")) ? Content.TEXT : Content.EMPTY;
+    }
+    return switch (text.charAt(0)) {
+      case '{', '[' -> text.startsWith("{\\rtf") ? Content.RTF : json(start, line);
+      case '<' ->
+          text.matches("<[\\w+.-]+://.*")
+              ? Content.TEXT
+              : Markup.content(start.between(line.from, line.from + Binary.SAMPLE).toLatin1());
+      case '!' ->
+          Cdxj.starts(text) || Cdxj.starts(start.line(start.afterLines(top, "#!")).toLatin1())
+              ? Content.CDXJ
+              : Content.TEXT;
+      default -> lines(text);
+    };
+  }
+
+  /** What the lines below a first line of text show it to be after all, or null. */
+  static @Nullable Content belowFirstLine(String name, Start start) throws IOException {
+    Content binary = Binary.of(name, start.between(0, Binary.SAMPLE));
+    String second = start.line(start.nextLine(start.top())).trim().toLatin1();
+    return binary == null && (second.startsWith("<urlset") || second.startsWith("<sitemapindex"))
+        ? Content.COPIED_SITEMAP
+        : binary;
+  }
+
+  /** Whether JSON Lines begin with a line that was cut. */
+  static boolean secondLineIsObject(Start start) throws IOException {
+    Slice second = start.line(start.nextLine(start.top())).trim();
+    return second.startsWith("{\"".getBytes(US_ASCII))
+        && new JsonScanner().over(second).value(second.from) >= 0;
+  }
+
+  private static Content lines(String line) {
+    if (line.startsWith("WARC/") && line.matches("WARC/[01]\\.\\d\\d?")) {
+      return Content.WARC;
+    } else if (line.indexOf(' ') < 0) {
+      // This spares a list of URLs the compilation of the indexes' patterns.
+      return Content.TEXT;
+    }
+    return Cdxj.starts(line) ? Content.CDXJ : Cdx.starts(line) ? Content.CDX : Content.TEXT;
+  }
+
+  /** A line that only starts with a bracket is text, and so is one array on each line. */
+  private static Content json(Start start, Slice line) throws IOException {
+    JsonScanner json = new JsonScanner().over(line);
+    boolean isObject = json.peek(line.from) == '{';
+    int end = json.value(line.from);
+    boolean mayBeObject = isObject && (end >= 0 || json.peek(json.space(line.from + 1)) == '"');
+    if (end == ~line.to && spansLines(start, line)) {
+      return isObject ? Content.JSON_DOCUMENT : Content.JSON_ARRAY;
+    } else if (isObject) {
+      return mayBeObject ? Content.JSON_OBJECTS : Content.TEXT;
+    }
+    boolean isHuge =
+        line.length() > LARGEST_JSON_SAMPLE && end < ~(line.from + LARGEST_JSON_SAMPLE);
+    return isHuge || (end == line.to && !start.has(start.nextLine(line.from)))
+        ? Content.JSON_ARRAY
+        : Content.TEXT;
+  }
+
+  /** Whether the value that a line opens goes on soundly below it. */
+  private static boolean spansLines(Start start, Slice line) throws IOException {
+    Slice sample = start.between(line.from, line.from + LARGEST_JSON_SAMPLE);
+    int end = new JsonScanner().over(sample).value(sample.from);
+    return line.to < sample.to && (end >= 0 || (end == ~sample.to && start.has(sample.to)));
+  }
+}

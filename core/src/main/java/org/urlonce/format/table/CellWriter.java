@@ -1,0 +1,61 @@
+package org.urlonce.format.table;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.HexFormat;
+import org.urlonce.Format;
+import org.urlonce.KeyText;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+
+/** Writes a text as one cell of a table. */
+final class CellWriter {
+  /** A spreadsheet runs a cell that starts with one of these. */
+  private static final String FORMULA_STARTS = "=+-@\t\r";
+
+  private CellWriter() {}
+
+  /** Adds a key so that it stays one cell, and stays text. */
+  static void addKey(Slice key, Table.Dialect dialect, Bytes out) {
+    boolean isCsv = dialect.format() == Format.CSV;
+    if (key.isEmpty() && !isCsv && dialect.delimiter() == ' ') {
+      // Between spaces, an empty cell would be none.
+      out.add('-');
+    }
+    // A spreadsheet takes the quotes off a cell of a TSV file too.
+    if (!key.isEmpty()
+        && (FORMULA_STARTS.indexOf(key.array[key.from]) >= 0
+            || (!isCsv && key.array[key.from] == '"'))) {
+      key = new Slice().set(new Bytes().add('\'').add(key));
+    }
+    if (isCsv
+        && (holds(key, dialect.delimiter(), '"')
+            || holds(key, '\n', '\r')
+            || holds(key, dialect.escape(), '"'))) {
+      addQuoted(key, dialect, out);
+    } else if (holds(key, '\n', '\r') || holds(key, dialect.delimiter(), '\n')) {
+      String separator = Character.toString(dialect.delimiter());
+      String escape = "%" + HexFormat.of().withUpperCase().toHexDigits(dialect.delimiter());
+      out.add(
+          new String(KeyText.of(key.toArray()), ISO_8859_1)
+              .replace(separator, escape)
+              .getBytes(ISO_8859_1));
+    } else {
+      out.add(key);
+    }
+  }
+
+  static void addQuoted(Slice text, Table.Dialect dialect, Bytes out) {
+    out.add('"');
+    for (int at = text.from; at < text.to; at++) {
+      byte c = text.array[at];
+      (c == '"' || c == dialect.escape() ? out.add(dialect.escape()) : out).add(c);
+    }
+    out.add('"');
+  }
+
+  private static boolean holds(Slice text, int one, int other) {
+    return Words.find(text.array, text.from, text.to, one, other) < text.to;
+  }
+}

@@ -1,0 +1,53 @@
+package org.urlonce.format.table;
+
+import java.util.List;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.Field;
+
+/** Knows what programs and people write in a cell that has no value. */
+final class Nulls {
+  private static final int LONGEST = 16;
+
+  /** Those of PostgreSQL and MySQL, of SQL consoles, and of a spreadsheet's failed lookup. */
+  private static final List<String> NULLS = List.of("null", "#n/a");
+
+  private static final List<String> FILLERS = List.of("-", "n/a", "none", "nan", "#getting_data");
+
+  private Nulls() {}
+
+  static Field.State stateOf(Slice value) {
+    byte[] bytes = value.array;
+    if (value.isEmpty() || value.length() > LONGEST || "\\nN#-E".indexOf(bytes[value.from]) < 0) {
+      return Field.State.VALUE;
+    } else if (isOneOf(NULLS, value)
+        || (value.length() == 2 && bytes[value.from] == '\\' && bytes[value.from + 1] == 'N')) {
+      return Field.State.NULL;
+    }
+    return isOneOf(FILLERS, value) || isError(value) ? Field.State.FILLER : Field.State.VALUE;
+  }
+
+  /** Such as #REF! and #NAME?, in any language, and LibreOffice's Err:502. */
+  private static boolean isError(Slice value) {
+    byte last = value.array[value.to - 1];
+    return value.array[value.from] == '#'
+        ? value.length() > 3 && (last == '!' || last == '?')
+        : value.length() == 7
+            && value.array[value.from + 3] == ':'
+            && value.toLatin1().matches("Err:[57]\\d\\d");
+  }
+
+  private static boolean isOneOf(List<String> words, Slice value) {
+    for (String word : words) {
+      int same = 0;
+      while (word.length() == value.length()
+          && same < word.length()
+          && Character.toLowerCase(value.array[value.from + same]) == word.charAt(same)) {
+        same++;
+      }
+      if (same == word.length()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

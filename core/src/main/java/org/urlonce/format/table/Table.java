@@ -1,0 +1,170 @@
+package org.urlonce.format.table;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.FieldKeys;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.format.Layout;
+import org.urlonce.format.LineSplitter;
+import org.urlonce.format.MismatchException;
+import org.urlonce.format.Names;
+import org.urlonce.format.Splitter;
+import org.urlonce.key.KeySteps;
+import org.urlonce.settings.Parsing;
+
+/**
+ * The layout of a CSV or TSV file.
+ *
+ * @param parsing the job's settings
+ * @param dialect how rows and cells are told apart
+ * @param names the cells of the header, or of the first row if there is no header
+ * @param firstRow what the first row of data shows
+ * @param columns those of the key, from 0, and then the one that ranks if there is one
+ * @param parts how many of them the key has; none if it is the whole row
+ * @param header what is written above the rows
+ * @param firstLineEnd the line end of the header or first row
+ */
+public record Table(
+    Parsing parsing,
+    Dialect dialect,
+    List<String> names,
+    FirstRow firstRow,
+    List<Integer> columns,
+    int parts,
+    Header header,
+    String firstLineEnd)
+    implements Layout {
+
+  /**
+   * How rows and cells are told apart.
+   *
+   * @param format CSV or TSV
+   * @param delimiter the separator
+   * @param escape what protects a quote
+   * @param oneColumn whether the header shows no separator, so that a row is one value
+   * @param quoted whether a TSV file was saved with its cells in quotes
+   */
+  record Dialect(Format format, byte delimiter, byte escape, boolean oneColumn, boolean quoted)
+      implements Serializable {
+    Cells cells() {
+      Cells.Quotes inTsv = quoted ? Cells.Quotes.WRAP : Cells.Quotes.LITERAL;
+      return new Cells(
+          oneColumn ? Cells.NO_DELIMITER : delimiter,
+          format == Format.CSV ? Cells.Quotes.PROTECT : inTsv,
+          escape);
+    }
+  }
+
+  /**
+   * What stands above the rows. The strings hold one byte in each character.
+   *
+   * @param above a UTF-8 mark if the file had any mark, and the title rows
+   * @param row the header row with its line end, or nothing
+   * @param below the rest of a banner that holds the header
+   */
+  record Header(String above, String row, String below) implements Serializable {}
+
+  /**
+   * What the first row of data shows.
+   *
+   * @param width its cells, with any empty ones past the header's
+   * @param mayBeUrl whether it may be one URL with separators in it, of a list that is no table
+   */
+  record FirstRow(int width, boolean mayBeUrl) implements Serializable {}
+
+  @Override
+  public Format format() {
+    return dialect.format();
+  }
+
+  @Override
+  public Splitter newSplitter() {
+    return dialect.format() == Format.CSV
+        ? new CsvSplitter(dialect, parsing.lenient())
+        : new LineSplitter(Format.TSV, dialect.cells()::areEmpty);
+  }
+
+  @Override
+  public KeyFinder newKeyFinder(KeySteps steps) {
+    return new FieldKeys(new TableValues(this), parts, parsing, steps);
+  }
+
+  @Override
+  public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
+    CellWriter.addKey(key == null ? new Slice() : key, dialect, out);
+    out.add(separator());
+    // In a table of one column, a separator needed no quotes until now.
+    boolean isBare =
+        dialect.oneColumn()
+            && record.find(separator()) < record.to
+            && record.array[record.from] != '"';
+    if (isBare) {
+      CellWriter.addQuoted(record, dialect, out);
+    } else {
+      out.add(record);
+    }
+  }
+
+  @Override
+  public String lineEnd() {
+    return firstLineEnd;
+  }
+
+  @Override
+  public boolean splitsAnywhere() {
+    return false;
+  }
+
+  @Override
+  public String tooLong() {
+    return format() == Format.CSV ? "a quote is not closed, or the row is" : "the line is";
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return names.isEmpty();
+  }
+
+  @Override
+  public Layout join(Layout other) throws MismatchException {
+    Table table = (Table) other;
+    boolean sameCells =
+        dialect.delimiter() == table.dialect.delimiter()
+            || dialect.oneColumn()
+            || table.dialect.oneColumn();
+    if (!sameCells || !headerNames().equals(table.headerNames())) {
+      throw new MismatchException("different headers or separators");
+    }
+    return this;
+  }
+
+  @Override
+  public List<String> names(Slice record) {
+    return names;
+  }
+
+  @Override
+  public Bytes header(List<String> addedColumns) {
+    Bytes text = new Bytes().add(header.above().getBytes(ISO_8859_1));
+    for (String name : header.row().isEmpty() ? List.<String>of() : addedColumns) {
+      text.add(name.getBytes(US_ASCII)).add(separator());
+    }
+    return text.add((header.row() + header.below()).getBytes(ISO_8859_1));
+  }
+
+  @Override
+  public byte separator() {
+    return dialect.delimiter();
+  }
+
+  private List<String> headerNames() {
+    return header.row().isEmpty() ? List.of() : names.stream().map(Names::fold).toList();
+  }
+}

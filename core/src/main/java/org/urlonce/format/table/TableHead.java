@@ -1,0 +1,210 @@
+package org.urlonce.format.table;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Head;
+import org.urlonce.format.Lines;
+import org.urlonce.format.Names;
+import org.urlonce.format.Start;
+import org.urlonce.key.KeyKind;
+import org.urlonce.settings.Parsing;
+
+/** Reads what stands above a table's rows, and finds its separator and its key's columns. */
+public final class TableHead {
+  private static final String UTF_8_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
+
+  private final String file;
+  private final Parsing parsing;
+  private final Rows rows;
+  private final HeaderSearch search;
+
+  public TableHead(String file, Format format, Parsing parsing, Start start)
+      throws IOException, BadRecordException {
+    this.file = file;
+    this.parsing = parsing;
+    this.rows = new Rows(start, format, parsing);
+    this.search = new HeaderSearch(rows);
+  }
+
+  /**
+   * Reads the head of a table, which if {@code marked} began with a byte-order mark.
+   *
+   * @param needsUrl whether a whole row is no use as a key
+   */
+  public Head read(boolean marked, boolean needsUrl) throws IOException, BadRecordException {
+    Row header = header();
+    Row first = firstRow(header);
+    Row sample = header != null || first == null ? header : withSteadyDelimiter(first);
+    int bannerEnd = search.first == null ? rows.input.bytes().length() : search.first.start();
+    int top = sample == null ? bannerEnd : sample.start();
+    int length = header == null ? top : Math.max(header.next(), bannerEnd);
+    List<Integer> columns =
+        sample == null ? List.of() : keyColumns(sample, header != null, needsUrl);
+    int parts = Math.max(0, columns.size() - parsing.withRankField(List.of()).size());
+    List<String> above = lines(0, top);
+    List<String> below = header == null ? List.of() : lines(header.next(), length);
+    List<String> names = sample == null ? List.of() : sample.cells();
+    Table table =
+        new Table(
+            parsing,
+            new Table.Dialect(
+                rows.format,
+                sample == null ? (byte) rows.delimiters.charAt(0) : sample.delimiter(),
+                rows.escape,
+                names.size() == 1 && rows.delimiters.length() > 1,
+                header != null && rows.input.bytes().array()[header.start()] == '"'),
+            names,
+            describe(
+                header == null ? sample : first,
+                header == null && columns.subList(0, parts).contains(0)),
+            columns,
+            parts,
+            new Table.Header(
+                (marked ? UTF_8_MARK : "") + String.join("", above),
+                header == null
+                    ? ""
+                    : rows.text(header.start(), header.end()) + rows.lineEnd(header),
+                String.join("", below)),
+            sample == null ? "\n" : rows.lineEnd(sample));
+    int blanks = Collections.frequency(above, "") + Collections.frequency(below, "");
+    return new Head(table, length, Lines.count(rows.input.bytes().array(), 0, length), blanks);
+  }
+
+  private @Nullable Row header() throws IOException, BadRecordException {
+    List<String> named =
+        parsing.withRankField(parsing.keys()).stream()
+            .filter(key -> Names.number(key) < 0)
+            .toList();
+    if (named.isEmpty()) {
+      Row header = parsing.noHeader() ? null : search.byShape();
+      return header != null && isLoneTitle(header) ? null : header;
+    } else if (parsing.noHeader()) {
+      throw new UsageException(
+          "with --no-header, a column is given by its number, not as '" + named.get(0) + "'");
+    }
+    Row header = search.byNames(named);
+    Row likeliest = header == null ? search.likeliest() : null;
+    if (likeliest != null) {
+      throw noSuchColumn(named.get(0), likeliest);
+    }
+    return header;
+  }
+
+  /** A lone cell is no header if the key's column lies further right in the rows below it. */
+  private boolean isLoneTitle(Row header) throws IOException, BadRecordException {
+    int last = parsing.keys().stream().mapToInt(Names::number).max().orElse(0);
+    Row data =
+        header.width() < last && header.width() == 1 ? search.firstData(new ArrayList<>()) : null;
+    return data != null && data.width() >= last;
+  }
+
+  /**
+   * The first row of data. Below a header it is read only for a key, since a pipe must wait for it.
+   */
+  private @Nullable Row firstRow(@Nullable Row header) throws IOException, BadRecordException {
+    Row first = search.first;
+    if (header == null) {
+      return first == null || first.isData() || parsing.noHeader()
+          ? first
+          : search.firstData(new ArrayList<>());
+    }
+    return first == null || parsing.keys().isEmpty()
+        ? null
+        : rows.from(Math.max(header.next(), first.start()), header.delimiter());
+  }
+
+  private Table.FirstRow describe(@Nullable Row first, boolean startsWithKey) {
+    return first == null
+        ? new Table.FirstRow(0, false)
+        : new Table.FirstRow(
+            first.width(),
+            startsWithKey
+                && rows.delimiters.length() > 1
+                && first.delimiter() != '\t'
+                && KeyKind.ofStart(
+                        new Slice().set(rows.input.bytes().array(), first.start(), first.end()))
+                    != KeyKind.OTHER);
+  }
+
+  /**
+   * A URL may hold commas and semicolons, so of several the separator is the one that all rows
+   * share.
+   */
+  private Row withSteadyDelimiter(Row first) throws IOException, BadRecordException {
+    List<Row> readings =
+        rows.readings(first.start()).stream().filter(row -> row.width() > 1).toList();
+    if (readings.size() < 2) {
+      return first;
+    }
+    List<Row> steady = new ArrayList<>();
+    for (Row reading : readings) {
+      if (rows.countAsWide(reading, Rows.MOST_SEARCHED) > 0) {
+        steady.add(reading);
+      }
+    }
+    if (steady.size() != 1 && !parsing.keys().isEmpty()) {
+      throw new UrlOnceException(
+          file + ": there is no header to show the separator; give it with --delimiter");
+    }
+    return steady.size() == 1 ? steady.get(0) : first;
+  }
+
+  private List<Integer> keyColumns(Row sample, boolean isHeader, boolean needsUrl)
+      throws UrlOnceException {
+    boolean takesOnlyColumn = parsing.keys().isEmpty() && needsUrl;
+    if (takesOnlyColumn && sample.width() > 1) {
+      throw Names.needsKey(file, isHeader ? "column" : "column, by number,", sample.cells());
+    }
+    List<Integer> columns = new ArrayList<>();
+    for (String key : parsing.withRankField(takesOnlyColumn ? List.of("1") : parsing.keys())) {
+      // A number past the last column may be a name, such as a year.
+      boolean named = Names.number(key) < 0 || (isHeader && Names.number(key) > sample.width());
+      int column = named ? Names.indexOf(key, sample.cells()) : Names.number(key) - 1;
+      if (column < 0) {
+        throw noSuchColumn(key, sample);
+      } else if (named && Collections.frequency(sample.cells(), sample.cells().get(column)) > 1) {
+        throw new UrlOnceException(
+            file + ": several columns are named '" + key + "'; give the number of one");
+      }
+      columns.add(column);
+    }
+    return List.copyOf(columns);
+  }
+
+  /**
+   * The text of each row between two places, or nothing for a blank one. The last may be a
+   * comment's mark.
+   */
+  private List<String> lines(int from, int to) throws IOException, BadRecordException {
+    List<String> lines = new ArrayList<>();
+    for (int at = from; at < to; ) {
+      Row row = requireNonNull(Rows.widest(rows.readings(at)));
+      lines.add(
+          row.end() > to
+              ? rows.text(at, to)
+              : row.filledCells() == 0 ? "" : rows.text(at, row.end()) + rows.lineEnd(row));
+      at = row.next();
+    }
+    return lines;
+  }
+
+  private UrlOnceException noSuchColumn(String key, Row header) {
+    return Names.noSuchColumn(
+        file,
+        key,
+        header.cells(),
+        header.width() == 1 ? " (if that is several, give --delimiter)" : "");
+  }
+}

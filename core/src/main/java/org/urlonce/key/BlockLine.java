@@ -1,0 +1,216 @@
+package org.urlonce.key;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.url.Hosts;
+import org.urlonce.url.Page;
+
+/**
+ * Makes the entries of a {@link BlockList} of its lines. A line in any other syntax is refused, so
+ * that none covers more or less than it says.
+ */
+public final class BlockLine {
+  private static final String UNKNOWN =
+      "this is no host name, *.name, host with a path, URL, range of addresses or entry of a hosts file";
+
+  /** Each is looked up on the way to the next, which takes stack. */
+  private static final int MOST_PARAMETERS = 200;
+
+  private static final Pattern WHOLE_HOST =
+      Pattern.compile("(?i)\\|\\|([^/?#:@]+)\\^|domain:([^/?#:@]+)");
+  private static final Pattern URL = Pattern.compile("(?s)[A-Za-z][\\w+.-]*://.*");
+  private static final Pattern RANGE = Pattern.compile("([\\d.]+)/([12]?\\d|3[0-2]|255\\.[\\d.]+)");
+  private static final Pattern PAGE =
+      Pattern.compile("(?s)(?:\\*?\\.)?(([^/?#:@]+|\\[[^/]+])(:\\d+)?([/?].*)?)");
+
+  /**
+   * An ad blocker's wildcards, anchors, options and rules that hide parts of a page, and a range of
+   * IPv6.
+   */
+  private static final Pattern FILTER_SYNTAX =
+      Pattern.compile("[*^]|]/\\d+$|\\|$|\\$~?[a-z][a-z-]*(?:[,=]|$)|#[@?$%]?#");
+
+  private final Hosts hosts = new Hosts(true);
+  private final Page page = new Page();
+  private final Slice word = new Slice();
+  private final Slice host = new Slice();
+  private final Bytes entry = new Bytes();
+  private final List<byte[]> entries = new ArrayList<>();
+
+  /** A line that cannot be read. The message says why. */
+  public static final class Fault extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private Fault(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  /** The entries for a line, until the next call. */
+  public List<byte[]> read(Slice line) throws Fault {
+    entries.clear();
+    if (takeWord(line.trim()).isEmpty()
+        || word.array[word.from] == '!'
+        || (word.array[word.from] == '[' && word.toLatin1().matches("(?i)\\[Adblock.*"))) {
+      return entries;
+    }
+    Slice first = new Slice().set(word);
+    if (!takeWord(line).isEmpty()) {
+      readHostsFile(first, line);
+    } else if (isName(first)) {
+      readName(first);
+    } else {
+      readOther(first.toLatin1());
+    }
+    return entries;
+  }
+
+  /** A comment is no word, and ends the line. */
+  private Slice takeWord(Slice line) {
+    line.to = !line.isEmpty() && line.array[line.from] == '#' ? line.from : line.to;
+    line.from =
+        word.set(line.array, line.from, Words.find(line.array, line.from, line.to, ' ', '\t')).to;
+    line.trim();
+    return word;
+  }
+
+  private void readHostsFile(Slice address, Slice rest) throws Fault {
+    require(
+        address.find(':') < address.to
+            ? address.find('/') == address.to
+            : hosts.find(address, host) && Hosts.isAddress(host));
+    do {
+      require(isName(word));
+      boolean hasStar = withoutStar(word);
+      findName(word);
+      if (hasStar) {
+        entries.add(host.toArray());
+      } else {
+        addMachine();
+      }
+    } while (!takeWord(rest).isEmpty());
+  }
+
+  private void readName(Slice name) throws Fault {
+    boolean hasStar = withoutStar(name);
+    findName(name);
+    if (!hasStar && isOneWord()) {
+      throw new Fault(
+          "'" + host + "' is one word; write *." + host + " to cover a whole top-level domain");
+    }
+    entries.add(host.toArray());
+  }
+
+  private void readOther(String text) throws Fault {
+    Matcher wholeHost = WHOLE_HOST.matcher(text);
+    Matcher range = RANGE.matcher(text);
+    if (wholeHost.matches()) {
+      Slice name = bytes(requireNonNullElse(wholeHost.group(1), wholeHost.group(2)));
+      withoutStar(name);
+      entries.add(findName(name).toArray());
+    } else if (URL.matcher(text).matches()) {
+      findHost(bytes(text));
+      addMachine();
+    } else if (range.matches()) {
+      readRange(range.group(1), range.group(2));
+    } else {
+      Matcher parts = PAGE.matcher(text);
+      require(parts.matches() && !FILTER_SYNTAX.matcher(parts.group(1)).find());
+      findName(bytes(parts.group(2)));
+      require(!isOneWord());
+      readPage(page.of(bytes(parts.group(1))), parts.group(3) != null);
+    }
+  }
+
+  private void readRange(String start, String length) throws Fault {
+    require(length.length() <= 2 && Hosts.isAddress(findName(bytes(start))));
+    int address = BlockList.addressOf(host);
+    int bits = Integer.parseInt(length);
+    if (Integer.numberOfTrailingZeros(address) < Integer.SIZE - bits) {
+      throw new Fault("no range of /" + bits + " starts at " + host);
+    }
+    entries.add(BlockList.addRange(address, bits, entry.clear()).toArray());
+  }
+
+  private void readPage(Page found, boolean hasPort) throws Fault {
+    require(!hasPort || found.port() >= 0);
+    entry.clear().add(host);
+    byte[] site = (hasPort ? entry.add(':').addDecimal(found.port()) : entry).toArray();
+    if (!found.path().isEmpty() || found.hasQueryOrFragment()) {
+      entries.add(entry.add('/').toArray());
+    }
+    entry.clear().add(site).add(found.path());
+    if (found.hasQueryOrFragment()) {
+      require(found.parameters().size() <= MOST_PARAMETERS);
+      entries.add(entry.add('?').toArray());
+      found
+          .parameters()
+          .forEach(each -> entries.add(entry.add(each.getBytes(ISO_8859_1)).add('&').toArray()));
+      entry.add('$');
+    }
+    entries.add(entry.toArray());
+  }
+
+  /** A machine that is called by one word, such as dev, is no top-level domain. */
+  private void addMachine() {
+    entries.add((isOneWord() ? entry.clear().add('=') : entry.clear()).add(host).toArray());
+  }
+
+  private boolean isOneWord() {
+    return Words.find(host.array, host.from, host.to, '.', '[') == host.to
+        && !host.toLatin1().equals("localhost");
+  }
+
+  /**
+   * A browser would take 10.1 for an address, but in a list it is more likely the start of many.
+   */
+  private Slice findName(Slice name) throws Fault {
+    findHost(name);
+    require(!Hosts.isAddress(host) || host.array[host.from] == '[' || host.sameBytes(name));
+    return host;
+  }
+
+  private void findHost(Slice text) throws Fault {
+    require(hosts.find(text, host));
+    // A browser would take a comma or a star for part of a name, but here it shows another syntax.
+    for (int at = host.from; at < host.to; at++) {
+      byte c = host.array[at];
+      require((c >= 'a' && c <= 'z') || (c >= '-' && c <= ':') || c == '_' || c == '[' || c == ']');
+    }
+  }
+
+  private static boolean isName(Slice text) {
+    for (int at = text.from; at < text.to; at++) {
+      if ("/\\?#:@|".indexOf(text.array[at]) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Takes "*." or a dot off the start of a name, and says whether there was one. */
+  private static boolean withoutStar(Slice name) {
+    int star = name.length() > 1 && name.array[name.from] == '*' ? 1 : 0;
+    boolean hasDot = name.array[name.from + star] == '.';
+    name.from += hasDot ? star + 1 : 0;
+    return hasDot;
+  }
+
+  private static Slice bytes(String text) {
+    return Slice.of(text.getBytes(ISO_8859_1));
+  }
+
+  private static void require(boolean isSound) throws Fault {
+    if (!isSound) {
+      throw new Fault(UNKNOWN);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package org.urlonce.read;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Lookahead;
+import org.urlonce.format.Start;
+
+/**
+ * The checks of a source's first bytes that its first records do not wait for. Each is tried again
+ * whenever more bytes have come, until it gets through without asking for more. So its result is
+ * the same wherever a pipe pauses.
+ */
+final class LateChecks implements Lookahead {
+  private final Deque<Check> waiting = new ArrayDeque<>();
+  private final Bytes bytes = new Bytes();
+  private boolean ended;
+
+  /** Ends a try that has asked for bytes which are yet to come. */
+  private static final class TooSoon extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    TooSoon() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Puts a check before those so far. */
+  void add(Check check) {
+    waiting.addFirst(check);
+  }
+
+  boolean areWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  /** Takes the source's next bytes. To a check, the source ends where it has had enough. */
+  void accept(Slice more, boolean isLast) throws IOException {
+    if (!areWaiting()) {
+      return;
+    }
+    bytes.add(
+        more.array, more.from, Math.min(more.to, more.from + Start.MOST_BYTES - bytes.length()));
+    ended = isLast || bytes.length() == Start.MOST_BYTES;
+    try {
+      for (; areWaiting(); waiting.remove()) {
+        waiting.element().run(new Start(this));
+      }
+      bytes.clearAndShrink(0);
+    } catch (TooSoon e) {
+      // The next bytes start another try.
+    } catch (BadRecordException e) {
+      throw new IllegalStateException("these bytes have no limit on a record", e);
+    }
+  }
+
+  @Override
+  public Bytes bytes() {
+    return bytes;
+  }
+
+  @Override
+  public boolean more() {
+    if (!ended) {
+      throw new TooSoon();
+    }
+    return false;
+  }
+}

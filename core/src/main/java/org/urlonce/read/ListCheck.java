@@ -1,0 +1,204 @@
+package org.urlonce.read;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
+import org.urlonce.key.Census;
+import org.urlonce.key.KeyKind;
+import org.urlonce.settings.JobSettings;
+
+/**
+ * Refuses a list that cannot match: one whose usual kind of key no input has, and that has matched
+ * none of its other keys. Only what the keys turn out to be counts, and no guess about their files.
+ *
+ * <p>The lists are counted whole. The inputs are counted only until each list is sure to pass,
+ * which nearly always is at their first key.
+ */
+public final class ListCheck implements CensusTaker {
+  /** A list with more keys than this of some kind can match such keys, whatever its usual kind. */
+  private static final int FEW = 4096;
+
+  private final JobSettings job;
+
+  /** By their marks. */
+  private final Map<Long, Side> lists = new LinkedHashMap<>();
+
+  private final Side inputs = new Side();
+  private boolean isDone;
+
+  /** The keys of one list, or of all inputs. */
+  private static final class Side {
+    final Census census = new Census(0);
+
+    /** For each kind, the first file with such a key. */
+    final Map<KeyKind, String> files = new EnumMap<>(KeyKind.class);
+
+    /** Of each file that is the first with its usual kinds, its keys. */
+    final Map<Integer, Map.Entry<String, Census>> fileCounts = new TreeMap<>();
+
+    Map.Entry<String, Census> file = Map.entry("", new Census(0));
+
+    /** Those of the keys of the kinds that it has few of, sorted. */
+    long[] fingerprints = {};
+
+    boolean hasMatched;
+
+    void add(String name, Census more) {
+      census.addAll(more);
+      for (int kinds = more.kindsOver(0); kinds != 0; kinds &= kinds - 1) {
+        files.putIfAbsent(Census.first(kinds), name);
+      }
+      if (!name.equals(file.getKey())) {
+        endFile();
+        file = Map.entry(name, new Census(0));
+      }
+      file.getValue().addAll(more);
+    }
+
+    void endFile() {
+      fileCounts.putIfAbsent(file.getValue().usualKinds(), file);
+    }
+
+    int rareKinds() {
+      return Census.WITH_URLS & ~census.kindsOver(FEW);
+    }
+  }
+
+  public ListCheck(JobSettings job) {
+    this.job = job;
+    this.isDone = !applies(job);
+  }
+
+  /** With {@code --by} all keys are hosts. A list that is said to be lines is meant as it is. */
+  public static boolean applies(JobSettings job) {
+    return job.selection().hasLists() && job.sites().by() == null && !job.parsing().listsArePlain();
+  }
+
+  @Override
+  public synchronized @Nullable Census start(long marks) {
+    Side list = lists.get(marks);
+    return isDone ? null : new Census(list == null ? Census.WITH_URLS : list.rareKinds());
+  }
+
+  @Override
+  public synchronized void add(String file, long marks, Census census) {
+    if (isDone) {
+      return;
+    } else if (marks != Source.MAIN) {
+      Side list = lists.computeIfAbsent(marks, any -> new Side());
+      list.add(file, census);
+      list.fingerprints = keepRare(list, census);
+      return;
+    }
+    inputs.add(file, census);
+    isDone = true;
+    for (Side list : lists.values()) {
+      list.endFile();
+      list.hasMatched = list.hasMatched || (!meetsInputs(list.census) && matches(list, census));
+      isDone &=
+          passes(list)
+              && list.fileCounts.values().stream().allMatch(each -> meetsInputs(each.getValue()));
+    }
+  }
+
+  /** Says that the lists with these marks hold a URL, host or path that an input has too. */
+  public synchronized void matched(long marks) {
+    lists.forEach((own, list) -> list.hasMatched |= (own & marks) != 0);
+  }
+
+  /** Whether more of the inputs could change the outcome. */
+  public synchronized boolean isOpen() {
+    return !isDone;
+  }
+
+  /**
+   * Once the inputs are counted, fails for a list that cannot match. A lenient job is only told.
+   */
+  public synchronized void end() throws UrlOnceException {
+    boolean wasOpen = !isDone && (inputs.census.usualKinds() & Census.WITH_URLS) != 0;
+    isDone = true;
+    for (Side list : wasOpen ? lists.values() : List.<Side>of()) {
+      if (!passes(list)) {
+        String fault = explain(list.files.get(usualKind(list.census)), list.census);
+        if (!job.parsing().lenient()) {
+          throw new UrlOnceException(fault);
+        }
+        job.listener().notice(fault);
+      } else if (meetsInputs(list.census)) {
+        // A directory is one list, but a file of it that differs from the rest is worth a line.
+        list.fileCounts.values().stream()
+            .filter(file -> !meetsInputs(file.getValue()))
+            .forEach(file -> job.listener().notice(explain(file.getKey(), file.getValue())));
+      }
+    }
+  }
+
+  private boolean passes(Side list) {
+    return list.hasMatched
+        || meetsInputs(list.census)
+        || (list.census.kindsOver(FEW) & inputKinds()) != 0;
+  }
+
+  /** Whether some keys are mostly of a kind that the inputs have, or mostly no URLs at all. */
+  private boolean meetsInputs(Census keys) {
+    return (keys.usualKinds() & Census.WITH_URLS) == 0 || (keys.usualKinds() & inputKinds()) != 0;
+  }
+
+  private int inputKinds() {
+    return inputs.census.kindsOver(0) & Census.WITH_URLS;
+  }
+
+  private static long[] keepRare(Side list, Census more) {
+    int rare = list.rareKinds();
+    return LongStream.concat(Arrays.stream(list.fingerprints), more.fingerprints())
+        .filter(each -> (Census.kindsOf(each) & rare) != 0)
+        .sorted()
+        .toArray();
+  }
+
+  private static boolean matches(Side list, Census keys) {
+    return keys.fingerprints().anyMatch(each -> Arrays.binarySearch(list.fingerprints, each) >= 0);
+  }
+
+  private static KeyKind usualKind(Census keys) {
+    return Census.first(keys.usualKinds());
+  }
+
+  private String explain(@Nullable String file, Census keys) {
+    KeyKind own = usualKind(keys);
+    KeyKind other = usualKind(inputs.census);
+    return file
+        + ": its keys cannot match, since they are "
+        + own.plural()
+        + ", such as '"
+        + keys.example(own)
+        + "', and those of "
+        + inputs.files.get(other)
+        + " are "
+        + other.plural()
+        + ", such as '"
+        + inputs.census.example(other)
+        + "'; "
+        + advice(own, other)
+        + ", or give --list-format lines to compare them as they are";
+  }
+
+  private static String advice(KeyKind list, KeyKind inputs) {
+    if (list == KeyKind.TEXT) {
+      return "name the list's column or field with --list-key and --list-format";
+    } else if (inputs == KeyKind.TEXT) {
+      return "name the inputs' column or field with --key and --format";
+    } else if (list == KeyKind.PATH || inputs == KeyKind.PATH) {
+      return "add --ignore host";
+    }
+    return list == KeyKind.HOST
+        ? "use --exclude-hosts or --only-hosts for whole sites, or add --ignore scheme"
+        : "add --ignore scheme";
+  }
+}

@@ -1,0 +1,14 @@
+package org.urlonce;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Writes and reads Parquet for the model. Only the tests of that module have a library for it. */
+interface ColumnFiles {
+  /** Writes rows of the columns n, url, lang and score. An empty score is null. */
+  void write(Path file, List<List<String>> rows) throws IOException;
+
+  /** The column n, with a line for each row. */
+  String read(Path file) throws IOException;
+}

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.urlonce</groupId>
+    <artifactId>urlonce-parent</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>urlonce-nojol</artifactId>
+  <name>urlonce's stand-in for JOL</name>
+</project>

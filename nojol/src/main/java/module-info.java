@@ -1,0 +1,4 @@
+/** Lets the pattern library load without JOL. */
+module org.urlonce.nojol {
+  exports org.openjdk.jol.info;
+}

@@ -1,0 +1,78 @@
+package org.urlonce.parquet;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.format.ColumnMetaData;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.format.LineStream;
+import org.urlonce.format.columns.RowFrames;
+
+/** Some columns of a file, as a frame for each row. */
+final class KeyRows extends LineStream {
+  private static final int BATCH_BYTES = 32 << 10;
+
+  private final ParquetFile file;
+  private final int[] columns;
+  private final KeyValues[] values;
+  private final Allowance.Lease lease;
+  private final List<PageSource> sources = new ArrayList<>();
+  private final List<ColumnReader> readers = new ArrayList<>();
+
+  private int nextGroup;
+  private long row;
+  private long groupEnd;
+
+  KeyRows(ParquetFile file, List<String> paths, boolean ranks, Allowance.Lease lease) {
+    List<String> all = file.columns().stream().map(Column::path).toList();
+    this.file = file;
+    this.columns = paths.stream().mapToInt(all::indexOf).toArray();
+    this.lease = lease;
+    this.values = new KeyValues[columns.length];
+    Arrays.setAll(
+        values,
+        i -> new KeyValues(file.columns().get(columns[i]), ranks && i == columns.length - 1));
+  }
+
+  @Override
+  protected boolean addLines(Bytes out) throws IOException {
+    try {
+      while (row == groupEnd && nextGroup < file.footer().row_groups.size()) {
+        openGroup(nextGroup++);
+      }
+      for (; row < groupEnd && out.length() < BATCH_BYTES; row++) {
+        int frame = RowFrames.begin(row, out);
+        for (int i = 0; i < values.length; i++) {
+          values[i].add(readers.get(i), out);
+          readers.get(i).consume();
+        }
+        RowFrames.end(frame, out);
+      }
+      return out.length() > 0;
+    } catch (Allowance.Shortage e) {
+      throw file.tooLarge(columns, 0);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      throw ParquetFile.damaged(e);
+    }
+  }
+
+  private void openGroup(int group) throws IOException {
+    sources.forEach(PageSource::release);
+    sources.clear();
+    readers.clear();
+
+    long rows = file.footer().row_groups.get(group).num_rows;
+    groupEnd += rows;
+    for (int i = 0; rows > 0 && i < columns.length; i++) {
+      ColumnMetaData chunk = file.chunk(group, columns[i]);
+      if (chunk.num_values != rows) {
+        throw new EOFException("a column's values do not add up");
+      }
+      sources.add(new PageSource(file.file(), chunk, lease));
+      readers.add(sources.get(i).values(file.columns().get(columns[i])));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package org.urlonce.parquet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.HexFormat;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveStringifier;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
+import org.urlonce.format.columns.RowFrames;
+import org.urlonce.key.Value;
+
+/**
+ * Adds the values of one column to frames. A value that ranks goes as the number or time that it
+ * is. A part of a key is bytes that are the same for equal values, and that a list can hold.
+ */
+final class KeyValues {
+  /** The Julian day of 1970-01-01. */
+  private static final int EPOCH_DAY = 2_440_588;
+
+  private static final int DAY_SECONDS = 86_400;
+  private static final int NANOS = 1_000_000_000;
+  private static final byte[] HEX_MARK = {'\\', 'x'};
+
+  private final PrimitiveTypeName stored;
+  private final @Nullable LogicalTypeAnnotation meaning;
+  private final PrimitiveStringifier printer;
+  private final int present;
+  private final boolean ranks;
+  private final Value rank = new Value();
+  private final Bytes digits = new Bytes();
+
+  KeyValues(Column column, boolean ranks) {
+    PrimitiveType type = column.type();
+    this.stored = type.getPrimitiveTypeName();
+    this.meaning = type.getLogicalTypeAnnotation();
+    this.printer = type.stringifier();
+    this.present = column.descriptor().getMaxDefinitionLevel();
+    this.ranks = ranks;
+  }
+
+  /** Adds the value that a reader stands at. */
+  void add(ColumnReader reader, Bytes out) {
+    if (reader.getCurrentDefinitionLevel() < present) {
+      RowFrames.addNull(out);
+      return;
+    }
+    switch (stored) {
+      case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean()), out);
+      case FLOAT -> addPrinted(printer.stringify(reader.getFloat()), out);
+      case DOUBLE -> addPrinted(printer.stringify(reader.getDouble()), out);
+      case INT32 -> addInteger(reader.getInteger(), out);
+      case INT64 -> addInteger(reader.getLong(), out);
+      case INT96 -> addOldTimestamp(reader.getBinary().getBytes(), out);
+      default -> {
+        if (meaning == null || meaning instanceof StringLogicalTypeAnnotation) {
+          addBytes(reader.getBinary().toByteBuffer(), out);
+        } else {
+          addPrinted(printer.stringify(reader.getBinary()), out);
+        }
+      }
+    }
+  }
+
+  private void addInteger(long number, Bytes out) {
+    boolean isItself =
+        meaning == null
+            || (meaning instanceof IntLogicalTypeAnnotation width
+                && (width.isSigned() || number >= 0));
+    if (meaning instanceof TimestampLogicalTypeAnnotation time) {
+      int perSecond =
+          switch (time.getUnit()) {
+            case MILLIS -> 1000;
+            case MICROS -> 1_000_000;
+            case NANOS -> NANOS;
+          };
+      addTime(
+          Math.floorDiv(number, perSecond),
+          (long) Math.floorMod(number, perSecond) * (NANOS / perSecond),
+          out);
+    } else if (ranks && meaning instanceof DateLogicalTypeAnnotation) {
+      addTime(number * DAY_SECONDS, 0, out);
+    } else if (ranks && isItself && number != Long.MIN_VALUE) {
+      RowFrames.addRank(rank.setInteger(number), rank, out);
+    } else if (isItself && number >= 0) {
+      RowFrames.addText(new Slice().set(digits.clear().addDecimal(number)), out);
+    } else {
+      addPrinted(
+          stored == PrimitiveTypeName.INT32
+              ? printer.stringify((int) number)
+              : printer.stringify(number),
+          out);
+    }
+  }
+
+  /** The nanoseconds of the day, and then the Julian day, as Spark and Impala write them. */
+  private void addOldTimestamp(byte[] bytes, Bytes out) {
+    long nanos = Words.getLong(bytes, 0);
+    long day = Words.getInt(bytes, Long.BYTES) - (long) EPOCH_DAY;
+    addTime(day * DAY_SECONDS + Math.floorDiv(nanos, NANOS), Math.floorMod(nanos, NANOS), out);
+  }
+
+  /** A time with no zone counts as UTC, as it does in text. */
+  private void addTime(long seconds, long nanos, Bytes out) {
+    if (ranks) {
+      RowFrames.addRank(rank.setTime(seconds, nanos), rank, out);
+    } else {
+      addPrinted(Instant.ofEpochSecond(seconds, nanos).toString(), out);
+    }
+  }
+
+  /**
+   * Only a string is trimmed. A list would trim other bytes too, so those with a space or tab at an
+   * end become \x and hexadecimal digits, as do those that start so.
+   */
+  private void addBytes(ByteBuffer buffer, Bytes out) {
+    int from = buffer.arrayOffset() + buffer.position();
+    Slice value = new Slice().set(buffer.array(), from, from + buffer.remaining()).trim();
+    if (meaning == null
+        && !ranks
+        && (value.length() < buffer.remaining() || value.startsWith(HEX_MARK))) {
+      addPrinted(
+          "\\x" + HexFormat.of().formatHex(buffer.array(), from, from + buffer.remaining()), out);
+    } else {
+      RowFrames.addText(value, out);
+    }
+  }
+
+  private static void addPrinted(String text, Bytes out) {
+    if (text.equals("NaN")) {
+      RowFrames.addNull(out);
+    } else {
+      RowFrames.addText(Slice.of(text.getBytes(US_ASCII)), out);
+    }
+  }
+}
