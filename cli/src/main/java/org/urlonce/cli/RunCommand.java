@@ -127,7 +127,7 @@ public final class RunCommand implements Action {
   }
 
   /** The job that the options describe, less its resources and its store. */
-  private JobBuilder job(Function<String, Input> inputs, Function<String, Path> paths) {
+  public JobBuilder job(Function<String, Input> inputs, Function<String, Path> paths) {
     ListOptions.checkOneFileEach(requireNonNull(spec).commandLine().getParseResult());
     List<String> all =
         Stream.of(

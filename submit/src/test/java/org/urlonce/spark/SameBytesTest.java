@@ -250,7 +250,7 @@ class SameBytesTest {
     RunCommand command = new RunCommand();
     Main.configure(new CommandLine(command))
         .parseArgs(words(options, "local").toArray(new String[0]));
-    return UrlOnce.run(command.job(name -> Input.file(Path.of(name))).build());
+    return UrlOnce.run(command.job(name -> Input.file(Path.of(name)), Path::of).build());
   }
 
   private Totals onSpark(String options) throws IOException {
