@@ -67,6 +67,9 @@ class ListCheckTest {
           TEXT ~ https://a.example/a,200,text/html
           TEXT ~ https://a.example/a|https://a.example/b.html
           TEXT ~ 1,a.example
+          TEXT ~ ||a.example^
+          TEXT ~ *.a.example
+          TEXT ~ domain:a.example
           TEXT ~ "https://a.example/"
           TEXT ~ <https://a.example/>
           TEXT ~ {"u":"https:\\/\\/a.example"}
@@ -232,5 +235,14 @@ class ListCheckTest {
     return isPipe
         ? Fixtures.text(name, content)
         : Input.file(Files.writeString(folder.resolve(name), content));
+  }
+
+  @Test
+  void aNamedCellMayBeAUrlWithASpace() throws IOException {
+    String table = "url,n\nhttps://b.example/?q=red shoes,1\n";
+    assertThat(
+            Fixtures.outputOf(
+                Fixtures.reading("t.csv", table).key("url").exclude(Fixtures.text("list", URLS))))
+        .isEqualTo(table);
   }
 }

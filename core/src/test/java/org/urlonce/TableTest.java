@@ -447,4 +447,18 @@ class TableTest {
     assertThat(outputOf(reading("t.csv", rows).key("2").memory(Size.mebibytes(128))))
         .isEqualTo(rows.substring(0, rows.indexOf('\n') + 1));
   }
+
+  @Test
+  void aTagBeforeAUrlIsARow() throws IOException {
+    String rows = "#news,http://a/\n#dev,http://a/\n#ops,http://b/\n";
+    assertThat(outputOf(reading("t.csv", rows).key("2")))
+        .isEqualTo("#news,http://a/\n#ops,http://b/\n");
+  }
+
+  @Test
+  void aLogsLaterCommentsHaveNoKey() throws IOException {
+    String log = "#fields\tts\thost\n1\ta.example\n#close\t2024-01-01\n";
+    assertThat(outputOf(reading("z.tsv", log + log).key("host").printKey(true)))
+        .isEqualTo("a.example\n");
+  }
 }

@@ -26,6 +26,7 @@ public final class BlockLine {
 
   private static final Pattern WHOLE_HOST =
       Pattern.compile("(?i)\\|\\|([^/?#:@]+)\\^|domain:([^/?#:@]+)");
+  private static final Pattern NOWHERE = Pattern.compile("0|0\\.0\\.0\\.0|127\\..*|::1?");
   private static final Pattern URL = Pattern.compile("(?s)[A-Za-z][\\w+.-]*://.*");
   private static final Pattern RANGE = Pattern.compile("([\\d.]+)/([12]?\\d|3[0-2]|255\\.[\\d.]+)");
   private static final Pattern PAGE =
@@ -87,10 +88,12 @@ public final class BlockLine {
         address.find(':') < address.to
             ? address.find('/') == address.to
             : hosts.find(address, host) && Hosts.isAddress(host));
+    boolean leadsNowhere = NOWHERE.matcher(address.toLatin1()).matches();
     do {
       require(isName(word));
       boolean hasStar = withoutStar(word);
-      findName(word);
+      // Two other addresses on a line are more likely the ends of a range.
+      require(!Hosts.isAddress(findName(word)) || leadsNowhere);
       if (hasStar) {
         entries.add(host.toArray());
       } else {

@@ -16,6 +16,7 @@ public enum KeyKind {
   OTHER("no URLs");
 
   private static final long HTTPS = Words.getLong("https://".getBytes(US_ASCII), 0);
+  private static final byte[] DOMAIN_MARK = "domain:".getBytes(US_ASCII);
   private static final long COMMAS = Words.repeat(',');
   private static final long BARS = Words.repeat('|');
 
@@ -131,9 +132,12 @@ public enum KeyKind {
   }
 
   private static boolean holdsOne(Slice key) {
-    boolean holds = holdsScheme(key);
+    boolean holds = holdsScheme(key) || key.startsWith(DOMAIN_MARK);
     for (int start = key.from, at = start; !holds && at <= key.to; at++) {
-      if (at == key.to || isBreak(key.array[at]) || "\"'<>()]".indexOf(key.array[at]) >= 0) {
+      if (at == key.to
+          || isBreak(key.array[at])
+          || "\"'<>()]*^".indexOf(key.array[at]) >= 0
+          || (at == start && key.array[at] == '.')) {
         holds = at - start > 1 && ofWord(key.array, start, at) != OTHER;
         start = at + 1;
       }

@@ -1,5 +1,7 @@
 package org.urlonce.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -9,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Slice;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyKind;
 import org.urlonce.settings.JobSettings;
@@ -151,7 +154,13 @@ public final class ListCheck implements CensusTaker {
   }
 
   private int inputKinds() {
-    return inputs.census.kindsOver(0) & Census.WITH_URLS;
+    int kinds = inputs.census.kindsOver(0) & Census.WITH_URLS;
+    // A cell or field that was named is one value, though it may be a URL with a space in it.
+    if (job.parsing().keys().size() == 1 && (kinds & Census.bit(KeyKind.TEXT)) != 0) {
+      Slice example = Slice.of(inputs.census.example(KeyKind.TEXT).getBytes(UTF_8));
+      kinds |= KeyKind.ofStart(example) == KeyKind.URL ? Census.bit(KeyKind.URL) : 0;
+    }
+    return kinds;
   }
 
   private static long[] keepRare(Side list, Census more) {
@@ -191,7 +200,8 @@ public final class ListCheck implements CensusTaker {
 
   private static String advice(KeyKind list, KeyKind inputs) {
     if (list == KeyKind.TEXT) {
-      return "name the list's column or field with --list-key and --list-format";
+      return "name the list's column or field with --list-key and --list-format (and --delimiter ' ' if spaces part them),"
+          + " or give a block list to --exclude-hosts";
     } else if (inputs == KeyKind.TEXT) {
       return "name the inputs' column or field with --key and --format";
     } else if (list == KeyKind.PATH || inputs == KeyKind.PATH) {

@@ -55,12 +55,13 @@ final class Metadata {
     rows = footer.num_rows;
   }
 
-  /** What it says of all values, such as a unit. */
+  /** What it says of all values, such as a unit. A frame's attributes in pandas count too. */
   String meaning() {
     return joined(
-        values.keySet().stream()
-            .filter(key -> MEANS.matcher(key).find())
-            .map(key -> key + "=" + get(key)));
+        Stream.of(values, new TreeMap<>(members(get("PANDAS_ATTRS"))))
+            .flatMap(each -> each.entrySet().stream())
+            .filter(pair -> MEANS.matcher(pair.getKey()).find())
+            .map(pair -> pair.getKey() + "=" + pair.getValue()));
   }
 
   /** Gives what it adds to the type of each column of the top level, such as a unit or labels. */

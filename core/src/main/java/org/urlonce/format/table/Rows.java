@@ -24,9 +24,13 @@ final class Rows {
 
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([\\x00-\\x7F])\"?[,;\t]*");
 
-  /** A number, or a spreadsheet's error, after the sign shows a row of data. */
+  /**
+   * After the sign, a number, a spreadsheet's error, or a tag with a URL in a later cell, shows a
+   * row of data.
+   */
   private static final Pattern COMMENT =
-      Pattern.compile("[ \t]*#(?!\\d+[,;\t]|(N/A|[A-Z/0]+[!?])[,;\t])\\s*");
+      Pattern.compile(
+          "[ \t]*#(?!\\d+[,;\t]|(N/A|[A-Z/0]+[!?])[,;\t]|[^\\s,;:#]++(?=[,;\t]).*[,;\t]\"?\\w+://)\\s*");
 
   /** Zeek and IIS name their columns so. */
   private static final Pattern FIELDS_MARK = Pattern.compile("(?i)#fields:?\\s+");
@@ -60,6 +64,10 @@ final class Rows {
   /** Whether a search goes on to a row that has so many before it. Large rows end it sooner. */
   static boolean isSearched(Row row, int rowsBefore) {
     return rowsBefore < MOST_SEARCHED && (rowsBefore == 0 || row.next() < Start.MOST_BYTES);
+  }
+
+  static boolean isComment(Slice line) {
+    return line.find('#') < line.to && COMMENT.matcher(line.toLatin1()).lookingAt();
   }
 
   /** The next row that is not blank, under the separator that gives it the most cells. */
@@ -137,7 +145,7 @@ final class Rows {
       return null;
     }
     Slice line = input.line(start);
-    boolean isComment = line.find('#') < line.to && COMMENT.matcher(line.toLatin1()).lookingAt();
+    boolean isComment = isComment(line);
     int end =
         format == Format.CSV && !isComment ? endOfRow(start, delimiter) : input.endOfLine(start);
     return row(start, end, delimiter, isComment);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
@@ -69,7 +70,15 @@ public record Table(
    * @param row the header row with its line end, or nothing
    * @param below the rest of a banner that holds the header
    */
-  record Header(String above, String row, String below) implements Serializable {}
+  record Header(String above, String row, String below) implements Serializable {
+    private static final Pattern IN_COMMENT =
+        Pattern.compile("(?i)(?:^|[\r\n]|\\xEF\\xBB\\xBF)#(?:fields| )[^\r\n]*+[\r\n]*+\\z");
+
+    /** A file that names its columns in a comment has comments among its rows too. */
+    boolean isComment() {
+      return !row.isEmpty() && IN_COMMENT.matcher(above + row).find();
+    }
+  }
 
   /**
    * What the first row of data shows.

@@ -20,6 +20,7 @@ final class TableValues implements Values {
   private final int[] columns;
   private final int width;
   private final boolean checksWidth;
+  private final boolean hasComments;
   private final int lastOfKey;
   private final Slice edge = new Slice();
 
@@ -29,6 +30,7 @@ final class TableValues implements Values {
     this.cells = dialect.cells();
     this.columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
     this.width = table.names().size();
+    this.hasComments = table.header().isComment();
     this.lastOfKey = Arrays.stream(columns).limit(table.parts()).max().orElse(Integer.MAX_VALUE);
     // With no header the first row sets the width, but only where URLs hold the separator. Other
     // tables, such as logs and CDX files, are often ragged. A whole row is a sound key anyway.
@@ -57,6 +59,9 @@ final class TableValues implements Values {
 
     for (Field field : fields) {
       field.clear(Field.State.NULL);
+    }
+    if (hasComments && record.array[record.from] == '#' && Rows.isComment(record)) {
+      return;
     }
     int count = 0;
     boolean tooWide = false;
