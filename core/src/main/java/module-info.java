@@ -30,6 +30,7 @@ module org.urlonce {
   requires com.github.luben.zstd_jni;
   requires trino.re2j;
   requires slice;
+  requires jlibdeflate;
   requires org.urlonce.nojol;
   requires org.apache.httpcomponents.client5.httpclient5;
   requires com.ibm.icu;

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.urlonce.format.archive.ArchiveFuzzer;
 
 /** Sitemaps, WARC, CDX and CDXJ. */
@@ -282,5 +285,18 @@ class ArchiveTest {
           .hasMessageNotContaining("\n");
       assertThat(out).doesNotExist();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<n%d/>", "<n a%d=''/>", "<?p%d?>"})
+  void aSitemapOfEverNewNamesIsRefused(String part) {
+    String parts =
+        IntStream.range(0, 20_000).mapToObj(i -> part.formatted(i)).collect(Collectors.joining());
+    assertThatThrownBy(
+            () ->
+                Fixtures.outputOf(
+                    Fixtures.reading(
+                        "s.xml", "<urlset><url><loc>http://a/</loc>" + parts + "</url></urlset>")))
+        .hasMessageContaining("too many different names");
   }
 }

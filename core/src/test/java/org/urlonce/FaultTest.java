@@ -1,5 +1,7 @@
 package org.urlonce;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,7 @@ class FaultTest {
     HAND_OVER(job -> job),
     SIEVE(job -> job.method(Method.SIEVE)),
     SIEVE_WITH_COUNTS(job -> job.method(Method.SIEVE).count(true)),
+    SIEVE_WITH_RANKS(job -> job.method(Method.SIEVE).keep(Keep.SHORTEST)),
     PARTITION(job -> job.method(Method.PARTITION)),
     TWO_WAY_SORT(job -> job.method(Method.SORT).fanIn(2)),
     SORTED(job -> job.order(Order.KEY)),
@@ -94,6 +98,18 @@ class FaultTest {
     Path folder = root.resolve("outputs");
     INJECTED.addAndGet(
         FaultSweep.run(root, folder, () -> prepare(Way.SIEVE, Kind.FILES, input, folder)));
+  }
+
+  @Test
+  void soDoesEachFaultWithShardsThatAreCopiedOrPackedAgain() throws IOException {
+    Path input = Files.createDirectory(root.resolve("input"));
+    Files.write(
+        input.resolve("0.gz"),
+        Fixtures.pack(Compression.GZIP, Fixtures.urls(20, 20).getBytes(UTF_8)));
+    Files.write(input.resolve("1.gz"), Fixtures.pack(Compression.GZIP, URLS.getBytes(UTF_8)));
+    Path folder = root.resolve("outputs");
+    INJECTED.addAndGet(
+        FaultSweep.run(root, folder, () -> prepare(Way.HAND_OVER, Kind.DIRECTORY, input, folder)));
   }
 
   private static Job prepare(Way way, Kind kind, Path input, Path folder) throws IOException {

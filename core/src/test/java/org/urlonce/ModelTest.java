@@ -76,6 +76,7 @@ class ModelTest {
             "32 threads")
         .contains(
             "auto>partition spilled with ranks",
+            "sieve>sieve spilled with ranks",
             "sort>sort spilled with ranks",
             "auto>memory with a limit",
             "auto>sort spilled with a limit",

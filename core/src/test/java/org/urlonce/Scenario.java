@@ -185,16 +185,14 @@ final class Scenario {
       default -> {}
     }
     keep = sometimes() ? Keep.LAST : Keep.FIRST;
-    if (method != Method.SIEVE) {
-      String field = named ? "score" : "4";
-      keep =
-          random.nextInt(3) > 0
-              ? keep
-              : format.isPlain()
-                  ? Keep.SHORTEST
-                  : pick(Keep.SHORTEST, Keep.max(field), Keep.min(field));
-      limit = sometimes() ? pick(2, 3, 40, 1_000_000) : 1;
-    }
+    String field = named ? "score" : "4";
+    keep =
+        random.nextInt(3) > 0
+            ? keep
+            : format.isPlain()
+                ? Keep.SHORTEST
+                : pick(Keep.SHORTEST, Keep.max(field), Keep.min(field));
+    limit = method != Method.SIEVE && sometimes() ? pick(2, 3, 40, 1_000_000) : 1;
     job.maxPerKey(limit);
   }
 

@@ -30,6 +30,7 @@ public final class Benchmark {
     SHAPES,
     SCALE,
     SMALL,
+    COMPRESSED,
     STORE,
     PARQUET,
     SPARK
@@ -44,7 +45,8 @@ public final class Benchmark {
         "sites: the same with the options that work by site, and with ranks.",
         "shapes: other shares of repeats.",
         "scale: a far larger input.",
-        "small: smaller inputs, short keys, one key, many files, gzip, --list.",
+        "small: smaller inputs, short keys, one key, many files, --list.",
+        "compressed: lists and shards of pages in gzip and zstd. Needs both commands.",
         "store: filling a store, and batches against it, with at most 64 open files.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",
         "spark: urlonce on Spark beside Spark's own answers."
@@ -98,6 +100,7 @@ public final class Benchmark {
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);
           case SMALL -> measure.small(list);
+          case COMPRESSED -> new CompressedSuite(track, (long) bytes).run();
           case STORE -> measure.store();
           case PARQUET -> measure.parquet();
           case SPARK -> measure.spark();

@@ -179,20 +179,14 @@ final class Suites {
       track.race(bytes / share / 1_000_000 + " MB of such URLs", sort("in"), PLAIN);
     }
     track.generate("in", bytes / 5, 0.3, false, 1);
-    track.shell("gzip -1 -k in");
-    track.race(
-        "A fifth of the reference job", sort("in"), PLAIN, urlonce("as a gzip file", "in.gz"));
+    track.race("A fifth of the reference job", sort("in"), PLAIN);
     track.generate("in", bytes / 20, 0.3, false, 1);
-    track.shell(
-        "mkdir files; split -n l/100000 -a 5 -d in files/; split -n l/8 --filter 'gzip -1 > $FILE.gz' in shard-");
+    track.shell("mkdir files; split -n l/100000 -a 5 -d in files/");
     track.race(
         "A twentieth of the reference job, in other forms",
         urlonce("one file", "in"),
-        urlonce("100,000 files", "files"),
-        urlonce("8 gzip files", "shard-*"),
-        urlonce("8 gzip files, `--threads 1`", "shard-* --threads 1"),
-        urlonce("gzip output", "in -o out.gz").unchecked(),
-        urlonce("gzip output, `--threads 1`", "in -o out.gz --threads 1").unchecked());
+        urlonce("100,000 files", "files"));
+
     track.shell(
         "awk '{ print NR \",\" $0 \",200\" }' in | sed '1i id,url,status' > in.csv; "
             + "awk '{ print \"{\\\"id\\\":\" NR \",\\\"url\\\":\\\"\" $0 \"\\\"}\" }' in > in.jsonl");

@@ -1,8 +1,10 @@
 package org.urlonce.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -10,7 +12,10 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -46,6 +51,13 @@ class MemoryIT {
     Files.write(
         folder.resolve("huge.jsonl"),
         urls.stream().map(url -> "{\"u\":\"" + url.replace("/", "\\/") + "\"}").toList());
+    Files.createDirectory(folder.resolve("shards"));
+    for (int i = 0; i < 40; i++) {
+      try (OutputStream out =
+          new GZIPOutputStream(Files.newOutputStream(folder.resolve("shards/" + i + ".gz")))) {
+        out.write(String.join("\n", urls.subList(i * 12_000, i * 12_000 + 15_000)).getBytes(UTF_8));
+      }
+    }
     Files.writeString(folder.resolve("hot"), "a\n".repeat(2_000_000));
     Files.createDirectory(folder.resolve("many"));
     for (int i = 0; i < 5000; i++) {
@@ -64,6 +76,9 @@ class MemoryIT {
         "urls --method bitmap",
         "urls --sort-by count -c -o out.zst",
         "many urls --keep last",
+        "shards --output-dir $(mktemp -up .) --threads 64",
+        "shards --output-dir $(mktemp -up .) --keep shortest -c",
+        "urls --method sieve --keep shortest",
         "huge.txt",
         "huge.txt --method sort --threads 64",
         "huge.txt --sort --ignore tracking",
@@ -72,6 +87,33 @@ class MemoryIT {
       })
   void thePeakIsWithinTheLimit(String arguments) throws Exception {
     assertPeakIsWithin(LIMIT, arguments);
+  }
+
+  @Test
+  void soIsThatOfManyThreadsInMoreMemory() throws Exception {
+    assertPeakIsWithin(Size.mebibytes(384), "shards urls --output-dir wide --threads 32");
+  }
+
+  @Test
+  void headersThatWouldNotFitAreRefusedWithTheMemoryThatTheyNeed() throws Exception {
+    Path tables = Files.createDirectory(folder.resolve("tables"));
+    for (int i = 0; i < 500; i++) {
+      Files.writeString(
+          tables.resolve(i + ".csv"),
+          "url" + (",column_" + i).repeat(1000) + "\nhttps://example.com/\n");
+    }
+    Process refused =
+        new Shell(folder)
+            .builder("sh", "-c", "exec urlonce tables -k url --print-key -m 128M")
+            .redirectErrorStream(true)
+            .start();
+    Matcher needed =
+        Pattern.compile("need about --memory (\\d+)M")
+            .matcher(new String(refused.getInputStream().readAllBytes(), UTF_8));
+    assertThat(refused.waitFor()).isOne();
+    assertThat(needed.find()).isTrue();
+    assertPeakIsWithin(
+        Size.mebibytes(Long.parseLong(needed.group(1))), "tables -k url --print-key");
   }
 
   /** The library leaves garbage for each page and footer, and zstd delays its collection. */

@@ -145,6 +145,16 @@ public final class KeyTable {
     }
   }
 
+  /** The array that holds the current entry's values. */
+  public byte[] values() {
+    return page(entry);
+  }
+
+  /** Where they start in it. */
+  public int valuesAt() {
+    return offset(entry);
+  }
+
   public long value(int index) {
     return Words.getLong(page(entry), offset(entry) + index * Long.BYTES);
   }

@@ -5,8 +5,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.CRC32;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.io.output.ProxyOutputStream;
@@ -54,7 +52,7 @@ public final class Compressor implements Closeable {
   public static int memory(Compression compression) {
     return switch (compression) {
       case NONE -> 0;
-      case GZIP -> 1 << 20;
+      case GZIP -> GzipPiece.MEMORY;
       case ZSTD, XZ, BZIP2 -> 8 << 20;
     };
   }
@@ -116,15 +114,7 @@ public final class Compressor implements Closeable {
 
   private static void compress(Compression compression, Slice text, Bytes room) throws IOException {
     if (compression == Compression.GZIP) {
-      Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, /* nowrap= */ true);
-      try {
-        OutputStream blocks =
-            new DeflaterOutputStream(room.asStream(), deflater, 16 << 10, /* syncFlush= */ true);
-        writeInSteps(text, blocks);
-        blocks.flush();
-      } finally {
-        deflater.end();
-      }
+      GzipPiece.pack(text, room);
       return;
     }
     Heap.makeRoom(memory(compression));

@@ -16,8 +16,6 @@ import org.urlonce.read.ChunkVisitor;
  * <b>lossy</b>: of distinct keys with one hash, only the first is kept.
  */
 public final class BitmapMethod implements Deduplicator {
-  /** Only first occurrences, in input order. */
-  public static final Set<Need> SERVES = Set.of(Need.DUPLICATES);
 
   private static final int DEFAULT_BITS = 32;
 
@@ -43,8 +41,14 @@ public final class BitmapMethod implements Deduplicator {
             .toArray(Bitmap[]::new);
   }
 
+  /** Only first occurrences, in input order. */
+  public static boolean serves(Set<Need> needs) {
+    return Set.of(Need.DUPLICATES).containsAll(needs);
+  }
+
   /**
-   * This method if its bitmap fits the budget, and otherwise the one that takes a range at a time.
+   * * This method if its bitmap fits the budget, and otherwise the one that takes a range at a
+   * time.
    */
   public static Deduplicator of(Workspace work) {
     int bits = requireNonNullElse(work.job().resources().bitmapBits(), DEFAULT_BITS);

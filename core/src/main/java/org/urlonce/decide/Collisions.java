@@ -11,7 +11,6 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
 import org.urlonce.read.Chunk;
-import org.urlonce.read.Source;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -80,13 +79,14 @@ final class Collisions {
   }
 
   /** Adds a chunk's occurrences of the noted keys to their tallies. */
-  synchronized void count(Chunk chunk) {
+  synchronized void count(Chunk chunk) throws IOException {
+    chunk.findRanks();
     Slice key = new Slice();
     Tally one = new Tally();
-    Source source = chunk.source();
+
     for (int record = 0; record < chunk.count(); record++) {
       if (chunk.key(record, key) && table.get(key) != null) {
-        table.add(key, one.set(chunk.position(record), source.isMain() ? 1 : 0, source.marks()));
+        table.add(key, one.of(chunk, record, 0));
       }
     }
   }

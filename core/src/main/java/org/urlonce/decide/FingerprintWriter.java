@@ -2,7 +2,9 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
@@ -11,19 +13,25 @@ import org.urlonce.spill.ShuffleWriter;
  * Posts a word for each key to a partition, for one thread.
  *
  * <pre>
- * place  = the width of the index (8 bits), the record's chunk, its index in that chunk
+ * place  = how many words of state follow each entry (3 bits), the width of the index (5),
+ *          the record's chunk, its index in that chunk
  * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the place
  * marker = the other bits of the places that follow, 24 ones
+ * state  = the two words of the record's rank, its count, its marks
  * </pre>
  *
  * An index is only as wide as this thread's chunks need, so with URLs a marker lasts for about
  * 2,000 chunks. No index is all ones, so an entry never looks like a marker. The partition stands
- * for further bits of the hash.
+ * for further bits of the hash. Entries have only as much of their state as their chunk needs,
+ * which is mostly none.
  */
 final class FingerprintWriter {
   static final int LOW_BITS = 24;
   static final long LOW = (1L << LOW_BITS) - 1;
   private static final int PLACE_BITS = 56;
+  private static final int STATE_SHIFT = 61;
+  private static final int RANK_WORDS = 2;
+  private static final int ALL_WORDS = 4;
 
   /**
    * A word for each of a thousand pages would miss the caches every time. So a few words for each
@@ -39,6 +47,7 @@ final class FingerprintWriter {
   /** For each partition, its last marker. */
   private final long[] markers;
 
+  private final Tally tally = new Tally();
   private int indexBits;
 
   FingerprintWriter(Shuffle shuffle, int partitions) {
@@ -70,29 +79,78 @@ final class FingerprintWriter {
 
   /** The position of an entry that follows this marker. */
   static long position(long marker, long entry) {
-    int indexBits = (int) (marker >>> PLACE_BITS);
+    int indexBits = (int) (marker >>> PLACE_BITS) & ((1 << (STATE_SHIFT - PLACE_BITS)) - 1);
     long place = (marker & ((1L << PLACE_BITS) - 1) & ~LOW) | (entry & LOW);
     return place >>> indexBits << Chunk.INDEX_BITS | (place & ((1L << indexBits) - 1));
+  }
+
+  /** How many words of state each entry has that follows this marker. */
+  static int stateWords(long marker) {
+    return (int) (marker >>> STATE_SHIFT);
+  }
+
+  /** Takes the state that follows an entry, and lets it override what a tally says. */
+  static Tally takeState(long marker, Slice entries, Tally into) {
+    int words = stateWords(marker);
+    into.rank(words > 0 ? takeWord(entries) : 0, words > 1 ? takeWord(entries) : 0);
+    if (words == ALL_WORDS) {
+      into.count = takeWord(entries);
+      into.marks = takeWord(entries);
+    }
+    return into;
+  }
+
+  static long takeWord(Slice entries) {
+    entries.from += Long.BYTES;
+    return Words.getLong(entries.array, entries.from - Long.BYTES);
   }
 
   static long fingerprint(long hashOrEntry) {
     return hashOrEntry & ~LOW;
   }
 
-  /** Posts the keys of a chunk, by the low bits of their hashes. */
-  void postAll(Chunk chunk, ChunkHashes hashes) throws IOException {
+  /**
+   * Posts the keys of a chunk, by the low bits of their hashes, and with their state if it is
+   * wanted.
+   */
+  void postAll(Chunk chunk, ChunkHashes hashes, boolean withState) throws IOException {
     // It never shrinks, since each change costs a marker in every partition.
     indexBits = Math.max(indexBits, Integer.SIZE - Integer.numberOfLeadingZeros(chunk.count()));
     long first = firstPlace(chunk.number(), indexBits);
     int mask = ends.length - 1;
-    for (int i = 0; i < hashes.count(); i++) {
+    int words = withState ? stateWords(chunk) : 0;
+    for (int i = 0; words > 0 && i < hashes.count(); i++) {
+      long hash = hashes.hash(i);
+      post(
+          (int) hash & mask,
+          marker(first) | (long) words << STATE_SHIFT,
+          entry(hash, first + hashes.record(i)),
+          tally.of(chunk, hashes.record(i), 0));
+    }
+    for (int i = 0; words == 0 && i < hashes.count(); i++) {
       long hash = hashes.hash(i);
       post((int) hash & mask, marker(first), entry(hash, first + hashes.record(i)));
     }
   }
 
-  /** Posts an entry that belongs to this marker. */
-  void post(int partition, long marker, long entry) throws IOException {
+  /** Posts an entry that belongs to this marker, with as much of a tally as the marker says. */
+  void post(int partition, long marker, long entry, Tally state) throws IOException {
+    int words = stateWords(marker);
+    // An entry and its state must stay in one block.
+    if (ends[partition] + (2 + words) * Long.BYTES > gatheredBytes) {
+      flush(partition);
+    }
+    post(partition, marker, entry);
+    for (int word = 0; word < words; word++) {
+      add(
+          partition,
+          word == 0
+              ? state.rankHigh
+              : word == 1 ? state.rankLow : word == RANK_WORDS ? state.count : state.marks);
+    }
+  }
+
+  private void post(int partition, long marker, long entry) throws IOException {
     if (markers[partition] != marker) {
       markers[partition] = marker;
       add(partition, marker);
@@ -107,6 +165,10 @@ final class FingerprintWriter {
       }
     }
     writer.finish();
+  }
+
+  private static int stateWords(Chunk chunk) {
+    return chunk.isExcerpt() ? ALL_WORDS : chunk.ranks().words();
   }
 
   private void add(int partition, long word) throws IOException {

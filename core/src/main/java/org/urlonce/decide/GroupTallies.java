@@ -2,8 +2,8 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.urlonce.Keep;
 import org.urlonce.bytes.Heap;
+import org.urlonce.group.Aggregate;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -15,63 +15,67 @@ import org.urlonce.settings.Selection;
  * and {@link Collisions} mends the rest.
  */
 final class GroupTallies {
-  private static final int WORDS = 3;
-  static final int BYTES_PER_GROUP = WORDS * Long.BYTES;
-
   private final ChunkIndex chunks;
   private final Judge judge;
-  private final Keep keep;
-  private final VerdictShuffle.Sender verdicts;
-  private final Tally sum = new Tally();
-  private final Tally one = new Tally();
+  private final Aggregate aggregate;
+  private final int width;
+  private final VerdictSink verdicts;
+  private final Tally first = new Tally();
 
-  /** Each group's tally. It is all zeros until the group has a second member. */
-  private long[] words = {};
+  /** Each group's tally. If its first entry has no state, it is all zeros until a second comes. */
+  private byte[] table = {};
 
-  GroupTallies(ChunkIndex chunks, Selection selection, VerdictShuffle.Sender verdicts) {
+  GroupTallies(ChunkIndex chunks, Selection selection, VerdictSink verdicts) {
     this.chunks = chunks;
     this.judge = new Judge(selection);
-    this.keep = selection.keep();
+    this.aggregate = Aggregate.of(selection.keep());
+    this.width = aggregate.words() * Long.BYTES;
     this.verdicts = verdicts;
   }
 
+  int bytesPerGroup() {
+    return width;
+  }
+
   void reserve(int groups) {
-    if (words.length < WORDS * groups) {
-      words = Heap.longs(WORDS * groups);
+    if (table.length < width * groups) {
+      table = Heap.bytes(width * groups);
     }
   }
 
-  /** Adds an occurrence to a group. If that has only one so far, it is at {@code first}. */
-  void add(int group, long first, long position) throws IOException {
-    int at = WORDS * group;
-    if ((words[at + 1] | words[at + 2]) == 0) {
-      occurrence(first, sum);
-    } else {
-      sum.set(words[at], words[at + 1], words[at + 2]);
+  /** Makes a tally that of an entry with no state, whose chunk says all about it. */
+  Tally occurrence(long position, Tally into) {
+    long marks = chunks.marksOf(Chunk.numberOf(position));
+    return into.set(position, marks == Source.MAIN ? 1 : 0, marks);
+  }
+
+  void start(int group, Tally tally) {
+    aggregate.write(tally, table, width * group);
+  }
+
+  /** Adds occurrences to a group. If that has only one entry so far, it is at this position. */
+  void add(int group, long firstPosition, Tally more) throws IOException {
+    Tally sofar = aggregate.read(table, width * group);
+    if ((sofar.count | sofar.marks) == 0) {
+      sofar = occurrence(firstPosition, first);
+      start(group, sofar);
     }
-    long survivor = sum.position;
-    boolean contested = sum.count > 0;
-    boolean wins = sum.absorb(occurrence(position, one), keep);
-    if (contested && one.count > 0) {
-      verdicts.send(wins ? survivor : position, Verdict.DUPLICATE);
+    long survivor = sofar.position;
+    boolean contested = sofar.count > 0 && more.count > 0;
+    boolean wins = aggregate.merge(more, table, width * group);
+    if (contested) {
+      verdicts.send(wins ? survivor : more.position, Verdict.DUPLICATE);
     }
-    words[at] = sum.position;
-    words[at + 1] = sum.count;
-    words[at + 2] = sum.marks;
   }
 
   /** Sends the verdicts on the survivors, and empties the groups. */
   void drain(int groups) throws IOException {
-    for (int at = 0; at < WORDS * groups; at += WORDS) {
-      if (words[at + 1] > 0) {
-        verdicts.send(words[at], judge.verdict(words[at + 1], words[at + 2]));
+    for (int at = 0; at < width * groups; at += width) {
+      Tally tally = aggregate.read(table, at);
+      if (tally.count > 0) {
+        verdicts.send(tally.position, judge.verdict(tally));
       }
     }
-    Arrays.fill(words, 0, WORDS * groups, 0);
-  }
-
-  private Tally occurrence(long position, Tally into) {
-    long marks = chunks.marksOf(Chunk.numberOf(position));
-    return into.set(position, marks == Source.MAIN ? 1 : 0, marks);
+    Arrays.fill(table, 0, width * groups, (byte) 0);
   }
 }

@@ -7,7 +7,6 @@ import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.Ranks;
 import org.urlonce.read.Source;
 
 /** Gives each record's key to a sink, with the tally of that one occurrence. */
@@ -29,15 +28,16 @@ public final class KeyFeeder implements ChunkVisitor {
   @Override
   public void visit(Chunk chunk) throws IOException {
     Source source = chunk.source();
-    long count = source.isMain() ? 1 : 0;
+
     Slice key = new Slice();
     Slice noPayload = new Slice();
-    Ranks ranks = chunk.ranks();
+
     for (int record = 0; record < chunk.count(); record++) {
-      long position = firstPosition + chunk.position(record);
+
       if (chunk.key(record, key)) {
-        sink.accept(key, tally.set(position, count, source.marks()).rank(ranks, record), noPayload);
+        sink.accept(key, tally.of(chunk, record, firstPosition), noPayload);
       } else if (source.isMain()) {
+        long position = firstPosition + chunk.position(record);
         key.set(standIn.clear().add(STAND_IN).addSortable(position));
         sink.accept(key, tally.set(position, 1, Tally.NO_KEY), noPayload);
       }

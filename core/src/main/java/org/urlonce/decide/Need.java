@@ -56,7 +56,7 @@ public enum Need {
    * Whether some of these needs make a verdict depend on a key's other occurrences, or on lists.
    */
   public static boolean tallies(Set<Need> needs) {
-    return !Collections.disjoint(needs, EnumSet.of(LAST, COUNTS, ONLY, LISTS));
+    return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, ONLY, LISTS));
   }
 
   /** The option that asks for it. */

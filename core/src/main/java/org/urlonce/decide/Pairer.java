@@ -1,5 +1,7 @@
 package org.urlonce.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -10,6 +12,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.group.Tally;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -52,7 +55,9 @@ final class Pairer {
   private long[] firsts = {};
 
   private long[] latests = {};
+  private final Tally tally = new Tally();
   private long marker;
+  private @Nullable FingerprintWriter overflow;
 
   @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
   private long touched;
@@ -66,7 +71,7 @@ final class Pairer {
     this.pool = pool;
     this.links = links;
     this.tallies = tallies;
-    int bytesPerGroup = 2 * Long.BYTES + (tallies == null ? 0 : GroupTallies.BYTES_PER_GROUP);
+    int bytesPerGroup = 2 * Long.BYTES + (tallies == null ? 0 : tallies.bytesPerGroup());
     this.mostSlots =
         Integer.highestOneBit(
             Budget.clamp(
@@ -97,23 +102,24 @@ final class Pairer {
   private void fill(ShuffleReader reader, long count, Deque<Shuffle> leftOver, Closer closer)
       throws IOException {
     int capacity = resize(count);
-    FingerprintWriter overflow = null;
     while (reader.next(entries)) {
-      while (!entries.isEmpty() && groups < capacity) {
-        int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
-        prefetch(batch);
-        link(insert(batch));
-      }
-      if (!entries.isEmpty()) {
-        if (overflow == null) {
-          leftOver.push(closer.add(new Shuffle(pool)));
-          overflow = new FingerprintWriter(leftOver.getFirst(), 1 << OVERFLOW_BITS);
+      while (!entries.isEmpty()) {
+        if (groups < capacity && FingerprintWriter.stateWords(marker) == 0) {
+          int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
+          prefetch(batch);
+          link(insert(batch));
+        } else {
+          if (groups == capacity && overflow == null) {
+            leftOver.push(closer.add(new Shuffle(pool)));
+            overflow = new FingerprintWriter(leftOver.getFirst(), 1 << OVERFLOW_BITS);
+          }
+          takeOne(leftOver.size());
         }
-        divert(overflow, leftOver.size());
       }
     }
     if (overflow != null) {
       overflow.finish();
+      overflow = null;
     }
     if (tallies != null) {
       tallies.drain(groups);
@@ -151,8 +157,9 @@ final class Pairer {
   }
 
   /**
-   * Puts so many entries in the table, and returns how many were repeats. Whether one is cannot be
-   * predicted, so both outcomes are written, and only the counts depend on it.
+   * Puts up to so many entries that have no state in the table, and returns how many were repeats.
+   * Whether one is cannot be predicted, so both outcomes are written, and only the counts depend on
+   * it.
    */
   private int insert(int count) {
     byte[] bytes = entries.array;
@@ -165,6 +172,7 @@ final class Pairer {
       long entry = Words.getLong(bytes, at);
       if (FingerprintWriter.isMarker(entry)) {
         marker = entry;
+        end = FingerprintWriter.stateWords(entry) == 0 ? end : at + Long.BYTES;
         continue;
       }
       long position = FingerprintWriter.position(marker, entry);
@@ -184,22 +192,33 @@ final class Pairer {
     return repeats;
   }
 
-  /** With a full table, links the repeats of what it holds, and sends the rest on. */
-  private void divert(FingerprintWriter overflow, int depth) throws IOException {
-    for (; !entries.isEmpty(); entries.from += Long.BYTES) {
-      long entry = Words.getLong(entries.array, entries.from);
-      if (FingerprintWriter.isMarker(entry)) {
-        marker = entry;
-        continue;
-      }
-      long slot = slots[seek(entry)];
-      if (slot != 0) {
-        link((int) (slot & FingerprintWriter.LOW) - 1, FingerprintWriter.position(marker, entry));
-      } else {
-        long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * depth) * MIX;
-        overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), marker, entry);
-      }
+  /**
+   * The slow way, for an entry that has a state or meets a full table. What that lacks is sent on.
+   */
+  private void takeOne(int depth) throws IOException {
+    long entry = FingerprintWriter.takeWord(entries);
+    if (FingerprintWriter.isMarker(entry)) {
+      marker = entry;
+      return;
     }
+    FingerprintWriter.takeState(
+        marker, entries, occurrence(FingerprintWriter.position(marker, entry)));
+    int index = seek(entry);
+    if (slots[index] != 0) {
+      link((int) (slots[index] & FingerprintWriter.LOW) - 1, tally);
+    } else if (overflow != null) {
+      long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * depth) * MIX;
+      overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), marker, entry, tally);
+    } else {
+      firsts[groups] = tally.position;
+      latests[groups] = tally.position;
+      requireNonNull(tallies).start(groups, tally);
+      slots[index] = FingerprintWriter.fingerprint(entry) | ++groups;
+    }
+  }
+
+  private Tally occurrence(long position) {
+    return tallies != null ? tallies.occurrence(position, tally) : tally.set(position, 1, 0);
   }
 
   /** The slot that has an entry's fingerprint, or else the free one where it goes. */
@@ -227,16 +246,17 @@ final class Pairer {
 
   private void link(int repeats) throws IOException {
     for (int i = 0; i < repeats; i++) {
-      link(repeatGroups[i], repeatPositions[i]);
+      link(repeatGroups[i], occurrence(repeatPositions[i]));
     }
   }
 
   /** A link is filed under the earlier record, and holds the distance to the later one. */
-  private void link(int group, long position) throws IOException {
+  private void link(int group, Tally more) throws IOException {
+    long position = more.position;
     long first = firsts[group];
     long latest = latests[group];
     if (tallies != null) {
-      tallies.add(group, first, position);
+      tallies.add(group, first, more);
     }
     long other = latest < position ? latest : first;
     firsts[group] = Math.min(first, position);

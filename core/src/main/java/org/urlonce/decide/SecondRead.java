@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOConsumer;
+import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
@@ -85,13 +87,14 @@ final class SecondRead implements Closeable {
   }
 
   /**
-   * Lists as settled the keys that were delivered and may come again. The links from such a key to
-   * its next record either match, and so it is on its way, or have put it among the collisions.
+   * Hands on the keys that were delivered and may come again. The links from such a key to its next
+   * record either match, and so it is on its way, or have put it among the collisions.
    */
   private void carry(ChunkIndex.Store store) throws IOException {
-    ExcerptWriter settled = ExcerptWriter.ofList(store, Tally.SETTLED, reader.limits());
-    keys.drain(settled::add);
-    collisions.drain(settled::add);
+    ExcerptWriter settled = ExcerptWriter.ofKeys(store, reader.limits());
+    IOConsumer<Slice> settle = key -> settled.add(key, 0, 1, Tally.SETTLED);
+    keys.drain(settle);
+    collisions.drain(settle);
     settled.flush();
   }
 }

@@ -51,8 +51,9 @@ final class ShardPipeline {
 
     /**
      * Takes a chunk's keys through the shards, and gives this verdict on records that have none.
+     * Returns how many have one.
      */
-    void run(Chunk chunk, long noKey, Step step) throws InterruptedIOException {
+    int run(Chunk chunk, long noKey, Step step) throws InterruptedIOException {
       unsorted.fill(chunk);
       if (unsorted.count() < chunk.count()) {
         Arrays.fill(chunk.verdicts(), 0, chunk.count(), noKey);
@@ -65,6 +66,7 @@ final class ShardPipeline {
         }
         turnstiles[shard].pass(chunk.ticket());
       }
+      return unsorted.count();
     }
 
     private void sortByShard() {

@@ -3,7 +3,6 @@ package org.urlonce.decide;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +15,6 @@ import org.apache.commons.io.IOUtils;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
-import org.urlonce.bytes.Words;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -39,13 +37,10 @@ import org.urlonce.work.Workers;
  *   <li>The {@link SecondRead} sends keys along those links, and compares them.
  * </ol>
  *
- * For first occurrences, the second read also writes. Counts, lists and the last occurrence need
- * the comparison of later records before an earlier one is written, so for them a third read does.
+ * For first occurrences, the second read also writes. Counts, lists and any other survivor need the
+ * comparison of later records before an earlier one is written, so for them a third read does.
  */
 public final class SieveMethod implements Deduplicator {
-  /** A history needs sorted keys, and a fingerprint comes with no rank but its position. */
-  public static final Set<Need> SERVES =
-      Set.copyOf(EnumSet.complementOf(EnumSet.of(Need.HISTORY, Need.RANK, Need.LIMIT)));
 
   private static final String PAIRING = "pairing";
 
@@ -86,6 +81,11 @@ public final class SieveMethod implements Deduplicator {
                 Math.max(2 * work.expectedBytes() / PARTITION_BYTES, 8L * threads),
                 2,
                 Math.min(MOST_PARTITIONS, pool.mostAddresses())));
+  }
+
+  /** A history needs sorted keys, and a group has one survivor. */
+  public static boolean serves(Set<Need> needs) {
+    return !needs.contains(Need.HISTORY) && !needs.contains(Need.LIMIT);
   }
 
   /** The phases of a job with these needs. */
@@ -137,6 +137,7 @@ public final class SieveMethod implements Deduplicator {
 
   private void pair(Shuffle entries, ChunkShuffle links, VerdictShuffle verdicts, ChunkIndex chunks)
       throws IOException {
+    int entryBytes = (work.job().selection().keep().looksAtRecords() ? 2 : 1) * Long.BYTES;
     int[] order = entries.largestFirst();
     long total = Arrays.stream(order).mapToLong(entries::bytes).sum();
     AtomicInteger next = new AtomicInteger();
@@ -160,7 +161,7 @@ public final class SieveMethod implements Deduplicator {
             pairer.pair(
                 buffer ->
                     tallies ? entries.peek(partition, buffer) : entries.take(partition, buffer),
-                bytes / Long.BYTES);
+                bytes / entryBytes);
             work.job().listener().progress(PAIRING, done.addAndGet(bytes), total);
           }
           port.finish();
@@ -210,11 +211,14 @@ public final class SieveMethod implements Deduplicator {
               .toArray();
       long marker = 0;
       for (ShuffleReader all = entries.take(partition.getKey(), new Bytes()); all.next(words); ) {
-        for (int at = words.from; at < words.to; at += Long.BYTES) {
-          long word = Words.getLong(words.array, at);
+        while (!words.isEmpty()) {
+          long word = FingerprintWriter.takeWord(words);
           if (FingerprintWriter.isMarker(word)) {
             marker = word;
-          } else if (Arrays.binarySearch(fingerprints, FingerprintWriter.fingerprint(word)) >= 0) {
+            continue;
+          }
+          words.from += FingerprintWriter.stateWords(marker) * Long.BYTES;
+          if (Arrays.binarySearch(fingerprints, FingerprintWriter.fingerprint(word)) >= 0) {
             chunks.set(Chunk.numberOf(FingerprintWriter.position(marker, word)));
           }
         }
@@ -241,7 +245,7 @@ public final class SieveMethod implements Deduplicator {
     @Override
     public void visit(Chunk chunk) throws IOException {
       hashes.fill(chunk);
-      entries.postAll(chunk, hashes);
+      entries.postAll(chunk, hashes, tallies);
       Slice key = new Slice();
       for (int record = 0;
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();

@@ -22,16 +22,17 @@ public final class VerdictShuffle implements Closeable {
     this.usual = usual;
   }
 
-  /** One thread's way in. A record gets one verdict at most. */
-  public final class Sender {
+  public final class Sender implements VerdictSink {
     private final ChunkShuffle.Port port = shuffle.new Port();
 
+    @Override
     public void send(long position, long verdict) throws IOException {
       if (verdict != usual) {
         port.post(position, verdict - Verdict.NO_KEY);
       }
     }
 
+    @Override
     public void finish() {
       port.finish();
     }

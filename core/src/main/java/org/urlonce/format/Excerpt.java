@@ -2,19 +2,17 @@ package org.urlonce.format;
 
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
 
 /**
- * The layout of records that a method has taken out of their source, to hand them on. Each is
- * framed, so that it is read back as it was, whatever stands beside it.
+ * The layout in which a method that has run out of room hands on what it knows: keys, or the
+ * records that survive so far, each with its key's count and marks.
  *
  * <pre>
- * record = length of the text; length of the trailer; text; trailer
+ * frame = length of the text, length of the trailer, text, trailer
+ * trailer = the line end if the text has one, 0, count, marks
  * </pre>
- *
- * The trailer is the line end and a zero, which keeps a CR apart from the next frame.
  *
  * @param original the layout that the records had, or null for finished keys
  */
@@ -22,20 +20,14 @@ public record Excerpt(@Nullable Layout original) implements Layout {
   /** For finished keys, which take no further steps. */
   public static final Excerpt KEYS = new Excerpt(null);
 
-  /** Adds the frame of a key, which the key must follow. */
-  public static Bytes addFrame(Slice key, Bytes out) {
-    return out.addVarLong(key.length()).add(0);
-  }
-
-  /** Adds a record with its frame. */
-  public static Bytes addRecord(Records records, int record, Bytes out) {
-    Bytes bytes = records.bytes();
-    int start = records.start(record);
-    int end = records.end(record);
-    int next =
-        Lines.isEnd(bytes.array()[end]) ? Lines.after(bytes.array(), end, bytes.length()) : end;
-    out.addVarLong(end - start).add(next - end + 1);
-    return out.add(bytes.array(), start, next).add(0);
+  /** Points a slice at the count and marks of a record. */
+  public static Slice stateOf(Records records, int record, Slice into) {
+    byte[] bytes = records.bytes().array();
+    int at = records.end(record);
+    while (bytes[at] != 0) {
+      at++;
+    }
+    return into.set(bytes, at + 1, records.bytes().length());
   }
 
   @Override
@@ -68,9 +60,8 @@ public record Excerpt(@Nullable Layout original) implements Layout {
         for (Slice rest = new Slice().set(records.bytes()); !rest.isEmpty(); ) {
           int length = rest.takeVarInt();
           int trailer = rest.takeVarInt();
-          int end = rest.from + length;
-          records.add(rest.from, end);
-          rest.from = end + trailer;
+          records.add(rest.from, rest.from + length);
+          rest.from += length + trailer;
         }
       }
     };

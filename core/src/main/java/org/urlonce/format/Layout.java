@@ -30,6 +30,11 @@ public interface Layout extends Serializable {
     return null;
   }
 
+  /** About how much memory it takes, if that grows with the input's header. */
+  default long heldBytes() {
+    return 0;
+  }
+
   Splitter newSplitter();
 
   /** A finder of keys, or null if each record's text is its key. */

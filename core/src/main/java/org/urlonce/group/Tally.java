@@ -4,6 +4,7 @@ import org.urlonce.Keep;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.read.Chunk;
 import org.urlonce.read.Ranks;
 
 /** What is known of one key, from some or all of its occurrences. */
@@ -11,7 +12,7 @@ public final class Tally {
   /** The key is in a list to exclude. */
   public static final long EXCLUDED = 1;
 
-  /** An earlier method has settled its first occurrence, so all that are left are duplicates. */
+  /** An earlier method has written it, as often as its count says. */
   public static final long SETTLED = 2;
 
   /** The key is a stand-in, unique to a record that has none. */
@@ -67,6 +68,13 @@ public final class Tally {
     rankHigh = high;
     rankLow = low;
     return this;
+  }
+
+  /** Makes it the tally of a record that has a key, at a position that counts on from the first. */
+  public Tally of(Chunk chunk, int record, long firstPosition) {
+    return set(
+            firstPosition + chunk.position(record), chunk.occurrences(record), chunk.marks(record))
+        .rank(chunk.ranks(), record);
   }
 
   /** Gives it the rank of a record. */

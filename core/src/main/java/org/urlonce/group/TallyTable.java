@@ -11,9 +11,8 @@ import org.urlonce.bytes.Slice;
 public final class TallyTable {
   private final KeyTable table;
   private final KeyHash hash;
-  private final Keep keep;
+  private final Aggregate aggregate;
   private final long capacity;
-  private final Tally sum = new Tally();
 
   public TallyTable(long capacity, KeyHash hash, Keep keep) {
     this(capacity, capacity, hash, keep);
@@ -21,9 +20,10 @@ public final class TallyTable {
 
   /** A table that is laid out for fewer bytes than it would take. */
   public TallyTable(long capacity, long expected, KeyHash hash, Keep keep) {
-    this.table = new KeyTable(keep.looksAtRecords() ? 5 : 3, expected);
+    this.aggregate = Aggregate.of(keep);
+    this.table = new KeyTable(aggregate.words(), expected);
     this.hash = hash;
-    this.keep = keep;
+
     this.capacity = capacity;
   }
 
@@ -34,11 +34,10 @@ public final class TallyTable {
   public boolean add(Slice key, Tally tally) {
     long hashed = hash.of(key);
     if (table.find(hashed, key)) {
-      load().absorb(tally, keep);
-      store(sum);
+      aggregate.merge(tally, table.values(), table.valuesAt());
     } else if (table.isEmpty() || table.bytes() + key.length() <= capacity) {
       table.add(hashed, key);
-      store(tally);
+      aggregate.write(tally, table.values(), table.valuesAt());
     } else {
       return false;
     }
@@ -62,17 +61,6 @@ public final class TallyTable {
   }
 
   private Tally load() {
-    sum.set(table.value(0), table.value(1), table.value(2));
-    return keep.looksAtRecords() ? sum.rank(table.value(3), table.value(4)) : sum;
-  }
-
-  private void store(Tally tally) {
-    table.setValue(0, tally.position);
-    table.setValue(1, tally.count);
-    table.setValue(2, tally.marks);
-    if (keep.looksAtRecords()) {
-      table.setValue(3, tally.rankHigh);
-      table.setValue(4, tally.rankLow);
-    }
+    return aggregate.read(table.values(), table.valuesAt());
   }
 }

@@ -1,10 +1,14 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Heap;
@@ -22,6 +26,9 @@ import org.urlonce.work.Workers;
  * its turn comes, since its writer may be busy with the pipe before it.
  */
 public final class Catalog {
+  /** The part of the memory that the heads may take. */
+  private static final int HEADS_SHARE = 4;
+
   private final Parsing parsing;
   private final List<Source> sources;
   private final Limits limits;
@@ -30,11 +37,18 @@ public final class Catalog {
   /** Thousands of shards share a few heads. */
   private final Map<Head, Head> heads = new ConcurrentHashMap<>();
 
+  private final long mostHeadBytes;
+  private final AtomicLong headBytes = new AtomicLong();
+
   public Catalog(JobSettings job, List<Source> sources, Limits limits, Purpose purpose) {
     List<String> inputs = sources.stream().filter(Source::isMain).map(Source::name).toList();
     this.parsing = job.parsing();
     this.sources = sources;
     this.limits = limits;
+    this.mostHeadBytes =
+        job.resources().wholeProcess()
+            ? job.resources().memory().bytes() / HEADS_SHARE
+            : Long.MAX_VALUE;
     this.agreement = new Agreement(job, purpose, inputs, sources.size() - inputs.size());
   }
 
@@ -76,6 +90,11 @@ public final class Catalog {
     return agreement;
   }
 
+  /** The memory that the heads take. */
+  public long headBytes() {
+    return headBytes.get();
+  }
+
   Parsing parsing() {
     return parsing;
   }
@@ -100,8 +119,18 @@ public final class Catalog {
       throw e.in(source.name(), Layout.ofLines(), 0, start.bytes().array());
     }
     // A record's hashCode takes a while to set up, which a small job would notice.
-    source.recognize(
-        reader.encoding(), sources.size() > 1 ? heads.computeIfAbsent(head, first -> first) : head);
+    Head known = sources.size() > 1 ? heads.putIfAbsent(head, head) : null;
+    if (known == null && headBytes.addAndGet(head.layout().heldBytes()) > mostHeadBytes) {
+      long needed = HEADS_SHARE * (headBytes() / Math.max(1, heads.size())) * sources.size();
+      throw new UrlOnceException(
+          "the different headers of these "
+              + sources.size()
+              + " files need about --memory "
+              + Size.mebibytes((needed + needed / 16) >> 20));
+    }
+
+    source.recognize(reader.encoding(), requireNonNullElse(known, head));
+
     return start;
   }
 }

@@ -7,15 +7,18 @@ import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Size;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Excerpt;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.work.Ledger;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -41,11 +44,17 @@ public final class Chunk {
   private @Nullable Splitter splitter;
   private @Nullable ChunkKeys keys;
   private boolean keysAreOfInput;
+  private final Slice state = new Slice();
   private boolean isPlain;
+  private boolean isExcerpt;
+  private long marks;
   private long offset;
   private int number;
   private int ticket;
-  private boolean isOversize;
+  private final Ledger hugeRecords;
+
+  /** Held while it has a huge record. */
+  private Ledger.@Nullable Lease oversize;
 
   private long[] verdicts = {};
 
@@ -54,7 +63,8 @@ public final class Chunk {
    *
    * @param finished which the chunks of a pass go through when they are done with
    */
-  Chunk(Limits limits, KeyPlan plan, Turnstile finished) {
+  Chunk(Limits limits, KeyPlan plan, Turnstile finished, Ledger hugeRecords) {
+    this.hugeRecords = hugeRecords;
     this.plan = plan;
     this.limits = limits;
     this.finished = finished;
@@ -120,6 +130,35 @@ public final class Chunk {
     return keys().written(record, into);
   }
 
+  /** Whether an earlier method has made it, so that a record may stand for many. */
+  public boolean isExcerpt() {
+    return isExcerpt;
+  }
+
+  /** How many occurrences in the inputs a record stands for. */
+  public long occurrences(int record) {
+    return isExcerpt
+        ? Excerpt.stateOf(records, record, state).takeVarLong()
+        : marks == Source.MAIN ? 1 : 0;
+  }
+
+  /** What a record says about its key, such as that it is in a list. */
+  public long marks(int record) {
+    if (isExcerpt) {
+      Excerpt.stateOf(records, record, state).takeVarLong();
+    }
+    return isExcerpt ? state.takeVarLong() : marks;
+  }
+
+  /** Finds the ranks in a later read. */
+  public void findRanks() throws UrlOnceException {
+    try {
+      findKeys(null);
+    } catch (BadRecordException e) {
+      throw source().changed();
+    }
+  }
+
   /** Known in a first read. */
   public Ranks ranks() {
     return keys().ranks();
@@ -153,6 +192,8 @@ public final class Chunk {
   void start(Source source, Layout layout, long offset) {
     this.layout = layout;
     this.isPlain = layout.isPlain();
+    this.isExcerpt = layout instanceof Excerpt;
+    this.marks = source.marks();
     this.source = source;
     this.offset = offset;
     bytes().clear();
@@ -165,13 +206,13 @@ public final class Chunk {
 
   /**
    * Makes room for so many bytes in all. Memory is kept for one huge record only, so a chunk grows
-   * for one only when all chunks before it are done.
+   * for one only when all chunks before it are done, and no other reader has one.
    */
   void reserve(int length) throws InterruptedIOException {
     int usual = limits.chunkBytes() + limits.chunkBytes() / 2;
-    if (length > usual && !isOversize) {
+    if (length > usual && oversize == null) {
       finished.await(ticket);
-      isOversize = true;
+      oversize = hugeRecords.await(1);
     }
     if (bytes().array().length < length + Records.PADDING) {
       // Ranges differ a little in length, and should not each need a new array.
@@ -231,7 +272,7 @@ public final class Chunk {
   /** Finds all keys at once, and takes out the records that the filter does not pass. */
   KeyCheck.Finding findKeys(@Nullable Census census) throws BadRecordException {
     KeyCheck.Finding finding = keys().findAll(filtered, census);
-    if (isOversize) {
+    if (oversize != null) {
       keys().renewFinder();
     }
     return finding;
@@ -239,11 +280,13 @@ public final class Chunk {
 
   /** Lets go of all that a huge record made grow. */
   void release() {
-    if (isOversize) {
+    if (oversize != null) {
       bytes().clearAndShrink(0);
+      state.clear();
       splitter = null;
       keys = null;
-      isOversize = false;
+      oversize.close();
+      oversize = null;
     }
   }
 

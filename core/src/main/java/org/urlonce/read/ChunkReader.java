@@ -3,6 +3,7 @@ package org.urlonce.read;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.OptionalInt;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -26,6 +27,9 @@ public final class ChunkReader {
   public static final String READING = "reading";
   public static final String COMPARING = "comparing";
   public static final String WRITING = "writing";
+
+  /** As a number of threads: only the one that calls. */
+  public static final int OWN_THREAD = 0;
 
   private static final int PREVIEW_CHUNK_BYTES = 64 << 10;
 
@@ -104,6 +108,25 @@ public final class ChunkReader {
   /** Whether there are chunks that no pass has read, before the end of the input or of a batch. */
   public boolean hasUnread() {
     return chunker.hasNext();
+  }
+
+  /** Reads the lists, and leaves the inputs to readers of their own. See {@link #stream}. */
+  public void streamLists(Supplier<? extends ChunkVisitor> visitors) throws IOException {
+    stream(() -> chunker.hasNext() && !requireNonNull(chunker.nextSource()).isMain(), visitors);
+    readers.close();
+    chunker.skipRest();
+  }
+
+  /**
+   * Once its one compressed file is read: the checksum of that, if its records are just its text.
+   */
+  public OptionalInt checksumIfIntact() {
+    return stats.isIntact() ? chunker.rawChecksum() : OptionalInt.empty();
+  }
+
+  /** A reader of one of its inputs. */
+  ChunkReader of(SourceReaders input, Limits own, int threads, Listener listener) {
+    return new ChunkReader(input, catalog, keys, own, threads, listener).countingFor(censuses);
   }
 
   /** Whether all of the sources has been read. */
@@ -216,12 +239,16 @@ public final class ChunkReader {
 
     void run(Supplier<? extends ChunkVisitor> visitors) throws IOException {
       try (preloader) {
-        Workers.run(threads, () -> work(visitors.get()));
+        if (threads == OWN_THREAD) {
+          work(visitors.get());
+        } else {
+          Workers.run(threads, () -> work(visitors.get()));
+        }
       }
     }
 
     private void work(ChunkVisitor visitor) throws IOException {
-      Chunk chunk = new Chunk(limits, keys, finished);
+      Chunk chunk = new Chunk(limits, keys, finished, readers.shared.hugeRecords());
       ChunkIndex.Store store = index == null ? null : index.new Store(0);
       try (RangeReader ranges = new RangeReader(limits, preloader)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {

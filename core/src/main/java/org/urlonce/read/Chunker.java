@@ -2,6 +2,7 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -30,6 +31,7 @@ final class Chunker {
   private int index;
   private long chunksOfSource;
   private long offset;
+  private OptionalInt rawChecksum = OptionalInt.empty();
   private RangeReader.Seams seams = new RangeReader.Seams();
   private long bytesOfEarlierSources;
   private volatile long bytesDone;
@@ -54,6 +56,16 @@ final class Chunker {
   /** The size of all sources, or -1 if that of one is not known. */
   long totalBytes() {
     return totalBytes;
+  }
+
+  /** See {@link SourceReader#rawChecksum}. It is that of the last source. */
+  OptionalInt rawChecksum() {
+    return rawChecksum;
+  }
+
+  /** Goes to the end, past sources that other readers have read. */
+  void skipRest() {
+    index = sources.size();
   }
 
   long bytesDone() {
@@ -107,6 +119,7 @@ final class Chunker {
     readers.read(
         source,
         offset,
+        chunk,
         reader -> {
           if (chunksOfSource == 0) {
             reader.endHead();
@@ -114,6 +127,7 @@ final class Chunker {
           chunk.start(source, source.layout(), offset);
           cut(reader, chunk);
           offset = reader.offset();
+          rawChecksum = reader.ended() ? reader.rawChecksum() : OptionalInt.empty();
           advance(source, chunk.bytes().length() > 0, reader.rawPosition(), reader.ended());
         });
     return null;

@@ -5,48 +5,61 @@ import java.io.InputStream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.Disk;
-import org.urlonce.format.Excerpt;
 import org.urlonce.work.Workers;
 
-/** Gathers keys or records that a method holds in memory into chunks, which a later pass reads. */
+/** Gathers keys or records that a method holds in memory into chunks of an {@link Excerpt}. */
 public final class ExcerptWriter {
   private final ChunkIndex.Store store;
   private final Source source;
   private final ChunkIndex.Kind kind;
   private final int chunkBytes;
   private final Bytes chunk = new Bytes();
+  private final Bytes state = new Bytes();
 
-  /** Writes chunks that count as coming from this source. */
-  public ExcerptWriter(ChunkIndex.Store store, Source source, ChunkIndex.Kind kind, Limits limits) {
+  private ExcerptWriter(
+      ChunkIndex.Store store, Source source, ChunkIndex.Kind kind, Limits limits) {
     this.store = store;
     this.source = source;
     this.kind = kind;
     this.chunkBytes = limits.chunkBytes();
   }
 
-  /** Writes keys as a list that has these marks. */
-  public static ExcerptWriter ofList(ChunkIndex.Store store, long marks, Limits limits) {
+  /** Writes keys, which come before all inputs and are never written. */
+  public static ExcerptWriter ofKeys(ChunkIndex.Store store, Limits limits) {
     return new ExcerptWriter(
         store,
-        new PipeSource(new Disk(), "earlier keys", InputStream::nullInputStream, marks),
+        new PipeSource(new Disk(), "earlier keys", InputStream::nullInputStream, ~Source.MAIN),
         ChunkIndex.Kind.KEYS,
         limits);
   }
 
-  /** Adds a key, or a record that {@link Excerpt#addRecord} has framed. */
-  public void add(Slice item) throws IOException {
-    int size = item.length() + Long.BYTES;
+  /**
+   * Writes records of an input. It gets a chunk in any case, since it may have an output of its
+   * own.
+   */
+  public static ExcerptWriter ofRecords(ChunkIndex.Store store, Source input, Limits limits)
+      throws IOException {
+    store.add(input, ChunkIndex.Kind.RECORDS, new Bytes());
+    return new ExcerptWriter(store, input, ChunkIndex.Kind.RECORDS, limits);
+  }
+
+  /**
+   * Adds a key or a record, with what is known of the key.
+   *
+   * @param lineEnd how many of its last bytes are a line end
+   */
+  public void add(Slice text, int lineEnd, long count, long marks) throws IOException {
+    state.clear().add(0).addVarLong(count).addVarLong(marks);
+    int size = Long.BYTES + text.length() + state.length();
     if (chunk.length() + size > chunkBytes) {
       flush();
     }
-    if (kind == ChunkIndex.Kind.KEYS) {
-      Excerpt.addFrame(item, chunk);
-    }
+    chunk.addVarLong(text.length() - lineEnd).addVarLong(lineEnd + state.length());
     if (size > chunkBytes) {
-      store.add(source, kind, chunk, item);
+      store.add(source, kind, chunk, text, new Slice().set(state));
       chunk.clear();
     } else {
-      chunk.add(item);
+      chunk.add(text).add(state);
     }
   }
 

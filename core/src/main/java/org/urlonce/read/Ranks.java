@@ -30,6 +30,7 @@ public final class Ranks {
   private final boolean isIdle;
   private final Value value = new Value();
   private long[] words = {};
+  private boolean hasLowWords;
   private Sample sample = Sample.NONE;
 
   /**
@@ -72,11 +73,17 @@ public final class Ranks {
     return isIdle ? 0 : words[2 * record + 1];
   }
 
+  /** How many words tell these ranks apart. Most numbers and times have nothing in the second. */
+  public int words() {
+    return isIdle ? 0 : hasLowWords ? 2 : 1;
+  }
+
   Sample sample() {
     return sample;
   }
 
   void start(int count) {
+    hasLowWords = false;
     sample = Sample.NONE;
     if (!isIdle) {
       words = words.length < 2 * count ? Heap.longs(2 * count + count / 4) : words;
@@ -93,6 +100,7 @@ public final class Ranks {
       int sign = keep.rank() == Keep.Rank.MAX ? 1 : -1;
       words[2 * index] = PRESENT + sign * value.high;
       words[2 * index + 1] = sign * value.low;
+      hasLowWords |= value.low != 0;
     }
   }
 

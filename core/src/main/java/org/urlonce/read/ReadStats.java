@@ -24,10 +24,17 @@ public final class ReadStats {
   private long records;
   private long blanks;
   private long filtered;
+  private boolean hasGaps;
   private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
   private record Counted(
-      Source source, int lines, int records, int blanks, int filtered, KeyCheck.Finding finding) {}
+      Source source,
+      int lines,
+      int records,
+      int blanks,
+      int filtered,
+      boolean hasGaps,
+      KeyCheck.Finding finding) {}
 
   ReadStats(Parsing parsing) {
     this.keyCheck = new KeyCheck(parsing);
@@ -72,6 +79,7 @@ public final class ReadStats {
             split.count(),
             split.blanks(),
             chunk.filtered().cardinality(),
+            !split.isDense(),
             found);
     summed.inTurnOrLater(
         serial,
@@ -79,6 +87,20 @@ public final class ReadStats {
           add(counted);
           inOrder.run();
         });
+  }
+
+  /** Whether writing all records would give the very text that was read. */
+  boolean isIntact() {
+    return !hasGaps && blanks == 0 && source != null && !source.encoding().marked();
+  }
+
+  /** Adds the next input, which has had a reader of its own. */
+  void addInput(Source input, ReadStats own) throws UrlOnceException {
+    keyCheck.begin(input.name(), false);
+    keyCheck.add(own.finding, line -> "");
+    records += own.records;
+    blanks += own.blanks;
+    filtered += own.filtered;
   }
 
   /** Waits until so many chunks are counted. */
@@ -99,6 +121,7 @@ public final class ReadStats {
     keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
     line += counted.lines();
     filtered += counted.filtered();
+    hasGaps |= counted.hasGaps();
     records += counted.source().isMain() ? counted.records() : 0;
     blanks += counted.source().isMain() ? counted.blanks() : 0;
     finding = finding.or(counted.finding());

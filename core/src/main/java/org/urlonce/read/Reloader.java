@@ -35,6 +35,7 @@ final class Reloader {
       readers.read(
           source,
           entry.offset(),
+          chunk,
           reader -> {
             chunk.start(source, source.layout(), entry.offset());
             chunk.reserve(entry.length());

@@ -24,6 +24,7 @@ public abstract class Source {
   private Text.Encoding encoding = Text.Encoding.PLAIN;
   private @Nullable Head head;
   private int depth;
+  private boolean keepsText;
 
   protected Source(long marks) {
     this.marks = marks;
@@ -138,7 +139,12 @@ public abstract class Source {
   /** Whether its chunks are stored for a later read, which would be impossible or costly. */
   public boolean isStored() {
     Extractor extractor = head == null ? null : head.layout().extractor();
-    return isPipe() || (extractor != null && extractor.isCostly());
+    return isPipe() || keepsText || (extractor != null && extractor.isCostly());
+  }
+
+  /** Has its text stored when it is first read, so that it is unpacked only once. */
+  public final void keepText() {
+    keepsText = true;
   }
 
   public final Head head() {

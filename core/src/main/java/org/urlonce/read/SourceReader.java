@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -22,6 +23,7 @@ final class SourceReader implements Closeable {
   private boolean drained;
   private @Nullable LateChecks checks;
   private byte lastByte = '\n';
+  private byte lastOwnByte = '\n';
 
   /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
   SourceReader(Source source, long windowLimit, int ringBytes, int patience) {
@@ -47,6 +49,18 @@ final class SourceReader implements Closeable {
   /** How many of the source's own bytes have been read. */
   long rawPosition() {
     return text.rawPosition();
+  }
+
+  /**
+   * Once a compressed file has ended: the checksum of its own bytes, unless a line end had to be
+   * added.
+   */
+  OptionalInt rawChecksum() {
+    return source.isCompressed()
+            && !source.isExtracted()
+            && source.layout().endAfter(lastOwnByte).isEmpty()
+        ? OptionalInt.of(text.rawChecksum())
+        : OptionalInt.empty();
   }
 
   /** The position in the text of the next byte. */
@@ -153,7 +167,10 @@ final class SourceReader implements Closeable {
     if (checks != null && count != 0) {
       checks.accept(new Slice().set(into, from, from + Math.max(0, count)), drained);
     }
-    lastByte = count > 0 ? into[from + count - 1] : lastByte;
+    if (count > 0) {
+      lastOwnByte = into[from + count - 1];
+      lastByte = lastOwnByte;
+    }
     return Math.max(0, count);
   }
 

@@ -2,6 +2,7 @@ package org.urlonce.read;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,6 +13,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Ledger;
 
 /**
  * Opens and closes the sources that can only be read from their start. The next few compressed
@@ -26,7 +28,13 @@ public final class SourceReaders implements Closeable {
   private final List<Source> sources;
   private final Limits limits;
   private final Deque<SourceReader> files = new ArrayDeque<>();
+  final Shared shared;
   private int decoders;
+
+  /** The memory that the open decoders may take together, and their lease of it. */
+  private long window;
+
+  private Ledger.@Nullable Lease lease;
   private @Nullable SourceReader pipe;
 
   /** Where in {@link #sources} the last file was found. */
@@ -38,6 +46,12 @@ public final class SourceReaders implements Closeable {
   }
 
   public SourceReaders(List<Source> sources, Limits limits) {
+    this(sources, limits, Shared.among(1, limits));
+  }
+
+  SourceReaders(List<Source> sources, Limits limits, Shared shared) {
+    this.shared = shared;
+    this.window = shared.firstWindow();
     this.sources = sources;
     this.limits = limits;
     long compressed = sources.stream().filter(Source::isDecoded).count();
@@ -52,18 +66,24 @@ public final class SourceReaders implements Closeable {
     return sources;
   }
 
-  /** Does some work on a source, at this offset in its text. A pipe is where it is. */
-  void read(Source source, long offset, Work work) throws IOException, BadRecordException {
+  /**
+   * Does some work on a source, at this offset in its text, to fill a chunk. A pipe is where it is.
+   */
+  void read(Source source, long offset, Chunk chunk, Work work)
+      throws IOException, BadRecordException {
     try {
       work.run(source.isPipe() ? pipe(source) : file(source, offset));
     } catch (UrlOnceException e) {
-      if (decoders == 1 || source.isPipe() || !(e.getCause() instanceof WindowException)) {
+      boolean hadAll = source.isPipe() || (decoders == 1 && window == limits.windowBytes());
+      if (hadAll || !(e.getCause() instanceof WindowException)) {
         throw e;
       }
-      // The file needs more than its share, so from now on each has all of the memory in turn.
+      // The file needs more than its share. It lets go of all that it holds, and waits for more.
       close();
+      chunk.release();
+      window = Math.min(4 * window, limits.windowBytes());
       decoders = 1;
-      work.run(file(source, offset));
+      read(source, offset, chunk, work);
     }
   }
 
@@ -81,7 +101,11 @@ public final class SourceReaders implements Closeable {
     open.add(pipe);
     files.clear();
     pipe = null;
-    IOUtils.close(open.toArray(new SourceReader[0]));
+    Ledger.Lease held = lease;
+    lease = null;
+    try (held) {
+      IOUtils.close(open.toArray(new SourceReader[0]));
+    }
   }
 
   private SourceReader file(Source source, long offset) throws IOException {
@@ -99,11 +123,12 @@ public final class SourceReaders implements Closeable {
     return files.getFirst();
   }
 
-  private void openFrom(Source source) {
+  private void openFrom(Source source) throws InterruptedIOException {
+    lease = lease != null ? lease : shared.windows().await(window);
     if (decoders == 1 || !source.isDecoded()) {
       if (files.isEmpty()) {
         boolean beside = source.isDecoded() && limits.threads() > 1;
-        files.add(new SourceReader(source, limits.windowBytes(), beside ? limits.ringBytes() : 0));
+        files.add(new SourceReader(source, window, beside ? limits.ringBytes() : 0));
       }
       return;
     }

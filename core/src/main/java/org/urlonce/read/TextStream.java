@@ -2,6 +2,8 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -14,6 +16,7 @@ final class TextStream implements PausingStream {
   private final Source source;
   private final long windowLimit;
   private final Closer closer = new Closer();
+  private final CRC32C rawChecksum = new CRC32C();
   private @Nullable InputStream text;
   private volatile long rawPosition;
   private volatile Text.Encoding encoding = Text.Encoding.PLAIN;
@@ -26,6 +29,11 @@ final class TextStream implements PausingStream {
   /** How many of the source's own bytes have been read. */
   long rawPosition() {
     return rawPosition;
+  }
+
+  /** That of a compressed file's own bytes, once its text has ended. */
+  int rawChecksum() {
+    return (int) rawChecksum.getValue();
   }
 
   /** Known after the first read. */
@@ -60,7 +68,13 @@ final class TextStream implements PausingStream {
   private InputStream text() throws IOException {
     if (text == null) {
       Extractor extractor = source.isRecognized() ? source.layout().extractor() : null;
-      Text content = source.decode(counted(source.open()), windowLimit);
+      Text content =
+          source.decode(
+              counted(
+                  source.isCompressed()
+                      ? new CheckedInputStream(source.open(), rawChecksum)
+                      : source.open()),
+              windowLimit);
       encoding = content.encoding();
       InputStream bytes = closer.add(content.stream());
       text =

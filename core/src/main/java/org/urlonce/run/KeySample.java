@@ -26,6 +26,7 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
   /** Reads at most this part of the files. */
   private static final int SHARE = 32;
 
+  private static final int LONG_RECORD = 6;
   private static final int MOST_BYTES = 32 << 20;
 
   /**
@@ -52,6 +53,13 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
         counter.isNew.cardinality() + newShare * textBytes / recordBytes + listBytes / keyBytes,
         keyBytes,
         recordBytes);
+  }
+
+  /**
+   * Whether a record is so much longer than its key that reading it again costs more than all else.
+   */
+  boolean hasLongRecords() {
+    return recordBytes > LONG_RECORD * keyBytes;
   }
 
   /** Tells keys apart by their hashes, which is near enough. */

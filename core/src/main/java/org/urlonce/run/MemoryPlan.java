@@ -61,11 +61,15 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /** The least that a method and a large record can work in. */
   private static final int LEAST_ROOM = 12 << 20;
 
-  /** The sizes for reading, which are known before any input is opened. */
+  /**
+   * The sizes for reading, which are known before any input is opened. Many threads get smaller
+   * chunks.
+   */
   public static Limits limitsOf(JobSettings job) {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
-    long chunk = Math.min(memory / 1024, Math.max(LARGEST_CHUNK / 4, memory / 2048));
+    long share = memory / Math.max(2048, 256L * resources.threads());
+    long chunk = Math.min(memory / 1024, Math.max(LARGEST_CHUNK / 4, share));
     long record = Math.min(memory / RECORD_SHARE, LONGEST_RECORD);
     long key =
         job.selection().history() == null
@@ -82,11 +86,17 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /**
    * Sets aside what reading and writing may need at their worst, and gives the method the rest.
    *
+   * @param heads the memory that the sources' headers take
    * @param compressor the memory that a thread needs to compress its output
    * @param keys the plan for keys, whose lists of hosts are in memory already
    */
   public static MemoryPlan of(
-      JobSettings job, Limits limits, List<Source> sources, int compressor, KeyPlan keys)
+      JobSettings job,
+      Limits limits,
+      List<Source> sources,
+      long heads,
+      int compressor,
+      KeyPlan keys)
       throws UrlOnceException {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
@@ -96,6 +106,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
         memory
             - outsideHeap
             - heldBytes(job, keys)
+            - heads
             - temp
             - (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes())
             - (long) SOURCE_BYTES * sources.size();
@@ -132,13 +143,15 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   }
 
   /** The plan once all has been read, when the decoders and the method have let go of theirs. */
-  MemoryPlan afterReading(JobSettings job, Limits limits, List<Source> sources, KeyPlan keys) {
+  MemoryPlan afterReading(
+      JobSettings job, Limits limits, List<Source> sources, long heads, KeyPlan keys) {
     long window = decodes(sources) ? limits.windowBytes() : 0;
     long free =
         job.resources().memory().bytes()
             - outsideHeap(job, sources, limits)
             + window
             - keys.filter().bytes()
+            - heads
             - tempBytes
             - OBJECT_BYTES
             - 2L * THREAD_NATIVE_BYTES * budget.threads();

@@ -1,9 +1,11 @@
 package org.urlonce.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -141,6 +143,17 @@ final class Outputs {
                 true,
                 limits);
     return new Writers(renderer, text, records, dropped);
+  }
+
+  /** Where each input has an output of its own, a writer for one of them. */
+  RecordWriter writerOfOne(Writers all, int threads, Limits limits) {
+    return new InputOrder(
+        all.text().beside(router(all.renderer()), threads), all.renderer(), false, limits);
+  }
+
+  /** The same for an output that is a copy. */
+  OutputStream createFor(Source input) throws IOException {
+    return kept.create(requireNonNull(names).apply(input));
   }
 
   /** For lines of a report in place of the records. */

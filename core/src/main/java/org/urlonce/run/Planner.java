@@ -11,11 +11,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Method;
 import org.urlonce.Order;
+import org.urlonce.Output;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.bytes.KeyTable;
 import org.urlonce.decide.BitmapMethod;
-import org.urlonce.decide.CountingMethod;
 import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.GroupingMethod;
@@ -26,6 +25,7 @@ import org.urlonce.decide.Workspace;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.Partitioner;
 import org.urlonce.read.ChunkReader;
+import org.urlonce.read.Position;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.sort.Ranker;
@@ -51,11 +51,6 @@ public final class Planner {
    */
   private static final double MANY_NEW = 0.2;
 
-  /**
-   * Where a record is so many times as long as its key, a second read costs more than the table.
-   */
-  private static final int LONG_RECORD = 6;
-
   /** Files that are smaller than this cost more to open a second time than the sieve saves. */
   private static final int SMALL_FILE = 16 << 10;
 
@@ -64,24 +59,24 @@ public final class Planner {
 
   private static final long PIPE_BYTES = 4L << 30;
 
-  /** The ways to do a job, with the names that the totals give them. */
+  /** Text is stored only if the disk has room for so many times as much as is expected. */
+  private static final int DISK_MARGIN = 4;
+
+  /** The ways to do a job. Their names are those that the totals give. */
   enum Way {
-    MEMORY("memory", MemoryMethod.SERVES),
-    COUNTING("memory", CountingMethod.SERVES),
-    SIEVE("sieve", SieveMethod.SERVES),
-    PARTITION("partition", GroupingMethod.SERVES),
-    SORT("sort", GroupingMethod.SERVES),
-    RANKING("sort", GroupingMethod.SERVES),
-    BITMAP("bitmap", BitmapMethod.SERVES);
+    MEMORY,
+    SIEVE,
+    PARTITION,
+    SORT,
+    BITMAP;
 
-    final String label;
-
-    @SuppressWarnings("ImmutableEnumChecker") // They are unmodifiable sets.
-    private final Set<Need> serves;
-
-    Way(String label, Set<Need> serves) {
-      this.label = label;
-      this.serves = serves;
+    boolean serves(Set<Need> needs) {
+      return switch (this) {
+        case MEMORY -> MemoryMethod.serves(needs);
+        case SIEVE -> SieveMethod.serves(needs);
+        case PARTITION, SORT -> true;
+        case BITMAP -> BitmapMethod.serves(needs);
+      };
     }
   }
 
@@ -95,7 +90,7 @@ public final class Planner {
     this.method = job.resources().method();
     this.needs = Need.of(job);
     for (Need need : method == Method.AUTO ? Set.<Need>of() : needs) {
-      if (!named().serves.contains(need)) {
+      if (!named().serves(EnumSet.of(need))) {
         String can = method == Method.BITMAP ? " writes first occurrences in input order, and" : "";
         throw new UsageException(
             "--method "
@@ -135,7 +130,8 @@ public final class Planner {
 
   /** Whether a way's records reach the output while the input is still open. */
   boolean streams(Way way) {
-    return way == Way.MEMORY && !needs.contains(Need.SORTED);
+    return way == Way.BITMAP
+        || (way == Way.MEMORY && MemoryMethod.streams(needs) && !needs.contains(Need.SORTED));
   }
 
   /**
@@ -149,37 +145,67 @@ public final class Planner {
         && Collections.disjoint(needs, EnumSet.of(Need.DUPLICATES, Need.HISTORY, Need.LIMIT));
   }
 
-  /** The ways to try, in turn. The last never gives up. */
-  List<Way> ways(List<Source> sources, Workspace work) throws IOException {
-    Way last = needs.contains(Need.LIMIT) ? Way.RANKING : Way.PARTITION;
-    if (method != Method.AUTO) {
-      return named() == Way.SIEVE
-          ? List.of(Way.SIEVE, last)
-          : List.of(last == Way.RANKING ? last : named());
-    } else if (needs.contains(Need.HISTORY)) {
-      return List.of(last == Way.RANKING ? last : Way.SORT);
-    }
-    List<Way> ways = new ArrayList<>();
-    Way inMemory = serves(Way.MEMORY) ? Way.MEMORY : Way.COUNTING;
-    if (serves(inMemory) && isWorthATry(inMemory, sources, work)) {
-      ways.add(inMemory);
-    }
-    if (serves(Way.SIEVE) && suitsSieve(sources)) {
-      ways.add(Way.SIEVE);
-    }
-    ways.add(last);
-    return ways;
+  /**
+   * Whether each input is read and written by itself. Compressed shards are, since reading them in
+   * order would unpack one at a time. Only the ways that group keys take those in any order.
+   */
+  boolean takesShardsApart(List<Source> inputs) {
+    return job.writing().output() instanceof Output.DirectoryOutput
+        && method != Method.SIEVE
+        && method != Method.BITMAP
+        && inputs.size() <= Position.MOST_SPLITS
+        && inputs.stream().anyMatch(Source::isCompressed)
+        && inputs.stream().noneMatch(Source::isStored);
   }
 
   /**
-   * With tallies the sieve reads three times, and partition twice, and decoding costs more than
-   * spilling. Hosts are short and nearly all repeats, which is where the sieve saves least.
+   * The way that never gives up. Several survivors of a key, and a history, need its keys sorted.
    */
-  private boolean suitsSieve(List<Source> sources) {
-    boolean decodes =
-        sources.stream()
-            .anyMatch(source -> source.isMain() && !source.isStored() && source.isDecoded());
-    return job.sites().by() == null && !(Need.tallies(needs) && decodes);
+  Way lastWay() {
+    boolean sorts =
+        method == Method.SORT
+            || needs.contains(Need.LIMIT)
+            || (method == Method.AUTO && needs.contains(Need.HISTORY));
+    return sorts ? Way.SORT : Way.PARTITION;
+  }
+
+  /**
+   * The ways to try, in turn. It has compressed inputs keep their text, if the sieve is to read
+   * that again.
+   */
+  List<Way> ways(List<Source> sources, Workspace work) throws IOException {
+    if (method != Method.AUTO) {
+      return method == Method.BITMAP
+          ? List.of(Way.BITMAP)
+          : method == Method.SIEVE ? List.of(Way.SIEVE, lastWay()) : List.of(lastWay());
+    } else if (needs.contains(Need.HISTORY)) {
+      return List.of(lastWay());
+    }
+    KeySample sample =
+        isWorthSampling(sources, work)
+            ? KeySample.of(sources, work.reader(), work.expectedBytes())
+            : null;
+    List<Source> unpacked =
+        sources.stream().filter(source -> !source.isStored() && source.isDecoded()).toList();
+    boolean keepsText =
+        sample != null
+            && !sample.hasLongRecords()
+            && work.space().hasRoomFor(DISK_MARGIN * expectedBytes(unpacked));
+    List<Way> ways = new ArrayList<>();
+    if (Way.MEMORY.serves(needs)
+        && (sample == null || suitsTable(sample, work.budget(), !unpacked.isEmpty()))) {
+      ways.add(Way.MEMORY);
+    }
+    // Hosts are short and nearly all repeats, which is where the sieve saves least. With tallies it
+    // reads three times, and unpacking once more costs more than grouping.
+    if (Way.SIEVE.serves(needs)
+        && job.sites().by() == null
+        && (keepsText || !Need.tallies(needs) || unpacked.stream().noneMatch(Source::isMain))) {
+      unpacked.stream().filter(source -> keepsText).forEach(Source::keepText);
+      ways.add(Way.SIEVE);
+    }
+    ways.add(lastWay());
+    return ways;
   }
 
   /** The phases of the job, if this way finishes it. */
@@ -187,12 +213,15 @@ public final class Planner {
     List<String> phases =
         new ArrayList<>(
             switch (way) {
-              case MEMORY, BITMAP -> List.of(ChunkReader.READING);
-              case COUNTING -> List.of(ChunkReader.READING, ChunkReader.WRITING);
+              case BITMAP -> List.of(ChunkReader.READING);
+              case MEMORY ->
+                  MemoryMethod.streams(needs)
+                      ? List.of(ChunkReader.READING)
+                      : List.of(ChunkReader.READING, ChunkReader.WRITING);
               case SIEVE -> SieveMethod.phases(needs);
               case PARTITION ->
                   List.of(ChunkReader.READING, ChunkReader.COMPARING, ChunkReader.WRITING);
-              case SORT, RANKING ->
+              case SORT ->
                   oneSortDoesAll()
                       ? List.of(ChunkReader.READING)
                       : List.of(ChunkReader.READING, Sorter.MERGING, ChunkReader.WRITING);
@@ -206,15 +235,22 @@ public final class Planner {
   Deduplicator start(Way way, Workspace work, @Nullable EarlierBatches earlier) {
     return switch (way) {
       case MEMORY -> new MemoryMethod(work);
-      case COUNTING -> new CountingMethod(work);
       case SIEVE -> new SieveMethod(work);
-      case PARTITION -> new GroupingMethod(work, partitioners(work), earlier);
-      case SORT ->
-          new GroupingMethod(work, List.of(sorter(work.space(), work.budget(), false)), earlier);
-      case RANKING ->
-          new GroupingMethod(work, List.of(ranker(work.space(), work.budget())), earlier);
+      case PARTITION, SORT -> startLast(work, earlier);
       case BITMAP -> BitmapMethod.of(work);
     };
+  }
+
+  /** See {@link #lastWay}. */
+  GroupingMethod startLast(Workspace work, @Nullable EarlierBatches earlier) {
+    List<Grouper> groupers =
+        lastWay() == Way.PARTITION
+            ? partitioners(work)
+            : List.of(
+                needs.contains(Need.LIMIT)
+                    ? ranker(work.space(), work.budget())
+                    : sorter(work.space(), work.budget(), false));
+    return new GroupingMethod(work, groupers, earlier);
   }
 
   /** What brings a job's keys together when all of them are given to it. */
@@ -238,25 +274,33 @@ public final class Planner {
   }
 
   /**
-   * A pipe should stream, and a compressed file be decoded only once, so those always get a try.
-   * Plain files get one if they are small, or if their first records promise few distinct keys.
+   * With no sample, the table gets a try. A pipe should stream, the size of extracted text is not
+   * known, and a small input is done before the sieve would be warm. Where the next way after the
+   * table must spill every key, a try costs little.
    */
-  private boolean isWorthATry(Way way, List<Source> sources, Workspace work) throws IOException {
-    long bytes = work.expectedBytes();
-    if ((way == Way.MEMORY && (job.sites().by() != null || needs.contains(Need.LIMIT)))
-        || sources.stream().anyMatch(source -> source.isPipe() || source.isDecoded())
-        || bytes
-            <= Math.min(
-                Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes())) {
-      return true;
-    }
-    KeySample sample = KeySample.of(sources, work.reader(), bytes);
-    return way == Way.MEMORY
-        ? (sample.newShare() < MANY_NEW || sample.recordBytes() > LONG_RECORD * sample.keyBytes())
-            && sample.keys() * (sample.keyBytes() + KeyTable.BYTES_PER_KEY) < work.budget().bytes()
-        : sample.keys()
-                * (sample.recordBytes() + 2 * sample.keyBytes() + CountingMethod.BYTES_PER_KEY)
-            < CountingMethod.capacity(work.budget());
+  private boolean isWorthSampling(List<Source> sources, Workspace work) {
+    long small =
+        Math.min(Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes());
+    boolean onlyTableIsQuick =
+        MemoryMethod.streams(needs) && (job.sites().by() != null || needs.contains(Need.LIMIT));
+    return !onlyTableIsQuick
+        && work.expectedBytes() > small
+        && sources.stream().noneMatch(source -> source.isPipe() || source.isExtracted());
+  }
+
+  /**
+   * If the keys fit, the table still loses to the sieve where many are new and a second read is
+   * cheap.
+   */
+  private boolean suitsTable(KeySample sample, Budget budget, boolean unpacks) {
+    boolean beatsSieve =
+        unpacks
+            || !MemoryMethod.streams(needs)
+            || sample.newShare() < MANY_NEW
+            || sample.hasLongRecords();
+    return beatsSieve
+        && MemoryMethod.holds(
+            needs, budget, sample.keys(), sample.keyBytes(), sample.recordBytes());
   }
 
   private List<Grouper> partitioners(Workspace work) {
@@ -270,9 +314,5 @@ public final class Planner {
 
   private Way named() {
     return Way.valueOf(method.name());
-  }
-
-  private boolean serves(Way way) {
-    return way.serves.containsAll(needs);
   }
 }

@@ -82,7 +82,14 @@ final class Setup {
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
     catalog.recognizeFirstPipe(readers);
 
-    plan = MemoryPlan.of(job, limits, sources.all(), outputs.compressorBytes(sources), keys);
+    plan =
+        MemoryPlan.of(
+            job,
+            limits,
+            sources.all(),
+            catalog.headBytes(),
+            outputs.compressorBytes(sources),
+            keys);
     heap.set(plan.heapBytes());
     TempSpace space =
         scratch.add(
@@ -138,7 +145,12 @@ final class Setup {
     }
     checkKeys();
     MemoryPlan last =
-        plan.afterReading(work.job(), work.reader().limits(), sources.all(), work.reader().keys());
+        plan.afterReading(
+            work.job(),
+            work.reader().limits(),
+            sources.all(),
+            catalog.headBytes(),
+            work.reader().keys());
     heap.set(last.heapBytes());
     return last.budget();
   }

@@ -3,6 +3,7 @@ package org.urlonce.run;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ final class Stages {
   private final Outputs.Writers writers;
   private final Workspace work;
   private final List<Planner.Way> ways;
+  private final boolean isApart;
   private final boolean copies;
   private final @Nullable History history;
   private final boolean commitsInBatches;
@@ -59,7 +61,9 @@ final class Stages {
     this.work =
         new Workspace(
             job, whole.reader(), whole.space(), budget, whole.hashes(), whole.expectedBytes());
-    this.ways = planner.oneSortDoesAll() ? List.of() : planner.ways(setup.sources.all(), work);
+    this.isApart = planner.takesShardsApart(setup.sources.inputs());
+    this.ways =
+        planner.oneSortDoesAll() || isApart ? List.of() : planner.ways(setup.sources.all(), work);
     this.copies = outputs.copiesAny(setup.catalog.agreement().inputLayout());
     this.history = job.selection().history();
     this.commitsInBatches =
@@ -105,7 +109,7 @@ final class Stages {
         counts.filtered() + stats.filtered(),
         stats.blanks(),
         counts.noKey(),
-        way.label,
+        way.name().toLowerCase(Locale.ROOT),
         estimatedLoss,
         work.space().bytesWritten(),
         readBytes,
@@ -115,6 +119,9 @@ final class Stages {
   private void runBatch() throws IOException {
     if (job.writing().sorted()) {
       sort();
+    } else if (isApart) {
+      begin(planner.lastWay());
+      planner.startLast(work, earlier).run(pool -> new Shards(setup, writers, counts, pool));
     } else {
       decide(writers.kept());
     }
@@ -183,6 +190,6 @@ final class Stages {
       phases.add(Columns.COPYING);
     }
     job.listener().plan(phases);
-    notice.streaming(planner.streams(next) || next == Planner.Way.BITMAP);
+    notice.streaming(planner.streams(next));
   }
 }

@@ -102,10 +102,9 @@ public final class Ranker implements Grouper {
       }
       total.count += tally.count;
       total.marks |= tally.marks & ~Tally.SETTLED;
-      // An occurrence that an earlier method has written uses up one of the key's places too.
-      if ((tally.count > 0 || (tally.marks & Tally.SETTLED) != 0)
-          && placesTaken++ < limit
-          && tally.count > 0) {
+      // What an earlier method has written uses up the key's places too.
+      placesTaken += tally.count;
+      if (tally.count > 0 && (tally.marks & Tally.SETTLED) == 0 && placesTaken <= limit) {
         hold(Tally.positionBefore(sortKey.array, sortKey.to));
       }
     }

@@ -78,6 +78,11 @@ public final class TempSpace implements Closeable {
     return spareFiles.availablePermits();
   }
 
+  /** Whether the disk has so much room now. */
+  public boolean hasRoomFor(long bytes) {
+    return directory.toFile().getUsableSpace() > bytes;
+  }
+
   /** The bytes that reached a file. */
   public long bytesWritten() {
     return bytesWritten.sum();

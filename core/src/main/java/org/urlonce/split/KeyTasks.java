@@ -8,10 +8,8 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Delivery;
-import org.urlonce.decide.Judge;
+import org.urlonce.decide.Judging;
 import org.urlonce.decide.KeyFeeder;
-import org.urlonce.decide.Verdict;
-import org.urlonce.decide.VerdictShuffle;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.group.Combiner;
 import org.urlonce.group.Grouper;
@@ -20,26 +18,21 @@ import org.urlonce.group.Scatter;
 import org.urlonce.group.Tally;
 import org.urlonce.key.Census;
 import org.urlonce.read.CensusTaker;
-import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ListCheck;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.run.Planner;
+import org.urlonce.run.SplitPasses;
 import org.urlonce.settings.Selection;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
-import org.urlonce.write.Counts;
 
 /**
  * The two steps that find the duplicates. Only keys, positions and verdicts are moved, and the
- * notes on each split's chunks, so that its second read need not find its keys again.
- *
- * <pre>
- * verdict = position in the split, verdict
- * notes   = index of the split, length, the notes
- * </pre>
+ * notes of {@link SplitPasses}. Those go through a partition, after the index of their split and
+ * their length.
  */
 final class KeyTasks {
   private final Task task;
@@ -65,19 +58,19 @@ final class KeyTasks {
             ? scatter.intake()
             : new Combiner(
                 scatter.intake(), Combiner.MOST_BYTES, KeyHash.random(), selection.keep());
-    ChunkIndex chunks = new ChunkIndex(task.space);
     Census census = new Census(0);
+    Slice notes = new Slice();
     ReadStats stats;
     try {
       stats =
           task.read(
               task.source(split),
               reader ->
-                  reader
-                      .countingFor(summingIn(census))
-                      .read(
-                          chunks,
-                          () -> task.cancellable(new KeyFeeder(sink, split.firstPosition()))));
+                  notes.set(
+                      SplitPasses.readFirst(
+                          reader.countingFor(summingIn(census)),
+                          task.space,
+                          () -> task.cancellable(new KeyFeeder(sink, split.firstPosition())))));
     } catch (UrlOnceException e) {
       if (split.start() > 0) {
         // Only a read from the start of the file knows the number of a bad line.
@@ -87,7 +80,7 @@ final class KeyTasks {
       }
       throw e;
     }
-    Slice notes = new Slice().set(chunks.writeNotes(new Bytes()));
+
     task.worker.report(Portable.write(Report.ofFirstRead(split, notes, stats, census)));
     Shuffle forSplit = new Shuffle(task.pool(0.1));
     if (split.isInput()) {
@@ -114,49 +107,37 @@ final class KeyTasks {
         });
     intake.finish();
     notesWriter.finish();
-    Judge judge = new Judge(selection);
-    grouper.drain(task.budget.share(0.7), () -> judging(judge, verdicts.writer()));
+    grouper.drain(
+        task.budget.share(0.7),
+        () -> notingMatches(new Judging(selection, null, SplitPasses.bySplit(verdicts.writer()))));
     if (matchedLists != 0) {
       task.worker.report(Portable.write(new Report.Matches(matchedLists)));
     }
     return new Blocks(verdicts, forSplits);
   }
 
-  /** Reads a split again, and delivers its chunks with the verdicts that {@link #judge} sent. */
-  Counts replay(Split split, Source source, Iterator<byte[]> blocks, Delivery delivery)
-      throws IOException {
-    VerdictShuffle verdicts =
-        new VerdictShuffle(
-            task.pool(0.3), source.size() / task.limits.chunkBytes(), 1, Verdict.DUPLICATE);
-    VerdictShuffle.Sender sender = verdicts.new Sender();
+  /** Takes what {@link #judge} has sent to a split, for its second read. */
+  SplitPasses receive(Split split, Source source, Iterator<byte[]> blocks) throws IOException {
+    SplitPasses passes =
+        task.closer.add(new SplitPasses(source, task.pool(0.3), 1, task.limits.chunkBytes()));
     Slice notes = new Slice();
     Blocks.unpack(
         blocks,
-        messages -> {
-          while (!messages.isEmpty()) {
-            sender.send(messages.takeVarLong(), Verdict.take(messages));
-          }
-        },
+        passes::takeVerdicts,
         message -> {
           message.takeVarInt();
           message.takeSized(notes);
         });
-    sender.finish();
-    ChunkIndex chunks = new ChunkIndex(task.space);
-    chunks.addNotes(source, new Slice().set(notes));
-    Counts counts = new Counts();
-    Supplier<ChunkVisitor> outputs = counts.delivery().and(delivery).start();
-    task.read(
-        source,
-        reader ->
-            reader.replayLast(
-                chunks,
-                0,
-                () -> true,
-                () -> task.cancellable(verdicts.receiver().then(outputs.get()))));
-    verdicts.close();
-    task.worker.report(Portable.write(Report.ofSecondRead(split, notes, counts)));
-    return counts;
+    passes.takeNotes(new Slice().set(notes));
+    task.worker.report(Portable.write(Report.ofSecondRead(split, notes, passes.counts())));
+    return passes;
+  }
+
+  /** Reads a split again, and delivers its chunks with their verdicts. */
+  void replay(SplitPasses passes, Source source, Delivery delivery) throws IOException {
+    Supplier<ChunkVisitor> outputs = delivery.start();
+    task.read(source, reader -> passes.replay(reader, () -> task.cancellable(outputs.get())));
+    passes.close();
   }
 
   private CensusTaker summingIn(Census sum) {
@@ -175,8 +156,7 @@ final class KeyTasks {
         };
   }
 
-  private KeySink judging(Judge judge, ShuffleWriter writer) {
-    Bytes message = new Bytes();
+  private KeySink notingMatches(KeySink judging) {
     Slice part = new Slice();
     return (key, tally, noPayload) -> {
       long lists =
@@ -187,11 +167,7 @@ final class KeyTasks {
               != 0) {
         matchedLists |= lists;
       }
-      long verdict = judge.verdict(tally);
-      if (verdict != Verdict.DUPLICATE) {
-        Verdict.add(verdict, message.clear().addVarLong(Split.localPart(tally.position)));
-        writer.post(Split.indexOf(tally.position), message.array(), 0, message.length());
-      }
+      judging.accept(key, tally, noPayload);
     };
   }
 

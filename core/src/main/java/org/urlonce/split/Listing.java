@@ -23,6 +23,7 @@ import org.urlonce.read.Catalog;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
+import org.urlonce.read.Position;
 import org.urlonce.read.Source;
 import org.urlonce.run.Filters;
 import org.urlonce.run.OutputNames;
@@ -73,7 +74,8 @@ public final class Listing implements Finder {
         cut(sources.stream().map(StoreSource.class::cast).toList(), splitBytes),
         agreement.inputLayout(),
         agreement.inputsArePlain(),
-        Budget.clamp(Planner.expectedBytes(sources) / PARTITION_BYTES, parallelism, Split.MOST),
+        Budget.clamp(
+            Planner.expectedBytes(sources) / PARTITION_BYTES, parallelism, Position.MOST_SPLITS),
         ThreadLocalRandom.current().nextLong());
   }
 
@@ -107,12 +109,12 @@ public final class Listing implements Finder {
         start = end;
       } while (start < source.size());
     }
-    if (splits.size() > Split.MOST) {
+    if (splits.size() > Position.MOST_SPLITS) {
       throw new UrlOnceException(
           "there would be "
               + splits.size()
               + " splits, and "
-              + Split.MOST
+              + Position.MOST_SPLITS
               + " are the most; make them larger");
     }
     return splits;

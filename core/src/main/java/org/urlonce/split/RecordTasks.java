@@ -19,6 +19,7 @@ import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
+import org.urlonce.run.SplitPasses;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
@@ -72,6 +73,12 @@ public final class RecordTasks {
   /** Of the tasks that have no record for a series of parts, only the first writes an empty one. */
   void write(Split split, Iterator<byte[]> verdicts) throws IOException {
     Source source = task.source(split);
+    KeyTasks keys = new KeyTasks(task);
+    SplitPasses passes = keys.receive(split, source, verdicts);
+    if (!split.output().isEmpty() && passes.isIntact(renderer)) {
+      passes.copyTo(() -> task.worker.create(split.output()));
+      return;
+    }
     Router router =
         job.writing().output() instanceof Output.PartsOutput parts
             ? Router.parts(parts, renderer)
@@ -85,8 +92,8 @@ public final class RecordTasks {
                 renderer,
                 false,
                 task.limits)) {
-      Counts counts = new KeyTasks(task).replay(split, source, verdicts, output);
-      if (counts.kept() > 0 || split.index() == 0 || !split.output().isEmpty()) {
+      keys.replay(passes, source, output);
+      if (passes.counts().kept() > 0 || split.index() == 0 || !split.output().isEmpty()) {
         output.finish(copyBudget());
       }
     }
@@ -103,7 +110,9 @@ public final class RecordTasks {
         plan.copiesRows()
             ? chunk -> poster.postRows(split, chunk)
             : new SortFeeder(job, renderer, poster, true, split.firstPosition());
-    new KeyTasks(task).replay(split, task.source(split), verdicts, () -> () -> feeder);
+    KeyTasks keys = new KeyTasks(task);
+    Source source = task.source(split);
+    keys.replay(keys.receive(split, source, verdicts), source, () -> () -> feeder);
     return new Pairs(new Blocks(waiting));
   }
 

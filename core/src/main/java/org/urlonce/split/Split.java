@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.urlonce.FileStore;
 import org.urlonce.codec.Text;
 import org.urlonce.format.Head;
-import org.urlonce.read.Chunk;
+import org.urlonce.read.Position;
 import org.urlonce.read.Source;
 
 /**
@@ -18,25 +18,13 @@ import org.urlonce.read.Source;
  */
 public record Split(int index, File file, long start, long end, String output)
     implements Serializable {
-  /** Under its index, a position has 24 bits of chunk number and the index in the chunk. */
-  private static final int LOCAL_BITS = 24 + Chunk.INDEX_BITS;
-
-  static final int MOST = 1 << (63 - LOCAL_BITS);
 
   /** A file as it was when the job began. */
   public record File(FileStore.Entry entry, long marks, Text.Encoding encoding, Head head)
       implements Serializable {}
 
-  static int indexOf(long position) {
-    return (int) (position >>> LOCAL_BITS);
-  }
-
-  static long localPart(long position) {
-    return position & ((1L << LOCAL_BITS) - 1);
-  }
-
   long firstPosition() {
-    return (long) index << LOCAL_BITS;
+    return Position.firstOf(index);
   }
 
   boolean isInput() {

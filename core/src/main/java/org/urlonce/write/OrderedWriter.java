@@ -39,10 +39,19 @@ public final class OrderedWriter implements Closeable {
 
   /** Writes files in a folder, each compressed by up to so many threads. */
   public OrderedWriter(Folder folder, Router router, int threads, Limits limits) {
+    this(folder, router, threads, new DirectWrites(limits));
+  }
+
+  private OrderedWriter(Folder folder, Router router, int threads, DirectWrites direct) {
     this.folder = folder;
     this.router = router;
     this.threads = threads;
-    this.direct = new DirectWrites(limits);
+    this.direct = direct;
+  }
+
+  /** A writer of other files in the same folder, which shares the buffers of this one. */
+  public OrderedWriter beside(Router other, int itsThreads) {
+    return new OrderedWriter(folder, other, itsThreads, direct);
   }
 
   /**

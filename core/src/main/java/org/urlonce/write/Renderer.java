@@ -58,7 +58,8 @@ public final class Renderer {
     return new Renderer(false, inputs.get().isCopied(), addsKey, plainLines, inputs);
   }
 
-  boolean isVerbatim() {
+  /** Whether it writes each record just as it was read. */
+  public boolean isVerbatim() {
     return !counts && !needsKey();
   }
 

@@ -15,6 +15,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Ledger;
 
 /**
  * The copy of some rows of one column chunk.
@@ -36,15 +37,15 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, Column ta
   private static final int COPIES_OF_A_ROW = 7;
 
   /** Copies the rows into pages, waiting for memory where others have it. */
-  PageSink run(Allowance memory, TempSpace space, Helpers helpers) throws IOException {
+  PageSink run(Ledger memory, TempSpace space, Helpers helpers) throws IOException {
     for (long needed = 0; ; ) {
-      Allowance.Lease spare = memory.lease();
+      Ledger.Lease spare = memory.lease();
       PageSink sink = new PageSink(target, file.chunk(group, column).codec, space, helpers, spare);
       try (spare;
-          Allowance.Lease lease = memory.await(needed)) {
+          Ledger.Lease lease = memory.await(needed)) {
         copy(sink, lease);
         return sink;
-      } catch (Allowance.Shortage e) {
+      } catch (Ledger.Shortage e) {
         sink.close();
         needed = e.bytes;
         if (needed > memory.total()) {
@@ -56,7 +57,7 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, Column ta
     }
   }
 
-  private void copy(PageSink sink, Allowance.Lease lease) throws IOException {
+  private void copy(PageSink sink, Ledger.Lease lease) throws IOException {
     lease.use(WRITER_BYTES);
     Column leaf = file.columns().get(column);
     ColumnMetaData chunk = file.chunk(group, column);
@@ -103,14 +104,14 @@ record ChunkCopy(String name, ParquetFile file, int group, int column, Column ta
   private static final class Values {
     private final ColumnReader reader;
     private final ColumnWriter writer;
-    private final Allowance.Lease lease;
+    private final Ledger.Lease lease;
     private final int[] levels;
     private final int present;
     private final PrimitiveTypeName type;
     private long rowBytes;
     private long longestRow = PAGE_BYTES / 16;
 
-    Values(ColumnReader reader, ColumnWriter writer, int[] levels, Allowance.Lease lease) {
+    Values(ColumnReader reader, ColumnWriter writer, int[] levels, Ledger.Lease lease) {
       this.levels = levels;
       this.reader = reader;
       this.writer = writer;

@@ -29,6 +29,7 @@ import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.Columns;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Ledger;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
@@ -46,7 +47,7 @@ final class Copier implements Closeable {
   private final Budget budget;
   private final TempSpace space;
   private final Listener listener;
-  private final Allowance memory;
+  private final Ledger memory;
   private final Helpers helpers = new Helpers();
   private final long totalBytes;
 
@@ -78,7 +79,7 @@ final class Copier implements Closeable {
     this.budget = budget;
     this.space = space;
     this.listener = listener;
-    this.memory = new Allowance(budget.bytes());
+    this.memory = new Ledger(budget.bytes());
     this.totalBytes =
         files.stream()
             .flatMap(file -> file.parts().stream())
@@ -179,7 +180,7 @@ final class Copier implements Closeable {
   }
 
   private ParquetFile open(RandomFile bytes) throws IOException {
-    return ParquetFile.open(bytes, new Allowance(budget.bytes()).lease());
+    return ParquetFile.open(bytes, new Ledger(budget.bytes()).lease());
   }
 
   private void plan(ChunkCopy copy) {

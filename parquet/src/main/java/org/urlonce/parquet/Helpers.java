@@ -6,6 +6,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.IORunnable;
+import org.urlonce.work.Ledger;
 import org.urlonce.work.Workers;
 
 /** The threads that have no chunk left to copy. They pack pages for those that have. */
@@ -36,7 +37,7 @@ final class Helpers {
   }
 
   /** Whether an idle thread has taken the packing of a page. A lease must cover its two buffers. */
-  boolean take(FutureTask<?> packing, OutputPage page, Allowance.Lease lease) {
+  boolean take(FutureTask<?> packing, OutputPage page, Ledger.Lease lease) {
     return someAreIdle
         && page.plain.array().length <= PAGE_BYTES
         && lease.tryHold(2L * PAGE_BYTES)

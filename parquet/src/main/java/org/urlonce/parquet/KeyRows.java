@@ -10,6 +10,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.format.LineStream;
 import org.urlonce.format.columns.RowFrames;
+import org.urlonce.work.Ledger;
 
 /** Some columns of a file, as a frame for each row. */
 final class KeyRows extends LineStream {
@@ -18,7 +19,7 @@ final class KeyRows extends LineStream {
   private final ParquetFile file;
   private final int[] columns;
   private final KeyValues[] values;
-  private final Allowance.Lease lease;
+  private final Ledger.Lease lease;
   private final List<PageSource> sources = new ArrayList<>();
   private final List<ColumnReader> readers = new ArrayList<>();
 
@@ -26,7 +27,7 @@ final class KeyRows extends LineStream {
   private long row;
   private long groupEnd;
 
-  KeyRows(ParquetFile file, List<String> paths, boolean ranks, Allowance.Lease lease) {
+  KeyRows(ParquetFile file, List<String> paths, boolean ranks, Ledger.Lease lease) {
     List<String> all = file.columns().stream().map(Column::path).toList();
     this.file = file;
     this.columns = paths.stream().mapToInt(all::indexOf).toArray();
@@ -52,7 +53,7 @@ final class KeyRows extends LineStream {
         RowFrames.end(frame, out);
       }
       return out.length() > 0;
-    } catch (Allowance.Shortage e) {
+    } catch (Ledger.Shortage e) {
       throw file.tooLarge(columns, 0);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       throw ParquetFile.damaged(e);

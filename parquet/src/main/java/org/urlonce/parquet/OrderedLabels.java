@@ -15,6 +15,7 @@ import org.apache.parquet.column.values.factory.ValuesWriterFactory;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.work.Ledger;
 
 /**
  * The labels of an ordered category, such as low, medium and high. Their order is that of the
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record OrderedLabels(List<Binary> labels) implements ValuesWriterFactory {
   /** Those of a column's chunk, or null if it has none. */
-  static @Nullable OrderedLabels of(ParquetFile file, int group, int column, Allowance.Lease lease)
+  static @Nullable OrderedLabels of(ParquetFile file, int group, int column, Ledger.Lease lease)
       throws IOException {
     Column leaf = file.columns().get(column);
     if (!file.metadata().isOrdered(leaf.path())

@@ -30,6 +30,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Ledger;
 import org.urlonce.work.Workers;
 
 /** Packs the pages of one column chunk into a spill file, where they wait for their turn. */
@@ -43,7 +44,7 @@ final class PageSink implements PageWriter, Closeable {
   private final Statistics<?> statistics;
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
   private final Helpers helpers;
-  private final Allowance.Lease spareMemory;
+  private final Ledger.Lease spareMemory;
 
   /** Those of an ordered category, if the column is one. */
   @Nullable OrderedLabels labels;
@@ -66,7 +67,7 @@ final class PageSink implements PageWriter, Closeable {
       CompressionCodec codec,
       TempSpace space,
       Helpers helpers,
-      Allowance.Lease spareMemory) {
+      Ledger.Lease spareMemory) {
     this.helpers = helpers;
     this.spareMemory = spareMemory;
     this.column = column;

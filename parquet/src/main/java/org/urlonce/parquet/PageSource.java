@@ -28,6 +28,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.work.Ledger;
 import org.urlonce.work.Workers;
 
 /** The pages of one column chunk, unpacked one at a time into the same buffer. */
@@ -40,14 +41,14 @@ final class PageSource implements PageReader {
 
   private final FileCursor pages;
   private final ColumnMetaData chunk;
-  private final Allowance.Lease lease;
+  private final Ledger.Lease lease;
   private final Bytes packed = new Bytes();
   private final Bytes unpacked = new Bytes();
   private @Nullable PageHeader next;
   private long valuesLeft;
   private long leased;
 
-  PageSource(RandomFile file, ColumnMetaData chunk, Allowance.Lease lease) throws IOException {
+  PageSource(RandomFile file, ColumnMetaData chunk, Ledger.Lease lease) throws IOException {
     this.pages = cursor(file, chunk);
     this.chunk = chunk;
     this.lease = lease;

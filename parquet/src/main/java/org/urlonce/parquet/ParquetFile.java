@@ -20,6 +20,7 @@ import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.columns.Schema;
 import org.urlonce.settings.Resources;
+import org.urlonce.work.Ledger;
 
 /**
  * An open file, and what its footer says.
@@ -43,7 +44,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
   private static final long PROCESS_BYTES = Resources.LEAST_PROCESS_MEMORY.bytes();
 
   /** Reads the footer, and counts it in a lease. */
-  static ParquetFile open(RandomFile file, Allowance.Lease lease) throws IOException {
+  static ParquetFile open(RandomFile file, Ledger.Lease lease) throws IOException {
     byte[] tail = new byte[TAIL];
     if (file.size() >= Integer.BYTES + TAIL) {
       file.read(file.size() - TAIL, tail, 0, TAIL);
@@ -69,7 +70,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
           footer, () -> file.stream(file.size() - TAIL - length, file.size()).readAllBytes());
       return new ParquetFile(file, footer, Column.all(footer.schema), new Metadata(footer))
           .checked();
-    } catch (Allowance.Shortage e) {
+    } catch (Ledger.Shortage e) {
       throw new WindowException(
           "this Parquet file has a footer of " + megabytes(length),
           WindowException.memoryFor(2 * e.bytes));

@@ -10,6 +10,7 @@ import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.Schema;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Ledger;
 
 /** Parquet for the core, which finds this class as a service. */
 public final class ParquetFormat implements ColumnFormat {
@@ -20,13 +21,13 @@ public final class ParquetFormat implements ColumnFormat {
 
   @Override
   public Schema describe(RandomFile file, long memory) throws IOException {
-    return ParquetFile.open(file, new Allowance(memory).lease()).schema();
+    return ParquetFile.open(file, new Ledger(memory).lease()).schema();
   }
 
   @Override
   public InputStream rows(RandomFile file, List<String> columns, boolean ranks, long memory)
       throws IOException {
-    Allowance.Lease lease = new Allowance(memory).lease();
+    Ledger.Lease lease = new Ledger(memory).lease();
     return new KeyRows(ParquetFile.open(file, lease), columns, ranks, lease);
   }
 

@@ -55,6 +55,7 @@ import org.urlonce.disk.RandomFile;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Ledger;
 
 /**
  * Keys are compared as the values that they are, and an output says nothing false about its rows.
@@ -172,6 +173,11 @@ class MeaningTest extends DuckTest {
             geo.formatted("null", 2),
             geo.formatted("{\"id\": 3857}", 1)),
         Arguments.of("org.apache.spark.version", "3.5.1", "4.0.0", "2.4.8"),
+        Arguments.of(
+            "PANDAS_ATTRS",
+            "{\"unit\": \"m\"}",
+            "{\"by\": 1, \"unit\": \"m\"}",
+            "{\"unit\": \"ft\"}"),
         Arguments.of("length_unit", "m", "m", "km"));
   }
 
@@ -330,7 +336,7 @@ class MeaningTest extends DuckTest {
                 .get(0)
                 .openRandom();
         TempSpace space = new TempSpace(new Disk(), folder, 1 << 20, 0)) {
-      ParquetFile old = ParquetFile.open(bytes, new Allowance(1 << 30).lease());
+      ParquetFile old = ParquetFile.open(bytes, new Ledger(1 << 30).lease());
       old.footer().schema.stream()
           .filter(each -> names.contains(each.name))
           .forEach(each -> each.repetition_type = FieldRepetitionType.REQUIRED);
@@ -342,7 +348,7 @@ class MeaningTest extends DuckTest {
               copy, old.footer().schema, columns.size(), old.footer().key_value_metadata, space)) {
         for (int column = 0; column < columns.size(); column++) {
           ChunkCopy chunk = new ChunkCopy("", old, 0, column, columns.get(column), all);
-          output.add(chunk, chunk.run(new Allowance(1 << 30), space, new Helpers()));
+          output.add(chunk, chunk.run(new Ledger(1 << 30), space, new Helpers()));
         }
         output.finish();
       }

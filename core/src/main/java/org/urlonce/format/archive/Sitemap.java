@@ -9,7 +9,9 @@ import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -111,6 +113,11 @@ public record Sitemap(String charset) implements Extractor {
   private static final class Locations extends LineStream {
     private static final int LOC_DEPTH = 3;
 
+    /** The parser keeps each name that it has seen. A sitemap has some dozens. */
+    private static final int MOST_NAME_CHARACTERS = 50_000;
+
+    private final Set<String> names = new HashSet<>();
+    private long nameCharacters;
     private final Characters text;
     private final StringBuilder location = new StringBuilder();
     private @Nullable XMLStreamReader parser;
@@ -143,6 +150,8 @@ public record Sitemap(String charset) implements Extractor {
         throws XMLStreamException, IOException {
       if (event == XMLStreamConstants.START_ELEMENT) {
         enter(xml);
+      } else if (event == XMLStreamConstants.PROCESSING_INSTRUCTION) {
+        count(xml.getPITarget());
       } else if (event == XMLStreamConstants.END_ELEMENT && depth-- == LOC_DEPTH && inLocation) {
         out.add(KeyText.of(location.toString().trim().getBytes(UTF_8))).add('\n');
         inLocation = false;
@@ -165,8 +174,13 @@ public record Sitemap(String charset) implements Extractor {
     }
 
     /** Images and translations have another prefix than their entry, or lie deeper. */
-    private void enter(XMLStreamReader xml) throws XMLStreamException {
+    private void enter(XMLStreamReader xml) throws XMLStreamException, IOException {
       String name = xml.getLocalName();
+      count(name);
+      for (int i = 0; i < xml.getAttributeCount(); i++) {
+        count(xml.getAttributePrefix(i));
+        count(xml.getAttributeLocalName(i));
+      }
       String ownPrefix = name.substring(0, name.indexOf(':') + 1);
       String local = name.substring(ownPrefix.length()).toLowerCase(Locale.ROOT);
       if (++depth == LOC_DEPTH - 1) {
@@ -187,6 +201,14 @@ public record Sitemap(String charset) implements Extractor {
       } else if (isOurs
           && (local.equals("url") ? depth >= LOC_DEPTH : local.equals("loc") && !inEntry)) {
         throw new XMLStreamException("a " + local + " is out of its place", xml.getLocation());
+      }
+    }
+
+    private void count(String name) throws IOException {
+      nameCharacters += names.add(name) ? name.length() : 0;
+      if (nameCharacters > MOST_NAME_CHARACTERS) {
+        throw new IOException(
+            "it has too many different names of elements and attributes to be a sitemap");
       }
     }
 

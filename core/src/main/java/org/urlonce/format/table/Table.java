@@ -42,6 +42,8 @@ public record Table(
     Header header,
     String firstLineEnd)
     implements Layout {
+  /** What a string and its array take besides their text. */
+  private static final int NAME_BYTES = 52;
 
   /**
    * How rows and cells are told apart.
@@ -91,6 +93,14 @@ public record Table(
   @Override
   public Format format() {
     return dialect.format();
+  }
+
+  @Override
+  public long heldBytes() {
+    return (long) NAME_BYTES * names.size()
+        + header.above().length()
+        + 2L * header.row().length()
+        + header.below().length();
   }
 
   @Override

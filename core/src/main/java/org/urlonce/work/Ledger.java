@@ -1,21 +1,22 @@
-package org.urlonce.parquet;
+package org.urlonce.work;
 
 import java.io.InterruptedIOException;
-import org.urlonce.work.Workers;
 
-/** The memory for pages, which threads lease as they find out how large those are. */
-final class Allowance {
+/**
+ * Counts something scarce, such as memory, that threads lease as they find out how much they need.
+ */
+public final class Ledger {
   private final long total;
   private long free;
 
   /**
    * A lease could not grow now. Its holder must let go of all, or two might wait for each other.
    */
-  static final class Shortage extends RuntimeException {
+  public static final class Shortage extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** All that the lease would have held. */
-    final long bytes;
+    public final long bytes;
 
     Shortage(long bytes) {
       super(null, null, false, false);
@@ -23,22 +24,22 @@ final class Allowance {
     }
   }
 
-  Allowance(long total) {
+  public Ledger(long total) {
     this.total = total;
     this.free = total;
   }
 
-  long total() {
+  public long total() {
     return total;
   }
 
   /** A lease that holds nothing yet. */
-  Lease lease() {
+  public Lease lease() {
     return new Lease(0);
   }
 
   /** Waits until so much is free, and sets it aside for a lease. */
-  synchronized Lease await(long bytes) throws InterruptedIOException {
+  public synchronized Lease await(long bytes) throws InterruptedIOException {
     try {
       while (free < bytes) {
         wait();
@@ -62,7 +63,7 @@ final class Allowance {
   }
 
   /** One thread's part. */
-  final class Lease implements AutoCloseable {
+  public final class Lease implements AutoCloseable {
     private long held;
     private long used;
 
@@ -71,7 +72,7 @@ final class Allowance {
     }
 
     /** Counts more memory as used, or with a negative number less. */
-    void use(long bytes) {
+    public void use(long bytes) {
       if (used + bytes > held && !take(used + bytes - held)) {
         throw new Shortage(used + bytes);
       }
@@ -80,7 +81,7 @@ final class Allowance {
     }
 
     /** Holds so much in all, if that is free. */
-    boolean tryHold(long bytes) {
+    public boolean tryHold(long bytes) {
       held = held < bytes && take(bytes - held) ? bytes : held;
       return held >= bytes;
     }

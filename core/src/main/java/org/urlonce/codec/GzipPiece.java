@@ -1,0 +1,92 @@
+package org.urlonce.codec;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fulcrumgenomics.jlibdeflate.LibdeflateCompressor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.work.Workers;
+
+/** Packs text as deflate blocks that end on a whole byte, and that more blocks may follow. */
+final class GzipPiece {
+  /** The most text that is packed at once. */
+  static final int BYTES = 512 << 10;
+
+  /** The memory of one packer: its two buffers, its tables and libdeflate's own. */
+  static final int MEMORY = 3 * BYTES;
+
+  /** It packs nearly as well as gzip does by default, and is three to five times as fast. */
+  private static final int LEVEL = 2;
+
+  /** Only a full collection frees a direct buffer, so each packer serves again and again. */
+  private static final Deque<GzipPiece> IDLE = new ConcurrentLinkedDeque<>();
+
+  private static volatile boolean lacksLibrary;
+
+  private final LibdeflateCompressor library = new LibdeflateCompressor(LEVEL);
+
+  // Given arrays, the library would hold up the collector, and so all other threads.
+  private final ByteBuffer text = ByteBuffer.allocateDirect(BYTES);
+  private final ByteBuffer packed = ByteBuffer.allocateDirect(library.deflateCompressBound(BYTES));
+
+  private final DeflateEnd end = new DeflateEnd();
+
+  private GzipPiece() {}
+
+  /** Adds the blocks of some text to a buffer. */
+  static void pack(Slice text, Bytes out) throws IOException {
+    GzipPiece packer = take();
+    for (int at = text.from; at < text.to; at += BYTES) {
+      Workers.checkInterrupt();
+      int length = Math.min(BYTES, text.to - at);
+      if (packer != null) {
+        packer.pack(text.array, at, length, out);
+      } else {
+        packSlowly(text.array, at, length, out);
+      }
+    }
+    if (packer != null) {
+      IDLE.push(packer);
+    }
+  }
+
+  /** Null on a system that libdeflate is not built for. */
+  private static @Nullable GzipPiece take() {
+    try {
+      return lacksLibrary ? null : requireNonNullElseGet(IDLE.poll(), GzipPiece::new);
+    } catch (LinkageError e) {
+      lacksLibrary = true;
+      return null;
+    }
+  }
+
+  private void pack(byte[] array, int from, int length, Bytes out) {
+    int size =
+        library.deflateCompress(text.clear().put(array, from, length).flip(), packed.clear());
+    int start = out.length();
+    out.ensure(size);
+    packed.get(0, out.array(), start, size);
+    out.setLength(start + size);
+    end.reopen(out, start);
+  }
+
+  static void packSlowly(byte[] array, int from, int length, Bytes out) throws IOException {
+    Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, /* nowrap= */ true);
+    try {
+      OutputStream blocks =
+          new DeflaterOutputStream(out.asStream(), deflater, 16 << 10, /* syncFlush= */ true);
+      blocks.write(array, from, length);
+      blocks.flush();
+    } finally {
+      deflater.end();
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package org.urlonce.decide;
+
+import java.io.IOException;
+
+/**
+ * One thread's way to send verdicts to the records that they are about. A record gets one at most.
+ */
+public interface VerdictSink {
+  void send(long position, long verdict) throws IOException;
+
+  /** Called after this thread's last verdict. */
+  void finish();
+}

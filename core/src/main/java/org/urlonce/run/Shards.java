@@ -1,0 +1,134 @@
+package org.urlonce.run;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.decide.GroupingMethod;
+import org.urlonce.decide.KeyFeeder;
+import org.urlonce.decide.VerdictSink;
+import org.urlonce.group.KeySink;
+import org.urlonce.read.ChunkReader;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Position;
+import org.urlonce.read.ShardReaders;
+import org.urlonce.read.Source;
+import org.urlonce.spill.PagePool;
+import org.urlonce.spill.Shuffle;
+import org.urlonce.spill.ShuffleWriter;
+import org.urlonce.write.Counts;
+import org.urlonce.write.RecordWriter;
+
+/**
+ * Reads each input by itself, and makes its output by itself, so that no shard waits for another.
+ */
+final class Shards implements GroupingMethod.Reads {
+  private final Setup setup;
+  private final Outputs.Writers writers;
+  private final Counts counts;
+  private final PagePool pool;
+  private final List<Source> inputs;
+  private final ShardReaders readers;
+  private final Shuffle notes;
+  private final Shuffle verdicts;
+
+  Shards(Setup setup, Outputs.Writers writers, Counts counts, PagePool pool) {
+    this.setup = setup;
+    this.writers = writers;
+    this.counts = counts;
+    this.pool = pool;
+    this.inputs = setup.sources.inputs();
+    this.readers =
+        new ShardReaders(
+            setup.work.reader(),
+            inputs,
+            setup.work.budget().threads(),
+            setup.work.job().listener());
+    this.notes = new Shuffle(pool);
+    this.verdicts = new Shuffle(pool);
+  }
+
+  @Override
+  public void feed(Supplier<KeySink> sinks) throws IOException {
+    setup.work.reader().streamLists(() -> new KeyFeeder(sinks.get(), 0));
+    readers.read(() -> new Feeder(sinks));
+    setup.checkKeys();
+  }
+
+  @Override
+  public VerdictSink newSink() {
+    return SplitPasses.bySplit(verdicts.writer());
+  }
+
+  /** The duplicates of all inputs share one file, so with that the inputs take turns. */
+  @Override
+  public void write() throws IOException {
+    if (writers.duplicates() == null) {
+      readers.replay(() -> this::write);
+    } else {
+      readers.replayInOrder(this::write);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(notes, verdicts);
+  }
+
+  private void write(int index, ChunkReader reader, int threads) throws IOException {
+    Source input = inputs.get(index);
+    try (SplitPasses split = new SplitPasses(input, pool, threads, reader.limits().chunkBytes())) {
+      Bytes buffer = new Bytes();
+      notes.take(index, buffer).forEach(split::takeNotes);
+      verdicts.take(index, buffer).forEach(split::takeVerdicts);
+      counts.addAll(split.counts());
+      if (split.isIntact(writers.renderer())) {
+        split.copyTo(() -> setup.outputs.createFor(input));
+        return;
+      }
+
+      try (RecordWriter own = setup.outputs.writerOfOne(writers, threads, reader.limits())) {
+        split.replay(
+            reader, (writers.duplicates() == null ? own : own.and(writers.duplicates())).start());
+        own.finish(setup.work.budget());
+      }
+    }
+  }
+
+  /** The same sink, but that the end of one read does not finish it. */
+  @SuppressWarnings("UnnecessaryMethodReference")
+  private static KeySink unfinished(KeySink sink) {
+    return sink::accept;
+  }
+
+  /** A thread has one sink for all the inputs that it reads alone. */
+  private final class Feeder implements ShardReaders.Visitor {
+    private final Supplier<KeySink> sinks;
+    private final KeySink own;
+    private final ShuffleWriter notesWriter = notes.writer();
+
+    Feeder(Supplier<KeySink> sinks) {
+      this.sinks = sinks;
+      this.own = sinks.get();
+    }
+
+    @Override
+    public void visit(int index, ChunkReader reader, int threads) throws IOException {
+      long first = Position.firstOf(index);
+      Supplier<ChunkVisitor> feeders =
+          () ->
+              new KeyFeeder(
+                  threads == ChunkReader.OWN_THREAD ? unfinished(own) : sinks.get(), first);
+      notesWriter.post(
+          index, new Bytes(), new Slice().set(SplitPasses.readFirst(reader, pool.space, feeders)));
+    }
+
+    @Override
+    public void finish() throws IOException {
+      own.finish();
+      notesWriter.finish();
+    }
+  }
+}
