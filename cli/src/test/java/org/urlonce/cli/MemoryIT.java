@@ -82,6 +82,7 @@ class MemoryIT {
         "huge.txt",
         "huge.txt --method sort --threads 64",
         "huge.txt --sort --ignore tracking",
+        "huge.txt --sort --add-key --max-per-key 2",
         "huge.csv -k 1 --sort",
         "huge.jsonl -k u --ignore tracking --method partition"
       })

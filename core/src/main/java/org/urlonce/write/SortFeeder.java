@@ -1,6 +1,7 @@
 package org.urlonce.write;
 
 import java.io.IOException;
+import java.util.Arrays;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
@@ -92,6 +93,10 @@ public final class SortFeeder implements ChunkVisitor {
     } else if (source.isMain() && !renderer.printsKey()) {
       addLine(chunk, record, hasKey ? key : new Slice());
     }
+    payload.set(line);
+    if (hasKey && renderer.addsKey()) {
+      dropLeadingKey(key, payload);
+    }
     if (hasKey) {
       sortKeys.encode(key, count, position);
     } else {
@@ -101,7 +106,17 @@ public final class SortFeeder implements ChunkVisitor {
         needsPositions ? position : 0,
         source.isMain() ? count : 0,
         hasKey ? source.marks() : Tally.NO_KEY);
-    sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload.set(line));
+    sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload);
+  }
+
+  /** Where an added key starts the line as it is, the sort key stands in for it. */
+  private static void dropLeadingKey(Slice key, Slice payload) {
+    int end = payload.from + 1 + key.length();
+    if (end < payload.to
+        && Arrays.equals(payload.array, payload.from + 1, end, key.array, key.from, key.to)) {
+      payload.from = end - 1;
+      payload.array[payload.from] = 1;
+    }
   }
 
   @SuppressWarnings("ReferenceEquality")

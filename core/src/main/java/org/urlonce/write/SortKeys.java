@@ -8,21 +8,22 @@ import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 
 /**
- * Makes the bytes that a record sorts by, for one thread. They end with the key. Two are equal just
- * when their keys are, unless several records of a key survive.
+ * Makes the bytes that a record sorts by, for one thread. Two are equal just when their keys are,
+ * unless several records of a key survive.
  *
  * <pre>
  * no key     = 0, position
- * with a key = 1, what the order gives, [the key, position,] the key
+ * with a key = 1, what the order gives, the key[, position]
  * </pre>
  *
  * In input order, which a cluster's shards are sorted into, the order gives the position of any
- * record. The part in brackets is there if several survive. All but the last key is terminated: see
- * {@link Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and sort
- * by the key alone.
+ * record. The part in brackets is there if several survive. What has more after it is terminated:
+ * see {@link Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and
+ * sort by the key alone.
  */
 public final class SortKeys {
   private static final int KEPT_BYTES = 1 << 16;
+  private static final int TERMINATOR_BYTES = 2;
 
   private final Order order;
   private final boolean severalSurvive;
@@ -32,6 +33,7 @@ public final class SortKeys {
   private final Slice scratch = new Slice();
   private final Bytes sortKey = new Bytes();
   private final Bytes orderBytes = new Bytes();
+  private final Bytes unescaped = new Bytes();
 
   public SortKeys(JobSettings job, boolean plainLines) {
     this.order = job.writing().order();
@@ -57,10 +59,7 @@ public final class SortKeys {
       orderBytes.add(custom.sortBytes().apply(key.toArray()));
     }
     sortKey.clear().add(1).addTerminated(scratch.set(orderBytes));
-    if (severalSurvive) {
-      sortKey.addTerminated(key).addSortable(position);
-    }
-    key.set(sortKey.add(key));
+    key.set(severalSurvive ? sortKey.addTerminated(key).addSortable(position) : sortKey.add(key));
   }
 
   /** Points a slice at the sort key of a record that has no key. */
@@ -77,11 +76,16 @@ public final class SortKeys {
     if (!bare) {
       sortKey.takeTerminated(null);
     }
-    if (severalSurvive) {
-      sortKey.takeTerminated(null);
-      sortKey.from += Long.BYTES;
+    if (!severalSurvive) {
+      return sortKey;
     }
-    return sortKey;
+    int end = sortKey.to - Long.BYTES - TERMINATOR_BYTES;
+    if (sortKey.find(0) == end) {
+      return sortKey.set(sortKey.array, sortKey.from, end);
+    }
+    unescaped.clearAndShrink(KEPT_BYTES);
+    sortKey.takeTerminated(unescaped);
+    return sortKey.set(unescaped);
   }
 
   /** Lets go of what a huge key made grow. */
