@@ -84,6 +84,7 @@ class MemoryIT {
         "huge.txt --sort --ignore tracking",
         "huge.txt --sort --add-key --max-per-key 2",
         "huge.csv -k 1 --sort",
+        "huge.jsonl -k u --sort --add-key",
         "huge.jsonl -k u --ignore tracking --method partition"
       })
   void thePeakIsWithinTheLimit(String arguments) throws Exception {

@@ -27,6 +27,9 @@ import org.urlonce.settings.JobSettings;
 public final class SortFeeder implements ChunkVisitor {
   private static final int KEPT_BYTES = 1 << 16;
 
+  /** Only a quote or the name of a field comes before an added key. */
+  private static final int MOST_BEFORE_KEY = 32;
+
   private final KeySink sink;
   private final Renderer renderer;
   private final SortKeys sortKeys;
@@ -95,7 +98,7 @@ public final class SortFeeder implements ChunkVisitor {
     }
     payload.set(line);
     if (hasKey && renderer.addsKey()) {
-      dropLeadingKey(key, payload);
+      dropAddedKey(key, payload);
     }
     if (hasKey) {
       sortKeys.encode(key, count, position);
@@ -109,13 +112,17 @@ public final class SortFeeder implements ChunkVisitor {
     sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload);
   }
 
-  /** Where an added key starts the line as it is, the sort key stands in for it. */
-  private static void dropLeadingKey(Slice key, Slice payload) {
-    int end = payload.from + 1 + key.length();
-    if (end < payload.to
-        && Arrays.equals(payload.array, payload.from + 1, end, key.array, key.from, key.to)) {
-      payload.from = end - 1;
-      payload.array[payload.from] = 1;
+  /** Where an added key stands in the line as it is, the sort key stands in for it. */
+  private static void dropAddedKey(Slice key, Slice payload) {
+    int start = payload.from + 1;
+    for (int at = 0; at < MOST_BEFORE_KEY && start + at + key.length() < payload.to; at++) {
+      if (Arrays.equals(
+          payload.array, start + at, start + at + key.length(), key.array, key.from, key.to)) {
+        System.arraycopy(payload.array, start, payload.array, start + key.length(), at);
+        payload.from += key.length();
+        payload.array[payload.from] = (byte) (at + 1);
+        return;
+      }
     }
   }
 
