@@ -461,4 +461,13 @@ class TableTest {
     assertThat(outputOf(reading("z.tsv", log + log).key("host").printKey(true)))
         .isEqualTo("a.example\n");
   }
+
+  @Test
+  void aSentenceInABannerIsNoHeader() throws IOException {
+    String first = "# Updated May 30, 2024\nhttp://a/,1\n";
+    JobBuilder job =
+        reading("a.csv", first)
+            .input(Fixtures.text("b.csv", "# Updated May 31, 2024\nhttp://b/,1\n"));
+    assertThat(outputOf(job.key("1"))).isEqualTo(first + "http://b/,1\n");
+  }
 }

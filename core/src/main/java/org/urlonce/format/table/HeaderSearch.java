@@ -70,7 +70,9 @@ final class HeaderSearch {
         return row;
       }
     }
-    return !above.isEmpty() ? null : inBanner(row -> row.isNames() && isAsWide(row, data));
+    return !above.isEmpty()
+        ? null
+        : inBanner(row -> row.isNames() && !isProse(row) && isAsWide(row, data));
   }
 
   /** The header of a file that is known to be a table, or null if it has none. */
@@ -109,6 +111,12 @@ final class HeaderSearch {
       above.add(row);
     }
     return null;
+  }
+
+  /** A sentence has spaces between its words and after its commas. */
+  private boolean isProse(Row comment) {
+    return rows.text(comment.start(), comment.end()).contains(", ")
+        && comment.cells().stream().anyMatch(cell -> cell.indexOf(' ', 2) > 0);
   }
 
   /** A title may name the site. It is a cell or two, and a wider row of names follows. */
