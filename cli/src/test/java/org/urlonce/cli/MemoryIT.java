@@ -149,6 +149,6 @@ class MemoryIT {
                     .redirectError(folder.resolve("err").toFile())),
             0);
     assertThat(run.status()).as(Files.readString(folder.resolve("err"))).isZero();
-    assertThat(run.peakBytes()).isBetween(limit.bytes() / 4, limit.bytes());
+    assertThat(run.peakBytes()).as(arguments).isBetween(limit.bytes() / 4, limit.bytes());
   }
 }

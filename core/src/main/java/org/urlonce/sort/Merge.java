@@ -83,21 +83,13 @@ final class Merge {
     keyBytes.setLength(shared);
     key.set(keyBytes.add(winner.key.array(), shared, winner.key.length()));
     tally.set(winner.tally);
-    takePayload(winner);
+    winner.takePayload(payload, payloadBytes);
     for (replay(); codes[0] == EQUAL; replay()) {
       if (tally.absorb(cursors[tree[0]].tally, sorting.keep())) {
-        takePayload(cursors[tree[0]]);
+        cursors[tree[0]].takePayload(payload, payloadBytes);
       }
     }
     return true;
-  }
-
-  private void takePayload(RunCursor from) {
-    if (from.ownsPayload() || from.payload.isEmpty()) {
-      payload.set(from.payload);
-    } else {
-      payload.set(payloadBytes.clear().add(from.payload));
-    }
   }
 
   private RunCursor open(Run run, byte @Nullable [] first, int readAhead) throws IOException {

@@ -23,7 +23,7 @@ final class RunCursor {
   final Bytes key = new Bytes();
 
   final Tally tally = new Tally();
-  final Slice payload = new Slice();
+  private final Slice payload = new Slice();
 
   /** How many of the key's first bytes are those of the key before. */
   int shared;
@@ -33,6 +33,7 @@ final class RunCursor {
   private @Nullable FrameReader frames;
   private final Slice entries = new Slice();
   private boolean split;
+  private int payloadLength;
 
   /**
    * Stands before the key at a fence, which starts these parts. The fence's key stands in for the
@@ -51,12 +52,12 @@ final class RunCursor {
     }
     shared = entries.takeVarInt();
     int restLength = entries.takeVarInt();
-    int payloadLength = entries.takeVarInt();
+    payloadLength = entries.takeVarInt();
     tally.takeFrom(entries);
     key.setLength(shared);
     key.ensure(restLength + Integer.BYTES);
     if (split) {
-      readSplitEntry(requireNonNull(frames), restLength, payloadLength);
+      readSplitKey(requireNonNull(frames), restLength);
     } else {
       int keyEnd = entries.from + restLength;
       key.add(entries.array, entries.from, keyEnd);
@@ -65,19 +66,24 @@ final class RunCursor {
     }
   }
 
-  /** Whether the payload has an array of its own, which stays as it is when the cursor moves. */
-  boolean ownsPayload() {
-    return split;
+  /**
+   * Points a slice at the payload, or at a copy, so that it outlasts the cursor's next move. A huge
+   * one is read only now, so that a merge holds one at a time.
+   */
+  void takePayload(Slice into, Bytes room) throws IOException {
+    if (split) {
+      requireNonNull(frames)
+          .copyPayload(into.clear().set(Heap.bytes(payloadLength), 0, payloadLength).array, 0);
+    } else {
+      into.set(room.clear().add(payload));
+    }
   }
 
-  private void readSplitEntry(FrameReader frames, int restLength, int payloadLength)
-      throws IOException {
-    payload.clear();
+  private void readSplitKey(FrameReader frames, int restLength) throws IOException {
     frames.next();
     frames.copyPayload(key.array(), shared);
     key.setLength(shared + restLength);
     frames.next();
-    frames.copyPayload(payload.set(Heap.bytes(payloadLength), 0, payloadLength).array, 0);
   }
 
   private boolean nextFrame() throws IOException {

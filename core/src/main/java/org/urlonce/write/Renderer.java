@@ -14,6 +14,9 @@ import org.urlonce.settings.JobSettings;
 
 /** Says how records and headers are written as text. */
 public final class Renderer {
+  /** About what stands around an added key. */
+  private static final int ADDED_BYTES = 32;
+
   private final boolean counts;
   private final boolean printsKey;
   private final boolean addsKey;
@@ -106,22 +109,37 @@ public final class Renderer {
     if (counts) {
       addCount(verdict, chunk.source().layout(), out);
     }
-    addLine(chunk, record, key, out);
-    return true;
-  }
-
-  /** A key that is both printed and added stands before what it was made of. */
-  void addLine(Chunk chunk, int record, @Nullable Slice key, Bytes out) {
-    if (printsKey && key != null) {
-      addKey(
-          addsKey ? chunk.writtenKey(record, new Slice()) : key,
-          addsKey ? Layout.addKeyText(key, out).add('\t') : out);
+    Layout layout = chunk.source().layout();
+    if (printsKey && addsKey) {
+      addWithKey(layout, key, chunk.writtenKey(record, new Slice()), out);
+      out.add('\n');
+    } else if (printsKey && key != null) {
+      addKey(key, out);
     } else if (addsKey) {
-      chunk.source().layout().addWithKey(key, chunk.records().text(record, new Slice()), out);
+      addWithKey(layout, key, chunk.records().text(record, new Slice()), out);
       addRange(chunk, chunk.records().end(record), record, out);
     } else {
       addRange(chunk, chunk.records().start(record), record, out);
     }
+    return true;
+  }
+
+  /**
+   * Adds a record with its key, and no line end. A printed key stands before what it was made of.
+   */
+  void addWithKey(Layout layout, @Nullable Slice key, Slice record, Bytes out) {
+    // A huge record should not grow the buffer twice.
+    out.ensure(record.length() + (key == null ? 0 : key.length()) + ADDED_BYTES);
+    if (printsKey && key != null) {
+      Layout.addKeyText(record, Layout.addKeyText(key, out).add('\t'));
+    } else {
+      layout.addWithKey(key, record, out);
+    }
+  }
+
+  /** That of all inputs. */
+  Layout layout() {
+    return inputs.get();
   }
 
   void addCount(long verdict, Bytes out) {

@@ -1,7 +1,6 @@
 package org.urlonce.write;
 
 import java.io.IOException;
-import java.util.Arrays;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
@@ -23,12 +22,11 @@ import org.urlonce.settings.JobSettings;
  *         | 0, the line
  *         | where in the line the key goes plus one, the line without the key
  * </pre>
+ *
+ * Where keys are both printed and added, what the key was made of stands for the line.
  */
 public final class SortFeeder implements ChunkVisitor {
   private static final int KEPT_BYTES = 1 << 16;
-
-  /** Only a quote or the name of a field comes before an added key. */
-  private static final int MOST_BEFORE_KEY = 32;
 
   private final KeySink sink;
   private final Renderer renderer;
@@ -91,15 +89,15 @@ public final class SortFeeder implements ChunkVisitor {
       return;
     }
     line.clear();
-    if (source.isMain() && renderer.addsKey()) {
-      renderer.addLine(chunk, record, hasKey ? key : null, line.addVarLong(0));
-    } else if (source.isMain() && !renderer.printsKey()) {
+    if (source.isMain() && !renderer.printsKey()) {
       addLine(chunk, record, hasKey ? key : new Slice());
+    } else if (source.isMain()
+        && hasKey
+        && renderer.addsKey()
+        && !chunk.writtenKey(record, payload).sameBytes(key)) {
+      line.addVarLong(0).add(payload);
     }
     payload.set(line);
-    if (hasKey && renderer.addsKey()) {
-      dropAddedKey(key, payload);
-    }
     if (hasKey) {
       sortKeys.encode(key, count, position);
     } else {
@@ -110,20 +108,6 @@ public final class SortFeeder implements ChunkVisitor {
         source.isMain() ? count : 0,
         hasKey ? source.marks() : Tally.NO_KEY);
     sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload);
-  }
-
-  /** Where an added key stands in the line as it is, the sort key stands in for it. */
-  private static void dropAddedKey(Slice key, Slice payload) {
-    int start = payload.from + 1;
-    for (int at = 0; at < MOST_BEFORE_KEY && start + at + key.length() < payload.to; at++) {
-      if (Arrays.equals(
-          payload.array, start + at, start + at + key.length(), key.array, key.from, key.to)) {
-        System.arraycopy(payload.array, start, payload.array, start + key.length(), at);
-        payload.from += key.length();
-        payload.array[payload.from] = (byte) (at + 1);
-        return;
-      }
-    }
   }
 
   @SuppressWarnings("ReferenceEquality")

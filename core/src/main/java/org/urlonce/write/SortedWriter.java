@@ -13,6 +13,8 @@ import org.urlonce.settings.JobSettings;
 
 /** Writes what a {@link SortFeeder} fed to a sort, as it comes out. */
 public final class SortedWriter implements KeySink {
+  private static final int KEPT_BYTES = 1 << 16;
+
   private final OrderedWriter.Writer writer;
   private final Renderer renderer;
   private final SortKeys sortKeys;
@@ -20,6 +22,8 @@ public final class SortedWriter implements KeySink {
   private final Counts total;
   private final Counts counts = new Counts();
   private final Slice key = new Slice();
+  private final Slice line = new Slice();
+  private final Bytes joined = new Bytes();
 
   private SortedWriter(
       OrderedWriter.Writer writer,
@@ -67,7 +71,11 @@ public final class SortedWriter implements KeySink {
     if (Verdict.isKept(verdict) && (hasKey || !renderer.printsKey())) {
       Bytes text = writer.text(hasKey ? sortKeys.decode(key.set(sortKey)) : null);
       renderer.addCount(verdict, text);
-      addLine(payload, text);
+      if (renderer.addsKey()) {
+        addWithKey(hasKey ? key : null, payload, text);
+      } else {
+        addLine(payload, text);
+      }
       writer.endRecord();
     }
   }
@@ -94,5 +102,32 @@ public final class SortedWriter implements KeySink {
       payload.from += keyAt;
     }
     out.add(payload);
+  }
+
+  private void addWithKey(@Nullable Slice added, Slice payload, Bytes out) {
+    boolean isKey = payload.isEmpty();
+    if (isKey) {
+      line.set(key);
+    } else if (payload.array[payload.from] == 0) {
+      line.set(payload.array, payload.from + 1, payload.to);
+    } else {
+      addLine(payload, joined);
+      line.set(joined);
+    }
+    int end = line.to;
+    while (!isKey
+        && !renderer.printsKey()
+        && !line.isEmpty()
+        && (line.array[line.to - 1] == '\n' || line.array[line.to - 1] == '\r')) {
+      line.to--;
+    }
+    renderer.addWithKey(renderer.layout(), added, line, out);
+    if (isKey || renderer.printsKey()) {
+      out.add('\n');
+    } else {
+      out.add(line.array, line.to, end);
+    }
+    line.clear();
+    joined.clearAndShrink(KEPT_BYTES);
   }
 }
