@@ -51,6 +51,11 @@
       <version>1.7.36</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
+    </dependency>
     <!-- It brings the native library of the system that builds. Servers get theirs in any case. -->
     <dependency>
       <groupId>com.aayushatharva.brotli4j</groupId>

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -16,8 +17,13 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.disk.Disk;
 import org.urlonce.run.Engine;
 
-/** Makes the Nth call of each kind fail, for every N. */
+/**
+ * Makes the Nth call of each kind fail: each of the first and the last, and ever fewer toward the
+ * middle, where a job repeats itself. With {@code -Durlonce.faults=9999} it is every call.
+ */
 public final class FaultSweep {
+  private static final int DENSITY = Integer.getInteger("urlonce.faults", 8);
+
   private FaultSweep() {}
 
   /**
@@ -34,13 +40,14 @@ public final class FaultSweep {
     int failures = 0;
     int injected = 0;
     for (FaultyDisk.Fault fault : FaultyDisk.Fault.values()) {
-      FaultyDisk disk;
-      int call = 0;
-      do {
-        disk = new FaultyDisk(fault, ++call);
+      FaultyDisk counter = new FaultyDisk(fault, Integer.MAX_VALUE);
+      Engine.run(prepare.get().settings(), counter, KeyHash::random);
+      int calls = Integer.MAX_VALUE - counter.callsLeft();
+      for (int call = 1; call <= calls; call += 1 + Math.min(call, calls - call) / DENSITY) {
+        FaultyDisk disk = new FaultyDisk(fault, call);
         failures += succeeds(prepare.get(), disk, root, folder, right, fault + " " + call) ? 0 : 1;
         injected += disk.struck ? 1 : 0;
-      } while (disk.struck);
+      }
     }
     assertThat(failures).isGreaterThan(5);
     return injected;
@@ -66,7 +73,8 @@ public final class FaultSweep {
       assertThat(after).as(what).isEqualTo(before);
     }
     assertThat(disk.opened).as(what).noneMatch(FileChannel::isOpen);
-    assertThat(Thread.getAllStackTraces().keySet())
+    Thread[] threads = new Thread[Thread.activeCount() + 16];
+    assertThat(Arrays.copyOf(threads, Thread.enumerate(threads)))
         .as(what)
         .noneMatch(thread -> thread.getName().startsWith("urlonce"));
     return failure == null;

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Makes the Nth call of each kind fail, for every N, with each method and each kind of output. */
+/** Makes the Nth call of each kind fail, with each method and each kind of output. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class FaultTest {
   private static final AtomicInteger INJECTED = new AtomicInteger();

@@ -116,6 +116,11 @@ final class FaultyDisk extends Disk {
     }
   }
 
+  /** How many calls of the fault's kind are left before it strikes. */
+  int callsLeft() {
+    return callsLeft.get();
+  }
+
   private boolean strikes(Fault kind) {
     if (kind != fault) {
       return false;

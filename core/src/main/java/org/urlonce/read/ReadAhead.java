@@ -2,9 +2,12 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
+import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
 
 /**
@@ -18,7 +21,14 @@ final class ReadAhead implements PausingStream {
 
   private static final int LARGEST_READ = 128 << 10;
 
-  private final byte[] ring;
+  /**
+   * The ring's pages. They are made only when the reader gets that far ahead, and then serve again.
+   */
+  private final byte[][] ring;
+
+  private final Deque<byte[]> spare = new ArrayDeque<>();
+  private final int pageBytes;
+  private final int ringBytes;
   private final boolean mayPause;
   private final long patience;
   private final Thread thread;
@@ -36,7 +46,9 @@ final class ReadAhead implements PausingStream {
   /** Reads ahead. A stream that may pause counts as doing so after so many milliseconds. */
   ReadAhead(PausingStream stream, int ringBytes, boolean mayPause, int patience) {
     this.patience = TimeUnit.MILLISECONDS.toNanos(patience);
-    this.ring = Heap.bytes(ringBytes);
+    this.pageBytes = Budget.clamp(ringBytes / 4, 1, LARGEST_READ);
+    this.ring = new byte[ringBytes / pageBytes][];
+    this.ringBytes = ring.length * pageBytes;
     this.mayPause = mayPause;
     this.thread = new Thread(() -> produce(stream), "urlonce-reader");
     thread.setDaemon(true);
@@ -55,14 +67,14 @@ final class ReadAhead implements PausingStream {
 
   @Override
   public int read(byte[] into, int from, int count) throws IOException {
-    int ready = awaitBytes(Math.min(count, ring.length / 2));
+    int ready = awaitBytes(Math.min(count, ringBytes / 2));
     if (ready <= 0) {
       return ready;
     }
     // Only this thread moves the consumed count, and the producer keeps off the bytes past it.
-    int at = (int) (consumed % ring.length);
-    count = Math.min(Math.min(count, ready), ring.length - at);
-    System.arraycopy(ring, at, into, from, count);
+    int at = (int) (consumed % pageBytes);
+    count = Math.min(Math.min(count, ready), pageBytes - at);
+    System.arraycopy(ring[pageOf(consumed)], at, into, from, count);
     consume(count);
     return count;
   }
@@ -89,7 +101,10 @@ final class ReadAhead implements PausingStream {
 
   private synchronized void consume(int count) {
     consumed += count;
-    notifyAll();
+    if (consumed % pageBytes == 0 && count > 0) {
+      spare.push(ring[pageOf(consumed - 1)]);
+      notifyAll();
+    }
   }
 
   /**
@@ -126,9 +141,14 @@ final class ReadAhead implements PausingStream {
 
   private void produce(PausingStream stream) {
     try (stream) {
-      for (int at = 0, read; (read = stream.read(ring, at, awaitRoom(at))) >= 0; ) {
-        at = (at + read) % ring.length;
+      byte[] page = awaitPage();
+      for (int at = 0, read; (read = stream.read(page, at, pageBytes - at)) >= 0; ) {
         publish(read);
+        at += read;
+        if (at == pageBytes) {
+          page = awaitPage();
+          at = 0;
+        }
       }
     } catch (IOException | RuntimeException | Error e) {
       end(e);
@@ -137,17 +157,21 @@ final class ReadAhead implements PausingStream {
     end(null);
   }
 
-  private synchronized int awaitRoom(int at) throws InterruptedIOException {
+  private synchronized byte[] awaitPage() throws InterruptedIOException {
     Workers.checkInterrupt();
     try {
-      while (produced - consumed == ring.length) {
+      while (produced - consumed > ringBytes - pageBytes) {
         wait();
       }
     } catch (InterruptedException e) {
       throw Workers.cancelled();
     }
-    return (int)
-        Math.min(Math.min(LARGEST_READ, ring.length - at), ring.length - (produced - consumed));
+    ring[pageOf(produced)] = spare.isEmpty() ? Heap.bytes(pageBytes) : spare.pop();
+    return ring[pageOf(produced)];
+  }
+
+  private int pageOf(long position) {
+    return (int) (position / pageBytes % ring.length);
   }
 
   private synchronized void publish(int count) {

@@ -141,9 +141,7 @@ public final class SourceReaders implements Closeable {
             && !sources.get(next).isPipe()
             && sources.get(next).isDecoded();
         next++) {
-      // A ring of eight times the file's size holds all of most.
-      long room =
-          Math.min(limits.windowBytes() / decoders - USUAL_WINDOW, 8 * sources.get(next).size());
+      long room = limits.windowBytes() / decoders - USUAL_WINDOW;
       files.add(
           new SourceReader(
               sources.get(next), USUAL_WINDOW, Budget.clamp(room, 1024, LARGEST_RING)));

@@ -127,7 +127,7 @@ final class Outputs {
     OrderedWriter text = new OrderedWriter(kept, router, threads, limits);
     RecordWriter records =
         copiesRows(layout)
-            ? new RowWriter(layout, kept, router, false, inputs, rows, job.listener())
+            ? new RowWriter(layout, kept, router, false, inputs, rows, job)
             : new InputOrder(text, renderer, false, limits);
     if (duplicates == null) {
       return new Writers(renderer, text, records, null);
@@ -136,7 +136,7 @@ final class Outputs {
         Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates());
     RecordWriter dropped =
         copiesDuplicates(layout)
-            ? new RowWriter(layout, duplicates, single, true, inputs, rows, job.listener())
+            ? new RowWriter(layout, duplicates, single, true, inputs, rows, job)
             : new InputOrder(
                 new OrderedWriter(duplicates, single, threads, limits),
                 renderer.ofDuplicates(),

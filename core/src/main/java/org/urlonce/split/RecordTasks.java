@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -164,8 +163,7 @@ public final class RecordTasks {
   }
 
   private RowWriter rowWriter(Folder folder, Router router, List<Source> inputs) {
-    return new RowWriter(
-        plan.layout(), folder, router, false, inputs, task.pool(0.1), Listener.SILENT);
+    return new RowWriter(plan.layout(), folder, router, false, inputs, task.pool(0.1), job);
   }
 
   /** By then the cluster holds nothing else for this task. */

@@ -1,11 +1,15 @@
 package org.urlonce.work;
 
 import java.io.InterruptedIOException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * Counts something scarce, such as memory, that threads lease as they find out how much they need.
  */
 public final class Ledger {
+  private static final long PAUSE_NANOS = 100_000;
+
   private final long total;
   private long free;
 
@@ -66,6 +70,7 @@ public final class Ledger {
   public final class Lease implements AutoCloseable {
     private long held;
     private long used;
+    private BooleanSupplier waits = () -> false;
 
     private Lease(long held) {
       this.held = held;
@@ -73,11 +78,21 @@ public final class Ledger {
 
     /** Counts more memory as used, or with a negative number less. */
     public void use(long bytes) {
-      if (used + bytes > held && !take(used + bytes - held)) {
-        throw new Shortage(used + bytes);
+      for (boolean mayWait = true; !tryHold(used + bytes); LockSupport.parkNanos(PAUSE_NANOS)) {
+        if (!mayWait) {
+          throw new Shortage(used + bytes);
+        }
+        mayWait = waits.getAsBoolean() && !Thread.currentThread().isInterrupted();
       }
       used += bytes;
-      held = Math.max(held, used);
+    }
+
+    /**
+     * Has it wait for what it lacks, as long as a condition holds. Only one lease at a time may.
+     */
+    public Lease waitingWhile(BooleanSupplier condition) {
+      waits = condition;
+      return this;
     }
 
     /** Holds so much in all, if that is free. */

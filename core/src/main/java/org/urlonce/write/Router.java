@@ -18,8 +18,8 @@ public abstract class Router {
   /** Bytes for a file: a header, which may be empty, and then records. */
   record Piece(String file, Compression compression, Bytes header, Slice records) {}
 
-  /** A file that takes the records of some inputs, as far as they are in its shard. */
-  record Destination(String file, int shard, List<Source> inputs) {}
+  /** The files, one for each shard, that take the records of some inputs. */
+  record Destination(List<String> files, List<Source> inputs) {}
 
   Router() {}
 
@@ -58,7 +58,7 @@ public abstract class Router {
       @Override
       List<Destination> destinations(List<Source> inputs) {
         return inputs.stream()
-            .map(input -> new Destination(names.apply(input), 0, List.of(input)))
+            .map(input -> new Destination(List.of(names.apply(input)), List.of(input)))
             .toList();
       }
     };
@@ -78,7 +78,7 @@ public abstract class Router {
 
   /** The files that the records of some inputs go to. */
   List<Destination> destinations(List<Source> inputs) {
-    return List.of(new Destination("", 0, inputs));
+    return List.of(new Destination(List.of(""), inputs));
   }
 
   /** How many files it keeps open. With one, each file is ended when the next begins. */

@@ -3,16 +3,18 @@ package org.urlonce.write;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
+import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -22,11 +24,13 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.Columns;
 import org.urlonce.format.columns.RowFrames;
+import org.urlonce.format.columns.RowShards;
 import org.urlonce.format.columns.Schema;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
@@ -46,6 +50,7 @@ public final class RowWriter implements RecordWriter {
   private static final int ROW_STEP = 0xFFFF;
 
   private final Columns layout;
+  private final Output output;
   private final Folder folder;
   private final Router router;
   private final boolean duplicates;
@@ -67,14 +72,15 @@ public final class RowWriter implements RecordWriter {
       boolean duplicates,
       List<Source> inputs,
       PagePool pool,
-      Listener listener) {
+      JobSettings job) {
+    this.output = job.writing().output();
     this.layout = (Columns) layout;
     this.folder = folder;
     this.router = router;
     this.duplicates = duplicates;
     this.inputs = inputs;
     this.space = pool.space;
-    this.listener = listener;
+    this.listener = job.listener();
     this.rows = new Shuffle(pool);
     inputs.forEach(input -> addresses.put(input, addresses.size()));
   }
@@ -89,22 +95,23 @@ public final class RowWriter implements RecordWriter {
     List<ColumnFormat.Copy> copies = new ArrayList<>();
     for (Router.Destination file : router.destinations(inputs)) {
       List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
+      Columns columns = sources.size() == 1 ? (Columns) sources.get(0).layout() : layout;
       copies.add(
-          (sources.size() == 1 ? (Columns) sources.get(0).layout() : layout)
-              .copy(
-                  () -> folder.create(file.file()),
-                  sources.stream()
-                      .<ColumnFormat.Part>map(source -> new Rows(source, file.shard()))
-                      .toList()));
+          new ColumnFormat.Copy(
+              file.files().stream()
+                  .<IOSupplier<OutputStream>>map(name -> () -> folder.create(name))
+                  .toList(),
+              sources.stream().<ColumnFormat.Part>map(Rows::new).toList(),
+              columns.schema(),
+              columns.parsing().format() != null,
+              !duplicates && output instanceof Output.DirectoryOutput,
+              !duplicates && output instanceof Output.ShardsOutput shards ? shards.count() : 1));
     }
-    // A file's rows are held as bits, in a set that grows by doubling.
+    long rowBytes = RowShards.bytes(lastRow.get(), router.shards());
+
     layout
         .copier()
-        .copy(
-            copies,
-            new Budget(budget.bytes() - lastRow.get() / 2, budget.threads()),
-            space,
-            listener);
+        .copy(copies, new Budget(budget.bytes() - rowBytes, budget.threads()), space, listener);
     for (Source input : inputs) {
       input.checkUnchanged();
     }
@@ -155,10 +162,7 @@ public final class RowWriter implements RecordWriter {
   private final class Rows implements ColumnFormat.Part {
     private final Source source;
 
-    private final int shard;
-
-    Rows(Source source, int shard) {
-      this.shard = shard;
+    Rows(Source source) {
       this.source = source;
     }
 
@@ -183,13 +187,13 @@ public final class RowWriter implements RecordWriter {
     }
 
     @Override
-    public BitSet rows() throws IOException {
-      BitSet wanted = new BitSet();
+    public RowShards rows() throws IOException {
+      RowShards wanted = new RowShards(router.shards());
       rows.peek(requireNonNull(addresses.get(source)), new Bytes())
           .forEach(
               messages -> {
                 while (!messages.isEmpty()) {
-                  wanted.set(messages.takeVarInt(), messages.takeVarInt() == shard);
+                  wanted.set(messages.takeVarInt(), messages.takeVarInt());
                 }
               });
       return wanted;

@@ -89,9 +89,8 @@ public final class ShardRouter extends Router {
 
   @Override
   List<Destination> destinations(List<Source> inputs) {
-    return IntStream.range(0, shards())
-        .mapToObj(shard -> new Destination(name(shard), shard, inputs))
-        .toList();
+    return List.of(
+        new Destination(IntStream.range(0, shards()).mapToObj(this::name).toList(), inputs));
   }
 
   private List<Piece> pieces(Batch batch, boolean all) {

@@ -2,19 +2,22 @@ package org.urlonce.parquet;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.BitSet;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.apache.commons.io.IOUtils;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
 import org.urlonce.work.Ledger;
 
 /**
@@ -26,145 +29,140 @@ import org.urlonce.work.Ledger;
  * @param column the number of its column
  * @param target that column in the output
  * @param rows the rows of the group to copy
+ * @param shards how many outputs the job has in all
  */
-record ChunkCopy(String name, ParquetFile file, int group, int column, Column target, BitSet rows) {
-  private static final int PAGE_BYTES = 1 << 20;
+record ChunkCopy(
+    String name,
+    ParquetFile file,
+    int group,
+    int column,
+    Column target,
+    GroupRows rows,
+    int shards) {
+  private static final int LARGEST_PAGE = 1 << 20;
+  private static final int LEAST_PAGE = 32 << 10;
 
-  /** A page as it is built, joined and packed, and a dictionary with an object for each value. */
-  static final long WRITER_BYTES = 7L * PAGE_BYTES;
+  /** So many outputs have pages of the full size. More have smaller ones. */
+  private static final int FEW_SHARDS = 8;
 
-  /** How often the writer holds a row that is far longer than its pages. */
-  private static final int COPIES_OF_A_ROW = 7;
+  /**
+   * A page as it is built, joined and packed, and a dictionary with an object for each value. A far
+   * longer row is held as often.
+   */
+  static final int COPIES = 7;
 
-  /** Copies the rows into pages, waiting for memory where others have it. */
-  PageSink run(Ledger memory, TempSpace space, Helpers helpers) throws IOException {
-    for (long needed = 0; ; ) {
-      Ledger.Lease spare = memory.lease();
-      PageSink sink = new PageSink(target, file.chunk(group, column).codec, space, helpers, spare);
-      try (spare;
-          Ledger.Lease lease = memory.await(needed)) {
-        copy(sink, lease);
-        return sink;
-      } catch (Ledger.Shortage e) {
-        sink.close();
-        needed = e.bytes;
-        if (needed > memory.total()) {
-          throw UrlOnceException.about(name, file.tooLarge(new int[0], needed));
-        }
-      } catch (IOException | RuntimeException | OutOfMemoryError e) {
-        throw UrlOnceException.about(name, ParquetFile.damaged(e));
+  /** The memory in which one output's pages are made. */
+  static long writerBytes(int shards) {
+    return (long) COPIES * pageBytes(shards);
+  }
+
+  /**
+   * Copies the rows into pages. An output that gets no row has no sink.
+   *
+   * @param outputs gives an output's file, once the turn has come
+   */
+  List<@Nullable PageSink> run(
+      Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
+      throws IOException {
+    ColumnMetaData chunk = file.chunk(group, column);
+    List<@Nullable PageSink> sinks = new ArrayList<>();
+    try {
+      long writers =
+          writerBytes(shards) * Arrays.stream(rows.counts()).filter(count -> count > 0).count();
+      long needed = PageSource.memoryOf(file.file(), chunk) + writers;
+      if (needed > steps.memory.total()) {
+        throw UrlOnceException.about(name, file.tooLarge(new int[0], needed));
       }
+      // Helpers need two more pages of each output.
+      boolean lends = needed + writers <= steps.memory.total();
+      double share = (double) rows.total() / file.footer().row_groups.get(group).num_rows;
+      long held =
+          turn.start(
+              needed + (lends ? writers : 0),
+              (long) (chunk.total_compressed_size * share * 5 / 4) + writers / COPIES);
+      for (; ; turn.startAgain()) {
+        for (int count : rows.counts()) {
+          int output = sinks.size();
+          sinks.add(
+              count == 0
+                  ? null
+                  : new PageSink(
+                      target,
+                      chunk.codec,
+                      space.newFile(held / rows.total() * count),
+                      lends ? steps.helpers : new Helpers(),
+                      2 * pageBytes(shards),
+                      () -> turn.hasCome() ? outputs.apply(output) : null));
+        }
+        try {
+          turn.lease().use(lends ? 2 * writers : writers);
+          copy(sinks, turn.lease());
+          return sinks;
+        } catch (Ledger.Shortage e) {
+          IOUtils.close(sinks.toArray(new PageSink[0]));
+          sinks.clear();
+          if (turn.wasLastChance()) {
+            throw UrlOnceException.about(
+                name,
+                file.tooLarge(
+                    new int[0], e.bytes * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1)));
+          }
+        }
+      }
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      throw UrlOnceException.about(name, ParquetFile.damaged(e));
     }
   }
 
-  private void copy(PageSink sink, Ledger.Lease lease) throws IOException {
-    lease.use(WRITER_BYTES);
+  private void copy(List<@Nullable PageSink> sinks, Ledger.Lease lease) throws IOException {
     Column leaf = file.columns().get(column);
     ColumnMetaData chunk = file.chunk(group, column);
     ColumnReader reader = new PageSource(file.file(), chunk, lease).values(leaf);
-    sink.labels = OrderedLabels.of(file, group, column, lease);
-    ColumnWriteStore store =
-        properties(sink.labels).newColumnWriteStore(target.schema(), any -> sink);
-    Values values =
-        new Values(
-            reader, store.getColumnWriter(target.descriptor()), leaf.levelsIn(target), lease);
-    int row = -1;
-    boolean wanted = false;
-    for (long left = chunk.num_values; left > 0; left--, reader.consume()) {
-      if (reader.getCurrentRepetitionLevel() == 0) {
-        if (wanted) {
-          values.endRow(store);
-        }
-        wanted = rows.get(++row);
+    OrderedLabels labels = OrderedLabels.of(file, group, column, lease);
+    ColumnWriteStore[] stores = new ColumnWriteStore[sinks.size()];
+    ColumnWriter[] writers = new ColumnWriter[sinks.size()];
+    for (int output = 0; output < stores.length; output++) {
+      PageSink sink = sinks.get(output);
+      if (sink != null) {
+        sink.labels = labels;
+        stores[output] = properties(labels).newColumnWriteStore(target.schema(), any -> sink);
+        writers[output] = stores[output].getColumnWriter(target.descriptor());
       }
-      values.move(wanted);
     }
-    if (row + 1 != file.footer().row_groups.get(group).num_rows) {
+    RowMover values = new RowMover(reader, leaf.levelsIn(target), lease, pageBytes(shards));
+    long row = 0;
+    for (long left = chunk.num_values; left > 0; row++) {
+      int output = rows.outputOf(row);
+      left -= values.moveRow(output < 0 ? null : writers[output], left);
+      if (output >= 0) {
+        stores[output].endRecord();
+      }
+    }
+    if (row != file.footer().row_groups.get(group).num_rows) {
       throw new EOFException("a column's rows do not add up");
-    } else if (wanted) {
-      values.endRow(store);
     }
-    store.flush();
-    sink.finish();
+    for (int output = 0; output < stores.length; output++) {
+      PageSink sink = sinks.get(output);
+      if (sink != null) {
+        stores[output].flush();
+        sink.finish();
+      }
+    }
+  }
+
+  private static int pageBytes(int shards) {
+    return Budget.clamp((long) LARGEST_PAGE * FEW_SHARDS / shards, LEAST_PAGE, LARGEST_PAGE);
   }
 
   /** The size of a page is checked often, since rows may be long. */
-  private static ParquetProperties properties(@Nullable OrderedLabels labels) {
+  private ParquetProperties properties(@Nullable OrderedLabels labels) {
     return ParquetProperties.builder()
-        .withPageSize(PAGE_BYTES)
-        .withDictionaryPageSize(PAGE_BYTES / 4)
+        .withPageSize(pageBytes(shards))
+        .withDictionaryPageSize(pageBytes(shards) / 4)
         .withMinRowCountForPageSizeCheck(1)
         .withMaxRowCountForPageSizeCheck(16)
         .withSizeStatisticsEnabled(false)
         .withValuesWriterFactory(labels != null ? labels : new DefaultV1ValuesWriterFactory())
         .build();
-  }
-
-  /** Moves values from a reader to a writer. */
-  private static final class Values {
-    private final ColumnReader reader;
-    private final ColumnWriter writer;
-    private final Ledger.Lease lease;
-    private final int[] levels;
-    private final int present;
-    private final PrimitiveTypeName type;
-    private long rowBytes;
-    private long longestRow = PAGE_BYTES / 16;
-
-    Values(ColumnReader reader, ColumnWriter writer, int[] levels, Ledger.Lease lease) {
-      this.levels = levels;
-      this.reader = reader;
-      this.writer = writer;
-      this.lease = lease;
-      this.present = reader.getDescriptor().getMaxDefinitionLevel();
-      this.type = reader.getDescriptor().getPrimitiveType().getPrimitiveTypeName();
-    }
-
-    void endRow(ColumnWriteStore store) {
-      store.endRecord();
-      rowBytes = 0;
-    }
-
-    void move(boolean wanted) {
-      int repetition = reader.getCurrentRepetitionLevel();
-      int definition = reader.getCurrentDefinitionLevel();
-      if (definition < present && wanted) {
-        writer.writeNull(repetition, levels[definition]);
-      } else if (definition >= present && !wanted) {
-        reader.skip();
-      } else if (wanted) {
-        write(repetition, levels[definition]);
-      }
-    }
-
-    private void write(int repetition, int definition) {
-      count(Long.BYTES);
-      switch (type) {
-        case BOOLEAN -> writer.write(reader.getBoolean(), repetition, definition);
-        case INT32 -> writer.write(reader.getInteger(), repetition, definition);
-        case INT64 -> writer.write(reader.getLong(), repetition, definition);
-        case FLOAT -> writer.write(reader.getFloat(), repetition, definition);
-        case DOUBLE -> writer.write(reader.getDouble(), repetition, definition);
-        default -> {
-          // Marked as reused, it is copied by a dictionary or by statistics that keep it.
-          ByteBuffer bytes = reader.getBinary().toByteBuffer();
-          count(bytes.remaining());
-          writer.write(
-              Binary.fromReusedByteArray(
-                  bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining()),
-              repetition,
-              definition);
-        }
-      }
-    }
-
-    private void count(int bytes) {
-      rowBytes += bytes;
-      if (rowBytes > longestRow) {
-        long grown = rowBytes + rowBytes / 8;
-        lease.use(COPIES_OF_A_ROW * (grown - longestRow));
-        longestRow = grown;
-      }
-    }
   }
 }

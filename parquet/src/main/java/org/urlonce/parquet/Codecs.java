@@ -9,8 +9,6 @@ import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.lzo.LzoHadoopStreams;
-import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +20,7 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.xerial.snappy.Snappy;
 
 /** Packs and unpacks pages. */
 final class Codecs {
@@ -42,7 +41,12 @@ final class Codecs {
         into.isEmpty()
             ? 0
             : switch (codec) {
-              case SNAPPY -> unpackBlock(new SnappyDecompressor(), page, into);
+              // The library does not check that a page fits.
+              case SNAPPY ->
+                  Snappy.uncompressedLength(page.array, page.from, page.length()) != into.length()
+                      ? -1
+                      : Snappy.uncompress(
+                          page.array, page.from, page.length(), into.array, into.from);
               case LZ4_RAW -> unpackBlock(new Lz4Decompressor(), page, into);
               case LZ4 ->
                   hasHadoopFrames(page, into.length())
@@ -62,7 +66,10 @@ final class Codecs {
   static void pack(CompressionCodec codec, Slice page, Bytes out) throws IOException {
     switch (codec) {
       case UNCOMPRESSED -> out.add(page);
-      case SNAPPY -> packBlock(new SnappyCompressor(), page, out);
+      case SNAPPY -> {
+        out.ensure(Snappy.maxCompressedLength(page.length()));
+        out.setLength(Snappy.compress(page.array, page.from, page.length(), out.array(), 0));
+      }
       case LZ4_RAW -> packBlock(new Lz4Compressor(), page, out);
       case ZSTD -> {
         int room = (int) Zstd.compressBound(page.length());

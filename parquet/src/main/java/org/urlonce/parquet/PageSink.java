@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.page.DictionaryPage;
@@ -26,14 +27,16 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
-import org.urlonce.spill.TempSpace;
-import org.urlonce.work.Ledger;
 import org.urlonce.work.Workers;
 
-/** Packs the pages of one column chunk into a spill file, where they wait for their turn. */
+/**
+ * Packs the pages of one column chunk. They wait in a spill file until their turn has come, and for
+ * a dictionary that must stand before them.
+ */
 final class PageSink implements PageWriter, Closeable {
   /** A longer least or greatest value is cut, as other writers do. */
   private static final int LONGEST_STATISTIC = 256;
@@ -41,10 +44,11 @@ final class PageSink implements PageWriter, Closeable {
   private final Column column;
   private final CompressionCodec codec;
   private final SpillFile pages;
+  private final Supplier<@Nullable OutputStream> file;
   private final Statistics<?> statistics;
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
   private final Helpers helpers;
-  private final Ledger.Lease spareMemory;
+  private final int longestLent;
 
   /** Those of an ordered category, if the column is one. */
   @Nullable OrderedLabels labels;
@@ -56,23 +60,36 @@ final class PageSink implements PageWriter, Closeable {
   private @Nullable FutureTask<OutputPage> lent;
 
   private long values;
+
+  /** How much of the spill file is written. */
+  private long written;
+
+  private boolean hasDictionary;
   private long unpackedBytes;
   private long packedBytes;
 
   /** A dictionary is finished last, but must be written first. */
   private long dictionaryAt = -1;
 
+  /**
+   * Makes an empty sink.
+   *
+   * @param longestLent the longest page that a helper may pack
+   * @param file gives the output if the chunk's turn has come, and else null
+   */
   PageSink(
       Column column,
       CompressionCodec codec,
-      TempSpace space,
+      SpillFile pages,
       Helpers helpers,
-      Ledger.Lease spareMemory) {
+      int longestLent,
+      Supplier<@Nullable OutputStream> file) {
     this.helpers = helpers;
-    this.spareMemory = spareMemory;
+    this.longestLent = longestLent;
     this.column = column;
     this.codec = codec;
-    this.pages = space.newFile();
+    this.pages = pages;
+    this.file = file;
     this.statistics = Statistics.createStats(column.type());
   }
 
@@ -83,11 +100,14 @@ final class PageSink implements PageWriter, Closeable {
     spare = page;
   }
 
-  /** Writes the chunk at this position of a file, and describes it for the footer. */
+  /**
+   * Writes the rest of the chunk, which starts at this position of a file, and describes it for the
+   * footer.
+   */
   ColumnChunk writeTo(OutputStream out, long position) throws IOException {
     long dataEnd = dictionaryAt < 0 ? pages.length() : dictionaryAt;
     long dictionaryBytes = copy(dataEnd, pages.length(), out);
-    copy(0, dataEnd, out);
+    copy(written, dataEnd, out);
     String physical = column.type().getPrimitiveTypeName().name().replace("BINARY", "BYTE_ARRAY");
     ColumnMetaData chunk =
         new ColumnMetaData(
@@ -108,6 +128,7 @@ final class PageSink implements PageWriter, Closeable {
   public void writeDictionaryPage(DictionaryPage dictionary) throws IOException {
     takeBack();
     dictionaryAt = pages.length();
+    hasDictionary = true;
     add(
         new PageHeader()
             .setType(PageType.DICTIONARY_PAGE)
@@ -130,6 +151,7 @@ final class PageSink implements PageWriter, Closeable {
       org.apache.parquet.column.Encoding encoding)
       throws IOException {
     values += count;
+    hasDictionary |= encoding.usesDictionary();
     statistics.mergeStatistics(ofPage);
     add(
         new PageHeader()
@@ -207,7 +229,7 @@ final class PageSink implements PageWriter, Closeable {
     OutputPage next = page;
     next.fill(bytes);
     FutureTask<OutputPage> packing = new FutureTask<>(() -> next.pack(codec, header));
-    if (lent == null && helpers.take(packing, next, spareMemory)) {
+    if (lent == null && next.plain.array().length <= longestLent && helpers.take(packing)) {
       lent = packing;
       page = spare;
       spare = next;
@@ -233,14 +255,27 @@ final class PageSink implements PageWriter, Closeable {
 
   private void append(OutputPage done) throws IOException {
     unpackedBytes += done.head.length() + done.plain.length();
-    packedBytes += pages.append(0, done.head, new Slice().set(done.packed));
+    packedBytes += done.head.length() + done.packed.length();
+    OutputStream out = hasDictionary ? null : file.get();
+    if (out == null) {
+      pages.append(0, done.head, new Slice().set(done.packed));
+      return;
+    }
+    copy(written, pages.length(), out);
+    written = pages.length();
+    out.write(done.head.array(), 0, done.head.length());
+    out.write(done.packed.array(), 0, done.packed.length());
   }
 
   private long copy(long start, long end, OutputStream out) throws IOException {
+    if (start == end) {
+      return 0;
+    }
     long bytes = 0;
     Slice payload = new Slice();
+    Bytes room = new Bytes();
     for (FrameReader frames = pages.read(start, end, 0); frames.next(); bytes += payload.length()) {
-      frames.payload(payload, page.packed);
+      frames.payload(payload, room);
       out.write(payload.array, payload.from, payload.length());
     }
     return bytes;

@@ -136,7 +136,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
       return damaged(e);
     }
     long footerBytes = (long) FOOTER_GROWTH * 200 * columns.size() * footer.row_groups.size();
-    long copy = Math.max(copying, largest + ChunkCopy.WRITER_BYTES) + footerBytes;
+    long copy = Math.max(copying, largest + ChunkCopy.writerBytes(1)) + footerBytes;
     return new WindowException(
         "this Parquet file has pages that take " + megabytes(Math.max(largest, copying)),
         Math.max(

@@ -42,6 +42,7 @@ final class ParquetOutput implements Closeable {
   private final List<Long> groupPositions = new ArrayList<>();
   private List<ColumnChunk> chunks = new ArrayList<>();
   private long groupStart;
+  private long chunkStart = Integer.BYTES;
 
   /** For each ordered category, the first input with its labels, and those. */
   private final Map<Integer, Map.Entry<String, OrderedLabels>> labels = new HashMap<>();
@@ -67,20 +68,26 @@ final class ParquetOutput implements Closeable {
     out.write(new Bytes().addInt(ParquetFile.MAGIC).toArray());
   }
 
+  /** Where the chunk whose turn it is may write its first pages. */
+  OutputStream stream() {
+    return out;
+  }
+
   /** Adds the next chunk of a row group, and ends the group with its last. */
-  void add(ChunkCopy copy, PageSink pages) throws IOException {
+  void add(ChunkCopy copy, int rows, PageSink pages) throws IOException {
     if (pages.labels != null) {
       checkSame(copy, pages.labels);
     }
-    groupStart = chunks.isEmpty() ? out.getByteCount() : groupStart;
-    chunks.add(pages.writeTo(out, out.getByteCount()));
+    groupStart = chunks.isEmpty() ? chunkStart : groupStart;
+    chunks.add(pages.writeTo(out, chunkStart));
+    chunkStart = out.getByteCount();
     if (chunks.size() < columns) {
       return;
     }
     long unpacked =
         chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum();
     RowGroup group =
-        new RowGroup(chunks, unpacked, copy.rows().cardinality())
+        new RowGroup(chunks, unpacked, rows)
             .setFile_offset(groupStart)
             .setTotal_compressed_size(out.getByteCount() - groupStart)
             .setSorting_columns(copy.file().footer().row_groups.get(copy.group()).sorting_columns);

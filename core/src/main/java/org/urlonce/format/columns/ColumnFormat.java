@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.util.BitSet;
 import java.util.List;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
@@ -28,20 +27,27 @@ public interface ColumnFormat extends Serializable {
 
     RandomFile open() throws IOException;
 
-    /** The numbers of the rows. This is asked by one thread at a time. */
-    BitSet rows() throws IOException;
+    /** Which rows go to which output. This is asked by one thread at a time. */
+    RowShards rows() throws IOException;
   }
 
   /**
-   * A file to make.
+   * Files to make of the same inputs.
    *
-   * @param output opens it
-   * @param parts its rows
+   * @param outputs opens each, by its shard
+   * @param parts their rows
    * @param schema that of all parts together
-   * @param dropsIndex whether it may lose labels of rows that only the metadata hold
+   * @param dropsIndex whether they may lose labels of rows that only the metadata hold
+   * @param copiesBytes whether a part that loses no row is copied as it is
+   * @param shards how many the job has in all, which fixes the size of a page
    */
   record Copy(
-      IOSupplier<OutputStream> output, List<Part> parts, Schema schema, boolean dropsIndex) {}
+      List<IOSupplier<OutputStream>> outputs,
+      List<Part> parts,
+      Schema schema,
+      boolean dropsIndex,
+      boolean copiesBytes,
+      int shards) {}
 
   Schema describe(RandomFile file, long memory) throws IOException;
 

@@ -2,7 +2,6 @@ package org.urlonce.format.columns;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -61,11 +60,6 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
       wanted.add(schema.find(name, key));
     }
     return new Head(new Columns(parsing, format, schema, List.copyOf(wanted)));
-  }
-
-  /** The copy of some rows of files that have this layout together. */
-  public ColumnFormat.Copy copy(IOSupplier<OutputStream> output, List<ColumnFormat.Part> parts) {
-    return new ColumnFormat.Copy(output, parts, schema, parsing.format() != null);
   }
 
   @Override

@@ -1,0 +1,43 @@
+package org.urlonce.format.columns;
+
+import java.util.Arrays;
+
+/** Which output each row of a file goes to, in as few bits as that takes. */
+public final class RowShards {
+  /** The shard of a row that is not copied. */
+  public static final int NONE = -1;
+
+  private final int bits;
+  private long[] words = {};
+
+  /** For so many outputs. No row is copied yet. */
+  public RowShards(int shards) {
+    this.bits = bitsFor(shards);
+  }
+
+  /** The most memory that it takes for so many rows, while it grows. */
+  public static long bytes(long rows, int shards) {
+    return rows * bitsFor(shards) / 2;
+  }
+
+  public void set(int row, int shard) {
+    long at = (long) row * bits;
+    int word = (int) (at / Long.SIZE);
+    if (word >= words.length) {
+      words = Arrays.copyOf(words, Math.max(word + 1, 2 * words.length));
+    }
+    words[word] |= (shard + 1L) << at;
+  }
+
+  public int of(long row) {
+    long at = row * bits;
+    return at / Long.SIZE < words.length
+        ? (int) (words[(int) (at / Long.SIZE)] >>> at & ((1L << bits) - 1)) - 1
+        : NONE;
+  }
+
+  /** A power of two, so that no row lies in two words. */
+  private static int bitsFor(int shards) {
+    return Integer.highestOneBit(2 * (Integer.SIZE - Integer.numberOfLeadingZeros(shards)) - 1);
+  }
+}

@@ -1,0 +1,186 @@
+package org.urlonce.parquet;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Ledger;
+import org.urlonce.work.Workers;
+
+/**
+ * Runs steps side by side, and writes their results in order. A step starts early only if the
+ * memory holds its result. Otherwise it waits for its turn, in which it can write as it goes, and
+ * its thread helps the others until then.
+ */
+final class Steps {
+  /**
+   * So many steps may wait for each thread, so that one long column does not hold up the others.
+   */
+  private static final int AHEAD = 32;
+
+  /**
+   * Results that wait take at most this part of the memory. The rest is sure to be free for the
+   * step whose turn it is.
+   */
+  static final int WAITING_SHARE = 3;
+
+  final Helpers helpers = new Helpers();
+  final Ledger memory;
+  private final Ledger waiting;
+  private final int threads;
+  private final AtomicInteger busy = new AtomicInteger();
+  private final AtomicInteger running = new AtomicInteger();
+  private final AtomicLong nextToStart = new AtomicLong();
+  private final AtomicLong nextToWrite = new AtomicLong();
+  private final Map<Long, IORunnable> ready = new HashMap<>();
+  private boolean isWriting;
+  private long claimed;
+
+  /**
+   * Work that is done beside other steps, and gives the work that must be done in order. It must
+   * call {@link Turn#start} first.
+   */
+  interface Step {
+    IORunnable run(Turn turn) throws IOException;
+  }
+
+  Steps(Budget budget) {
+    this.memory = new Ledger(budget.bytes());
+    this.waiting = new Ledger(budget.bytes() / WAITING_SHARE);
+    this.threads = budget.threads();
+  }
+
+  /** Takes steps from a plan, one thread at a time, until it gives null. */
+  void run(IOSupplier<@Nullable Step> plan) throws IOException {
+    Workers.run(
+        threads,
+        () -> {
+          busy.incrementAndGet();
+          for (Turn turn; (turn = claim(plan)) != null; ) {
+            turn.run();
+          }
+          busy.decrementAndGet();
+          helpers.helpUntil(() -> busy.get() == 0);
+        });
+  }
+
+  private synchronized @Nullable Turn claim(IOSupplier<@Nullable Step> plan) throws IOException {
+    Step step = plan.get();
+    return step == null ? null : new Turn(claimed++, step);
+  }
+
+  /** Hands in a step's result, and writes what is ready unless another thread is doing that. */
+  private void hand(long ticket, IORunnable write) throws IOException {
+    synchronized (ready) {
+      ready.put(ticket, write);
+      if (isWriting) {
+        return;
+      }
+      isWriting = true;
+    }
+    for (IORunnable next; (next = takeReady()) != null; nextToWrite.incrementAndGet()) {
+      next.run();
+    }
+  }
+
+  private @Nullable IORunnable takeReady() {
+    synchronized (ready) {
+      IORunnable next = ready.remove(nextToWrite.get());
+      isWriting = next != null;
+      return next;
+    }
+  }
+
+  /** One step's place in the order, and its memory. */
+  final class Turn {
+    private final long ticket;
+    private final Step step;
+    private final Ledger.Lease result = memory.lease();
+    private final Ledger.Lease share = waiting.lease();
+    private Ledger.Lease work = newLease();
+    private boolean askedInTurn;
+
+    private Turn(long ticket, Step step) {
+      this.ticket = ticket;
+      this.step = step;
+    }
+
+    /** Whether all earlier steps are written. */
+    boolean hasCome() {
+      return nextToWrite.get() == ticket;
+    }
+
+    /**
+     * Waits until it has memory for its work, and for its result too or else its turn. Returns how
+     * much it has for the result.
+     */
+    long start(long workBytes, long resultBytes) throws IOException {
+      helpers.helpUntil(
+          () -> nextToStart.get() == ticket && ticket - nextToWrite.get() < (long) AHEAD * threads);
+      helpers.helpUntil(() -> hasCome() || tryHold(workBytes, resultBytes));
+      boolean holdsResult = tryHold(workBytes, resultBytes);
+      helpers.helpUntil(() -> work.tryHold(workBytes));
+      running.incrementAndGet();
+      nextToStart.incrementAndGet();
+      return holdsResult ? resultBytes : 0;
+    }
+
+    Ledger.Lease lease() {
+      return work;
+    }
+
+    /** Lets go of the memory for work, which proved too little, and waits for its turn. */
+    void startAgain() throws IOException {
+      work.close();
+      running.decrementAndGet();
+      helpers.helpUntil(this::hasCome);
+      running.incrementAndGet();
+      work = newLease();
+    }
+
+    /**
+     * Whether its lease fell short in its turn, when no other step had memory left to give back.
+     */
+    boolean wasLastChance() {
+      return askedInTurn;
+    }
+
+    private Ledger.Lease newLease() {
+      return memory
+          .lease()
+          .waitingWhile(
+              () -> {
+                askedInTurn = hasCome();
+                return askedInTurn && running.get() > 1;
+              });
+    }
+
+    private boolean tryHold(long workBytes, long resultBytes) {
+      boolean holds =
+          share.tryHold(resultBytes) && work.tryHold(workBytes) && result.tryHold(resultBytes);
+      if (!holds) {
+        share.close();
+        work.close();
+      }
+      return holds;
+    }
+
+    private void run() throws IOException {
+      IORunnable write = step.run(this);
+      work.close();
+      running.decrementAndGet();
+      hand(
+          ticket,
+          () -> {
+            write.run();
+            result.close();
+            share.close();
+          });
+    }
+  }
+}
