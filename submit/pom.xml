@@ -76,6 +76,7 @@
                 <excludes>
                   <!-- Native code cannot be renamed, so Spark's own is used. -->
                   <exclude>com.github.luben:zstd-jni</exclude>
+                  <exclude>org.xerial.snappy:snappy-java</exclude>
                 </excludes>
               </artifactSet>
               <filters>

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.cli.Failures;
 import org.urlonce.cli.HelpOptions;
@@ -30,6 +31,7 @@ public final class Benchmark {
     SHAPES,
     SCALE,
     SMALL,
+    OPTIONS,
     COMPRESSED,
     STORE,
     PARQUET,
@@ -46,6 +48,7 @@ public final class Benchmark {
         "shapes: other shares of repeats.",
         "scale: a far larger input.",
         "small: smaller inputs, short keys, one key, many files, --list.",
+        "options: each option, format, codec and store command by itself, the worst first.",
         "compressed: lists and shards of pages in gzip and zstd. Needs both commands.",
         "store: filling a store, and batches against it, with at most 64 open files.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",
@@ -62,8 +65,14 @@ public final class Benchmark {
   @Option(names = "--runs", description = "Whose median is shown. Default: 3.")
   int runs = 3;
 
-  @Option(names = "--list", description = "A real list of URLs, for the suite small.")
+  @Option(names = "--list", description = "A real list of URLs, for the suites small and options.")
   @Nullable Path list;
+
+  @Option(names = "--only", description = "A pattern for the rows of options to time.")
+  Pattern only = Pattern.compile("");
+
+  @Option(names = "--seed", description = "Of the URLs for options. Default: a new one.")
+  long seed = System.nanoTime();
 
   @Option(names = "--chart", description = "Where full draws its chart of the peers.")
   @Nullable Path chart;
@@ -100,6 +109,7 @@ public final class Benchmark {
           case SHAPES -> measure.shapes();
           case SCALE -> measure.scale((long) scaleBytes);
           case SMALL -> measure.small(list);
+          case OPTIONS -> new OptionsSuite(track, only).run((long) bytes, seed, list);
           case COMPRESSED -> new CompressedSuite(track, (long) bytes).run();
           case STORE -> measure.store();
           case PARQUET -> measure.parquet();

@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.urlonce.SlowDisk;
+import org.urlonce.cli.Terminal;
 
 /** Measures compressed lists of URLs, and compressed shards of pages. */
 final class CompressedSuite {
@@ -28,12 +30,14 @@ final class CompressedSuite {
 
   void run() throws IOException, InterruptedException {
     track.generate("in", bytes / 5, 0.3, false, 1);
-    track.shell("gzip -k in & zstd -q in; split -n l/8 --filter 'gzip > $FILE.gz' in shard-; wait");
+    track.shell(
+        "gzip -k in & split -C 1M --filter gzip in > members.gz & zstd -q in; split -n l/8 --filter 'gzip > $FILE.gz' in shard-; wait");
     track.race(
         "A fifth of the reference job, compressed",
         urlonce("plain", "in"),
         urlonce("from one gzip file", "in.gz"),
         urlonce("from 8 gzip files", "shard-*"),
+        urlonce("from a gzip file of many members", "members.gz"),
         urlonce("from one zstd file", "in.zst"),
         urlonce("to gzip", "in -o out.gz").unchecked());
 
@@ -48,7 +52,16 @@ final class CompressedSuite {
         "Shards of pages, with `-k url --keep max:crawled --output-dir`",
         shards("plain"),
         shards("gzip"),
-        shards("zstd"));
+        shards("zstd"),
+        Entrant.duckDb(DuckDbPeer.class, "zstd out").unchecked());
+    Terminal.print("\n" + track.shell(SerialShare.script("gzip")) + "\n");
+    track.shell(
+        "mkdir one many; cp plain/aa.jsonl some; split -n l/32 --filter 'gzip -1 > $FILE.jsonl.gz' some many/; cp many/aa.* one");
+    String slowly = "java -XX:+UseSerialGC -cp \"$CLASSES\" " + SlowDisk.class.getName();
+    track.race(
+        "On 32 threads, where each file takes and gives 2 MB a second",
+        Entrant.of("one shard", slowly + " one").unchecked(),
+        Entrant.of("32 shards", slowly + " many").unchecked());
   }
 
   private static Entrant shards(String folder) {

@@ -45,11 +45,35 @@ public final class ParquetPeer {
       TO '%s' (FORMAT csv)
       """;
 
+  private static final String LIST =
+"""
+COPY (FROM read_csv('%s', columns = {'url': 'VARCHAR'}, auto_detect = false, delim = '\\x01', quote = ''))
+TO '%s' (FORMAT parquet)
+""";
+
+  private static final String SPLIT =
+"""
+COPY (SELECT *, hash(id) %% 1000000007 AS score, id * 30 // (1 + max(id) OVER ()) AS part FROM read_parquet('%s'))
+TO '%s' (FORMAT parquet, PARTITION_BY part)
+""";
+
+  private static final String BEST_ROWS =
+"""
+CREATE VIEW pages AS FROM read_parquet('%s/*/*', filename = true, file_row_number = true, hive_partitioning = false);
+COPY (
+  SELECT * EXCLUDE (filename, file_row_number) FROM pages
+  WHERE id IN (SELECT arg_max(id, score) FROM pages GROUP BY url)
+  ORDER BY filename, file_row_number)
+TO '%s' (FORMAT parquet)
+""";
+
   private ParquetPeer() {}
 
-  /** Takes "make", "first" or "digest", the input's name and the output's. */
+  /** Takes the name of a query, the input's name and the output's. */
   public static void main(String[] args) throws SQLException {
-    String query = Map.of("make", MAKE, "first", FIRST_ROWS).getOrDefault(args[0], DIGEST);
+    String query =
+        Map.of("make", MAKE, "list", LIST, "split", SPLIT, "first", FIRST_ROWS, "best", BEST_ROWS)
+            .getOrDefault(args[0], DIGEST);
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:");
         Statement sql = database.createStatement()) {
       sql.execute(query.formatted(args[1], args[2]));

@@ -3,6 +3,7 @@ package org.urlonce.bench;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -13,6 +14,8 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import org.urlonce.Input;
 import org.urlonce.Job;
+import org.urlonce.JobBuilder;
+import org.urlonce.Keep;
 import org.urlonce.Output;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
@@ -31,7 +34,7 @@ public final class SerialShare {
    * buffer have none when they are inlined, so their time would count for the turn that follows
    * each.
    */
-  static final String JVM_FLAGS =
+  private static final String JVM_FLAGS =
       "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,org.urlonce.bytes.Checksum::of"
           + " -XX:CompileCommand=dontinline,java.nio.ByteBuffer::put";
 
@@ -55,15 +58,38 @@ public final class SerialShare {
 
   private SerialShare() {}
 
-  /** Takes the input and the output, and prints a table. */
+  /** The script that measures the job on an input. */
+  static String script(String input) {
+    return "rm -rf out; java -XX:+UseSerialGC -Xms1200m "
+        + JVM_FLAGS
+        + " -cp \"$CLASSES\" "
+        + SerialShare.class.getName()
+        + " "
+        + input
+        + " out";
+  }
+
+  /** The job on a folder of shards. */
+  public static JobBuilder shardsJob(String folder, String output) {
+    return Job.builder()
+        .input(Input.file(Path.of(folder)))
+        .key("url")
+        .keep(Keep.max("crawled"))
+        .output(Output.directory(Path.of(output)))
+        .tempDirectory(Path.of("."));
+  }
+
+  /** Takes the input, which is a list or a folder of shards, and the output. Prints a table. */
   public static void main(String[] args) throws Exception {
-    Job job =
-        Job.builder()
-            .input(Input.file(Path.of(args[0])))
-            .output(Output.file(Path.of(args[1])))
-            .tempDirectory(Path.of("."))
-            .threads(1)
-            .build();
+    boolean hasShards = Files.isDirectory(Path.of(args[0]));
+    JobBuilder builder =
+        hasShards
+            ? shardsJob(args[0], args[1])
+            : Job.builder()
+                .input(Input.file(Path.of(args[0])))
+                .output(Output.file(Path.of(args[1])))
+                .tempDirectory(Path.of("."));
+    Job job = builder.threads(1).build();
     FutureTask<Totals> run = new FutureTask<>(() -> UrlOnce.run(job));
     new Thread(run, "urlonce-main").start();
     Map<Work, Integer> looks = new EnumMap<>(Work.class);
@@ -74,7 +100,7 @@ public final class SerialShare {
           threads.dumpAllThreads(/* lockedMonitors= */ true, /* lockedSynchronizers= */ false)) {
         if (thread.getThreadName().startsWith("urlonce")
             && thread.getThreadState() == Thread.State.RUNNABLE) {
-          looks.merge(classify(thread), 1, Integer::sum);
+          looks.merge(classify(thread, hasShards), 1, Integer::sum);
         }
       }
     }
@@ -88,16 +114,17 @@ public final class SerialShare {
     Terminal.print(table.toString());
   }
 
-  private static Work classify(ThreadInfo thread) {
+  /** A shard has a reader and a turnstile of its own, which no other shard waits for. */
+  private static Work classify(ThreadInfo thread, boolean hasShards) {
     Set<String> methods =
         Arrays.stream(thread.getStackTrace())
             .map(StackTraceElement::getMethodName)
             .collect(Collectors.toSet());
     if (!thread.getThreadName().contains("worker")) {
       return Work.MAIN;
-    } else if (methods.contains("inTurn")) {
+    } else if (!hasShards && methods.contains("inTurn")) {
       return methods.contains("write0") ? Work.WRITE_CALL : Work.TURN;
-    } else if (methods.contains("claim")) {
+    } else if (!hasShards && methods.contains("claim")) {
       return Work.CLAIM;
     }
     // The JDK's own monitors guard one thread's own file here, and the pool grows under a lock that

@@ -85,15 +85,7 @@ final class Suites {
         urlonce("`--threads 1`", "in --threads 1"),
         urlonce("`--threads 2`", "in --threads 2"),
         urlonce("`--threads 8`", "in --threads 8").onlyOnce());
-    Terminal.print(
-        "\n"
-            + track.shell(
-                "rm out; java -XX:+UseSerialGC -Xms1200m "
-                    + SerialShare.JVM_FLAGS
-                    + " -cp \"$CLASSES\" "
-                    + SerialShare.class.getName()
-                    + " in out")
-            + "\n");
+    Terminal.print("\n" + track.shell(SerialShare.script("in")) + "\n");
   }
 
   void sites() throws IOException, InterruptedException {
@@ -215,6 +207,14 @@ final class Suites {
     if (!track.shell(digest).equals(track.shell(peer.script() + "; " + digest))) {
       throw new UrlOnceException("urlonce and DuckDB wrote other rows");
     }
+    track.shell(duckDb(ParquetPeer.class, "split in parts").script());
+    track.race(
+        "The same rows in 30 files, with `--keep max:score`",
+        duckDb(ParquetPeer.class, "best parts out").unchecked(),
+        urlonce(
+                "urlonce `-m 512M`",
+                "parts/*/*.parquet -k url --keep max:score --format parquet -m 512M")
+            .unchecked());
     track.generate("urls", bytes / 175 * 10, 0.3, false, 1);
     track.shell(duckDb(ParquetPeer.class, "make urls in").script());
     track.race(Files.size(track.file("in")) / 1_000_000 + " MB of it", ours.onlyOnce());

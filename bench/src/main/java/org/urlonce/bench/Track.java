@@ -69,6 +69,15 @@ final class Track implements Closeable {
     return output.strip();
   }
 
+  /** The median of one entrant's runs. */
+  Result time(Entrant entrant) throws IOException, InterruptedException {
+    List<Result> laps = new ArrayList<>();
+    while (laps.size() < runs) {
+      laps.add(lap(entrant));
+    }
+    return median(laps);
+  }
+
   /** Prints a table, with each entrant's speed as a multiple of the first one's. */
   List<Result> race(String title, Entrant... entrants) throws IOException, InterruptedException {
     Map<Entrant, List<Result>> laps = new LinkedHashMap<>();

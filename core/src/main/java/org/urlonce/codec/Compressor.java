@@ -29,6 +29,10 @@ public final class Compressor implements Closeable {
   private static final int WINDOW_BITS = 19;
 
   private static final int WINDOW = 1 << WINDOW_BITS;
+
+  /** Against zstd's default of 3, it takes half the time, and its output is 1 to 4% larger. */
+  private static final int ZSTD_LEVEL = 2;
+
   private static final byte[] GZIP_HEADER = {0x1F, (byte) 0x8B, 8, 0, 0, 0, 0, 0, 0, -1};
   private static final byte[] LAST_DEFLATE_BLOCK = {3, 0};
 
@@ -106,7 +110,8 @@ public final class Compressor implements Closeable {
   /** The sizes bound the threads' memory. Spark 3.5's zstd lacks them, and its tasks need none. */
   private static OutputStream zstd(OutputStream file, int threads) throws IOException {
     ZstdOutputStreamNoFinalizer zstd =
-        new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(file)).setChecksum(true);
+        new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(file), ZSTD_LEVEL)
+            .setChecksum(true);
     return threads == 0
         ? zstd
         : zstd.setWindowLog(WINDOW_BITS).setWorkers(threads).setJobSize(2 * WINDOW);

@@ -11,7 +11,9 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.tukaani.xz.ArrayCache;
@@ -37,7 +39,8 @@ public final class Decompressor extends BulkInputStream {
   private final Tail packed;
   private final InputStream unpacked;
 
-  Decompressor(Compression compression, InputStream raw, long windowLimit) throws IOException {
+  Decompressor(Compression compression, InputStream raw, long windowLimit, int threads)
+      throws IOException {
     this.compression = compression;
     BufferedInputStream buffered = new BufferedInputStream(raw, BUFFER);
     this.packed = new Tail(buffered);
@@ -45,16 +48,13 @@ public final class Decompressor extends BulkInputStream {
       unpacked =
           switch (compression) {
             case NONE -> packed;
-            case GZIP -> {
-              byte[] buffer = new byte[GzipMember.BUFFER];
+            case GZIP -> gzip(new PutBackStream(packed), windowLimit, threads);
+            case BZIP2 -> {
+              PushbackInputStream file = new PushbackInputStream(packed);
               yield new Members(
-                  new PushbackInputStream(packed, buffer.length),
-                  file -> new GzipMember(file, buffer));
+                  file,
+                  List.of(() -> new BZip2CompressorInputStream(CloseShieldInputStream.wrap(file))));
             }
-            case BZIP2 ->
-                new Members(
-                    new PushbackInputStream(packed),
-                    file -> new BZip2CompressorInputStream(CloseShieldInputStream.wrap(file)));
             case XZ -> new XZInputStream(packed, (int) (windowLimit >> 10), new CountedArrays());
             case ZSTD -> zstd(buffered, packed, windowLimit);
           };
@@ -75,6 +75,14 @@ public final class Decompressor extends BulkInputStream {
   @Override
   public void close() throws IOException {
     unpacked.close();
+  }
+
+  private static InputStream gzip(PutBackStream file, long memory, int threads) throws IOException {
+    byte[] buffer = new byte[GzipMember.BUFFER];
+    IOSupplier<InputStream> one = () -> new GzipMember(file, buffer);
+    return new Members(
+        file,
+        threads == 0 ? List.of(one) : List.of(one, new MemberRuns(file, memory, threads)::next));
   }
 
   /** A WARC file may start with its dictionary, in a frame that other readers skip. */
@@ -105,7 +113,7 @@ public final class Decompressor extends BulkInputStream {
   /** The dictionary may be compressed too. */
   private static byte[] readDictionary(InputStream frame, long windowLimit) throws IOException {
     int most = (int) Math.min(windowLimit / 4, 1 << 30);
-    try (InputStream content = Text.open(frame, windowLimit).stream()) {
+    try (InputStream content = Text.open(frame, windowLimit, 0).stream()) {
       byte[] dictionary = content.readNBytes(most + 1);
       if (dictionary.length > most) {
         throw new WindowException(

@@ -3,8 +3,11 @@ package org.urlonce.codec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
 
@@ -14,15 +17,18 @@ import org.urlonce.bytes.BulkInputStream;
  */
 final class Members extends BulkInputStream {
   private final PushbackInputStream file;
-  private final IOFunction<PushbackInputStream, InputStream> opener;
+  private final Iterator<IOSupplier<InputStream>> readers;
   private @Nullable InputStream member;
 
-  /** The opener's streams must leave the file just past their member, and not close it. */
-  Members(PushbackInputStream file, IOFunction<PushbackInputStream, InputStream> opener)
-      throws IOException {
+  /**
+   * Some readers take turns. Each reads members, leaves the file just past them, and does not close
+   * it.
+   */
+  Members(PushbackInputStream file, List<IOSupplier<InputStream>> readers) throws IOException {
     this.file = file;
-    this.opener = opener;
-    this.member = opener.apply(file);
+    this.readers =
+        Stream.iterate(0, turn -> (turn + 1) % readers.size()).map(readers::get).iterator();
+    this.member = this.readers.next().get();
   }
 
   @Override
@@ -33,7 +39,7 @@ final class Members extends BulkInputStream {
         return read;
       }
       member.close();
-      member = skipPadding() ? opener.apply(file) : null;
+      member = skipPadding() ? readers.next().get() : null;
     }
     return -1;
   }

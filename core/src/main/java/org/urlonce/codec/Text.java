@@ -38,8 +38,9 @@ public record Text(InputStream stream, Encoding encoding) {
    * Opens the text in a stream, which it takes over.
    *
    * @param windowLimit the most memory that a decoder may ask for
+   * @param threads how many may unpack ahead; with none, no byte is read before it is needed
    */
-  public static Text open(InputStream raw, long windowLimit) throws IOException {
+  public static Text open(InputStream raw, long windowLimit, int threads) throws IOException {
     PushbackInputStream stream = new PushbackInputStream(raw, Signature.LONGEST);
     try {
       Signature signature = Signature.peek(stream);
@@ -47,7 +48,7 @@ public record Text(InputStream stream, Encoding encoding) {
       if (compression != Compression.NONE) {
         stream =
             new PushbackInputStream(
-                new Decompressor(compression, stream, windowLimit), Signature.LONGEST);
+                new Decompressor(compression, stream, windowLimit, threads), Signature.LONGEST);
         signature = Signature.peek(stream);
       }
       if (signature == Signature.UTF_16) {

@@ -45,8 +45,8 @@ public abstract class Source {
   }
 
   /** Finds the text in those bytes. */
-  protected Text decode(InputStream raw, long windowLimit) throws IOException {
-    return Text.open(raw, windowLimit);
+  protected Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
+    return Text.open(raw, windowLimit, threads);
   }
 
   /** Fails if it is no longer what it was when the run began. */

@@ -25,16 +25,15 @@ final class SourceReader implements Closeable {
   private byte lastByte = '\n';
   private byte lastOwnByte = '\n';
 
-  /** Opens a source, to be read on a thread of its own if it is given a ring of some size. */
-  SourceReader(Source source, long windowLimit, int ringBytes, int patience) {
+  /**
+   * Opens a source, to be read on a thread of its own if it is given a ring of some size.
+   *
+   * @param threads see {@link Text#open}
+   */
+  SourceReader(Source source, long windowLimit, int threads, int ringBytes, int patience) {
     this.source = source;
-    this.text = new TextStream(source, windowLimit);
+    this.text = new TextStream(source, windowLimit, threads);
     this.stream = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe(), patience) : text;
-  }
-
-  /** The same for a file, which never pauses. */
-  SourceReader(Source source, long windowLimit, int ringBytes) {
-    this(source, windowLimit, ringBytes, 0);
   }
 
   Source source() {

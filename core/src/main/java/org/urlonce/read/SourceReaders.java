@@ -90,7 +90,8 @@ public final class SourceReaders implements Closeable {
   SourceReader pipe(Source source) throws IOException {
     if (pipe == null || !pipe.source().equals(source)) {
       close();
-      pipe = new SourceReader(source, limits.windowBytes(), limits.queueBytes(), limits.patience());
+      pipe =
+          new SourceReader(source, limits.windowBytes(), 0, limits.queueBytes(), limits.patience());
     }
     return pipe;
   }
@@ -128,7 +129,8 @@ public final class SourceReaders implements Closeable {
     if (decoders == 1 || !source.isDecoded()) {
       if (files.isEmpty()) {
         boolean beside = source.isDecoded() && limits.threads() > 1;
-        files.add(new SourceReader(source, window, beside ? limits.ringBytes() : 0));
+        files.add(
+            new SourceReader(source, window, limits.threads(), beside ? limits.ringBytes() : 0, 0));
       }
       return;
     }
@@ -144,7 +146,11 @@ public final class SourceReaders implements Closeable {
       long room = limits.windowBytes() / decoders - USUAL_WINDOW;
       files.add(
           new SourceReader(
-              sources.get(next), USUAL_WINDOW, Budget.clamp(room, 1024, LARGEST_RING)));
+              sources.get(next),
+              USUAL_WINDOW,
+              limits.threads(),
+              Budget.clamp(room, 1024, LARGEST_RING),
+              0));
     }
   }
 }

@@ -15,13 +15,15 @@ import org.urlonce.work.Closer;
 final class TextStream implements PausingStream {
   private final Source source;
   private final long windowLimit;
+  private final int threads;
   private final Closer closer = new Closer();
   private final CRC32C rawChecksum = new CRC32C();
   private @Nullable InputStream text;
   private volatile long rawPosition;
   private volatile Text.Encoding encoding = Text.Encoding.PLAIN;
 
-  TextStream(Source source, long windowLimit) {
+  TextStream(Source source, long windowLimit, int threads) {
+    this.threads = threads;
     this.source = source;
     this.windowLimit = windowLimit;
   }
@@ -74,7 +76,8 @@ final class TextStream implements PausingStream {
                   source.isCompressed()
                       ? new CheckedInputStream(source.open(), rawChecksum)
                       : source.open()),
-              windowLimit);
+              windowLimit,
+              threads);
       encoding = content.encoding();
       InputStream bytes = closer.add(content.stream());
       text =

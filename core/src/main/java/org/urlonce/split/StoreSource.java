@@ -103,8 +103,10 @@ final class StoreSource extends Source {
 
   /** In the middle of a file, nothing is a signature. */
   @Override
-  protected Text decode(InputStream raw, long windowLimit) throws IOException {
-    return start == 0 ? super.decode(raw, windowLimit) : new Text(raw, Text.Encoding.PLAIN);
+  protected Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
+    return start == 0
+        ? super.decode(raw, windowLimit, threads)
+        : new Text(raw, Text.Encoding.PLAIN);
   }
 
   private long recordStart(RandomFile file, long offset) throws IOException {

@@ -16,10 +16,12 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
+import org.urlonce.Compression;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.codec.Compressor;
+import org.urlonce.codec.WholeMembers;
 import org.xerial.snappy.Snappy;
 
 /** Packs and unpacks pages. */
@@ -55,6 +57,7 @@ final class Codecs {
               case ZSTD ->
                   Zstd.decompressByteArray(
                       into.array, into.from, into.length(), page.array, page.from, page.length());
+              case GZIP -> unpackGzip(page, into);
               default -> unpackStream(codec, page, into);
             };
     if (length != into.length()) {
@@ -71,6 +74,12 @@ final class Codecs {
         out.setLength(Snappy.compress(page.array, page.from, page.length(), out.array(), 0));
       }
       case LZ4_RAW -> packBlock(new Lz4Compressor(), page, out);
+      case GZIP -> {
+        try (Compressor member = new Compressor(Compression.GZIP, out.asStream(), 0)) {
+          member.write(page, Compressor.prepare(Compression.GZIP, page, new Bytes()));
+          member.finish();
+        }
+      }
       case ZSTD -> {
         int room = (int) Zstd.compressBound(page.length());
         out.ensure(room);
@@ -96,6 +105,13 @@ final class Codecs {
     return page.length() >= Long.BYTES
         && Integer.compareUnsigned(start.getInt(), unpacked) <= 0
         && Integer.compareUnsigned(start.getInt(), start.remaining()) <= 0;
+  }
+
+  private static int unpackGzip(Slice page, Slice into) throws IOException {
+    Slice left = new Slice().set(page);
+    Slice room = new Slice().set(into);
+    WholeMembers.unpack(left, room);
+    return left.isEmpty() ? room.from - into.from : unpackStream(CompressionCodec.GZIP, page, into);
   }
 
   private static int unpackBlock(io.airlift.compress.Decompressor codec, Slice page, Slice into) {
@@ -128,7 +144,6 @@ final class Codecs {
 
   private static OutputStream packer(CompressionCodec codec, OutputStream out) throws IOException {
     return switch (codec) {
-      case GZIP -> new GZIPOutputStream(out, 64 << 10);
       case LZ4 -> new Lz4HadoopStreams().createOutputStream(out);
       case LZO -> new LzoHadoopStreams().createOutputStream(out);
       default -> Brotli.packer(out);

@@ -12,13 +12,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
-import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.DictionaryEncoding;
 import org.apache.arrow.flatbuf.Duration;
@@ -52,9 +53,11 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.format.columns.RowShards;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Budget;
 import org.urlonce.work.Ledger;
 
 /**
@@ -341,15 +344,29 @@ class MeaningTest extends DuckTest {
           .filter(each -> names.contains(each.name))
           .forEach(each -> each.repetition_type = FieldRepetitionType.REQUIRED);
       List<Column> columns = Column.all(old.footer().schema);
-      BitSet all = new BitSet();
-      all.set(0, (int) old.footer().num_rows);
+      int rows = (int) old.footer().num_rows;
+      RowShards shards = new RowShards(1);
+      IntStream.range(0, rows).forEach(row -> shards.set(row, 0));
+      GroupRows all = GroupRows.of(shards, 0, rows, 0, 1);
       try (ParquetOutput output =
           new ParquetOutput(
               copy, old.footer().schema, columns.size(), old.footer().key_value_metadata, space)) {
-        for (int column = 0; column < columns.size(); column++) {
-          ChunkCopy chunk = new ChunkCopy("", old, 0, column, columns.get(column), all);
-          output.add(chunk, chunk.run(new Ledger(1 << 30), space, new Helpers()));
-        }
+        Steps steps = new Steps(new Budget(1 << 30, 1));
+        Iterator<Column> targets = columns.iterator();
+        steps.run(
+            () ->
+                !targets.hasNext()
+                    ? null
+                    : turn -> {
+                      Column target = targets.next();
+                      ChunkCopy chunk =
+                          new ChunkCopy("", old, 0, columns.indexOf(target), target, all, 1);
+                      output.add(
+                          chunk,
+                          rows,
+                          chunk.run(turn, steps, space, shard -> output.stream()).get(0));
+                      return () -> {};
+                    });
         output.finish();
       }
     }

@@ -155,6 +155,80 @@ class ParquetTest extends DuckTest {
     assertThat(keys(byUrl(first).input(Input.file(other)))).endsWith("\na\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {3, 40})
+  void eachRowIsCopiedToTheShardOfItsKeyInOneRead(int shards) throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            "SELECT * REPLACE ('https://h' || (n %% 2000) || '.com/' AS url) FROM (%s)"
+                .formatted(ROWS),
+            "ROW_GROUP_SIZE 2048");
+    Path rows = folder.resolve("rows");
+    Path keys = folder.resolve("keys");
+    Totals totals =
+        UrlOnce.run(
+            byUrl(in).output(Output.shards(rows, shards, Compression.NONE)).threads(3).build());
+    Totals single =
+        UrlOnce.run(byUrl(in).output(Output.file(folder.resolve("one.parquet"))).build());
+    UrlOnce.run(
+        byUrl(in).printKey(true).output(Output.shards(keys, shards, Compression.NONE)).build());
+    assertThat(totals.readBytes()).isLessThan(single.readBytes() * 11 / 10);
+    assertThat(totals.tempBytes()).isZero();
+    assertSame(
+        "FROM '%s/*.parquet' ORDER BY n".formatted(rows), "FROM '%s' WHERE n < 2000".formatted(in));
+    for (int shard = 0; shard < shards; shard++) {
+      assertThat(rows("SELECT url FROM '%s/shard-%05d.parquet'".formatted(rows, shard)))
+          .map(row -> row.substring(2, row.length() - 3))
+          .isEqualTo(Files.readAllLines(keys.resolve("shard-%05d.txt".formatted(shard))));
+    }
+    // In less memory, the shards are made a few at a time.
+    Path tight = folder.resolve("tight");
+    UrlOnce.run(
+        byUrl(in)
+            .output(Output.shards(tight, shards, Compression.NONE))
+            .memory(Size.mebibytes(20))
+            .build());
+    assertThat(tight.resolve("shard-00002.parquet"))
+        .hasSameBinaryContentAs(rows.resolve("shard-00002.parquet"));
+  }
+
+  @Test
+  void aColumnThatIsLargerThanTheMemoryIsWrittenAsItIsMade() throws Exception {
+    write(
+        "plain.parquet",
+        "SELECT 'u' || (i % 50000) AS url, repeat(md5(i::TEXT), 20) AS a, a || 'b' AS b FROM range(60000) t(i)",
+        "COMPRESSION uncompressed");
+    Path in = folder.resolve("in.parquet");
+    UrlOnce.run(
+        Job.builder()
+            .input(Input.file(folder.resolve("plain.parquet")))
+            .key("a")
+            .output(Output.file(in))
+            .build());
+    Path out = folder.resolve("out.parquet");
+    Totals totals =
+        UrlOnce.run(
+            byUrl(in).output(Output.file(out)).memory(Size.mebibytes(40)).threads(3).build());
+    assertThat(totals.tempBytes()).isLessThan(Files.size(out) / 20);
+    assertSame(
+        "SELECT url, md5(a || b) FROM '%s'".formatted(out),
+        "SELECT url, md5(a || b) FROM '%s' LIMIT 50000".formatted(in));
+  }
+
+  @Test
+  void aFileThatLosesNoRowIsCopiedOnceItsPagesAreChecked() throws Exception {
+    Path in = write("in/0.parquet", ROWS + " LIMIT 1000", "");
+    UrlOnce.run(byUrl(in).output(Output.directory(folder.resolve("out"))).build());
+    assertThat(folder.resolve("out/0.parquet")).hasSameBinaryContentAs(in);
+    byte[] bytes = Files.readAllBytes(in);
+    Arrays.fill(bytes, 8, 40, (byte) -1);
+    Files.write(in, bytes);
+    assertThatThrownBy(
+            () -> UrlOnce.run(byUrl(in).output(Output.directory(folder.resolve("bad"))).build()))
+        .hasMessageContaining("damaged");
+  }
+
   @Test
   void aColumnThatOnlyFoldersHoldIsNotLost() throws Exception {
     Path table =
