@@ -66,6 +66,34 @@ class PlannerTest {
     assertThat(totals.tempBytes()).isZero();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"FIRST", "LAST", "SHORTEST"})
+  void ofManyKeysOnlyThoseWithTooManyRecordsAreRanked(Keep.Rank rank) throws IOException {
+    String urls =
+        Fixtures.urls(150_000, 120_000).replace("\n", "/a/long/path".repeat(4) + "\n")
+            + "https://a.com/\n".repeat(9)
+            + Fixtures.urls(900, 300);
+    JobBuilder job = Job.builder().input(file(urls)).keep(new Keep(rank, "")).maxPerKey(2);
+    Totals counted = run(job);
+    String kept = Fixtures.outputOf(job);
+    Totals sorted = run(job.method(Method.SORT));
+    assertThat(kept).isEqualTo(Fixtures.outputOf(job));
+    assertThat(counted.kept()).isEqualTo(sorted.kept());
+    assertThat(counted.tempBytes()).isLessThan(sorted.tempBytes() / 2);
+  }
+
+  @Test
+  void shortLinesSpillAtMostThreeTimesTheirText() throws IOException {
+    String lines =
+        IntStream.range(0, 1_200_000)
+            .mapToObj(i -> 10_000_000 + i % 600_000 + "\n")
+            .collect(Collectors.joining());
+    for (Input input : List.of(file(lines), Fixtures.text("pipe", lines))) {
+      assertThat(run(Job.builder().input(input).count(true)).tempBytes())
+          .isBetween(1L, 3L * lines.length());
+    }
+  }
+
   @Test
   void longRecordsWhoseKeysFitAreReadOnce() throws IOException {
     String records =

@@ -37,6 +37,20 @@ public final class Words {
     return below(word ^ repeated, 1);
   }
 
+  /**
+   * The high bit of each byte of a word that is ASCII and lies between two bounds. All marks are
+   * right.
+   */
+  public static long between(long word, int least, int greatest) {
+    long low = word & ~HIGH_BITS;
+    return (low + (0x80 - least) * ONES) & ~(low + (0x7F - greatest) * ONES) & ~word & HIGH_BITS;
+  }
+
+  /** The marks of the bytes that {@link #between} has not marked. */
+  public static long others(long marks) {
+    return ~marks & HIGH_BITS;
+  }
+
   /** The index of the first byte that {@link #below} or {@link #equal} has marked. */
   public static int first(long marks) {
     return Long.numberOfTrailingZeros(marks) >>> 3;
@@ -50,6 +64,11 @@ public final class Words {
       if (marks != 0) {
         return from + first(marks);
       }
+    }
+    if (from < to && to >= Long.BYTES) {
+      // The last word overlaps what is before it, which spares a loop whose end cannot be foreseen.
+      long word = getLong(array, to - Long.BYTES) >>> Byte.SIZE * (from + Long.BYTES - to);
+      return Math.min(to, from + first(equal(word, repeat(one)) | equal(word, repeat(other))));
     }
     while (from < to && array[from] != one && array[from] != other) {
       from++;

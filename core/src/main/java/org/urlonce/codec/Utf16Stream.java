@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.urlonce.bytes.BulkInputStream;
 
@@ -32,7 +31,7 @@ final class Utf16Stream extends BulkInputStream {
         if (length < 0) {
           return -1;
         }
-        encoded = UTF_8.encode(CharBuffer.wrap(characters, 0, length));
+        encoded = ByteBuffer.wrap(new String(characters, 0, length).getBytes(UTF_8));
       } catch (CharacterCodingException e) {
         throw new IOException("it starts as UTF-16, but is cut short or damaged", e);
       }

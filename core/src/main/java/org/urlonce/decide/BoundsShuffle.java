@@ -23,7 +23,7 @@ final class BoundsShuffle implements Closeable {
     return new ChunkVisitor() {
       @Override
       public void visit(Chunk chunk) throws IOException {
-        port.post(chunk.position(0), new Slice().set(chunk.records().writeBounds(bounds.clear())));
+        port.post(chunk.position(0), new Slice().set(chunk.writeBounds(bounds.clear())));
       }
 
       @Override

@@ -3,7 +3,9 @@ package org.urlonce.decide;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.KeySteps;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.work.Turnstile;
@@ -18,6 +20,7 @@ final class Comparer implements ChunkVisitor {
   private final ChunkShuffle.Port keys;
   private final Turnstile sent;
   private final Settler settler;
+  private final @Nullable KeySteps rules;
   private final List<Mismatch> mismatches = new ArrayList<>();
   private final Slice key = new Slice();
   private final Slice own = new Slice();
@@ -30,8 +33,20 @@ final class Comparer implements ChunkVisitor {
     void settle(Chunk chunk, List<Mismatch> mismatches) throws IOException;
   }
 
-  /** The turnstile is one that all threads of the pass share. */
-  Comparer(ChunkShuffle links, ChunkShuffle keys, Turnstile sent, Settler settler) {
+  /**
+   * One thread's comparer.
+   *
+   * @param sent a turnstile that all threads of the pass share
+   * @param rules if all records are lines, the steps that make a key of one. Lines are then sent in
+   *     place of their keys, since most repeats are equal as they are.
+   */
+  Comparer(
+      ChunkShuffle links,
+      ChunkShuffle keys,
+      Turnstile sent,
+      @Nullable KeySteps rules,
+      Settler settler) {
+    this.rules = rules;
     this.links = links.new Port();
     this.keys = keys.new Port();
     this.sent = sent;
@@ -56,7 +71,11 @@ final class Comparer implements ChunkVisitor {
     while (!messages.isEmpty()) {
       int record = ChunkShuffle.takeRecord(messages);
       long later = chunk.position(record) + ChunkShuffle.takeNumber(messages);
-      chunk.key(record, key);
+      if (rules != null) {
+        chunk.records().text(record, key);
+      } else {
+        chunk.key(record, key);
+      }
       if (Chunk.numberOf(later) != chunk.number()) {
         keys.post(later, key);
       } else {
@@ -72,10 +91,21 @@ final class Comparer implements ChunkVisitor {
   }
 
   private void compare(Chunk chunk, int record, Slice earlier) {
-    if (chunk.key(record, own) && own.sameBytes(earlier)) {
+    if (isRepeat(chunk, record, earlier)) {
       chunk.verdicts()[record] = Verdict.DUPLICATE;
     } else {
       mismatches.add(new Mismatch(record, Slice.of(earlier.toArray())));
     }
+  }
+
+  /** If not, the slice is left at the earlier key. */
+  private boolean isRepeat(Chunk chunk, int record, Slice earlier) {
+    if (rules != null) {
+      if (chunk.records().text(record, own).sameBytes(earlier)) {
+        return true;
+      }
+      rules.ofLine(earlier);
+    }
+    return chunk.key(record, own) && own.sameBytes(earlier);
   }
 }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Closer;
@@ -25,7 +25,7 @@ public final class GroupingMethod implements Deduplicator {
 
   private final Workspace work;
   private final List<Grouper> groupers;
-  private final @Nullable EarlierBatches earlier;
+  private final Function<VerdictSink, GroupJudge> judges;
 
   /** The two reads of the inputs, and the way of the verdicts from one to the other. */
   public interface Reads extends Closeable {
@@ -41,8 +41,9 @@ public final class GroupingMethod implements Deduplicator {
   /**
    * Groups with each grouper in turn. A history needs sorted keys, so with one, the last must sort.
    */
-  public GroupingMethod(Workspace work, List<Grouper> groupers, @Nullable EarlierBatches earlier) {
-    this.earlier = earlier;
+  public GroupingMethod(
+      Workspace work, List<Grouper> groupers, Function<VerdictSink, GroupJudge> judges) {
+    this.judges = judges;
     this.work = work;
     this.groupers = new ArrayList<>(groupers);
   }
@@ -51,6 +52,29 @@ public final class GroupingMethod implements Deduplicator {
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     run(pool -> new InOrder(backlog, delivery, pool));
     return Optional.empty();
+  }
+
+  /** The same with one more read, after which only the keys of {@link Crowds} are grouped. */
+  public Deduplicator forCrowds() {
+    return (backlog, delivery) -> {
+      run(
+          pool ->
+              new InOrder(backlog, delivery, pool) {
+                @Override
+                public void feed(Supplier<KeySink> sinks) throws IOException {
+                  Crowds crowds = new Crowds(work);
+                  work.reader().read(backlog.chunks(), crowds::counter);
+                  work.reader()
+                      .replay(
+                          ChunkReader.COMPARING,
+                          backlog.chunks(),
+                          number -> true,
+                          () -> true,
+                          () -> crowds.feeder(sinks.get(), newSink()));
+                }
+              });
+      return Optional.empty();
+    };
   }
 
   /** Does the job with reads that keep the verdicts in a pool. */
@@ -63,7 +87,7 @@ public final class GroupingMethod implements Deduplicator {
           grouper.drain(
               work.budget().share(1 - VERDICT_SHARE),
               groupers.isEmpty()
-                  ? () -> ranges.add(new Judging(work.job().selection(), earlier, reads.newSink()))
+                  ? () -> ranges.add(judges.apply(reads.newSink()))
                   : groupers.get(0)::intake);
         }
       }
@@ -72,7 +96,7 @@ public final class GroupingMethod implements Deduplicator {
   }
 
   /** Reads all inputs as one. */
-  private final class InOrder implements Reads {
+  private class InOrder implements Reads {
     private final Backlog backlog;
     private final Delivery delivery;
     private final VerdictShuffle verdicts;

@@ -6,12 +6,11 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.bytes.Slice;
-import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.settings.Selection;
 
 /** Where one thread judges its groups. */
-public final class Judging implements KeySink, Closeable {
+public final class Judging implements GroupJudge {
   private final Judge judge;
   private final @Nullable History history;
   private final @Nullable EarlierBatches earlier;

@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
+import org.urlonce.key.KeySteps;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
@@ -23,6 +25,7 @@ final class SecondRead implements Closeable {
   private final ChunkShuffle links;
   private final ChunkShuffle keys;
   private final Collisions collisions;
+  private final boolean sendsLines;
   private final Turnstile sent = new Turnstile();
 
   SecondRead(
@@ -31,7 +34,9 @@ final class SecondRead implements Closeable {
       ChunkIndex chunks,
       BoundsShuffle bounds,
       ChunkShuffle links,
-      Collisions collisions) {
+      Collisions collisions,
+      boolean sendsLines) {
+    this.sendsLines = sendsLines;
     this.reader = work.reader();
     this.chunks = chunks;
     this.bounds = bounds;
@@ -57,7 +62,7 @@ final class SecondRead implements Closeable {
             bounds
                 .receiver()
                 .then(verdicts.receiver())
-                .then(new Comparer(links, keys, sent, collisions::decide))
+                .then(new Comparer(links, keys, sent, newRules(), collisions::decide))
                 .then(outputs.get())
                 .then(chunk -> delivered.incrementAndGet()));
     return delivered.get() == chunks.size()
@@ -77,7 +82,7 @@ final class SecondRead implements Closeable {
         () ->
             bounds
                 .receiver()
-                .then(new Comparer(links, keys, sent, collisions::note))
+                .then(new Comparer(links, keys, sent, newRules(), collisions::note))
                 .then(boundsAgain.sender()));
   }
 
@@ -93,8 +98,19 @@ final class SecondRead implements Closeable {
   private void carry(ChunkIndex.Store store) throws IOException {
     ExcerptWriter settled = ExcerptWriter.ofKeys(store, reader.limits());
     IOConsumer<Slice> settle = key -> settled.add(key, 0, 1, Tally.SETTLED);
-    keys.drain(settle);
+    KeySteps rules = newRules();
+    keys.drain(
+        sentKey -> {
+          if (rules != null) {
+            rules.ofLine(sentKey);
+          }
+          settle.accept(sentKey);
+        });
     collisions.drain(settle);
     settled.flush();
+  }
+
+  private @Nullable KeySteps newRules() {
+    return sendsLines ? reader.keys().forPassed() : null;
   }
 }

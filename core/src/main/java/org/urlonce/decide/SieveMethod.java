@@ -98,6 +98,7 @@ public final class SieveMethod implements Deduplicator {
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     ChunkIndex chunks = backlog.chunks();
+    boolean isFirst = chunks.size() == 0;
     try (Closer closer = new Closer()) {
       Shuffle entries = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
@@ -113,7 +114,9 @@ public final class SieveMethod implements Deduplicator {
       pair(entries, links, verdicts, chunks);
 
       Collisions collisions = new Collisions(work, (long) tableBytes * threads / 2, hash);
-      SecondRead second = closer.add(new SecondRead(work, pool, chunks, bounds, links, collisions));
+      boolean sendsLines = isFirst && reader.readsOnlyLinesUnderRules();
+      SecondRead second =
+          closer.add(new SecondRead(work, pool, chunks, bounds, links, collisions, sendsLines));
       if (!tallies) {
         entries.close();
         return second.deliver(verdicts, delivery);

@@ -33,4 +33,9 @@ public record Workspace(
   public PagePool pool(double share) {
     return new PagePool(space, budget.share(share));
   }
+
+  /** The same with a part of the memory. */
+  public Workspace sharing(double fraction) {
+    return new Workspace(job, reader, space, budget.share(fraction), hashes, expectedBytes);
+  }
 }

@@ -1,7 +1,9 @@
 package org.urlonce.group;
 
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.urlonce.Keep;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 
@@ -16,9 +18,21 @@ public final class Combiner implements KeySink {
   /** After a table's worth of keys that were nearly all new, so many times as many go past it. */
   private static final int PAUSE = 16;
 
+  private static final int BATCH = 32;
+
   private final KeySink sink;
   private final TallyTable table;
   private final int longestKey;
+
+  /** The keys that wait, so that their cache misses overlap. */
+  private final Bytes keys = new Bytes();
+
+  private final int[] ends = new int[BATCH + 1];
+  private final long[] hashes = new long[BATCH];
+  private final Tally[] tallies = Stream.generate(Tally::new).limit(BATCH).toArray(Tally[]::new);
+  private final Slice key = new Slice();
+  private final Slice noPayload = new Slice();
+  private int waiting;
   private long taken;
   private long passed;
   private long toSkip;
@@ -27,7 +41,7 @@ public final class Combiner implements KeySink {
   public Combiner(KeySink sink, int bytes, KeyHash hash, Keep keep) {
     this.sink = sink;
     this.table = new TallyTable(bytes, hash, keep);
-    this.longestKey = bytes / 8;
+    this.longestKey = Math.min(bytes / 8, 16 << 10);
   }
 
   @Override
@@ -35,25 +49,42 @@ public final class Combiner implements KeySink {
     if (toSkip > 0 || key.length() > longestKey) {
       toSkip--;
       sink.accept(key, tally, payload);
-    } else if (table.add(key, tally)) {
-      taken++;
-    } else {
-      drain();
-      sink.accept(key, tally, payload);
+      return;
+    }
+    hashes[waiting] = table.hash(key);
+    tallies[waiting].set(tally);
+    ends[++waiting] = keys.add(key).length();
+    if (waiting == BATCH || keys.length() > longestKey) {
+      addWaiting();
     }
   }
 
   @Override
   public void finish() throws IOException {
+    addWaiting();
     drain();
     sink.finish();
   }
 
+  private void addWaiting() throws IOException {
+    table.prefetch(hashes, waiting);
+    for (int i = 0; i < waiting; i++) {
+      if (table.add(hashes[i], key.set(keys.array(), ends[i], ends[i + 1]), tallies[i])) {
+        taken++;
+      } else {
+        drain();
+        sink.accept(key, tallies[i], noPayload);
+      }
+    }
+    waiting = 0;
+    keys.clear();
+  }
+
   private void drain() throws IOException {
     table.drain(
-        (key, tally, payload) -> {
+        (held, tally, payload) -> {
           passed++;
-          sink.accept(key, tally, payload);
+          sink.accept(held, tally, payload);
         });
     toSkip = passed > taken / 4 * 3 ? PAUSE * taken : 0;
     taken = 0;

@@ -32,7 +32,19 @@ public final class TallyTable {
    * refused once is refused until {@link #drain}, so no key's tally is ever split.
    */
   public boolean add(Slice key, Tally tally) {
-    long hashed = hash.of(key);
+    return add(hash(key), key, tally);
+  }
+
+  long hash(Slice key) {
+    return hash.of(key);
+  }
+
+  /** See {@link KeyTable#prefetch}. */
+  void prefetch(long[] hashes, int count) {
+    table.prefetch(hashes, 0, count);
+  }
+
+  boolean add(long hashed, Slice key, Tally tally) {
     if (table.find(hashed, key)) {
       aggregate.merge(tally, table.values(), table.valuesAt());
     } else if (table.isEmpty() || table.bytes() + key.length() <= capacity) {

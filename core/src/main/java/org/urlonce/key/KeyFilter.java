@@ -45,6 +45,7 @@ public final class KeyFilter implements Serializable {
   final class Check {
     private final BlockList.@Nullable Lookup inExcluded;
     private final BlockList.@Nullable Lookup inOnly;
+    private final KeyPattern.Texts texts = new KeyPattern.Texts();
 
     Check(boolean ignoresWww) {
       this.inExcluded = excluded == null ? null : excluded.new Lookup(ignoresWww);
@@ -61,8 +62,8 @@ public final class KeyFilter implements Serializable {
     }
 
     boolean suitsPatterns(Slice key) {
-      return (match.length == 0 || KeyPattern.anyIn(key, match))
-          && (skip.length == 0 || !KeyPattern.anyIn(key, skip));
+      return (match.length == 0 || KeyPattern.anyIn(key, match, texts))
+          && (skip.length == 0 || !KeyPattern.anyIn(key, skip, texts));
     }
   }
 }

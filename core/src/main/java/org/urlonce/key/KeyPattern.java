@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -62,6 +63,10 @@ public final class KeyPattern implements Serializable {
   private final String pattern;
   private final long bytes;
   private final boolean isLarge;
+
+  /** A match lies within so many bytes of the end of an ASCII key. */
+  private final int reach;
+
   private final transient io.trino.re2j.Pattern compiled;
 
   /**
@@ -84,6 +89,7 @@ public final class KeyPattern implements Serializable {
                       + MOST_STEPS
                       + " steps, with its repeats written out"));
     }
+    this.reach = endsKey(pattern) ? (int) sum(pattern, token -> 1) : Integer.MAX_VALUE;
     try {
       compiled =
           io.trino.re2j.Pattern.compile(
@@ -107,18 +113,38 @@ public final class KeyPattern implements Serializable {
     }
   }
 
+  /** One thread's way to hand keys to the library, which wants an object for each. */
+  static final class Texts {
+    private final Slice key = new Slice();
+    private final byte[] room = new byte[256];
+    private final io.airlift.slice.@Nullable Slice[] byLength =
+        new io.airlift.slice.Slice[room.length];
+
+    /** The last bytes of an ASCII key, until the next call. */
+    io.airlift.slice.Slice of(Slice whole, int most) {
+      key.set(whole.array, Math.max(whole.from, whole.to - most), whole.to);
+      if (key.length() >= room.length) {
+        return Slices.wrappedBuffer(key.array, key.from, key.length());
+      }
+      System.arraycopy(key.array, key.from, room, 0, key.length());
+      io.airlift.slice.Slice text = byLength[key.length()];
+      if (text == null) {
+        text = Slices.wrappedBuffer(room, 0, key.length());
+        byLength[key.length()] = text;
+      }
+      return text;
+    }
+  }
+
   /** Whether a key holds a match of one of some patterns. */
-  static boolean anyIn(Slice key, KeyPattern[] patterns) {
+  static boolean anyIn(Slice key, KeyPattern[] patterns, Texts texts) {
     // The library would let a byte that is not UTF-8 swallow those after it, or end the key.
-    io.airlift.slice.Slice text =
-        key.isAscii()
-            ? Slices.wrappedBuffer(key.array, key.from, key.length())
-            : Slices.utf8Slice(key.toString());
+    io.airlift.slice.Slice mended = key.isAscii() ? null : Slices.utf8Slice(key.toString());
     for (KeyPattern pattern : patterns) {
       if (pattern.isLarge) {
         Heap.makeRoom(0);
       }
-      if (pattern.compiled.find(text)) {
+      if (pattern.compiled.find(mended != null ? mended : texts.of(key, pattern.reach))) {
         return true;
       }
     }
@@ -149,6 +175,23 @@ public final class KeyPattern implements Serializable {
                 token.contains("\\p") || token.contains("\\P")
                     ? UNICODE_CLASS_SIZE
                     : token.matches("(?s)\\.|\\[\\^.*|.*\\\\[DSW].*") ? WIDE_CLASS_SIZE : 1);
+  }
+
+  /**
+   * Whether each match ends the key, is no longer than the pattern's steps, and does not depend on
+   * what is before it.
+   */
+  private static boolean endsKey(String pattern) {
+    int depth = 0;
+    String last = "";
+    for (Matcher token = TOKEN.matcher(pattern); token.find(); last = token.group()) {
+      depth += token.group().equals("(") ? 1 : token.group().equals(")") ? -1 : 0;
+      if (token.group().matches("(?s)[*+^]|\\\\[AbBQ].*|\\{.*,}")
+          || (depth == 0 && token.group().equals("|"))) {
+        return false;
+      }
+    }
+    return last.equals("$") && !pattern.matches("(?s).*\\(\\?[a-zA-Z-]*m.*");
   }
 
   private Object readResolve() {

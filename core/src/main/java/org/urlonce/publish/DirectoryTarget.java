@@ -34,7 +34,9 @@ final class DirectoryTarget implements Target {
   public OutputStream create(String name) throws IOException {
     Path file = made.resolve(name);
     try {
-      Files.createDirectories(requireNonNull(file.getParent()));
+      if (!made.equals(file.getParent())) {
+        Files.createDirectories(requireNonNull(file.getParent()));
+      }
     } catch (IOException e) {
       throw UrlOnceException.about(shown.resolve(name), e);
     }

@@ -238,11 +238,17 @@ public final class Chunk {
     filtered.clear();
   }
 
-  /** Takes the records from what {@link Records#writeBounds} wrote in an earlier pass. */
+  /** Adds where the records and their keys lie. */
+  public Bytes writeBounds(Bytes out) {
+    return keys().writeHints(records.writeBounds(out));
+  }
+
+  /** Takes the records from what {@link #writeBounds} wrote in an earlier pass. */
   public void splitAt(Slice bounds) {
     splitter();
     records.readBounds(bounds);
     keys().forget();
+    keys().readHints(bounds);
   }
 
   /** The records that {@link #findKeys} has taken out, as they were counted before. */

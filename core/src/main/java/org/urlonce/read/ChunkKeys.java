@@ -1,5 +1,6 @@
 package org.urlonce.read;
 
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Keep;
@@ -38,10 +39,13 @@ final class ChunkKeys {
   private final Bytes built = new Bytes();
   private final Slice found = new Slice();
   private final Slice part = new Slice();
-  private @Nullable KeyFinder asWritten;
+  private final @Nullable KeyFinder asWritten;
   private int[] starts = {};
   private int[] ends = {};
   private boolean allFound;
+
+  /** Records that are known to be their own keys, as most URLs are under any rules. */
+  private BitSet ownKeys = new BitSet();
 
   ChunkKeys(Records records, Layout layout, KeyPlan plan, boolean isInput) {
     this.records = records;
@@ -50,6 +54,7 @@ final class ChunkKeys {
     this.isInput = isInput;
     renewFinder();
     this.refinder = layout.newKeyFinder(isInput ? plan.forPassed() : plan.forList());
+    this.asWritten = layout.newKeyFinder(KeyPlan.AS_WRITTEN.forPassed());
     this.ranks = new Ranks(isInput && finder != null ? plan.keep() : Keep.FIRST, layout);
   }
 
@@ -76,11 +81,32 @@ final class ChunkKeys {
   void forget() {
     allFound = false;
     built.clear();
+    ownKeys.clear();
+  }
+
+  /** Adds what spares a later read most of the work on these records' keys. */
+  Bytes writeHints(Bytes out) {
+    if (allFound && refinder != null) {
+      long[] words = new long[records.count() / Long.SIZE + 1];
+      for (int record = 0; record < records.count(); record++) {
+        words[record / Long.SIZE] |=
+            (starts[record] == records.start(record) && ends[record] == records.end(record)
+                    ? 1L
+                    : 0)
+                << record;
+      }
+      ownKeys = BitSet.valueOf(words);
+    }
+    return out.add(ownKeys.toByteArray());
+  }
+
+  void readHints(Slice hints) {
+    ownKeys = BitSet.valueOf(ByteBuffer.wrap(hints.array, hints.from, hints.length()));
   }
 
   /** See {@link Chunk#key}. */
   boolean key(int record, Slice into) {
-    if (refinder == null) {
+    if (refinder == null || (!allFound && ownKeys.get(record))) {
       records.text(record, into);
       return true;
     } else if (!allFound) {
@@ -102,7 +128,7 @@ final class ChunkKeys {
 
   /** See {@link Chunk#writtenKey}. */
   Slice written(int record, Slice into) {
-    asWritten = asWritten != null ? asWritten : layout.newKeyFinder(KeyPlan.AS_WRITTEN.forPassed());
+
     return asWritten != null && findAgain(asWritten, record, into)
         ? into
         : records.text(record, into);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Layout;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.work.Turnstile;
@@ -181,6 +182,13 @@ public final class ChunkReader {
   /** Goes on with the next batch. Returns false at the real end of the input. */
   public boolean nextBatch() {
     return chunker.nextBatch();
+  }
+
+  /** Once all is read: whether each record is a line, of which only URL rules make its key. */
+  public boolean readsOnlyLinesUnderRules() {
+    return keys.rules().normalize()
+        && keys.by() == null
+        && readers.sources().stream().allMatch(source -> source.layout().equals(Layout.ofLines()));
   }
 
   public KeyPlan keys() {

@@ -24,7 +24,7 @@ public record Limits(
 
   /** For a pipe whose writer waits for the answer to each line. */
   public Limits impatient() {
-    return new Limits(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 2);
+    return new Limits(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 0);
   }
 
   /** The fault of a record at this offset that is past the limit. */

@@ -2,6 +2,7 @@ package org.urlonce.read;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.OptionalDouble;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -23,12 +24,14 @@ public final class ReadStats {
   private long line;
   private long records;
   private long blanks;
+  private long textBytes;
   private long filtered;
   private boolean hasGaps;
   private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
   private record Counted(
       Source source,
+      int bytes,
       int lines,
       int records,
       int blanks,
@@ -54,6 +57,11 @@ public final class ReadStats {
     return blanks;
   }
 
+  /** The text for each record of the inputs so far, if there were any. */
+  public OptionalDouble meanRecordBytes() {
+    return records == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) textBytes / records);
+  }
+
   /** The most that any record held. */
   public KeyCheck.Finding finding() {
     return finding;
@@ -75,6 +83,7 @@ public final class ReadStats {
     Counted counted =
         new Counted(
             chunk.source(),
+            split.bytes().length(),
             split.lines(),
             split.count(),
             split.blanks(),
@@ -120,6 +129,7 @@ public final class ReadStats {
     String lineName = counted.source().layout().lineName();
     keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
     line += counted.lines();
+    textBytes += counted.source().isMain() ? counted.bytes() : 0;
     filtered += counted.filtered();
     hasGaps |= counted.hasGaps();
     records += counted.source().isMain() ? counted.records() : 0;

@@ -9,9 +9,12 @@ import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.KeyHash;
+import org.urlonce.decide.Backlog;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.publish.Targets;
+import org.urlonce.read.ChunkIndex;
+import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.survey.Surveyor;
@@ -80,8 +83,15 @@ public final class Engine {
               closer);
       setup.checkReplacesNoInput();
       OrderedWriter output = closer.add(setup.outputs.lines(setup.work));
-      setup.work.reader().stream(
-          () -> true, Lookups.to(output, history, setup.work.reader().limits()));
+      ChunkReader reader = setup.work.reader();
+      reader.readInBatches();
+      do {
+        try (ChunkIndex chunks = new ChunkIndex(setup.work.space())) {
+          new Planner(job)
+              .startLookups(setup.work, history)
+              .run(new Backlog(chunks), Lookups.to(output, reader.limits()));
+        }
+      } while (reader.nextBatch());
       setup.endReading();
       output.finish();
       commit(setup.targets, null);

@@ -9,15 +9,19 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
+import org.urlonce.Keep;
 import org.urlonce.Method;
 import org.urlonce.Order;
 import org.urlonce.Output;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.decide.BitmapMethod;
+import org.urlonce.decide.Crowds;
 import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.GroupingMethod;
+import org.urlonce.decide.Judging;
 import org.urlonce.decide.MemoryMethod;
 import org.urlonce.decide.Need;
 import org.urlonce.decide.SieveMethod;
@@ -33,6 +37,7 @@ import org.urlonce.sort.Sorter;
 import org.urlonce.sort.Sorting;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
+import org.urlonce.write.Lookups;
 
 /**
  * Picks the methods for a job, from what each says that it serves. Where one runs out of room, the
@@ -62,6 +67,15 @@ public final class Planner {
   /** Text is stored only if the disk has room for so many times as much as is expected. */
   private static final int DISK_MARGIN = 4;
 
+  /** The most that the sieve spills for a record, beside its key. */
+  private static final int SIEVE_BYTES_PER_RECORD = 24;
+
+  /** No way should spill more than so many times the text. */
+  private static final int MOST_SPILL = 3;
+
+  /** The part of the memory that counters of hashes may take. */
+  private static final double CROWDS_SHARE = 0.25;
+
   /** The ways to do a job. Their names are those that the totals give. */
   enum Way {
     MEMORY,
@@ -83,6 +97,8 @@ public final class Planner {
   private final JobSettings job;
   private final Method method;
   private final Set<Need> needs;
+  private double sampledRecordBytes;
+  private boolean countsFirst;
 
   /** Refuses a named method that does not serve the job, and its options without it. */
   Planner(JobSettings job) {
@@ -185,12 +201,20 @@ public final class Planner {
         isWorthSampling(sources, work)
             ? KeySample.of(sources, work.reader(), work.expectedBytes())
             : null;
+    sampledRecordBytes = sample == null ? Double.MAX_VALUE : sample.recordBytes();
     List<Source> unpacked =
         sources.stream().filter(source -> !source.isStored() && source.isDecoded()).toList();
     boolean keepsText =
         sample != null
             && !sample.hasLongRecords()
             && work.space().hasRoomFor(DISK_MARGIN * expectedBytes(unpacked));
+    countsFirst =
+        Crowds.serves(needs, job.selection().limit())
+            && unpacked.isEmpty()
+            && sample != null
+            && sample.newShare() > MANY_NEW
+            && !sample.hasLongRecords()
+            && Crowds.bytes(work) < work.budget().share(CROWDS_SHARE).bytes();
     List<Way> ways = new ArrayList<>();
     if (Way.MEMORY.serves(needs)
         && (sample == null || suitsTable(sample, work.budget(), !unpacked.isEmpty()))) {
@@ -206,6 +230,20 @@ public final class Planner {
     }
     ways.add(lastWay());
     return ways;
+  }
+
+  /**
+   * Whether to pass over a way, now that its turn has come. On very short records, the sieve would
+   * spill far more than their text.
+   */
+  boolean passesOver(Way way, List<Source> sources, Workspace work) {
+    double recordBytes = work.reader().stats().meanRecordBytes().orElse(sampledRecordBytes);
+    double records = work.expectedBytes() / recordBytes;
+    int copiesOfText = sources.stream().anyMatch(Source::isStored) ? 2 : 1;
+    return way == Way.SIEVE
+        && method == Method.AUTO
+        && records * SIEVE_BYTES_PER_RECORD > work.budget().bytes()
+        && copiesOfText + SIEVE_BYTES_PER_RECORD / recordBytes > MOST_SPILL;
   }
 
   /** The phases of the job, if this way finishes it. */
@@ -224,7 +262,13 @@ public final class Planner {
               case SORT ->
                   oneSortDoesAll()
                       ? List.of(ChunkReader.READING)
-                      : List.of(ChunkReader.READING, Sorter.MERGING, ChunkReader.WRITING);
+                      : countsFirst
+                          ? List.of(
+                              ChunkReader.READING,
+                              ChunkReader.COMPARING,
+                              Sorter.MERGING,
+                              ChunkReader.WRITING)
+                          : List.of(ChunkReader.READING, Sorter.MERGING, ChunkReader.WRITING);
             });
     if (needs.contains(Need.SORTED)) {
       phases.add(Sorter.MERGING);
@@ -236,7 +280,10 @@ public final class Planner {
     return switch (way) {
       case MEMORY -> new MemoryMethod(work);
       case SIEVE -> new SieveMethod(work);
-      case PARTITION, SORT -> startLast(work, earlier);
+      case PARTITION, SORT ->
+          countsFirst
+              ? startLast(work.sharing(1 - CROWDS_SHARE), earlier).forCrowds()
+              : startLast(work, earlier);
       case BITMAP -> BitmapMethod.of(work);
     };
   }
@@ -250,7 +297,17 @@ public final class Planner {
                 needs.contains(Need.LIMIT)
                     ? ranker(work.space(), work.budget())
                     : sorter(work.space(), work.budget(), false));
-    return new GroupingMethod(work, groupers, earlier);
+    return new GroupingMethod(
+        work, groupers, verdicts -> new Judging(job.selection(), earlier, verdicts));
+  }
+
+  /** The method that asks a history about every record. */
+  GroupingMethod startLookups(Workspace work, History history) {
+    Ranker all =
+        new Ranker(
+            work.space(), work.budget(), Keep.FIRST, Long.MAX_VALUE, fanIn(), job.listener());
+    return new GroupingMethod(
+        work, List.of(all), verdicts -> new Lookups.Asking(history, verdicts));
   }
 
   /** What brings a job's keys together when all of them are given to it. */
@@ -261,7 +318,8 @@ public final class Planner {
   }
 
   private Ranker ranker(TempSpace space, Budget budget) {
-    return new Ranker(space, budget, job.selection(), fanIn(), job.listener());
+    return new Ranker(
+        space, budget, job.selection().keep(), job.selection().limit(), fanIn(), job.listener());
   }
 
   Sorter sorter(TempSpace space, Budget budget, boolean descending) {
@@ -275,14 +333,13 @@ public final class Planner {
 
   /**
    * With no sample, the table gets a try. A pipe should stream, the size of extracted text is not
-   * known, and a small input is done before the sieve would be warm. Where the next way after the
-   * table must spill every key, a try costs little.
+   * known, and a small input is done before the sieve would be warm. Hosts are few, whatever the
+   * first records suggest.
    */
   private boolean isWorthSampling(List<Source> sources, Workspace work) {
     long small =
         Math.min(Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes());
-    boolean onlyTableIsQuick =
-        MemoryMethod.streams(needs) && (job.sites().by() != null || needs.contains(Need.LIMIT));
+    boolean onlyTableIsQuick = MemoryMethod.streams(needs) && job.sites().by() != null;
     return !onlyTableIsQuick
         && work.expectedBytes() > small
         && sources.stream().noneMatch(source -> source.isPipe() || source.isExtracted());
@@ -295,6 +352,7 @@ public final class Planner {
   private boolean suitsTable(KeySample sample, Budget budget, boolean unpacks) {
     boolean beatsSieve =
         unpacks
+            || needs.contains(Need.LIMIT)
             || !MemoryMethod.streams(needs)
             || sample.newShare() < MANY_NEW
             || sample.hasLongRecords();

@@ -56,11 +56,7 @@ final class Stages {
     this.setup = setup;
     this.outputs = setup.outputs;
     this.writers = writers;
-    Budget budget =
-        whole.budget().share(job.writing().sorted() && !planner.oneSortDoesAll() ? 0.5 : 1);
-    this.work =
-        new Workspace(
-            job, whole.reader(), whole.space(), budget, whole.hashes(), whole.expectedBytes());
+    this.work = whole.sharing(job.writing().sorted() && !planner.oneSortDoesAll() ? 0.5 : 1);
     this.isApart = planner.takesShardsApart(setup.sources.inputs());
     this.ways =
         planner.oneSortDoesAll() || isApart ? List.of() : planner.ways(setup.sources.all(), work);
@@ -168,7 +164,10 @@ final class Stages {
     try (ChunkIndex chunks = new ChunkIndex(work.space())) {
       Optional<Backlog> backlog = Optional.of(new Backlog(chunks));
       for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
-        backlog = attempt(next.next(), backlog.get(), all);
+        Planner.Way candidate = next.next();
+        if (!planner.passesOver(candidate, setup.sources.all(), work)) {
+          backlog = attempt(candidate, backlog.get(), all);
+        }
       }
     }
   }

@@ -10,7 +10,6 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.settings.Selection;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
@@ -31,10 +30,11 @@ public final class Ranker implements Grouper {
   private final int tailBytes;
   private final Sorter sorter;
 
-  public Ranker(TempSpace space, Budget budget, Selection selection, int fanIn, Listener listener) {
+  public Ranker(
+      TempSpace space, Budget budget, Keep keep, long limit, int fanIn, Listener listener) {
     this.space = space;
-    this.keep = selection.keep();
-    this.limit = selection.limit();
+    this.keep = keep;
+    this.limit = limit;
     this.tailBytes = Tally.orderBytes(keep);
     this.sorter = new Sorter(space, budget, new Sorting(keep, false, fanIn, tailBytes), listener);
   }

@@ -71,8 +71,9 @@ final class PageSample {
     TreeMap<Long, byte[]> page = pages.computeIfAbsent(pageHash, unused -> new TreeMap<>());
     if (!page.containsKey(urlHash)
         && (isWhole || page.size() < MOST_VARIANTS || urlHash < page.lastKey())) {
-      page.put(urlHash, url.toArray());
-      bytes += cost(url.toArray());
+      byte[] copy = url.toArray();
+      page.put(urlHash, copy);
+      bytes += cost(copy);
       trim(page);
     }
     while (bytes > capacity && zeros < Long.SIZE - 2) {

@@ -3,13 +3,13 @@ package org.urlonce.survey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.urlonce.bytes.Slice;
 
 /**
@@ -20,8 +20,11 @@ final class SampleFigures {
   private final List<byte[]> urls;
   private final Rules rules;
 
-  /** One URL for each key that is left after normalizing. */
-  private final Map<Long, byte[]> normal = new LinkedHashMap<>();
+  /** The hash of each URL's key, under each rule. */
+  private final long[][] keys;
+
+  /** The index of one URL for each key that is left after normalizing. */
+  private final Map<Long, Integer> normal = new LinkedHashMap<>();
 
   /** How many keys fewer there are, and two URLs that merge if any do. */
   record Merges(long count, List<String> example) {}
@@ -34,28 +37,50 @@ final class SampleFigures {
   SampleFigures(List<byte[]> urls, Rules rules) {
     this.rules = rules;
     this.urls = urls;
-    urls.forEach(url -> normal.putIfAbsent(hashOfKey(url, 0), url));
+    this.keys = new long[Rules.NAMES.size()][urls.size()];
+    for (int url = 0; url < urls.size(); url++) {
+      rules.start(Slice.of(urls.get(url)));
+      for (int rule = 0; rule < keys.length; rule++) {
+        keys[rule][url] =
+            rule == 0 || rule == Rules.HOST || rules.mayChange(rule)
+                ? Surveyor.HASH.of(rules.key(rule))
+                : keys[0][url];
+      }
+      normal.putIfAbsent(keys[0][url], url);
+    }
   }
 
   /** What a rule merges beyond what the first rule does. */
   Merges ofRule(int rule) {
-    Map<Long, byte[]> firsts = new HashMap<>();
+    int[] before =
+        rule == 0
+            ? IntStream.range(0, urls.size()).toArray()
+            : normal.values().stream().mapToInt(Integer::intValue).toArray();
+    // Each slot holds a URL's index plus one.
+    int[] firsts = new int[Integer.highestOneBit(4 * before.length + 1)];
     List<String> example = List.of();
-    Collection<byte[]> before = rule == 0 ? urls : normal.values();
-    for (byte[] url : before) {
-      byte[] first = firsts.putIfAbsent(hashOfKey(url, rule), url);
-      if (first != null && example.isEmpty()) {
-        example = List.of(new String(first, UTF_8), new String(url, UTF_8));
+    long merges = 0;
+    for (int url : before) {
+      int slot = (int) keys[rule][url] & (firsts.length - 1);
+      while (firsts[slot] > 0 && keys[rule][firsts[slot] - 1] != keys[rule][url]) {
+        slot = (slot + 1) & (firsts.length - 1);
+      }
+      if (firsts[slot] == 0) {
+        firsts[slot] = url + 1;
+      } else if (merges++ == 0) {
+        example =
+            List.of(
+                new String(urls.get(firsts[slot] - 1), UTF_8), new String(urls.get(url), UTF_8));
       }
     }
-    return new Merges(before.size() - firsts.size(), example);
+    return new Merges(merges, example);
   }
 
   Map<String, Param> params() {
     Map<String, List<Long>> without = new HashMap<>();
     Params walker = new Params();
-    for (byte[] url : normal.values()) {
-      rules.start(Slice.of(url));
+    for (int url : normal.values()) {
+      rules.start(Slice.of(urls.get(url)));
       if (rules.isUrl()) {
         walker.forEach(
             rules.key(0),
@@ -76,10 +101,5 @@ final class SampleFigures {
           }
         });
     return params;
-  }
-
-  private long hashOfKey(byte[] url, int rule) {
-    rules.start(Slice.of(url));
-    return Surveyor.HASH.of(rules.key(rule));
   }
 }

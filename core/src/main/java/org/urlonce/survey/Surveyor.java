@@ -38,6 +38,9 @@ public final class Surveyor {
   private static final int SHOWN = 20;
   private static final long MOST_SAMPLE_BYTES = 48 << 20;
 
+  /** Until the sample has one in so many pages, every rule is tried on every URL. */
+  private static final int ALL_HOT_SCALE = 4;
+
   /** The same in every run, so that the same pages are sampled. */
   static final KeyHash HASH = KeyHash.quick(0x243F6A8885A308D3L, 0x13198A2E03707345L);
 
@@ -186,7 +189,7 @@ public final class Surveyor {
         recent[slot] = hash;
         rules.start(url);
         long pageHash = HASH.of(rules.page());
-        own.add(url, hash, rules, pageHash, sample.scale() <= Screen.ONE_IN);
+        own.add(url, hash, rules, pageHash, sample.scale() <= ALL_HOT_SCALE);
         sample.add(pageHash, hash, url);
       }
     }

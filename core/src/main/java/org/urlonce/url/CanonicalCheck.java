@@ -16,13 +16,12 @@ final class CanonicalCheck {
 
   // Which bytes need a look in each part. The first three are the sets of Escapes.
   private static final int NOT_HOST = 16;
-  private static final int SLASH = 32;
-  private static final int DOT = SLASH << 1;
+
   private static final byte[] KINDS = new byte[256];
 
   static {
     for (int c = 0; c < KINDS.length; c++) {
-      int kinds = c == '/' ? SLASH : c == '.' ? DOT : c == '\\' ? Escapes.PATH : 0;
+      int kinds = c == '\\' ? Escapes.PATH : 0;
       for (int set : new int[] {Escapes.PATH, Escapes.QUERY, Escapes.FRAGMENT}) {
         kinds |= c == '%' || Escapes.mustEscape(c, set) ? set : 0;
       }
@@ -45,7 +44,7 @@ final class CanonicalCheck {
     }
     url.hostStart = text.from + (start == HTTPS ? 8 : 7);
     url.schemeEnd = url.hostStart - 3;
-    url.hostEnd = skipPlain(array, url.hostStart, text.to, NOT_HOST);
+    url.hostEnd = skipHost(array, url.hostStart, text.to);
     return url.hostEnd < text.to
         && array[url.hostEnd] == '/'
         && surelyDomain(array, url.hostStart, url.hostEnd);
@@ -88,28 +87,62 @@ final class CanonicalCheck {
 
   /** Also stops at a dot after a slash, which may begin a dot segment. */
   private static int skipPath(byte[] array, int at, int to) {
-    int previous = 0;
-    for (; at < to; at++) {
-      int kinds = KINDS[array[at] & 0xFF];
-      if ((kinds & (Escapes.PATH | (previous & SLASH) << 1)) != 0
-          && !Escapes.isTidy(array, at, to)) {
+    for (at = skipUsual(array, at + 1, to, true);
+        at < to;
+        at = skipUsual(array, at + 1, to, true)) {
+      if (array[at] == '.'
+          ? array[at - 1] == '/'
+          : (KINDS[array[at] & 0xFF] & Escapes.PATH) != 0 && !Escapes.isTidy(array, at, to)) {
         break;
       }
-      previous = kinds;
     }
     return at;
+  }
+
+  /**
+   * Goes past letters, digits and the commonest marks, a word at a time. In a path it stops at a
+   * dot after a slash. It may stop early, near the end of the array.
+   */
+  private static int skipUsual(byte[] array, int at, int to, boolean inPath) {
+    for (; at < to && at + Long.BYTES <= array.length; at += Long.BYTES) {
+      long word = Words.getLong(array, at);
+      long stops =
+          Words.others(
+              Words.between(word | Words.repeat(0x20), 'a', 'z') | Words.between(word, '(', ';'));
+      if (inPath) {
+        stops |=
+            Words.below(
+                (word ^ Words.repeat('.')) | (Words.getLong(array, at - 1) ^ Words.repeat('/')), 1);
+      } else {
+        stops &= ~(Words.between(word, '=', '=') | Words.between(word, '&', '&'));
+      }
+      if (stops != 0) {
+        return Math.min(to, at + Words.first(stops));
+      }
+    }
+    return Math.min(to, at);
   }
 
   private static int skipTidy(byte[] array, int at, int to, int set) {
-    at = skipPlain(array, at, to, set);
-    while (at < to && Escapes.isTidy(array, at, to)) {
-      at = skipPlain(array, at + 3, to, set);
+    at = skipUsual(array, at, to, false);
+    while (at < to && ((KINDS[array[at] & 0xFF] & set) == 0 || Escapes.isTidy(array, at, to))) {
+      at = skipUsual(array, at + 1, to, false);
     }
     return at;
   }
 
-  private static int skipPlain(byte[] array, int at, int to, int stops) {
-    while (at < to && (KINDS[array[at] & 0xFF] & stops) == 0) {
+  private static int skipHost(byte[] array, int at, int to) {
+    for (long stops = 0;
+        stops == 0 && at + Long.BYTES <= to;
+        at += stops == 0 ? Long.BYTES : Words.first(stops)) {
+      long word = Words.getLong(array, at);
+      stops =
+          Words.others(
+              Words.between(word, 'a', 'z')
+                  | Words.between(word, '0', '9')
+                  | Words.between(word, '-', '.'));
+    }
+    while (at < to && (KINDS[array[at] & 0xFF] & NOT_HOST) == 0) {
       at++;
     }
     return at;

@@ -2,23 +2,31 @@ package org.urlonce.url;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.Collection;
 import org.urlonce.bytes.Bytes;
 
 /** Names of parameters, in which {@code *} matches any text. */
 final class NamePatterns {
+  private static final int SLOTS = 1 << 10;
+
   private final byte[][] patterns;
   private final boolean anyCase;
 
-  /** The patterns that a name can match, by its first byte. Most names have none. */
-  private final boolean[] mayStart = new boolean[256];
+  /** The patterns that a name may match, by a hash of its first two bytes. Most names have none. */
+  private final byte[][][] bySlot;
 
   NamePatterns(Collection<String> names, boolean anyCase) {
     this.anyCase = anyCase;
     patterns = names.stream().map(NamePatterns::asInQuery).toArray(byte[][]::new);
+    bySlot = new byte[names.isEmpty() ? 1 : SLOTS][][];
+    Arrays.fill(bySlot, new byte[0][]);
     for (byte[] pattern : patterns) {
-      for (int c = 0; c < mayStart.length; c++) {
-        mayStart[c] |= pattern.length > 0 && (pattern[0] == '*' || same(pattern[0], (byte) c));
+      boolean isOpen = pattern.length < 2 || pattern[0] == '*' || pattern[1] == '*';
+      int first = isOpen ? 0 : slotOf(pattern, 0);
+      for (int slot = first; slot < (isOpen ? SLOTS : first + 1); slot++) {
+        bySlot[slot] = Arrays.copyOf(bySlot[slot], bySlot[slot].length + 1);
+        bySlot[slot][bySlot[slot].length - 1] = pattern;
       }
     }
   }
@@ -28,15 +36,17 @@ final class NamePatterns {
   }
 
   boolean matches(byte[] name, int from, int to) {
-    if (from < to && !mayStart[name[from] & 0xFF]) {
-      return false;
-    }
-    for (byte[] pattern : patterns) {
+    for (byte[] pattern : bySlot[to - from < 2 || isEmpty() ? 0 : slotOf(name, from)]) {
       if (matches(pattern, name, from, to)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** The same in either letter case. */
+  private static int slotOf(byte[] name, int at) {
+    return (name[at] & 31) << 5 | (name[at + 1] & 31);
   }
 
   /** On a mismatch, only the last star needs to take one more byte. */

@@ -22,7 +22,6 @@ final class PathRules {
   private static final int UUID_LENGTH = 36;
 
   // What a path must hold for a rule to be worth a closer look.
-  private static final int SEMICOLON = 1;
   private static final int CAPITAL = 2;
   private static final int HEX = 4;
   private static final int SLASH = HEX << 2;
@@ -33,8 +32,7 @@ final class PathRules {
     for (int c = 0; c < KINDS.length; c++) {
       KINDS[c] =
           (byte)
-              ((c == ';' ? SEMICOLON : 0)
-                  | (c >= 'A' && c <= 'Z' ? CAPITAL : 0)
+              ((c >= 'A' && c <= 'Z' ? CAPITAL : 0)
                   | (Escapes.hex(c) >= 0 ? HEX : 0)
                   | (c == '/' ? SLASH : 0));
     }
@@ -59,8 +57,8 @@ final class PathRules {
 
   /** Moves the slice to the edited path. */
   void apply(Slice path) {
-    int kinds = dropSessions || lowerCase || blankIds ? kindsIn(path) : 0;
-    if (dropSessions && (kinds & SEMICOLON) != 0) {
+    int kinds = lowerCase || blankIds ? kindsIn(path) : 0;
+    if (dropSessions && path.find(';') < path.to) {
       dropSessions(path);
     }
     if (lowerCase && (kinds & CAPITAL) != 0) {
@@ -161,6 +159,10 @@ final class PathRules {
 
   /** Servers that have a default.aspx ignore letter case. */
   private static boolean dropIndex(Slice path) {
+    if (path.to - path.from < 5
+        || (path.array[path.to - 4] != '.' && path.array[path.to - 5] != '.')) {
+      return false;
+    }
     for (byte[] page : INDEX_PAGES) {
       int start = path.to - page.length;
       if (start >= path.from

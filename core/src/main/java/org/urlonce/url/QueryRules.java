@@ -153,16 +153,10 @@ final class QueryRules {
   }
 
   private static int nameEnd(byte[] text, int at, int to) {
-    while (!endsName(text, at, to)) {
-      at++;
-    }
-    return at;
+    return Words.find(text, at, to, '=', '&');
   }
 
   private static int parameterEnd(byte[] text, int at, int to) {
-    while (at < to && text[at] != '&') {
-      at++;
-    }
-    return at;
+    return Words.find(text, at, to, '&', '&');
   }
 }

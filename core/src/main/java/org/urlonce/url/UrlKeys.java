@@ -119,14 +119,23 @@ public final class UrlKeys {
       key.set(text, url.text.from, end);
       return changed;
     }
+    // Else a path such as //a.com would read as a host. The URL Standard guards one so too.
+    boolean guards =
+        ignoreHost
+            && path.length() > 2
+            && path.array[path.from + 1] == '/'
+            && BareHost.starts(path);
+    if (ignoreHost && !guards && !newPath && !newQuery) {
+      key.set(text, url.pathStart, end);
+      return changed;
+    }
     edited.clear().ensure(url.text.length());
     if (!ignoreHost) {
       edited.add(text, url.text.from, url.schemeEnd);
       (secure ? edited.add('s') : edited)
           .add(text, url.schemeEnd, url.hostStart)
           .add(text, hostStart, url.pathStart);
-    } else if (path.length() > 2 && path.array[path.from + 1] == '/' && BareHost.starts(path)) {
-      // Else a path such as //a.com would read as a host. The URL Standard guards one so too.
+    } else if (guards) {
       edited.add('/').add('.');
     }
     edited.add(path);

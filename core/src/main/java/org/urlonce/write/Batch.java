@@ -1,56 +1,71 @@
 package org.urlonce.write;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Stream;
+import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
 import org.urlonce.read.Source;
 
 /** Some lines of output, in one thread's memory. */
 final class Batch {
-  /** The text for each shard. */
-  final Bytes[] texts;
-
-  /** The first of those, which is the only one unless the output has shards. */
-  final Bytes text;
+  final Bytes text = new Bytes();
 
   /** The input that they came from, or null if they are sorted. */
   @Nullable Source source;
 
-  private final boolean notesEnds;
+  /** The shard of the record that is being added. */
+  int shard;
+
+  private final boolean notesRecords;
   private int[] ends = new int[16];
+  private int[] shards = new int[16];
   private int count;
 
-  private Bytes current;
-  private long otherBytes;
+  /** Buffers that are written with this batch, and those that were with earlier ones. */
+  private final List<Bytes> adopted = new ArrayList<>();
 
-  Batch(int shards, boolean notesEnds) {
-    this.texts = Stream.generate(Bytes::new).limit(shards).toArray(Bytes[]::new);
-    this.text = texts[0];
-    this.current = text;
-    this.notesEnds = notesEnds;
-  }
+  private final Deque<Bytes> spare = new ArrayDeque<>();
 
-  /** The text that the next record is added to. */
-  Bytes select(int shard) {
-    otherBytes += current.length() - texts[shard].length();
-    current = texts[shard];
-    return current;
+  Batch(boolean notesRecords) {
+    this.notesRecords = notesRecords;
   }
 
   void endRecord() {
-    if (notesEnds) {
+    if (notesRecords) {
       if (count == ends.length) {
         ends = Heap.grow(ends, 2 * count);
+        shards = Heap.grow(shards, 2 * count);
       }
+      shards[count] = shard;
       ends[count++] = text.length();
     }
   }
 
+  /** How many records it has noted. */
+  int count() {
+    return count;
+  }
+
+  /** Points a slice at a record, and returns its shard. */
+  int record(int index, Slice into) {
+    into.set(text.array(), index == 0 ? 0 : ends[index - 1], ends[index]);
+    return shards[index];
+  }
+
+  /** Holds a full buffer until it is written, and gives an empty one in its place. */
+  Bytes exchange(Bytes full) {
+    adopted.add(full);
+    return spare.isEmpty() ? new Bytes() : spare.pop().clear();
+  }
+
   /** The memory that it holds. */
   long bytes() {
-    return otherBytes + current.length() + 8L * count;
+    return text.length() + 16L * count;
   }
 
   /** The last end of a record that is at most {@code limit}, or 0. */
@@ -61,10 +76,13 @@ final class Batch {
   }
 
   void clear(int capacity) {
-    for (Bytes each : texts) {
-      each.clearAndShrink(capacity / texts.length);
-    }
-    otherBytes = 0;
+    text.clearAndShrink(capacity);
     count = 0;
+    for (Bytes written : adopted) {
+      if ((spare.size() + 1L) * written.array().length <= capacity / 2) {
+        spare.push(written);
+      }
+    }
+    adopted.clear();
   }
 }

@@ -3,31 +3,39 @@ package org.urlonce.write;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
+import org.urlonce.decide.Delivery;
+import org.urlonce.decide.GroupJudge;
 import org.urlonce.decide.Need;
+import org.urlonce.decide.VerdictSink;
 import org.urlonce.format.Layout;
+import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
 import org.urlonce.settings.JobSettings;
 
 /**
- * Writes each record's URL, a tab, and when a history first saw its key or a dash. For one thread.
+ * Writes each record's URL, a tab, and when a history first saw its key or a dash. A record's
+ * verdict is that time plus one. For one thread.
  */
 public final class Lookups implements ChunkVisitor {
-  private final OrderedWriter.Writer writer;
-  private final History history;
+  private static final byte[] NEVER = {'-'};
 
-  private Lookups(OrderedWriter.Writer writer, History history) {
+  private final OrderedWriter.Writer writer;
+
+  /** The texts of some verdicts. All keys of one commit have the same time. */
+  private final Map<Long, byte[]> texts = new HashMap<>();
+
+  private Lookups(OrderedWriter.Writer writer) {
     this.writer = writer;
-    this.history = history;
   }
 
   /** The history of a job, whose other settings must mean something here. */
@@ -44,15 +52,17 @@ public final class Lookups implements ChunkVisitor {
     return history;
   }
 
-  /** Makes a visitor for each thread. */
-  public static Supplier<ChunkVisitor> to(OrderedWriter output, History history, Limits limits) {
-    Supplier<OrderedWriter.Writer> writers = output.start(limits.chunkBytes());
-    return () -> new Lookups(writers.get(), history);
+  /** Writes chunks that have such verdicts. */
+  public static Delivery to(OrderedWriter output, Limits limits) {
+    return () -> {
+      Supplier<OrderedWriter.Writer> writers = output.start(limits.batchBytes());
+      return () -> new Lookups(writers.get());
+    };
   }
 
   @Override
   public void visit(Chunk chunk) throws IOException {
-    long[] times = lookUp(chunk);
+    long[] verdicts = chunk.verdicts();
     Slice url = new Slice();
     writer.begin(chunk.ticket(), chunk.source());
     for (int record = 0; record < chunk.count(); record++) {
@@ -60,36 +70,55 @@ public final class Lookups implements ChunkVisitor {
               chunk.key(record, url) ? chunk.writtenKey(record, url) : url.clear(),
               writer.text(null))
           .add('\t')
-          .add((times[record] < 0 ? "-" : History.timeText(times[record])).getBytes(US_ASCII))
+          .add(
+              verdicts[record] == 0
+                  ? NEVER
+                  : texts.computeIfAbsent(
+                      verdicts[record], time -> History.timeText(time - 1).getBytes(US_ASCII)))
           .add('\n');
       writer.endRecord();
     }
     writer.end();
+    texts.clear();
   }
 
-  /** A history takes keys in their order. */
-  private long[] lookUp(Chunk chunk) throws IOException {
-    long[] times = chunk.verdicts();
-    Arrays.fill(times, 0, chunk.count(), -1);
-    Slice one = new Slice();
-    Slice other = new Slice();
-    List<Integer> records = new ArrayList<>();
-    IntStream.range(0, chunk.count())
-        .filter(record -> chunk.key(record, one))
-        .forEach(records::add);
-    records.sort(
-        (a, b) -> {
-          chunk.key(a, one);
-          chunk.key(b, other);
-          return Arrays.compareUnsigned(
-              one.array, one.from, one.to, other.array, other.from, other.to);
-        });
-    try (History.Range range = history.openRange()) {
-      for (int record : records) {
-        chunk.key(record, one);
-        times[record] = range.firstSeen(one.array, one.from, one.to);
-      }
+  /** Is given every occurrence of each key, in the order of the keys, and asks the history. */
+  public static final class Asking implements GroupJudge {
+    private final History history;
+    private final VerdictSink verdicts;
+    private History.@Nullable Range range;
+    private long time;
+
+    public Asking(History history, VerdictSink verdicts) {
+      this.history = history;
+      this.verdicts = verdicts;
     }
-    return times;
+
+    @Override
+    public void accept(Slice key, Tally tally, Slice payload) throws IOException {
+      if ((tally.marks & Tally.FURTHER) == 0) {
+        range = range != null ? range : history.openRange();
+        time =
+            (tally.marks & Tally.NO_KEY) != 0 ? -1 : range.firstSeen(key.array, key.from, key.to);
+      }
+      verdicts.send(tally.position, time + 1);
+    }
+
+    @Override
+    public void endRange() throws IOException {
+      close();
+    }
+
+    @Override
+    public void finish() {
+      verdicts.finish();
+    }
+
+    @Override
+    public void close() throws IOException {
+      History.Range open = range;
+      range = null;
+      IOUtils.close(open);
+    }
   }
 }

@@ -7,11 +7,15 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -19,6 +23,7 @@ import org.urlonce.publish.Folder;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
  * Puts the batches of many threads in order. A batch is routed to its files in its turn. After that
@@ -69,7 +74,25 @@ public final class OrderedWriter implements Closeable {
     List<Write> writes = new ArrayList<>();
     assign(router.finish(), writes);
     endCurrent(writes);
-    perform(writes, new Bytes());
+    // The last pieces of many shards are worth all threads.
+    Queue<List<Write>> byFile =
+        new ConcurrentLinkedQueue<>(
+            writes.stream()
+                .collect(
+                    Collectors.groupingBy(Write::file, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    IORunnable ending =
+        () -> {
+          Bytes room = new Bytes();
+          for (List<Write> own; (own = byFile.poll()) != null; ) {
+            perform(own, room);
+          }
+        };
+    if (threads > 1 && byFile.size() > 2) {
+      Workers.run(threads, ending);
+    } else {
+      ending.run();
+    }
   }
 
   /** Closes the files that a failure left open. */
@@ -88,11 +111,7 @@ public final class OrderedWriter implements Closeable {
         // Shards are compressed side by side, and need no threads of their own.
         file =
             new OutputFile(
-                folder,
-                piece.file(),
-                piece.compression(),
-                router.shards() > 1 ? 0 : threads,
-                router.gatheredBytes());
+                folder, piece.file(), piece.compression(), router.shards() > 1 ? 0 : threads);
         current.put(piece.file(), file);
         open.add(file);
       }
@@ -128,7 +147,7 @@ public final class OrderedWriter implements Closeable {
   final class Writer {
     private final Turnstile routing;
     private final int bufferBytes;
-    private final Batch batch = new Batch(router.shards(), router.cutsBatches());
+    private final Batch batch = new Batch(router.cutsBatches());
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
     private final Bytes room = new Bytes();
     private long ticket;
@@ -145,17 +164,18 @@ public final class OrderedWriter implements Closeable {
 
     /** The text for a record with this key, or with none. */
     Bytes text(@Nullable Slice key) {
-      return needsKey() ? batch.select(sharder.applyAsInt(key)) : batch.text;
+      batch.shard = sharder.applyAsInt(key);
+      return batch.text;
     }
 
     /** Whether the text depends on the key. */
     boolean needsKey() {
-      return batch.texts.length > 1;
+      return router.shards() > 1;
     }
 
     /** Whether {@link #endRecord} must be called after each record, and not only now and then. */
     boolean needsEveryEnd() {
-      return router.cutsBatches() || needsKey();
+      return router.cutsBatches();
     }
 
     void endRecord() throws IOException {

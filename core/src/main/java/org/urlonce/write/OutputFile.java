@@ -20,14 +20,12 @@ final class OutputFile implements Closeable {
   private final Compression compression;
   private final int threads;
   private final Turnstile order = new Turnstile();
-  private final int gatheredBytes;
-  private final Bytes gathered = new Bytes();
+
   private long tickets;
   private volatile @Nullable OutputStream stream;
   private @Nullable Compressor compressor;
 
-  OutputFile(Folder folder, String name, Compression compression, int threads, int gatheredBytes) {
-    this.gatheredBytes = gatheredBytes;
+  OutputFile(Folder folder, String name, Compression compression, int threads) {
     this.folder = folder;
     this.name = name;
     this.compression = compression;
@@ -45,36 +43,19 @@ final class OutputFile implements Closeable {
    * @param room the calling thread's own, for compressed bytes
    */
   void write(long ticket, Slice text, Bytes room, DirectWrites direct) throws IOException {
-    if (text.length() < gatheredBytes / 8) {
-      order.inTurn(ticket, () -> writeGathered(gathered.add(text).length() >= gatheredBytes));
-    } else if (compression == Compression.NONE
-        && stream instanceof DiskFile file
-        && direct.fits(text)) {
+    if (compression == Compression.NONE && stream instanceof DiskFile file && direct.fits(text)) {
       // Only the first write sets the stream, so a thread that does not see it yet goes the slow
       // way.
-      direct.write(
-          text,
-          order,
-          ticket,
-          copy -> {
-            writeGathered(true);
-            file.write(copy);
-          });
+      direct.write(text, order, ticket, file::write);
     } else {
       Slice prepared = Compressor.prepare(compression, text, room.clear());
-      order.inTurn(
-          ticket,
-          () -> {
-            writeGathered(true);
-            compressor().write(text, prepared);
-          });
+      order.inTurn(ticket, () -> compressor().write(text, prepared));
     }
   }
 
   /** Ends the file, after all writes with earlier tickets. */
   void finish(long ticket) throws IOException {
     order.await(ticket);
-    writeGathered(true);
     compressor().finish();
     close();
   }
@@ -82,14 +63,6 @@ final class OutputFile implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(compressor, stream);
-  }
-
-  private void writeGathered(boolean now) throws IOException {
-    if (now && gathered.length() > 0) {
-      Slice text = new Slice().set(gathered);
-      compressor().write(text, Compressor.prepare(compression, text, new Bytes()));
-      gathered.clear();
-    }
   }
 
   private Compressor compressor() throws IOException {

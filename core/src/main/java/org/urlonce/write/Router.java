@@ -91,17 +91,12 @@ public abstract class Router {
     return key -> 0;
   }
 
-  /** Up to so many bytes of small pieces are gathered for each file before they are written. */
-  int gatheredBytes() {
-    return 0;
-  }
-
   /** What is left to write at the end, so that an output with no records exists too. */
   List<Piece> finish() throws IOException {
-    return route(new Batch(1, false));
+    return route(new Batch(false));
   }
 
-  /** Whether it cuts batches, and so must know where their records end. */
+  /** Whether it cuts batches, and so must know their records. */
   boolean cutsBatches() {
     return false;
   }

@@ -3,13 +3,14 @@ package org.urlonce.write;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
@@ -27,7 +28,9 @@ public final class ShardRouter extends Router {
   private static final int MOST_GATHERED = 128 << 10;
 
   /** The part of the memory in which small writes are gathered. */
-  private static final int MEMORY_SHARE = 64;
+  private static final int MEMORY_SHARE = 16;
+
+  private static final int PREFETCHED = 64;
 
   private final Output.ShardsOutput output;
   private final boolean isCompound;
@@ -35,8 +38,14 @@ public final class ShardRouter extends Router {
   private final int gatheredBytes;
   private final Renderer renderer;
 
+  /** Each shard's records that are too few to be worth a write. */
+  private final Bytes[] gathered;
+
   /** The name of each shard that has been begun. */
   private final Map<Integer, String> names = new HashMap<>();
+
+  @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
+  private int touched;
 
   public ShardRouter(JobSettings job, Output.ShardsOutput output, Renderer renderer) {
     this.output = output;
@@ -44,6 +53,7 @@ public final class ShardRouter extends Router {
     this.keysAreHosts = job.sites().by() != null;
     this.gatheredBytes = gatheredBytes(job, output);
     this.renderer = renderer;
+    this.gathered = Stream.generate(Bytes::new).limit(output.count()).toArray(Bytes[]::new);
   }
 
   /** The memory that the open files of a job take, whatever its threads. */
@@ -73,18 +83,42 @@ public final class ShardRouter extends Router {
   }
 
   @Override
-  int gatheredBytes() {
-    return gatheredBytes;
+  boolean cutsBatches() {
+    return true;
   }
 
   @Override
   List<Piece> route(Batch batch) {
-    return pieces(batch, false);
+    List<Piece> pieces = new ArrayList<>();
+    Slice record = new Slice();
+    for (int index = 0; index < batch.count(); index++) {
+      if (index % PREFETCHED == 0) {
+        prefetch(batch, index, record);
+      }
+      int shard = batch.record(index, record);
+      if (gathered[shard].length() > 0
+          && gathered[shard].length() + record.length() > gatheredBytes) {
+        pieces.add(piece(shard, new Slice().set(gathered[shard])));
+        gathered[shard] = batch.exchange(gathered[shard]);
+      }
+      if (record.length() > gatheredBytes) {
+        pieces.add(piece(shard, new Slice().set(record)));
+        continue;
+      }
+      int needed = gathered[shard].length() + record.length();
+      if (needed > gathered[shard].array().length) {
+        gathered[shard].resize(Heap.stepTo(gatheredBytes, needed));
+      }
+      gathered[shard].add(record);
+    }
+    return pieces;
   }
 
   @Override
   List<Piece> finish() {
-    return pieces(new Batch(shards(), false), true);
+    return IntStream.range(0, shards())
+        .mapToObj(shard -> piece(shard, new Slice().set(gathered[shard])))
+        .toList();
   }
 
   @Override
@@ -93,24 +127,28 @@ public final class ShardRouter extends Router {
         new Destination(IntStream.range(0, shards()).mapToObj(this::name).toList(), inputs));
   }
 
-  private List<Piece> pieces(Batch batch, boolean all) {
-    List<Piece> pieces = new ArrayList<>();
-    for (int shard = 0; shard < shards(); shard++) {
-      if (all || batch.texts[shard].length() > 0) {
-        Bytes header = names.containsKey(shard) ? new Bytes() : renderer.header();
-        pieces.add(
-            new Piece(
-                names.computeIfAbsent(shard, this::name),
-                output.compression(),
-                header,
-                new Slice().set(batch.texts[shard])));
-      }
+  /** Thousands of buffers do not fit the cache. In a loop of their own, the misses overlap. */
+  private void prefetch(Batch batch, int first, Slice record) {
+    int sum = 0;
+    for (int index = first; index < Math.min(batch.count(), first + PREFETCHED); index++) {
+      Bytes buffer = gathered[batch.record(index, record)];
+      int last = buffer.array().length - 1;
+      sum +=
+          buffer.array()[Math.min(last, buffer.length())]
+              + buffer.array()[Math.min(last, buffer.length() + record.length())];
     }
-    return pieces;
+    touched = sum;
+  }
+
+  private Piece piece(int shard, Slice records) {
+    Bytes header = names.containsKey(shard) ? new Bytes() : renderer.header();
+    return new Piece(
+        names.computeIfAbsent(shard, this::name), output.compression(), header, records);
   }
 
   public String name(int shard) {
-    return String.format(Locale.ROOT, "shard-%05d", shard)
+    return "shard-"
+        + Integer.toString(100_000 + shard).substring(1)
         + renderer.extension()
         + output.compression().extension();
   }

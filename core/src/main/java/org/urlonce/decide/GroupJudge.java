@@ -1,0 +1,10 @@
+package org.urlonce.decide;
+
+import java.io.Closeable;
+import org.urlonce.group.KeySink;
+
+/**
+ * Gives verdicts on the groups that one thread drains. What it holds is closed also after a
+ * failure.
+ */
+public interface GroupJudge extends KeySink, Closeable {}
