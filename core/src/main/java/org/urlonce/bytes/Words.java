@@ -67,7 +67,7 @@ public final class Words {
     }
     if (from < to && to >= Long.BYTES) {
       // The last word overlaps what is before it, which spares a loop whose end cannot be foreseen.
-      long word = getLong(array, to - Long.BYTES) >>> Byte.SIZE * (from + Long.BYTES - to);
+      long word = getLong(array, to - Long.BYTES) >>> (Byte.SIZE * (from + Long.BYTES - to));
       return Math.min(to, from + first(equal(word, repeat(one)) | equal(word, repeat(other))));
     }
     while (from < to && array[from] != one && array[from] != other) {
