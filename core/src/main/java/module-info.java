@@ -35,6 +35,7 @@ module org.urlonce {
   requires org.apache.httpcomponents.client5.httpclient5;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;
+  requires org.nibor.autolink;
   requires java.xml;
   requires jdk.unsupported;
   requires org.apache.commons.compress;

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.settings.Condition;
+import org.urlonce.settings.Fields;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Parsing;
 import org.urlonce.settings.Resources;
@@ -25,6 +27,10 @@ public final class JobBuilder {
   private final List<Input> onlyHosts = new ArrayList<>();
   private final List<String> match = new ArrayList<>();
   private final List<String> skip = new ArrayList<>();
+  private final List<String> sums = new ArrayList<>();
+  private final List<Condition> where = new ArrayList<>();
+  private @Nullable Path removed;
+  private boolean extract;
   private @Nullable By by;
   private long maxPerKey = 1;
   private boolean addKey;
@@ -154,6 +160,27 @@ public final class JobBuilder {
     return this;
   }
 
+  /**
+   * Adds a condition that a record must meet: {@code FIELD=VALUE}, {@code FIELD!=VALUE} or {@code
+   * FIELD~REGEX}.
+   */
+  public JobBuilder where(String condition) {
+    where.add(Condition.parse(condition));
+    return this;
+  }
+
+  /** Adds a field whose total over each key's records is written before the record. */
+  public JobBuilder sum(String field) {
+    sums.add(field);
+    return this;
+  }
+
+  /** Sets whether every URL in the inputs and lists is a record, wherever it stands. */
+  public JobBuilder extract(boolean extract) {
+    this.extract = extract;
+    return this;
+  }
+
   /** Sets how many occurrences of a key survive. */
   public JobBuilder maxPerKey(long maxPerKey) {
     this.maxPerKey = maxPerKey;
@@ -236,6 +263,15 @@ public final class JobBuilder {
     return this;
   }
 
+  /**
+   * Names a file that gets the place, the {@link Reason} and the key of each record that is not
+   * written.
+   */
+  public JobBuilder removed(Path removed) {
+    this.removed = removed;
+    return this;
+  }
+
   /** Names a file for the totals as JSON. */
   public JobBuilder stats(Path stats) {
     this.stats = stats;
@@ -311,17 +347,19 @@ public final class JobBuilder {
                 globs,
                 format,
                 keys,
-                keep.field(),
+                new Fields(sums, where, keep.field()),
                 listFormat,
                 listKeys,
                 delimiter,
                 escape,
                 noHeader,
                 lenient,
+                extract,
                 rulesInForce()),
             new Sites(excludeHosts, onlyHosts, match, skip, by),
             new Selection(keep, maxPerKey, only, exclude, intersect, history),
-            new Writing(output, order, reverse, count, printKey, addKey, duplicates, stats),
+            new Writing(
+                output, order, reverse, count, printKey, addKey, duplicates, removed, stats),
             new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
             listener));
   }

@@ -2,7 +2,9 @@ package org.urlonce;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.urlonce.split.Listing;
 import org.urlonce.split.Portable;
 import org.urlonce.split.RecordTasks;
@@ -82,6 +84,11 @@ public final class SplitJob {
   /** The shard of a record that sorts by these bytes. */
   public static int shardOf(byte[] sortBytes) {
     return RecordTasks.shardOf(sortBytes);
+  }
+
+  /** The name of the file that is to list the removed records, if the job has one. */
+  public Optional<String> removed() {
+    return Optional.ofNullable(plan.job().writing().removed()).map(Path::toString);
   }
 
   /** Whether this file is an input or a list. */

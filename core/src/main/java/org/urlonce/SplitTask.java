@@ -34,6 +34,12 @@ public interface SplitTask extends Closeable {
   Iterator<Map.Entry<byte[], byte[]>> records(int split, Iterator<byte[]> verdicts)
       throws IOException;
 
+  /**
+   * A further step for each split of an input, if the job lists its removed records: writes its
+   * part of that file.
+   */
+  void writeRemoved(int split, Iterator<byte[]> verdicts) throws IOException;
+
   /** The last in a job that sorts: writes one shard, or one of some ranges that count from 0. */
   void writeSorted(int shardOrRange, Iterator<Map.Entry<byte[], byte[]>> records)
       throws IOException;

@@ -1,14 +1,17 @@
 package org.urlonce;
 
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What a run did. {@code records = kept + duplicates + filtered + blank}.
  *
  * @param records the records of the inputs, less their headers
  * @param kept the records written
- * @param filtered those that the filters took out after duplicates were dropped
+ * @param filteredBy how many were taken out for each reason but that of being a duplicate
  * @param blank the blank lines and rows of bare separators
  * @param noKey those among the kept that have no key
  * @param method the method that finished the job: "memory", or a {@link Method}'s name
@@ -20,7 +23,7 @@ import java.util.Locale;
 public record Totals(
     long records,
     long kept,
-    long filtered,
+    Map<Reason, Long> filteredBy,
     long blank,
     long noKey,
     String method,
@@ -30,9 +33,19 @@ public record Totals(
     double seconds)
     implements Serializable {
 
+  /** Holds its own copy of the map, in the order of the reasons. */
+  public Totals {
+    filteredBy = Collections.unmodifiableMap(new TreeMap<>(filteredBy));
+  }
+
+  /** The records that the filters, the lists and the store took out. */
+  public long filtered() {
+    return filteredBy.values().stream().mapToLong(Long::longValue).sum();
+  }
+
   /** The records dropped because another with their key survived. */
   public long duplicates() {
-    return records - kept - filtered - blank;
+    return records - kept - filtered() - blank;
   }
 
   /** The totals as one line of JSON. */
@@ -40,13 +53,15 @@ public record Totals(
     // Any other locale takes 10 ms to load.
     return String.format(
         Locale.US,
-        "{\"records\": %d, \"kept\": %d, \"duplicates\": %d, \"filtered\": %d, \"blank\": %d,"
+        "{\"records\": %d, \"kept\": %d, \"duplicates\": %d, \"filtered\": %d, \"filtered_by\": %s,"
+            + " \"blank\": %d,"
             + " \"no_key\": %d, \"method\": \"%s\", \"estimated_loss\": %d, \"temp_bytes\": %d,"
             + " \"read_bytes\": %d, \"seconds\": %.3f}",
         records,
         kept,
         duplicates(),
-        filtered,
+        filtered(),
+        filteredBy.toString().replaceAll("(\\w+)=", "\"$1\": "),
         blank,
         noKey,
         method,

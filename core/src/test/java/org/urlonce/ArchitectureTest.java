@@ -27,6 +27,8 @@ class ArchitectureTest {
           "format.table",
           "format.archive",
           "format.columns",
+          "format.extract",
+          "format.workbook",
           "format.recognize",
           "read",
           "group",

@@ -49,6 +49,9 @@ final class InputOptions {
       description = "Keep broken lines, as records with no key, and go on past odd lists.")
   boolean lenient;
 
+  @Option(names = "--extract", description = "Take every URL out of the files, wherever it stands.")
+  boolean extract;
+
   /** Sets a job to read these files, or standard input if there are none. */
   void applyTo(JobBuilder job, List<Input> inputs) {
     (inputs.isEmpty() ? List.of(Terminal.input("-")) : inputs).forEach(job::input);
@@ -57,7 +60,7 @@ final class InputOptions {
     if (escape != null) {
       job.escape(escape);
     }
-    job.noHeader(noHeader).lenient(lenient);
+    job.noHeader(noHeader).lenient(lenient).extract(extract);
     if (format != null) {
       job.format(format);
     }

@@ -3,6 +3,8 @@ package org.urlonce.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
@@ -69,6 +71,12 @@ final class OutputOptions {
       description = "Put the number of occurrences before each record.")
   boolean count;
 
+  @Option(
+      names = "--sum",
+      paramLabel = "FIELD",
+      description = "Put this field's total for the key before each record. Repeatable.")
+  List<String> sums = new ArrayList<>();
+
   @Option(names = "--print-key", description = "Write the key in place of the record.")
   boolean printKey;
 
@@ -80,6 +88,12 @@ final class OutputOptions {
       paramLabel = "FILE",
       description = "Write the dropped duplicates here.")
   @Nullable String duplicates;
+
+  @Option(
+      names = "--removed",
+      paramLabel = "FILE",
+      description = "List each record that is not written here, with its line and the reason.")
+  @Nullable String removed;
 
   @Option(names = "--stats", paramLabel = "FILE", description = "Write the totals here, as JSON.")
   @Nullable String stats;
@@ -94,6 +108,10 @@ final class OutputOptions {
         .addKey(addKey);
     if (duplicates != null) {
       job.duplicates(paths.apply(named("--duplicates", duplicates)));
+    }
+    sums.forEach(job::sum);
+    if (removed != null) {
+      job.removed(paths.apply(named("--removed", removed)));
     }
     if (stats != null) {
       job.stats(paths.apply(named("--stats", stats)));

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
@@ -164,7 +165,12 @@ public final class RunCommand implements Action {
     BiConsumer<Long, String> also =
         (count, what) ->
             line.append(count == 0 ? "" : String.format(Locale.US, ", %,d %s", count, what));
-    also.accept(totals.filtered(), "filtered");
+    also.accept(
+        totals.filtered(),
+        totals.filteredBy().entrySet().stream()
+            .filter(reason -> reason.getValue() > 0)
+            .map(reason -> String.format(Locale.US, "%s %,d", reason.getKey(), reason.getValue()))
+            .collect(Collectors.joining(", ", "filtered (", ")")));
     also.accept(totals.blank(), "blank");
     also.accept(
         totals.noKey(),

@@ -38,7 +38,14 @@ final class SiteOptions {
   @Option(names = "--skip", paramLabel = "REGEX", description = "Drop keys that hold a match.")
   List<String> skip = new ArrayList<>();
 
+  @Option(
+      names = "--where",
+      paramLabel = "TEST",
+      description = "Keep only records with FIELD=VALUE, FIELD!=VALUE or FIELD~REGEX. Repeatable.")
+  List<String> where = new ArrayList<>();
+
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
+    where.forEach(job::where);
     if (by != null) {
       job.by(by);
     }

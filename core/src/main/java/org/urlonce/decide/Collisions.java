@@ -8,6 +8,7 @@ import java.util.Set;
 import org.apache.commons.io.function.IOConsumer;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.group.Aggregate;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
 import org.urlonce.read.Chunk;
@@ -32,7 +33,7 @@ final class Collisions {
   Collisions(Workspace work, long capacity, KeyHash hash) {
     this.table =
         new TallyTable(
-            Long.MAX_VALUE, capacity, work.hashes().get(), work.job().selection().keep());
+            Long.MAX_VALUE, capacity, work.hashes().get(), Aggregate.Shape.of(work.job()));
     this.hash = hash;
     this.capacity = capacity;
   }

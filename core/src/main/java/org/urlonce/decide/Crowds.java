@@ -45,7 +45,7 @@ public final class Crowds {
     return needs.contains(Need.LIMIT)
         && limit < Byte.MAX_VALUE
         && Collections.disjoint(
-            needs, EnumSet.of(Need.COUNTS, Need.ONLY, Need.LISTS, Need.HISTORY));
+            needs, EnumSet.of(Need.COUNTS, Need.SUMS, Need.ONLY, Need.LISTS, Need.HISTORY));
   }
 
   /** The memory of the counters. */

@@ -8,7 +8,7 @@ import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.Source;
-import org.urlonce.settings.Selection;
+import org.urlonce.settings.JobSettings;
 
 /**
  * Judges the groups that a {@link Pairer} finds, as if each were one key. That is nearly always so,
@@ -25,10 +25,10 @@ final class GroupTallies {
   /** Each group's tally. If its first entry has no state, it is all zeros until a second comes. */
   private byte[] table = {};
 
-  GroupTallies(ChunkIndex chunks, Selection selection, VerdictSink verdicts) {
+  GroupTallies(ChunkIndex chunks, JobSettings job, VerdictSink verdicts) {
     this.chunks = chunks;
-    this.judge = new Judge(selection);
-    this.aggregate = Aggregate.of(selection.keep());
+    this.judge = new Judge(job.selection());
+    this.aggregate = Aggregate.of(Aggregate.Shape.of(job));
     this.width = aggregate.words() * Long.BYTES;
     this.verdicts = verdicts;
   }

@@ -1,6 +1,7 @@
 package org.urlonce.decide;
 
 import org.urlonce.Only;
+import org.urlonce.Reason;
 import org.urlonce.group.Tally;
 import org.urlonce.settings.Selection;
 
@@ -22,10 +23,11 @@ public final class Judge {
     if (count == 0 || (marks & Tally.SETTLED) != 0) {
       return Verdict.DUPLICATE;
     }
-    boolean listed = (marks & ~(Tally.NO_KEY | Tally.FURTHER)) == required;
-    boolean oftenEnough = only == Only.ALL || (only == Only.ONCE) == (count == 1);
-    if (!listed || !oftenEnough) {
-      return Verdict.FILTERED;
+    long lists = marks & ~(Tally.NO_KEY | Tally.FURTHER);
+    if (lists != required) {
+      return Verdict.filtered((lists & ~required) != 0 ? Reason.EXCLUDE : Reason.INTERSECT);
+    } else if (only != Only.ALL && (only == Only.ONCE) != (count == 1)) {
+      return Verdict.filtered(Reason.ONLY);
     }
     return (marks & Tally.NO_KEY) != 0 ? Verdict.NO_KEY : count;
   }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.settings.Selection;
@@ -42,7 +43,7 @@ public final class Judging implements GroupJudge {
         (tally.marks & Tally.FURTHER) != 0
             ? seen
             : verdict > 0 && range != null && !range.add(key.array, key.from, key.to);
-    verdicts.send(tally.position, seen ? Verdict.FILTERED : verdict);
+    verdicts.send(tally, seen ? Verdict.filtered(Reason.SEEN) : verdict);
   }
 
   @Override

@@ -39,7 +39,8 @@ public final class KeyFeeder implements ChunkVisitor {
       } else if (source.isMain()) {
         long position = firstPosition + chunk.position(record);
         key.set(standIn.clear().add(STAND_IN).addSortable(position));
-        sink.accept(key, tally.set(position, 1, Tally.NO_KEY), noPayload);
+        sink.accept(
+            key, tally.set(position, 1, Tally.NO_KEY).sums(chunk.sums(), record), noPayload);
       }
     }
   }

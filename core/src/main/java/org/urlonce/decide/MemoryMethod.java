@@ -70,7 +70,7 @@ public final class MemoryMethod implements Deduplicator {
 
   /** A history needs sorted keys. Of a key's records, it can hold only one. */
   public static boolean serves(Set<Need> needs) {
-    return !needs.contains(Need.HISTORY)
+    return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.SUMS))
         && (streams(needs) || Collections.disjoint(needs, EnumSet.of(Need.LIMIT, Need.DUPLICATES)));
   }
 
@@ -164,7 +164,7 @@ public final class MemoryMethod implements Deduplicator {
       this.number = number;
       this.aggregate =
           survivors != null
-              ? Aggregate.of(work.job().selection().keep())
+              ? Aggregate.of(Aggregate.Shape.of(work.job()))
               : isBare ? null : Aggregate.ofCountAndMarks();
       this.table =
           new KeyTable(

@@ -16,11 +16,12 @@ public enum Need {
   RANK("--keep shortest, max or min"),
   LIMIT("--max-per-key"),
   COUNTS("--count"),
+  SUMS("--sum"),
   ONLY("--only"),
   LISTS("--exclude or --intersect"),
   HISTORY("--seen"),
   SORTED("--sort"),
-  DUPLICATES("--duplicates");
+  DUPLICATES("--duplicates or --removed");
 
   private final String option;
 
@@ -39,11 +40,12 @@ public enum Need {
             case RANK -> selection.keep().looksAtRecords();
             case LIMIT -> selection.limit() > 1;
             case COUNTS -> writing.count() || writing.order().equals(Order.COUNT);
+            case SUMS -> !job.parsing().fields().sums().isEmpty();
             case ONLY -> selection.only() != Only.ALL;
             case LISTS -> selection.hasLists();
             case HISTORY -> selection.history() != null;
             case SORTED -> writing.sorted();
-            case DUPLICATES -> writing.duplicates() != null;
+            case DUPLICATES -> writing.duplicates() != null || writing.removed() != null;
           };
       if (asked) {
         needs.add(need);
@@ -56,7 +58,7 @@ public enum Need {
    * Whether some of these needs make a verdict depend on a key's other occurrences, or on lists.
    */
   public static boolean tallies(Set<Need> needs) {
-    return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, ONLY, LISTS));
+    return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, SUMS, ONLY, LISTS));
   }
 
   /** The option that asks for it. */

@@ -3,6 +3,8 @@ package org.urlonce.decide;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,7 +87,7 @@ public final class SieveMethod implements Deduplicator {
 
   /** A history needs sorted keys, and a group has one survivor. */
   public static boolean serves(Set<Need> needs) {
-    return !needs.contains(Need.HISTORY) && !needs.contains(Need.LIMIT);
+    return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.LIMIT, Need.SUMS));
   }
 
   /** The phases of a job with these needs. */
@@ -155,7 +157,7 @@ public final class SieveMethod implements Deduplicator {
                   pool,
                   tableBytes,
                   port,
-                  tallies ? new GroupTallies(chunks, work.job().selection(), sender) : null);
+                  tallies ? new GroupTallies(chunks, work.job(), sender) : null);
           for (int i; (i = next.getAndIncrement()) < order.length; ) {
             Workers.checkInterrupt();
             int partition = order[i];

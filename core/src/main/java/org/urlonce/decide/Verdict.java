@@ -1,5 +1,7 @@
 package org.urlonce.decide;
 
+import java.util.List;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
@@ -10,16 +12,28 @@ import org.urlonce.bytes.Slice;
 public final class Verdict {
   public static final long DUPLICATE = 0;
 
-  /** It survived its duplicates, but did not pass a filter. */
-  public static final long FILTERED = -1;
+  /**
+   * Kept, and has no key. Those between this and 0 are of records that survived their duplicates,
+   * but were then filtered out.
+   */
+  public static final long NO_KEY = -1 - Reason.ONLY.ordinal();
 
-  /** Kept, and has no key. */
-  public static final long NO_KEY = -2;
+  private static final List<Reason> REASONS = List.of(Reason.values());
 
   /** Kept, by a method that does not count. */
   static final long KEPT = 1;
 
   private Verdict() {}
+
+  /** That on a record which a list, the store or its count takes out. */
+  static long filtered(Reason reason) {
+    return -reason.ordinal();
+  }
+
+  /** Why a record with this verdict is not kept. */
+  public static Reason reason(long verdict) {
+    return REASONS.get((int) -verdict);
+  }
 
   public static boolean isKept(long verdict) {
     return verdict > 0 || verdict == NO_KEY;
@@ -30,9 +44,9 @@ public final class Verdict {
     return duplicates ? verdict == DUPLICATE : isKept(verdict);
   }
 
-  /** 1 for {@link #DUPLICATE} and {@link #FILTERED}, and else 0. It takes no branch. */
+  /** 1 for a record that is not kept, and else 0. It takes no branch. */
   public static int dropped(long verdict) {
-    return (int) ((((verdict + 1) >>> 1) - 1) >>> 63);
+    return (int) (((verdict - 1) & (NO_KEY - verdict)) >>> 63);
   }
 
   /** The count of a record that is kept. */

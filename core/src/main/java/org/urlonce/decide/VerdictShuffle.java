@@ -3,8 +3,12 @@ package org.urlonce.decide;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.group.Tally;
+import org.urlonce.key.Decimals;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Sums;
 import org.urlonce.spill.PagePool;
 
 /** Takes verdicts in any order, and hands them to their chunks when the input is read again. */
@@ -24,12 +28,27 @@ public final class VerdictShuffle implements Closeable {
 
   public final class Sender implements VerdictSink {
     private final ChunkShuffle.Port port = shuffle.new Port();
+    private final Bytes message = new Bytes();
+    private final Slice body = new Slice();
 
     @Override
     public void send(long position, long verdict) throws IOException {
       if (verdict != usual) {
         port.post(position, verdict - Verdict.NO_KEY);
       }
+    }
+
+    @Override
+    public void send(Tally survivor, long verdict) throws IOException {
+      if (survivor.sumWords == 0 || verdict == usual) {
+        send(survivor.position, verdict);
+        return;
+      }
+      port.post(
+          survivor.position,
+          body.set(
+              Decimals.write(
+                  survivor.sums, 0, survivor.sumWords, Verdict.add(verdict, message.clear()))));
     }
 
     @Override
@@ -45,14 +64,17 @@ public final class VerdictShuffle implements Closeable {
       long[] verdicts = chunk.verdicts();
       Arrays.fill(verdicts, 0, chunk.count(), usual);
       port.enter(chunk);
-      port.receive(chunk, messages -> fill(verdicts, messages));
+      chunk.sums().start(chunk.count());
+      port.receive(chunk, messages -> fill(verdicts, chunk.sums(), messages));
     };
   }
 
-  private static void fill(long[] verdicts, Slice messages) {
-    while (!messages.isEmpty()) {
-      verdicts[ChunkShuffle.takeRecord(messages)] =
-          ChunkShuffle.takeNumber(messages) + Verdict.NO_KEY;
+  /** A number is sent as a body of one field, so a verdict reads the same with sums and without. */
+  private static void fill(long[] verdicts, Sums sums, Slice messages) {
+    for (Slice body = new Slice(); !messages.isEmpty(); ) {
+      int record = ChunkShuffle.takeRecord(messages);
+      verdicts[record] = Verdict.take(messages.takeSized(body));
+      Decimals.take(body, sums.words(), record * sums.width(), body.isEmpty() ? 0 : sums.width());
     }
   }
 

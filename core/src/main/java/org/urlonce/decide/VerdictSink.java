@@ -1,6 +1,7 @@
 package org.urlonce.decide;
 
 import java.io.IOException;
+import org.urlonce.group.Tally;
 
 /**
  * One thread's way to send verdicts to the records that they are about. A record gets one at most.
@@ -9,5 +10,8 @@ public interface VerdictSink {
   void send(long position, long verdict) throws IOException;
 
   /** Called after this thread's last verdict. */
+  /** The same for the survivor of a tally, whose sums go with it. */
+  void send(Tally survivor, long verdict) throws IOException;
+
   void finish();
 }

@@ -29,9 +29,17 @@ public final class BadRecordException extends Exception {
     return spoilsOnlyItself;
   }
 
-  /** The failure of a file in which so many lines came before the buffer. */
+  /** The error for a buffer that follows so many lines of a file. */
   public UrlOnceException in(String file, Layout layout, long linesBefore, byte[] buffer) {
-    long line = linesBefore + layout.linesBefore(buffer, offset) + 1;
-    return new UrlOnceException(file + ": " + layout.lineName() + " " + line + ": " + getMessage());
+    return new UrlOnceException(file + ": " + at(layout, linesBefore, buffer));
+  }
+
+  /** The same as a message that does not name the file. */
+  public String at(Layout layout, long linesBefore, byte[] buffer) {
+    return layout.lineName()
+        + " "
+        + (linesBefore + layout.linesBetween(buffer, 0, offset) + 1)
+        + ": "
+        + getMessage();
   }
 }

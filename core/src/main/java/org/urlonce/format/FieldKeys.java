@@ -1,9 +1,12 @@
 package org.urlonce.format;
 
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.key.Decimals;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeyKind;
 import org.urlonce.key.KeySteps;
@@ -12,12 +15,17 @@ import org.urlonce.settings.Parsing;
 
 /** Makes keys of the values in a record's columns or fields. */
 public final class FieldKeys implements KeyFinder {
+  private static final int LONGEST_SHOWN = 60;
+  private static final int SEARCHED_LINES = 100;
+
   private final Values values;
   private final int parts;
+  private final int sums;
+  private final int conditions;
   private final Parsing parsing;
   private final KeySteps steps;
 
-  /** The key's parts, and then the field that ranks, if there is one. */
+  /** The key's parts, and then the job's other fields. */
   private final Field[] fields;
 
   private final Bytes joined = new Bytes();
@@ -30,16 +38,43 @@ public final class FieldKeys implements KeyFinder {
     this.parts = parts;
     this.parsing = parsing;
     this.steps = steps;
-    this.fields = Field.array(parts + (parsing.rankField().isEmpty() ? 0 : 1));
+    this.fields = Field.array(parts + parsing.fields().names().size());
+    this.sums = parsing.fields().sums().size();
+    this.conditions = parsing.fields().where().size();
+  }
+
+  /**
+   * Whether one of the first lines, from an offset on, has so many fields that some values look
+   * for.
+   */
+  public static boolean areInSomeLine(Values values, int count, Start start, int first)
+      throws IOException {
+    Field[] fields = Field.array(count);
+    for (int at = first, line = 0;
+        line < SEARCHED_LINES && start.has(at);
+        at = start.nextLine(at), line++) {
+      try {
+        values.find(start.line(at), fields);
+        if (Arrays.stream(fields).noneMatch(field -> field.state == Field.State.MISSING)) {
+          return true;
+        }
+      } catch (BadRecordException expected) {
+        // The read will tell of it.
+      }
+    }
+    return false;
   }
 
   @Override
   public Found find(Records records, int record, Slice key) throws BadRecordException {
     Found found = findValues(records.text(record, key));
+    for (int i = 0; i < conditions; i++) {
+      steps.check(i, fields[parts + sums + i].value);
+    }
     if (found == Found.KEY) {
       found = steps.first(parts == 0 ? key : key.set(fields[0].value));
     }
-    if (found == Found.KEY && parts > 1) {
+    if ((found == Found.KEY || found == Found.FILTERED) && parts > 1) {
       key.set(join(key));
     }
     return found;
@@ -47,7 +82,7 @@ public final class FieldKeys implements KeyFinder {
 
   @Override
   public Value.@Nullable Kind readRank(Value into) {
-    Field rank = fields[parts];
+    Field rank = fields[fields.length - 1];
     if (rank.isFilled()) {
       return values.readRank(rank, into);
     }
@@ -56,13 +91,40 @@ public final class FieldKeys implements KeyFinder {
 
   @Override
   public Slice rankText() {
-    return fields[parts].value;
+    return fields[fields.length - 1].value;
+  }
+
+  @Override
+  public void readSums(int recordStart, long[] into, int at) throws BadRecordException {
+    for (int sum = 0; sum < sums; sum++) {
+      Slice value = fields[parts + sum].value;
+      if (fields[parts + sum].isFilled()
+          && !Decimals.parse(value, into, at + sum * Decimals.WORDS)) {
+        value.to = Math.min(value.to, value.from + LONGEST_SHOWN);
+        throw new BadRecordException(
+            recordStart,
+            "'"
+                + value
+                + "' in "
+                + parsing.fields().sums().get(sum)
+                + " is no plain number such as -1204.5, with up to 18 digits on each side of its point");
+      }
+    }
+  }
+
+  @Override
+  public long fieldsPresent() {
+    long present = 0;
+    for (int field = parts; field < fields.length; field++) {
+      present |= (fields[field].state == Field.State.MISSING ? 0L : 1L) << (field - parts);
+    }
+    return present;
   }
 
   @Override
   public String describe(Slice record) {
     List<String> names = values.names(record);
-    List<String> wanted = parsing.withRankField(parsing.keys());
+    List<String> wanted = parsing.fields().after(parsing.keys());
     int missing = 0;
     while (missing < fields.length - 1 && fields[missing].state != Field.State.MISSING) {
       missing++;
@@ -75,6 +137,7 @@ public final class FieldKeys implements KeyFinder {
       values.find(record, fields);
     } catch (BadRecordException e) {
       if (parsing.lenient() && e.spoilsOnlyItself()) {
+        Arrays.stream(fields).forEach(field -> field.clear(Field.State.MISSING));
         return Found.BROKEN;
       }
       throw e;

@@ -31,6 +31,14 @@ public interface KeyFinder {
     return Value.Kind.ABSENT;
   }
 
+  /** Reads the last record's values that are added up, into some words that are zeros. */
+  default void readSums(int recordStart, long[] into, int at) throws BadRecordException {}
+
+  /** Which of the fields beside the key the last record had, as bits. */
+  default long fieldsPresent() {
+    return 0;
+  }
+
   /** That value, for a message. */
   default Slice rankText() {
     return new Slice();

@@ -1,5 +1,6 @@
 package org.urlonce.format;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,7 @@ import org.urlonce.Format;
 import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Writing;
 
@@ -25,9 +27,19 @@ public interface Layout extends Serializable {
     return new Plain(Format.LINES);
   }
 
-  /** What makes the text to be split, or null if the input is that text. */
-  default @Nullable Extractor extractor() {
-    return null;
+  /** Whether its records are the URLs in a text, and the rest is left out. */
+  default boolean picksUrls() {
+    return false;
+  }
+
+  /** One thread's way to the cells or other texts of a record. */
+  default Texts newTexts() {
+    return (record, visitor) -> visitor.accept(record);
+  }
+
+  /** Whether an input that starts so, and has its first record here, has the fields of the key. */
+  default boolean hasKey(Start start, int first) throws IOException {
+    return !isPlain();
   }
 
   /** About how much memory it takes, if that grows with the input's header. */
@@ -47,7 +59,7 @@ public interface Layout extends Serializable {
 
   /** Whether a record can be found from any offset, and read without those before it. */
   default boolean splitsAnywhere() {
-    return extractor() == null;
+    return true;
   }
 
   /** The line end of the first record. */
@@ -70,9 +82,12 @@ public interface Layout extends Serializable {
     return "line";
   }
 
-  /** How many of those end before an offset in a buffer of records. */
-  default int linesBefore(byte[] records, int offset) {
-    return Lines.count(records, 0, offset);
+  /**
+   * How many of those end between two places in a buffer of records, each of which is its start or
+   * that of a record.
+   */
+  default int linesBetween(byte[] records, int from, int to) {
+    return Lines.count(records, from, to);
   }
 
   /** Whether the input has neither a header nor a record, and so says nothing of the others. */
@@ -133,6 +148,16 @@ public interface Layout extends Serializable {
     @Override
     public Splitter newSplitter() {
       return new LineSplitter(format, null);
+    }
+
+    @Override
+    public int linesBetween(byte[] records, int from, int to) {
+      int ends = 0;
+      for (int at = from;
+          format == Format.RAW && (at = Words.find(records, at, to, '\n', '\n') + 1) <= to; ) {
+        ends++;
+      }
+      return format == Format.RAW ? ends : Lines.count(records, from, to);
     }
 
     @Override

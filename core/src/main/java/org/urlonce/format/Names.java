@@ -10,6 +10,9 @@ import org.urlonce.UsageException;
 
 /** Finds the column or field that a user means, and says what is there if none is. */
 public final class Names {
+  /** What the message about a missing column has after the name of the file. */
+  public static final String NO_COLUMN = ": no column '";
+
   private static final int MOST_SHOWN = 30;
 
   private Names() {}
@@ -34,7 +37,7 @@ public final class Names {
   public static UrlOnceException noSuchColumn(
       String file, String name, List<String> names, String more) {
     return new UrlOnceException(
-        file + ": no column '" + name + "'" + hint(name, "columns", names) + more);
+        file + NO_COLUMN + name + "'" + hint(name, "columns", names) + more);
   }
 
   /** The error for records whose key must be a URL, and is not named. */

@@ -12,7 +12,7 @@ public final class Records {
 
   private static final int UNUSUAL = 255;
 
-  private final Bytes bytes = new Bytes();
+  private final Bytes bytes;
 
   private int[] starts = new int[16];
   private int[] ends = new int[16];
@@ -21,6 +21,15 @@ public final class Records {
   private int blanks;
   private int lines;
   private boolean hasGaps;
+
+  public Records() {
+    this(new Bytes());
+  }
+
+  /** Records that lie in a buffer. */
+  public Records(Bytes bytes) {
+    this.bytes = bytes;
+  }
 
   public Bytes bytes() {
     return bytes;

@@ -2,59 +2,87 @@ package org.urlonce.group;
 
 import org.urlonce.Keep;
 import org.urlonce.bytes.Words;
+import org.urlonce.key.Decimals;
+import org.urlonce.settings.JobSettings;
 
 /**
  * How a key's {@link Tally} lies in a table, and how more occurrences are merged into it. It has
  * only as many words as the job needs. All zeros are the tally of no occurrence. For one thread.
  *
  * <pre>
- * state = count, marks, the survivor's position, the two words of its rank
+ * state = count, marks, the survivor's position, the two words of its rank, the sums
  * </pre>
  */
 public final class Aggregate {
   private static final int WITHOUT_SURVIVOR = 2;
   private static final int WITHOUT_RANK = 3;
-  private static final int WHOLE = 5;
+  private static final int WITH_RANK = 5;
 
   private final Keep keep;
-  private final int words;
+  private final int beforeSums;
+  private final int sumWords;
   private final Tally sum = new Tally();
 
-  private Aggregate(Keep keep, int words) {
+  /**
+   * What a job's tallies hold beside their counts and marks.
+   *
+   * @param keep which occurrence survives
+   * @param sums how many fields are added up
+   */
+  public record Shape(Keep keep, int sums) {
+    public static Shape of(JobSettings job) {
+      return new Shape(job.selection().keep(), job.parsing().fields().sums().size());
+    }
+  }
+
+  private Aggregate(Keep keep, int beforeSums, int sumWords) {
     this.keep = keep;
-    this.words = words;
+    this.beforeSums = beforeSums;
+    this.sumWords = sumWords;
   }
 
   /** One that finds the survivor. */
-  public static Aggregate of(Keep keep) {
-    return new Aggregate(keep, keep.looksAtRecords() ? WHOLE : WITHOUT_RANK);
+  public static Aggregate of(Shape shape) {
+    return new Aggregate(
+        shape.keep(),
+        shape.keep().looksAtRecords() ? WITH_RANK : WITHOUT_RANK,
+        shape.sums() * Decimals.WORDS);
   }
 
   /** One for keys whose survivors are written as they come. */
   public static Aggregate ofCountAndMarks() {
-    return new Aggregate(Keep.FIRST, WITHOUT_SURVIVOR);
+    return new Aggregate(Keep.FIRST, WITHOUT_SURVIVOR, 0);
   }
 
   public int words() {
-    return words;
+    return beforeSums + sumWords;
   }
 
   /** The tally that lies here, until the next call. */
   public Tally read(byte[] table, int at) {
     sum.set(
-        words > WITHOUT_SURVIVOR ? word(table, at, 2) : 0, word(table, at, 0), word(table, at, 1));
-    return words == WHOLE ? sum.rank(word(table, at, 3), word(table, at, 4)) : sum;
+        beforeSums > WITHOUT_SURVIVOR ? word(table, at, 2) : 0,
+        word(table, at, 0),
+        word(table, at, 1));
+    for (int i = 0; i < sumWords; i++) {
+      sum.resizeSums(sumWords)[i] = word(table, at, beforeSums + i);
+    }
+    return beforeSums == WITH_RANK ? sum.rank(word(table, at, 3), word(table, at, 4)) : sum;
   }
 
   public void write(Tally tally, byte[] table, int at) {
     Words.setLong(table, at, tally.count);
     Words.setLong(table, at + Long.BYTES, tally.marks);
-    if (words > WITHOUT_SURVIVOR) {
+    if (beforeSums > WITHOUT_SURVIVOR) {
       Words.setLong(table, at + 2 * Long.BYTES, tally.position);
     }
-    if (words == WHOLE) {
+    if (beforeSums == WITH_RANK) {
       Words.setLong(table, at + 3 * Long.BYTES, tally.rankHigh);
       Words.setLong(table, at + 4 * Long.BYTES, tally.rankLow);
+    }
+    for (int i = 0; i < sumWords; i++) {
+      Words.setLong(
+          table, at + (beforeSums + i) * Long.BYTES, i < tally.sumWords ? tally.sums[i] : 0);
     }
   }
 

@@ -2,7 +2,6 @@ package org.urlonce.group;
 
 import java.io.IOException;
 import java.util.stream.Stream;
-import org.urlonce.Keep;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
@@ -38,9 +37,9 @@ public final class Combiner implements KeySink {
   private long toSkip;
 
   /** Combines in a table of about so many bytes. */
-  public Combiner(KeySink sink, int bytes, KeyHash hash, Keep keep) {
+  public Combiner(KeySink sink, int bytes, KeyHash hash, Aggregate.Shape shape) {
     this.sink = sink;
-    this.table = new TallyTable(bytes, hash, keep);
+    this.table = new TallyTable(bytes, hash, shape);
     this.longestKey = Math.min(bytes / 8, 16 << 10);
   }
 

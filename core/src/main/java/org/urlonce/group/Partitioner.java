@@ -8,7 +8,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Keep;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
@@ -45,19 +44,23 @@ public final class Partitioner implements Grouper {
   private final long poolBytes;
   private final int mostPartitions;
   private final int combinerBytes;
-  private final Keep keep;
+  private final Aggregate.Shape shape;
   private final Supplier<KeyHash> hashes;
   private final Listener listener;
   private final Scatter scatter;
 
   public Partitioner(
-      TempSpace space, Budget budget, Keep keep, Supplier<KeyHash> hashes, Listener listener) {
+      TempSpace space,
+      Budget budget,
+      Aggregate.Shape shape,
+      Supplier<KeyHash> hashes,
+      Listener listener) {
     this.pool = new PagePool(space, budget.share(POOL_SHARE));
     this.poolBytes = budget.share(POOL_SHARE).bytes();
     this.mostPartitions =
         Budget.clamp(budget.share(POOL_SHARE).perThread() / LEAST_FRAME, 4, MOST_PARTITIONS);
     this.combinerBytes = Math.min(Combiner.MOST_BYTES, budget.share(0.15).perThread());
-    this.keep = keep;
+    this.shape = shape;
     this.hashes = hashes;
     this.listener = listener;
     this.scatter = new Scatter(pool, hashes.get(), mostPartitions);
@@ -65,7 +68,7 @@ public final class Partitioner implements Grouper {
 
   @Override
   public KeySink intake() {
-    return new Combiner(scatter.intake(), combinerBytes, hashes.get(), keep);
+    return new Combiner(scatter.intake(), combinerBytes, hashes.get(), shape);
   }
 
   @Override
@@ -108,7 +111,7 @@ public final class Partitioner implements Grouper {
     Resolver(int tableBytes, KeySink sink) {
       this.tableBytes = tableBytes;
       this.sink = sink;
-      this.table = new TallyTable(tableBytes, hashes.get(), keep);
+      this.table = new TallyTable(tableBytes, hashes.get(), shape);
     }
 
     void resolveAll(Shuffle partitions, int partition) throws IOException {

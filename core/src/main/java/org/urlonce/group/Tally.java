@@ -4,8 +4,10 @@ import org.urlonce.Keep;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.key.Decimals;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.Ranks;
+import org.urlonce.read.Sums;
 
 /** What is known of one key, from some or all of its occurrences. */
 public final class Tally {
@@ -34,6 +36,14 @@ public final class Tally {
 
   public long rankLow;
 
+  /**
+   * The totals of the fields that are added up, in so many words: see {@link Decimals}. A list's
+   * keys have none.
+   */
+  public long[] sums = {};
+
+  public int sumWords;
+
   /** The mark of a key that is in the list to intersect with that has this index. */
   public static long inList(int index) {
     return 8L << index;
@@ -57,11 +67,38 @@ public final class Tally {
     this.position = position;
     this.count = count;
     this.marks = marks;
+    this.sumWords = 0;
     return rank(0, 0);
   }
 
   public Tally set(Tally other) {
-    return set(other.position, other.count, other.marks).rank(other.rankHigh, other.rankLow);
+    return set(other.position, other.count, other.marks)
+        .rank(other.rankHigh, other.rankLow)
+        .addSums(other);
+  }
+
+  /** Gives it so many words of sums, which the caller must fill. */
+  public long[] resizeSums(int words) {
+    sums = sums.length < words ? new long[words] : sums;
+    sumWords = words;
+    return sums;
+  }
+
+  /** Gives it the sums that a chunk has for a record. */
+  public Tally sums(Sums all, int record) {
+    if (all.width() > 0) {
+      System.arraycopy(all.words(), record * all.width(), resizeSums(all.width()), 0, all.width());
+    }
+    return this;
+  }
+
+  public Tally addSums(Tally other) {
+    if (other.sumWords > sumWords) {
+      System.arraycopy(other.sums, 0, resizeSums(other.sumWords), 0, other.sumWords);
+    } else if (other.sumWords > 0) {
+      Decimals.add(other.sums, sums, sumWords);
+    }
+    return this;
   }
 
   public Tally rank(long high, long low) {
@@ -74,7 +111,8 @@ public final class Tally {
   public Tally of(Chunk chunk, int record, long firstPosition) {
     return set(
             firstPosition + chunk.position(record), chunk.occurrences(record), chunk.marks(record))
-        .rank(chunk.ranks(), record);
+        .rank(chunk.ranks(), record)
+        .sums(chunk.sums(), record);
   }
 
   /** Gives it the rank of a record. */
@@ -87,6 +125,7 @@ public final class Tally {
     boolean replaced = other.count > 0 && (count == 0 || other.beats(this, keep));
     count += other.count;
     marks |= other.marks;
+    addSums(other);
     if (replaced) {
       position = other.position;
       rank(other.rankHigh, other.rankLow);
@@ -114,16 +153,25 @@ public final class Tally {
   }
 
   /**
-   * The position, doubled. If its lowest bit is set, the count follows, doubled, and the marks. If
-   * the count's lowest bit is set, the rank follows.
+   * The position, doubled. If its lowest bit is set, eight times the count follows, whose three low
+   * bits say whether the sums, the marks and the rank do.
    */
   public Bytes writeTo(Bytes out) {
-    if (count == 1 && (marks | rankHigh) == 0) {
+    if (count == 1 && (marks | rankHigh | sumWords) == 0) {
       return out.addVarLong(position << 1);
     }
     out.addVarLong(position << 1 | 1)
-        .addVarLong(count << 1 | Long.signum(rankHigh))
-        .addVarLong(marks);
+        .addVarLong(
+            count << 3
+                | Integer.signum(sumWords) << 2
+                | (marks != 0 ? 2 : 0)
+                | Long.signum(rankHigh));
+    if (marks != 0) {
+      out.addVarLong(marks);
+    }
+    if (sumWords > 0) {
+      Decimals.write(sums, 0, sumWords, out.addVarLong(sumWords));
+    }
     return rankHigh == 0 ? out : out.addSortable(rankHigh).addVarLong(rankLow << 1 ^ rankLow >> 63);
   }
 
@@ -133,7 +181,10 @@ public final class Tally {
       return set(first >>> 1, 1, 0);
     }
     long second = in.takeVarLong();
-    set(first >>> 1, second >>> 1, in.takeVarLong());
+    set(first >>> 1, second >>> 3, (second & 2) != 0 ? in.takeVarLong() : 0);
+    if ((second & 4) != 0) {
+      Decimals.take(in, resizeSums(in.takeVarInt()), 0, sumWords);
+    }
     if ((second & 1) != 0) {
       rankHigh = Long.reverseBytes(Words.getLong(in.array, in.from));
       in.from += Long.BYTES;

@@ -2,7 +2,6 @@ package org.urlonce.group;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Keep;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
@@ -14,13 +13,13 @@ public final class TallyTable {
   private final Aggregate aggregate;
   private final long capacity;
 
-  public TallyTable(long capacity, KeyHash hash, Keep keep) {
-    this(capacity, capacity, hash, keep);
+  public TallyTable(long capacity, KeyHash hash, Aggregate.Shape shape) {
+    this(capacity, capacity, hash, shape);
   }
 
   /** A table that is laid out for fewer bytes than it would take. */
-  public TallyTable(long capacity, long expected, KeyHash hash, Keep keep) {
-    this.aggregate = Aggregate.of(keep);
+  public TallyTable(long capacity, long expected, KeyHash hash, Aggregate.Shape shape) {
+    this.aggregate = Aggregate.of(shape);
     this.table = new KeyTable(aggregate.words(), expected);
     this.hash = hash;
 

@@ -5,11 +5,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Slice;
 
-/** Says which keys a job looks at, by block lists and by patterns. All threads share it. */
+/**
+ * Says which records a job looks at, by block lists, patterns and conditions on fields. All threads
+ * share it.
+ */
 public final class KeyFilter implements Serializable {
-  public static final KeyFilter NONE = new KeyFilter(null, null, List.of(), List.of());
+  public static final KeyFilter NONE = new KeyFilter(null, null, List.of(), List.of(), List.of());
 
   private static final long serialVersionUID = 1;
 
@@ -17,13 +21,16 @@ public final class KeyFilter implements Serializable {
   private final @Nullable BlockList only;
   private final KeyPattern[] match;
   private final KeyPattern[] skip;
+  private final FieldTest[] where;
 
   /** A filter with the block lists that there are. */
   public KeyFilter(
       @Nullable BlockList excluded,
       @Nullable BlockList only,
       List<KeyPattern> match,
-      List<KeyPattern> skip) {
+      List<KeyPattern> skip,
+      List<FieldTest> where) {
+    this.where = where.toArray(new FieldTest[0]);
     this.excluded = excluded;
     this.only = only;
     this.match = match.toArray(new KeyPattern[0]);
@@ -34,11 +41,12 @@ public final class KeyFilter implements Serializable {
   public long bytes() {
     return (excluded == null ? 0 : excluded.bytes())
         + (only == null ? 0 : only.bytes())
-        + Stream.of(match, skip).flatMap(Arrays::stream).mapToLong(KeyPattern::bytes).sum();
+        + Stream.of(match, skip).flatMap(Arrays::stream).mapToLong(KeyPattern::bytes).sum()
+        + Arrays.stream(where).mapToLong(FieldTest::bytes).sum();
   }
 
   boolean isEmpty() {
-    return excluded == null && only == null && match.length + skip.length == 0;
+    return excluded == null && only == null && match.length + skip.length + where.length == 0;
   }
 
   /** One thread's use of it. */
@@ -52,8 +60,13 @@ public final class KeyFilter implements Serializable {
       this.inOnly = only == null ? null : only.new Lookup(ignoresWww);
     }
 
-    boolean needsKey() {
-      return only != null || match.length > 0;
+    /** Why a record with no key is dropped, or null if it is not. */
+    @Nullable Reason againstKeyless() {
+      return only != null ? Reason.HOSTS : match.length > 0 ? Reason.MATCH : null;
+    }
+
+    boolean meets(int condition, Slice field) {
+      return where[condition].holdsFor(field, texts);
     }
 
     boolean blocks(Slice url) {
@@ -61,9 +74,11 @@ public final class KeyFilter implements Serializable {
           || (inExcluded != null && inExcluded.covers(url));
     }
 
-    boolean suitsPatterns(Slice key) {
-      return (match.length == 0 || KeyPattern.anyIn(key, match, texts))
-          && (skip.length == 0 || !KeyPattern.anyIn(key, skip, texts));
+    /** Why the patterns drop a key, or null if they do not. */
+    @Nullable Reason against(Slice key) {
+      return match.length > 0 && !KeyPattern.anyIn(key, match, texts)
+          ? Reason.MATCH
+          : skip.length > 0 && KeyPattern.anyIn(key, skip, texts) ? Reason.SKIP : null;
     }
   }
 }

@@ -13,6 +13,7 @@ import org.urlonce.UrlRules;
  * @param filter which keys are looked at
  * @param by what a key is narrowed to, or null
  * @param keep what ranks a record
+ * @param sums how many fields are added up
  * @param isCompound whether a key has several parts
  * @param needsSomeHost whether it is an error if no key has a host
  */
@@ -21,12 +22,13 @@ public record KeyPlan(
     KeyFilter filter,
     @Nullable By by,
     Keep keep,
+    int sums,
     boolean isCompound,
     boolean needsSomeHost)
     implements Serializable {
   /** Each value is its own key. */
   public static final KeyPlan AS_WRITTEN =
-      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST, false, false);
+      new KeyPlan(UrlRules.BYTES, KeyFilter.NONE, null, Keep.FIRST, 0, false, false);
 
   /** One thread's steps for an input's records, when they are first read. */
   public KeySteps forInput() {

@@ -3,6 +3,7 @@ package org.urlonce.key;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.By;
 import org.urlonce.Ignore;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Slice;
 import org.urlonce.url.Domains;
 import org.urlonce.url.Hosts;
@@ -18,6 +19,8 @@ public final class KeySteps {
   private final Hosts hosts;
   private final Slice host = new Slice();
   private int writtenLength;
+  private boolean failsCondition;
+  private @Nullable Reason againstKey;
   private boolean lacksHosts;
 
   KeySteps(KeyPlan plan, KeyFilter filter, boolean anyName) {
@@ -35,9 +38,20 @@ public final class KeySteps {
     return isIdle;
   }
 
-  /** Whether a record with no key is filtered out. */
-  public boolean dropsKeyless() {
-    return filter != null && filter.needsKey();
+  /** Tries a condition on the current record's field. They come in their order. */
+  public void check(int condition, Slice field) {
+    failsCondition =
+        filter != null && ((condition > 0 && failsCondition) || !filter.meets(condition, field));
+  }
+
+  /**
+   * Why the current record is filtered out, given how far its key has got, or null if it is not.
+   */
+  public @Nullable Reason reasonToDrop(Found found) {
+    if (filter == null || failsCondition) {
+      return failsCondition ? Reason.WHERE : null;
+    }
+    return found.compareTo(Found.FILTERED) < 0 ? filter.againstKeyless() : againstKey;
   }
 
   /**
@@ -73,7 +87,8 @@ public final class KeySteps {
     lacksHosts = lacksHosts && !hosts.find(value, host);
     boolean isBlocked = filter != null && filter.blocks(value);
     urls.rewrite(value, isLine);
-    if (isBlocked || (filter != null && !filter.suitsPatterns(value))) {
+    againstKey = isBlocked ? Reason.HOSTS : filter == null ? null : filter.against(value);
+    if (againstKey != null) {
       return Found.FILTERED;
     }
     return by == null ? Found.KEY : narrow(value);

@@ -2,10 +2,12 @@ package org.urlonce.read;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Reason;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
@@ -18,6 +20,7 @@ import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.key.Reasons;
 import org.urlonce.work.Ledger;
 import org.urlonce.work.Turnstile;
 
@@ -38,6 +41,8 @@ public final class Chunk {
   private final KeyPlan plan;
   private final BitSet filtered = new BitSet();
 
+  private BitSet takenOut = filtered;
+  private @Nullable Records unfiltered;
   private @Nullable Source source;
   private @Nullable Layout layout;
   private @Nullable Layout splitterLayout;
@@ -159,6 +164,44 @@ public final class Chunk {
     }
   }
 
+  public Sums sums() {
+    return keys().sums();
+  }
+
+  Reasons reasons() {
+    return keys().reasons();
+  }
+
+  /** Is shown records that the filter has taken out. The key is empty if there is none. */
+  public interface FilteredVisitor {
+    void visit(int start, Reason reason, Slice key) throws IOException;
+  }
+
+  /** Shows those records in their order, each with where it starts in the chunk's bytes. */
+  public void forEachFiltered(FilteredVisitor visitor) throws IOException {
+    if (takenOut.isEmpty()) {
+      return;
+    }
+    Records all = unfiltered != null ? unfiltered : new Records(bytes());
+    unfiltered = all;
+    Slice key = new Slice();
+    try {
+      splitter().split(all);
+      for (int record = takenOut.nextSetBit(0);
+          record >= 0;
+          record = takenOut.nextSetBit(record + 1)) {
+        visitor.visit(all.start(record), keys().explain(all, record, key), key);
+      }
+    } catch (BadRecordException e) {
+      throw source().changed();
+    }
+  }
+
+  /** Says which records the filter took out in the first read. */
+  void noteFiltered(BitSet earlier) {
+    takenOut = earlier;
+  }
+
   /** Known in a first read. */
   public Ranks ranks() {
     return keys().ranks();
@@ -196,6 +239,7 @@ public final class Chunk {
     this.marks = source.marks();
     this.source = source;
     this.offset = offset;
+    this.takenOut = filtered;
     bytes().clear();
   }
 

@@ -1,9 +1,12 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Keep;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -15,6 +18,7 @@ import org.urlonce.key.Census;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.key.KeySteps;
+import org.urlonce.key.Reasons;
 
 /**
  * The keys of one thread's records: found all at once in a first read, and one by one in a later.
@@ -36,6 +40,8 @@ final class ChunkKeys {
   private final @Nullable KeyFinder refinder;
 
   private final Ranks ranks;
+  private final Sums sums;
+  private Reasons reasons = new Reasons();
   private final Bytes built = new Bytes();
   private final Slice found = new Slice();
   private final Slice part = new Slice();
@@ -55,6 +61,7 @@ final class ChunkKeys {
     renewFinder();
     this.refinder = layout.newKeyFinder(isInput ? plan.forPassed() : plan.forList());
     this.asWritten = layout.newKeyFinder(KeyPlan.AS_WRITTEN.forPassed());
+    this.sums = new Sums(isInput ? plan.sums() : 0);
     this.ranks = new Ranks(isInput && finder != null ? plan.keep() : Keep.FIRST, layout);
   }
 
@@ -70,6 +77,24 @@ final class ChunkKeys {
 
   Ranks ranks() {
     return ranks;
+  }
+
+  Sums sums() {
+    return sums;
+  }
+
+  /** Why {@link #findAll} has taken records out. */
+  Reasons reasons() {
+    return reasons;
+  }
+
+  /** Why the filter takes out a record of these bytes. The slice is left at its key, or empty. */
+  Reason explain(Records all, int record, Slice key) throws BadRecordException {
+    Found result = requireNonNull(finder).find(all, record, key);
+    if (result != Found.KEY && result != Found.FILTERED) {
+      key.clear();
+    }
+    return requireNonNull(steps.reasonToDrop(result));
   }
 
   /** The bytes of the keys that are no part of their records. */
@@ -139,6 +164,8 @@ final class ChunkKeys {
    * A census counts their keys too.
    */
   KeyCheck.Finding findAll(BitSet filtered, @Nullable Census census) throws BadRecordException {
+    reasons = new Reasons();
+    sums.start(records.count());
     if (finder == null) {
       for (int record = 0; census != null && record < records.count(); record++) {
         census.add(records.text(record, found));
@@ -150,6 +177,7 @@ final class ChunkKeys {
       ends = Heap.ints(starts.length);
     }
     ranks.start(records.count());
+    long fields = 0;
     Found best = Found.NOTHING;
     String detail = "";
     for (int record = 0, passed = 0; record < records.count(); record++) {
@@ -157,13 +185,19 @@ final class ChunkKeys {
       if (census != null && (result == Found.KEY || result == Found.FILTERED)) {
         census.add(KeyFinder.firstPart(found, plan.isCompound(), part));
       }
-      if (result == Found.KEY) {
-        remember(passed);
-        ranks.set(passed++, records, record, finder, steps);
-      } else if (result == Found.FILTERED || (result != Found.NO_HOST && steps.dropsKeyless())) {
+      Reason reason = steps.reasonToDrop(result);
+      fields |= finder.fieldsPresent();
+      if (reason != null) {
         filtered.set(record);
+        reasons.add(reason, 1);
       } else {
-        starts[passed++] = NO_KEY;
+        if (result == Found.KEY) {
+          remember(passed);
+          ranks.set(passed, records, record, finder, steps);
+        } else {
+          starts[passed] = NO_KEY;
+        }
+        finder.readSums(records.start(record), sums.words(), sums.width() * passed++);
       }
       if (result.compareTo(best) > 0) {
         best = result;
@@ -178,7 +212,7 @@ final class ChunkKeys {
     allFound = true;
     Found ofValues = steps.lacksHosts() ? Found.NO_HOST : Found.KEY;
     return new KeyCheck.Finding(
-        best.compareTo(Found.FIELDS) > 0 ? ofValues : best, detail, ranks.sample());
+        best.compareTo(Found.FIELDS) > 0 ? ofValues : best, detail, ranks.sample(), fields);
   }
 
   @SuppressWarnings("ReferenceEquality")

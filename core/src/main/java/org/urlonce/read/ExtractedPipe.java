@@ -33,7 +33,7 @@ final class ExtractedPipe implements PausingStream {
         };
     try {
       this.lines =
-          requireNonNull(source.layout().extractor())
+          requireNonNull(source.head().extractor())
               .lines(
                   new SequenceInputStream(new ByteArrayInputStream(start), rest),
                   source::openRandom,

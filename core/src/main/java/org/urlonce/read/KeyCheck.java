@@ -28,10 +28,12 @@ public final class KeyCheck {
    * @param found the furthest that the search for a key got in any
    * @param detail for a message, what one has instead of the key
    * @param rank what kind of value ranks them
+   * @param fields which of the fields beside the key any had, as bits
    */
-  public record Finding(Found found, String detail, Ranks.Sample rank) implements Serializable {
-    public static final Finding NOTHING = new Finding(Found.NOTHING, "", Ranks.Sample.NONE);
-    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE);
+  public record Finding(Found found, String detail, Ranks.Sample rank, long fields)
+      implements Serializable {
+    public static final Finding NOTHING = new Finding(Found.NOTHING, "", Ranks.Sample.NONE, 0);
+    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE, 0);
 
     /** What these records and some later ones held. */
     public Finding or(Finding other) {
@@ -39,7 +41,8 @@ public final class KeyCheck {
       return new Finding(
           further.found,
           further.detail,
-          other.rank.kind().compareTo(rank.kind()) > 0 ? other.rank : rank);
+          other.rank.kind().compareTo(rank.kind()) > 0 ? other.rank : rank,
+          fields | other.fields);
     }
   }
 
@@ -52,6 +55,10 @@ public final class KeyCheck {
     Found needed = this.isList ? Found.KEY : Found.FIELDS;
     if (this.isList || !parsing.lenient()) {
       check(this.name, finding, needed, (this.isList ? parsing.ofLists() : parsing).keys());
+    }
+    if (!this.isList) {
+      checkFields(
+          this.name, finding, parsing.fields().sums().size(), parsing.fields().where().size());
     }
     if (!this.isList && finding.found().compareTo(bestInput.found()) > 0) {
       bestInputName = this.name;
@@ -82,13 +89,27 @@ public final class KeyCheck {
     if (!parsing.lenient()) {
       check(bestInputName, bestInput, Found.KEY, parsing.keys());
     }
+    checkFields(bestInputName, all, 0, parsing.fields().sums().size());
     if (all.rank().kind() == Value.Kind.ABSENT) {
       throw new UrlOnceException(
           bestInputName
               + ": no record has the field '"
-              + parsing.rankField()
+              + parsing.fields().rank()
               + "'"
               + all.rank().text());
+    }
+  }
+
+  /** Fails if records that are not broken lack one of some of the fields beside the key. */
+  private void checkFields(String file, Finding records, int first, int count)
+      throws UrlOnceException {
+    for (int field = first;
+        field < first + count && records.found().compareTo(Found.BROKEN) > 0;
+        field++) {
+      if ((records.fields() >>> field & 1) == 0) {
+        throw new UrlOnceException(
+            file + ": no record has the field '" + parsing.fields().names().get(field) + "'");
+      }
     }
   }
 

@@ -201,9 +201,9 @@ public final class ListCheck implements CensusTaker {
   private static String advice(KeyKind list, KeyKind inputs) {
     if (list == KeyKind.TEXT) {
       return "name the list's column or field with --list-key and --list-format (and --delimiter ' ' if spaces part them),"
-          + " or give a block list to --exclude-hosts";
+          + " take all URLs with --extract, or give a block list to --exclude-hosts";
     } else if (inputs == KeyKind.TEXT) {
-      return "name the inputs' column or field with --key and --format";
+      return "name the inputs' column or field with --key and --format, or take all URLs with --extract";
     } else if (list == KeyKind.PATH || inputs == KeyKind.PATH) {
       return "add --ignore host";
     }

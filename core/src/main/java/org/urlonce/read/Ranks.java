@@ -121,7 +121,7 @@ public final class Ranks {
           kind == Value.Kind.ABSENT
               ? finder.describe(records.text(record, new Slice()))
               : show(finder, kind);
-      sample = new Sample(kind, shown, layout.linesBefore(records.bytes().array(), start) + 1L);
+      sample = new Sample(kind, shown, layout.linesBetween(records.bytes().array(), 0, start) + 1L);
     }
     return kind.compareTo(Value.Kind.NULL) > 0;
   }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Records;
+import org.urlonce.key.Reasons;
 import org.urlonce.settings.Parsing;
 import org.urlonce.work.Turnstile;
 
@@ -25,7 +26,7 @@ public final class ReadStats {
   private long records;
   private long blanks;
   private long textBytes;
-  private long filtered;
+  private final Reasons filtered = new Reasons();
   private boolean hasGaps;
   private KeyCheck.Finding finding = KeyCheck.Finding.NOTHING;
 
@@ -35,7 +36,7 @@ public final class ReadStats {
       int lines,
       int records,
       int blanks,
-      int filtered,
+      Reasons filtered,
       boolean hasGaps,
       KeyCheck.Finding finding) {}
 
@@ -45,11 +46,11 @@ public final class ReadStats {
 
   /** The records of the inputs, blank ones included. */
   public long records() {
-    return records + blanks + filtered;
+    return records + blanks + filtered.total();
   }
 
   /** Those that were taken out before any method saw them. */
-  public long filtered() {
+  public Reasons filtered() {
     return filtered;
   }
 
@@ -87,7 +88,7 @@ public final class ReadStats {
             split.lines(),
             split.count(),
             split.blanks(),
-            chunk.filtered().cardinality(),
+            chunk.reasons(),
             !split.isDense(),
             found);
     summed.inTurnOrLater(
@@ -109,7 +110,7 @@ public final class ReadStats {
     keyCheck.add(own.finding, line -> "");
     records += own.records;
     blanks += own.blanks;
-    filtered += own.filtered;
+    filtered.addAll(own.filtered);
   }
 
   /** Waits until so many chunks are counted. */
@@ -130,7 +131,7 @@ public final class ReadStats {
     keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
     line += counted.lines();
     textBytes += counted.source().isMain() ? counted.bytes() : 0;
-    filtered += counted.filtered();
+    filtered.addAll(counted.filtered());
     hasGaps |= counted.hasGaps();
     records += counted.source().isMain() ? counted.records() : 0;
     blanks += counted.source().isMain() ? counted.blanks() : 0;

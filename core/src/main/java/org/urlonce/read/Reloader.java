@@ -57,6 +57,7 @@ final class Reloader {
     } else if (file != null) {
       ranges.load(file, entry.offset(), entry.offset() + entry.length(), chunk);
     }
+    chunk.noteFiltered(entry.filtered());
     if (store == null
         && (chunk.bytes().length() != entry.length() || checksum(chunk) != entry.checksum())) {
       throw source.changed();

@@ -128,17 +128,31 @@ public abstract class Source {
 
   /** Whether its lines are made from a file of another kind. */
   public final boolean isExtracted() {
-    return head != null && head.layout().extractor() != null;
+    return head != null && head.extractor() != null;
+  }
+
+  /** See {@link Head#isConverted}. */
+  public final boolean isConverted() {
+    return head != null && head.isConverted();
+  }
+
+  /** The archive that it is a member of, or else itself. */
+  public Source container() {
+    return this;
+  }
+
+  public final boolean isMember() {
+    return !container().equals(this);
   }
 
   /** Whether reading it takes a decoder, with a thread and memory of its own. */
   public final boolean isDecoded() {
-    return isCompressed() || isExtracted();
+    return isCompressed() || isExtracted() || isMember();
   }
 
   /** Whether its chunks are stored for a later read, which would be impossible or costly. */
   public boolean isStored() {
-    Extractor extractor = head == null ? null : head.layout().extractor();
+    Extractor extractor = head == null ? null : head.extractor();
     return isPipe() || keepsText || (extractor != null && extractor.isCostly());
   }
 

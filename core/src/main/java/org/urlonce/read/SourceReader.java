@@ -56,7 +56,8 @@ final class SourceReader implements Closeable {
    */
   OptionalInt rawChecksum() {
     return source.isCompressed()
-            && !source.isExtracted()
+            && !source.isConverted()
+            && !source.isMember()
             && source.layout().endAfter(lastOwnByte).isEmpty()
         ? OptionalInt.of(text.rawChecksum())
         : OptionalInt.empty();

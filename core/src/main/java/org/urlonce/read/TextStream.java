@@ -69,7 +69,7 @@ final class TextStream implements PausingStream {
 
   private InputStream text() throws IOException {
     if (text == null) {
-      Extractor extractor = source.isRecognized() ? source.layout().extractor() : null;
+      Extractor extractor = source.isRecognized() ? source.head().extractor() : null;
       Text content =
           source.decode(
               counted(

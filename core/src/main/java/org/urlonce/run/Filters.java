@@ -18,6 +18,7 @@ import org.urlonce.format.Records;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.key.BlockLine;
 import org.urlonce.key.BlockList;
+import org.urlonce.key.FieldTest;
 import org.urlonce.key.KeyFilter;
 import org.urlonce.key.KeyPattern;
 import org.urlonce.key.KeyPlan;
@@ -29,6 +30,7 @@ import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceReaders;
+import org.urlonce.settings.Condition;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Resources;
 import org.urlonce.settings.Sites;
@@ -75,14 +77,32 @@ public final class Filters {
           "under URL rules a key is ASCII, so a pattern must be too; urlonce explain shows a URL's key");
     }
     Filters lists = new Filters(job, finder, limits);
-    lists.reserve(
-        Stream.concat(sites.match().stream(), sites.skip().stream())
-            .mapToLong(KeyPattern::extraBytes)
-            .sum());
-    List<KeyPattern> match = compile("--match", sites.match(), job);
-    List<KeyPattern> skip = compile("--skip", sites.skip(), job);
+    List<Condition> conditions = job.parsing().fields().where();
+    List<String> patterns =
+        Stream.of(
+                sites.match().stream(),
+                sites.skip().stream(),
+                conditions.stream()
+                    .filter(each -> each.test() == Condition.Test.MATCHES)
+                    .map(Condition::value))
+            .flatMap(each -> each)
+            .toList();
+    lists.reserve(patterns.stream().mapToLong(KeyPattern::extraBytes).sum());
+    long share =
+        Math.min(
+            MOST_PATTERN_BYTES,
+            job.resources().memory().bytes() / PATTERN_SHARE / Math.max(1, patterns.size()));
+    List<KeyPattern> match =
+        sites.match().stream().map(text -> new KeyPattern("--match", text, share)).toList();
+    List<KeyPattern> skip =
+        sites.skip().stream().map(text -> new KeyPattern("--skip", text, share)).toList();
+    List<FieldTest> where =
+        conditions.stream()
+            .map(each -> new FieldTest(each, text -> new KeyPattern("--where", text, share)))
+            .toList();
     KeyFilter filter =
-        new KeyFilter(lists.read(sites.excludeHosts()), lists.read(sites.onlyHosts()), match, skip);
+        new KeyFilter(
+            lists.read(sites.excludeHosts()), lists.read(sites.onlyHosts()), match, skip, where);
     lists.finish();
     // To shard a plain list, its lines need not be looked at before they are written.
     boolean needsSomeHost = job.parsing().keys().isEmpty() ? sites.needsHosts() : job.needsHosts();
@@ -91,6 +111,7 @@ public final class Filters {
         filter,
         sites.by(),
         job.selection().keep(),
+        job.parsing().fields().sums().size(),
         job.parsing().isCompound(),
         needsSomeHost);
   }
@@ -99,16 +120,6 @@ public final class Filters {
     used = patternBytes;
     lacking = Math.max(0, used - capacity);
     finish();
-  }
-
-  private static List<KeyPattern> compile(String option, List<String> patterns, JobSettings job) {
-    long share =
-        job.resources().memory().bytes()
-            / PATTERN_SHARE
-            / Math.max(1, job.sites().match().size() + job.sites().skip().size());
-    return patterns.stream()
-        .map(pattern -> new KeyPattern(option, pattern, Math.min(share, MOST_PATTERN_BYTES)))
-        .toList();
   }
 
   /**

@@ -52,6 +52,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /** How much more its arrays take if the records are a byte or two each. */
   private static final int TINY_RECORD_BYTES_PER_CHUNK_BYTE = 24;
 
+  /** The same for each field that is added up. */
+  private static final int SUM_BYTES_PER_CHUNK_BYTE = 4;
+
   /** A thread's stack and buffers outside the heap. */
   private static final int THREAD_NATIVE_BYTES = 1 << 20;
 
@@ -109,7 +112,8 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             - heads
             - temp
             - (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes())
-            - (long) SOURCE_BYTES * sources.size();
+            - (long) SOURCE_BYTES
+                * (sources.size() + sources.stream().filter(Source::isMember).count());
     long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
     if (resources.wholeProcess()) {
       left -= OBJECT_BYTES;
@@ -129,7 +133,9 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     // part of JVM_BYTES that the compiler uses only for moments.
     long huge =
         Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
-    long tiny = (long) TINY_RECORD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes();
+    long tiny =
+        (TINY_RECORD_BYTES_PER_CHUNK_BYTE + (long) SUM_BYTES_PER_CHUNK_BYTE * keys.sums())
+            * limits.chunkBytes();
     int threads =
         Budget.clamp(
             Math.min(left / 3 / (threadBytes + tiny), (left - huge) / 3 / threadBytes),
@@ -180,7 +186,11 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   private static long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
     long bytes =
         job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
-    bytes += (long) limits.queueBytes() * (job.writing().duplicates() == null ? 1 : 2);
+    bytes +=
+        (long) limits.queueBytes()
+            * (1
+                + (job.writing().duplicates() == null ? 0 : 1)
+                + (job.writing().removed() == null ? 0 : 1));
     History history = job.selection().history();
     if (history != null) {
       bytes += history.memory().bytes() + (long) STORED_KEY_COPIES * limits.keyBytes();
@@ -188,7 +198,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     long code =
         sources.stream()
             .filter(Source::isExtracted)
-            .mapToLong(source -> requireNonNull(source.layout().extractor()).codeBytes())
+            .mapToLong(source -> requireNonNull(source.head().extractor()).codeBytes())
             .max()
             .orElse(0);
     return bytes

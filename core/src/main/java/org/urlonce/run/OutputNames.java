@@ -51,7 +51,9 @@ public final class OutputNames {
 
   /** What is added to the name of an input whose output is text, although it is none itself. */
   public static String suffix(JobSettings job, Source input) {
-    return input.isExtracted() && !input.layout().isCopiedFor(job.writing()) ? ".txt" : "";
+    return !input.isConverted() || input.layout().isCopiedFor(job.writing())
+        ? ""
+        : job.writing().printKey() ? ".txt" : input.layout().extension();
   }
 
   static Function<Source, String> of(JobSettings job, List<Source> inputs) {
@@ -72,11 +74,12 @@ public final class OutputNames {
   }
 
   private static String absolute(Source input) {
-    return ((FileSource) input)
-        .path()
-        .toAbsolutePath()
-        .normalize()
-        .toString()
-        .replace(File.separatorChar, '/');
+    return ((FileSource) input.container())
+            .path()
+            .toAbsolutePath()
+            .normalize()
+            .toString()
+            .replace(File.separatorChar, '/')
+        + input.name().substring(input.container().name().length());
   }
 }

@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.urlonce.Totals;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
+import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Workspace;
 import org.urlonce.format.Layout;
 import org.urlonce.format.recognize.Agreement;
@@ -35,35 +37,45 @@ import org.urlonce.work.Budget;
 import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.RecordWriter;
+import org.urlonce.write.Removals;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 import org.urlonce.write.RowWriter;
 import org.urlonce.write.ShardRouter;
 
-/** The outputs of a job: its records, and maybe its duplicates and its totals. */
+/**
+ * The outputs of a job: its records, and maybe its duplicates, a list of what it has removed, and
+ * its totals.
+ */
 final class Outputs {
   private final JobSettings job;
   private final boolean writesRecords;
   private final Target kept;
   private final @Nullable Target duplicates;
+  private final @Nullable Target removed;
   private final @Nullable Target stats;
   private @Nullable Function<Source, String> names;
 
   /** What the records are written with. Sorted ones go straight to {@code text}. */
   record Writers(
-      Renderer renderer, OrderedWriter text, RecordWriter kept, @Nullable RecordWriter duplicates)
+      Renderer renderer, OrderedWriter text, RecordWriter kept, List<RecordWriter> dropped)
       implements Closeable {
+    /** Delivers to something, and to the writers of the records that are dropped. */
+    Delivery beside(Delivery first) {
+      return dropped.stream().<Delivery>map(each -> each).reduce(first, Delivery::and);
+    }
+
     /** Ends the last files. */
     void finish(Budget budget) throws IOException {
       kept.finish(budget);
-      if (duplicates != null) {
-        duplicates.finish(budget);
+      for (RecordWriter each : dropped) {
+        each.finish(budget);
       }
     }
 
     @Override
     public void close() throws IOException {
-      IOUtils.close(kept, duplicates);
+      IOUtils.close(Stream.concat(Stream.of(kept), dropped.stream()).toArray(Closeable[]::new));
     }
   }
 
@@ -79,6 +91,7 @@ final class Outputs {
     }
     this.duplicates =
         writing.duplicates() == null ? null : targets.open(Output.file(writing.duplicates()));
+    this.removed = writing.removed() == null ? null : targets.open(Output.file(writing.removed()));
     this.stats = writing.stats() == null ? null : targets.open(Output.file(writing.stats()));
   }
 
@@ -93,6 +106,9 @@ final class Outputs {
     }
     if (writing.duplicates() != null) {
       FileNames.checkColumns(writing.duplicates(), copiesDuplicates(inputs));
+    }
+    if (writing.removed() != null) {
+      FileNames.checkTsv(writing.removed());
     }
     if (writing.stats() != null) {
       FileNames.checkColumns(writing.stats(), false);
@@ -112,7 +128,8 @@ final class Outputs {
             ? sources.inputs().stream().map(Router::compressionOf)
             : Stream.of(output.compression());
     return main.mapToInt(Compressor::memory).max().orElse(0)
-        + Compressor.memory(compressionOf(job.writing().duplicates()));
+        + Compressor.memory(compressionOf(job.writing().duplicates()))
+        + Compressor.memory(compressionOf(job.writing().removed()));
   }
 
   Writers writers(Agreement agreement, List<Source> inputs, Workspace work) {
@@ -129,19 +146,24 @@ final class Outputs {
         copiesRows(layout)
             ? new RowWriter(layout, kept, router, false, inputs, rows, job)
             : new InputOrder(text, renderer, false, limits);
+    List<RecordWriter> dropped = new ArrayList<>();
+    if (removed != null) {
+      dropped.add(
+          new Removals(removed, compressionOf(job.writing().removed()), true, threads, limits));
+    }
     if (duplicates == null) {
-      return new Writers(renderer, text, records, null);
+      return new Writers(renderer, text, records, dropped);
     }
     Router single =
-        Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates());
-    RecordWriter dropped =
+        Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates()::header);
+    dropped.add(
         copiesDuplicates(layout)
             ? new RowWriter(layout, duplicates, single, true, inputs, rows, job)
             : new InputOrder(
                 new OrderedWriter(duplicates, single, threads, limits),
                 renderer.ofDuplicates(),
                 true,
-                limits);
+                limits));
     return new Writers(renderer, text, records, dropped);
   }
 
@@ -158,10 +180,10 @@ final class Outputs {
 
   /** For lines of a report in place of the records. */
   OrderedWriter lines(Workspace work) {
-    Renderer noHeader = Renderer.of(job, true, Layout::ofLines);
+
     return new OrderedWriter(
         kept,
-        Router.single(job.writing().output().compression(), noHeader),
+        Router.single(job.writing().output().compression(), Bytes::new),
         work.budget().threads(),
         work.reader().limits());
   }
@@ -209,7 +231,7 @@ final class Outputs {
     }
     return names != null
         ? Router.perInput(names, renderer)
-        : Router.single(output.compression(), renderer);
+        : Router.single(output.compression(), renderer::header);
   }
 
   private boolean copiesRows(Layout inputs) {

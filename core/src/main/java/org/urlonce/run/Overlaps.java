@@ -53,18 +53,25 @@ final class Overlaps {
     }
   }
 
-  /** Refuses the files of {@code --duplicates} and {@code --stats} if one is a source. */
+  /**
+   * Refuses the files of {@code --duplicates}, {@code --removed} and {@code --stats} if one is a
+   * source.
+   */
   static void checkReports(JobSettings job, List<Source> sources) throws IOException {
     for (Path report : reports(job)) {
       checkIsNone(
-          report, report.equals(job.writing().stats()) ? "--stats" : "--duplicates", sources);
+          report,
+          report.equals(job.writing().stats())
+              ? "--stats"
+              : report.equals(job.writing().removed()) ? "--removed" : "--duplicates",
+          sources);
     }
   }
 
   /** Refuses an output that is one of some sources. */
   static void checkIsNone(Path output, String what, List<Source> sources) throws IOException {
     for (Source source : Files.isRegularFile(output) ? sources : List.<Source>of()) {
-      if (source instanceof FileSource file && Files.isSameFile(output, file.path())) {
+      if (source.container() instanceof FileSource file && Files.isSameFile(output, file.path())) {
         throw new UsageException(output + ": " + what + " would replace an input");
       }
     }
@@ -80,12 +87,15 @@ final class Overlaps {
             .filter(
                 source ->
                     !source.isPipe()
-                        && (writesColumns ? !source.layout().isCopied() : source.isExtracted()))
+                        && (source.isMember()
+                            || (writesColumns
+                                ? !source.layout().isCopied()
+                                : source.isConverted())))
             .toList());
   }
 
   private static List<Path> reports(JobSettings job) {
-    return Stream.of(job.writing().duplicates(), job.writing().stats())
+    return Stream.of(job.writing().duplicates(), job.writing().removed(), job.writing().stats())
         .filter(Objects::nonNull)
         .toList();
   }

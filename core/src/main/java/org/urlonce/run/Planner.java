@@ -26,6 +26,7 @@ import org.urlonce.decide.MemoryMethod;
 import org.urlonce.decide.Need;
 import org.urlonce.decide.SieveMethod;
 import org.urlonce.decide.Workspace;
+import org.urlonce.group.Aggregate;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.Partitioner;
 import org.urlonce.read.ChunkReader;
@@ -314,7 +315,7 @@ public final class Planner {
   public static Grouper grouper(JobSettings job, TempSpace space, Budget budget) {
     return job.selection().limit() > 1
         ? new Planner(job).ranker(space, budget)
-        : new Partitioner(space, budget, job.selection().keep(), KeyHash::random, job.listener());
+        : new Partitioner(space, budget, Aggregate.Shape.of(job), KeyHash::random, job.listener());
   }
 
   private Ranker ranker(TempSpace space, Budget budget) {
@@ -364,7 +365,7 @@ public final class Planner {
   private List<Grouper> partitioners(Workspace work) {
     Partitioner partitioner =
         new Partitioner(
-            work.space(), work.budget(), job.selection().keep(), work.hashes(), job.listener());
+            work.space(), work.budget(), Aggregate.Shape.of(job), work.hashes(), job.listener());
     return needs.contains(Need.HISTORY)
         ? List.of(partitioner, sorter(work.space(), work.budget().share(0.3), false))
         : List.of(partitioner);

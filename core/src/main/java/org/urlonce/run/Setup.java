@@ -71,10 +71,10 @@ final class Setup {
     targets = closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
     outputs = new Outputs(job, purpose, targets);
     Finder finder = new SourceFinder(disk);
+    heap.set(MemoryPlan.heapBeforePlan(job));
     sources = Sources.of(job, finder);
     Overlaps.checkReports(job, sources.all());
 
-    heap.set(MemoryPlan.heapBeforePlan(job));
     catalog = new Catalog(job, sources.all(), limits, purpose);
     catalog.recognizeFiles();
     outputs.checkNames(sources, catalog.agreement().inputLayout());

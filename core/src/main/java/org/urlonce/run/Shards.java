@@ -62,10 +62,10 @@ final class Shards implements GroupingMethod.Reads {
     return SplitPasses.bySplit(verdicts.writer());
   }
 
-  /** The duplicates of all inputs share one file, so with that the inputs take turns. */
+  /** The dropped records of all inputs share one file, so with that the inputs take turns. */
   @Override
   public void write() throws IOException {
-    if (writers.duplicates() == null) {
+    if (writers.dropped().isEmpty()) {
       readers.replay(() -> this::write);
     } else {
       readers.replayInOrder(this::write);
@@ -90,8 +90,7 @@ final class Shards implements GroupingMethod.Reads {
       }
 
       try (RecordWriter own = setup.outputs.writerOfOne(writers, threads, reader.limits())) {
-        split.replay(
-            reader, (writers.duplicates() == null ? own : own.and(writers.duplicates())).start());
+        split.replay(reader, writers.beside(own).start());
         own.finish(setup.work.budget());
       }
     }

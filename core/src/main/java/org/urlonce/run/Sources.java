@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.urlonce.Input;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Archives;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Finder;
 import org.urlonce.read.Source;
@@ -23,7 +24,7 @@ public record Sources(List<Source> all) {
     DirectoryFilter picked = new DirectoryFilter(job.parsing().globs());
     List<Source> inputs = new ArrayList<>();
     for (Input input : job.inputs()) {
-      inputs.addAll(find(input, finder, picked, Source.MAIN));
+      inputs.addAll(find(job, input, finder, picked, Source.MAIN));
     }
     picked.checkUsed();
     TableFormats.check(inputs, finder);
@@ -33,10 +34,10 @@ public record Sources(List<Source> all) {
     List<Input> intersect = job.selection().intersect();
     List<Source> all = new ArrayList<>();
     for (int i = 0; i < exclude.size(); i++) {
-      all.addAll(find(exclude.get(i), finder, whole, Tally.excludedBy(i, intersect.size())));
+      all.addAll(find(job, exclude.get(i), finder, whole, Tally.excludedBy(i, intersect.size())));
     }
     for (int i = 0; i < intersect.size(); i++) {
-      all.addAll(find(intersect.get(i), finder, whole, Tally.inList(i)));
+      all.addAll(find(job, intersect.get(i), finder, whole, Tally.inList(i)));
     }
     TableFormats.check(all, finder);
     all.addAll(inputs);
@@ -48,13 +49,21 @@ public record Sources(List<Source> all) {
   }
 
   private static List<? extends Source> find(
-      Input input, Finder finder, DirectoryFilter filter, long marks) throws IOException {
+      JobSettings job, Input input, Finder finder, DirectoryFilter filter, long marks)
+      throws IOException {
     List<? extends Source> found = finder.find(input, filter, marks);
     String name =
         input instanceof Input.FileInput file
             ? file.path().toString()
             : input instanceof Input.NamedInput named ? named.name() : null;
-    found.forEach(source -> source.foundBy(requireNonNullElse(name, source.name())));
-    return found;
+    List<Source> opened = new ArrayList<>();
+    for (Source file : found) {
+      file.foundBy(requireNonNullElse(name, file.name()));
+      for (Source source : Archives.open(file, filter, job.resources().memory())) {
+        source.foundBy(requireNonNullElse(name, source.name()));
+        opened.add(source);
+      }
+    }
+    return opened;
   }
 }

@@ -15,6 +15,8 @@ import org.urlonce.decide.Verdict;
 import org.urlonce.decide.VerdictShuffle;
 import org.urlonce.decide.VerdictSink;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.group.Tally;
+import org.urlonce.key.Decimals;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
@@ -33,7 +35,7 @@ import org.urlonce.write.Renderer;
  *
  * <pre>
  * notes   = if the file can be copied, its records plus one and its checksum, else 0; its chunks
- * verdict = position in the split, verdict
+ * verdict = twice the position in the split plus one if sums follow, verdict, how many words they have, the sums
  * </pre>
  */
 public final class SplitPasses implements Closeable {
@@ -75,12 +77,28 @@ public final class SplitPasses implements Closeable {
   /** Addresses each verdict to its split. */
   public static VerdictSink bySplit(ShuffleWriter writer) {
     Bytes message = new Bytes();
+    Tally bare = new Tally();
     return new VerdictSink() {
       @Override
       public void send(long position, long verdict) throws IOException {
+        send(bare.set(position, 1, 0), verdict);
+      }
+
+      @Override
+      public void send(Tally survivor, long verdict) throws IOException {
         if (verdict != Verdict.DUPLICATE) {
-          Verdict.add(verdict, message.clear().addVarLong(Position.inSplit(position)));
-          writer.post(Position.splitOf(position), message.array(), 0, message.length());
+          Verdict.add(
+              verdict,
+              message
+                  .clear()
+                  .addVarLong(
+                      Position.inSplit(survivor.position) << 1
+                          | Integer.signum(survivor.sumWords)));
+          if (survivor.sumWords > 0) {
+            Decimals.write(
+                survivor.sums, 0, survivor.sumWords, message.addVarLong(survivor.sumWords));
+          }
+          writer.post(Position.splitOf(survivor.position), message.array(), 0, message.length());
         }
       }
 
@@ -98,11 +116,15 @@ public final class SplitPasses implements Closeable {
   }
 
   public void takeVerdicts(Slice messages) throws IOException {
-    while (!messages.isEmpty()) {
-      long position = messages.takeVarLong();
+    for (Tally survivor = new Tally(); !messages.isEmpty(); ) {
+      long first = messages.takeVarLong();
       long verdict = Verdict.take(messages);
+      survivor.set(first >>> 1, 1, 0);
+      if ((first & 1) != 0) {
+        Decimals.take(messages, survivor.resizeSums(messages.takeVarInt()), 0, survivor.sumWords);
+      }
       counts.add(verdict);
-      sender.send(position, verdict);
+      sender.send(survivor, verdict);
     }
   }
 

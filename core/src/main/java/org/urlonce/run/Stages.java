@@ -16,6 +16,7 @@ import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
 import org.urlonce.format.columns.Columns;
+import org.urlonce.key.Reasons;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ReadStats;
@@ -99,10 +100,13 @@ final class Stages {
 
   Totals totals(long readBytes, double seconds) {
     ReadStats stats = work.reader().stats();
+    Reasons filtered = new Reasons();
+    filtered.addAll(counts.filtered());
+    filtered.addAll(stats.filtered());
     return new Totals(
         stats.records(),
         counts.kept(),
-        counts.filtered() + stats.filtered(),
+        filtered.toMap(),
         stats.blanks(),
         counts.noKey(),
         way.name().toLowerCase(Locale.ROOT),
@@ -157,10 +161,7 @@ final class Stages {
           setup.checkKeys();
           return counts.delivery().start();
         };
-    Delivery all = checked.and(kept);
-    if (writers.duplicates() != null) {
-      all = all.and(writers.duplicates());
-    }
+    Delivery all = writers.beside(checked.and(kept));
     try (ChunkIndex chunks = new ChunkIndex(work.space())) {
       Optional<Backlog> backlog = Optional.of(new Backlog(chunks));
       for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {

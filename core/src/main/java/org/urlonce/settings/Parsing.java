@@ -2,6 +2,7 @@ package org.urlonce.settings;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
@@ -14,28 +15,32 @@ import org.urlonce.UsageException;
  * @param globs patterns, one of which a file in an input directory must match; none for all files
  * @param format the format of the inputs, or null to go by their content and names
  * @param keys column names, column numbers from 1, or JSON paths; none for the whole record
- * @param rankField the field whose value ranks a record, or nothing
+ * @param fields those that are looked at beside the key
  * @param listFormat the format of the lists, or null to recognise each
  * @param listKeys the key in the lists; none if it is that of the inputs
  * @param delimiter the separator of a table, or null for the one that its header uses
  * @param escape what protects a quote in CSV, or null if that is a second quote
  * @param noHeader whether a table's first row is data, whatever it holds
  * @param lenient whether a broken line is kept as a record with no key
+ * @param extract whether every URL in a file is a record, wherever it stands
  * @param rules when two URLs are the same
  */
 public record Parsing(
     List<String> globs,
     @Nullable Format format,
     List<String> keys,
-    String rankField,
+    Fields fields,
     @Nullable Format listFormat,
     List<String> listKeys,
     @Nullable Character delimiter,
     @Nullable Character escape,
     boolean noHeader,
     boolean lenient,
+    boolean extract,
     UrlRules rules)
     implements Serializable {
+
+  private static final int MOST_CHOICES = 1000;
 
   public Parsing {
     globs = List.copyOf(globs);
@@ -47,6 +52,11 @@ public record Parsing(
     }
     if (!keys.isEmpty() && !listKeys.isEmpty() && keys.size() != listKeys.size()) {
       throw new UsageException("--list-key must be given as often as --key");
+    }
+    if (extract && !(keys.isEmpty() && listKeys.isEmpty() && fields.isEmpty())) {
+      throw new UsageException(
+          "--extract takes URLs from wherever they stand, so it does not work with "
+              + (fields.isEmpty() ? "--key or --list-key" : fields.option()));
     }
     if (delimiter != null && (delimiter > 127 || "\"\r\n".indexOf(delimiter) >= 0)) {
       throw new UsageException("--delimiter takes one ASCII character, not a quote or line end");
@@ -66,14 +76,53 @@ public record Parsing(
     return keys.size() > 1;
   }
 
+  /** The names that a key may stand for: itself, and then those that bars part in it. */
+  public static List<String> namesOf(String key) {
+    return Stream.concat(
+            Stream.of(key), Pattern.compile("\\|").splitAsStream(key).map(String::strip))
+        .filter(name -> !name.isEmpty())
+        .map(name -> name.equals(key.strip()) ? key : name)
+        .distinct()
+        .toList();
+  }
+
+  /** These settings with each choice of names for the key, the likeliest first. */
+  public List<Parsing> choices() {
+    List<List<String>> choices = List.of(List.of());
+    for (String key : keys) {
+      choices =
+          choices.stream()
+              .flatMap(
+                  start ->
+                      (key.indexOf('|') < 0 ? List.of(key) : namesOf(key))
+                          .stream()
+                              .map(name -> Stream.concat(start.stream(), Stream.of(name)).toList()))
+              .limit(MOST_CHOICES)
+              .toList();
+    }
+    return choices.stream().map(choice -> with(choice, delimiter)).toList();
+  }
+
+  /** The same settings, with another key and separator. */
+  public Parsing with(List<String> otherKeys, @Nullable Character separator) {
+    return new Parsing(
+        globs,
+        format,
+        otherKeys,
+        fields,
+        listFormat,
+        listKeys,
+        separator,
+        escape,
+        noHeader,
+        lenient,
+        extract,
+        rules);
+  }
+
   /** Whether the lists are said to be plain lines. */
   public boolean listsArePlain() {
     return listFormat != null && listFormat.isPlain();
-  }
-
-  /** The fields that are looked for in each record: those of a key, and then the one that ranks. */
-  public List<String> withRankField(List<String> key) {
-    return rankField.isEmpty() ? key : Stream.concat(key.stream(), Stream.of(rankField)).toList();
   }
 
   /** The same settings, with the format and the key that the lists have. */
@@ -82,13 +131,14 @@ public record Parsing(
         List.of(),
         listFormat,
         listKeys.isEmpty() ? keys : listKeys,
-        "",
+        Fields.NONE,
         null,
         List.of(),
         delimiter,
         escape,
         noHeader,
         lenient,
+        extract,
         rules);
   }
 }

@@ -17,6 +17,7 @@ import org.urlonce.UsageException;
  * @param printKey whether the key is written in place of the record
  * @param addKey whether the key is written beside the record
  * @param duplicates a file for the records dropped as duplicates, or null
+ * @param removed a file that lists each record that is not written, or null
  * @param stats a file for the {@link org.urlonce.Totals} as JSON, or null
  */
 public record Writing(
@@ -27,6 +28,7 @@ public record Writing(
     boolean printKey,
     boolean addKey,
     @Nullable Path duplicates,
+    @Nullable Path removed,
     @Nullable Path stats)
     implements Serializable {
 

@@ -50,7 +50,8 @@ public final class Ranker implements Grouper {
       @Override
       public void accept(Slice key, Tally tally, Slice payload) throws IOException {
         tally.addOrder(keep, sortKey.addTerminated(key));
-        sink.accept(view.set(sortKey), bare.set(0, tally.count, tally.marks), payload);
+        sink.accept(
+            view.set(sortKey), bare.set(0, tally.count, tally.marks).addSums(tally), payload);
         view.clear();
         sortKey.clearAndShrink(HELD_BYTES);
       }
@@ -100,7 +101,7 @@ public final class Ranker implements Grouper {
         endKey();
         sortedKey.add(sortKey.array, sortKey.from, sortKey.to - tailBytes);
       }
-      total.count += tally.count;
+      total.addSums(tally).count += tally.count;
       total.marks |= tally.marks & ~Tally.SETTLED;
       // What an earlier method has written uses up the key's places too.
       placesTaken += tally.count;

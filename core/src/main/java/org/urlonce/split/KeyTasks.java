@@ -11,6 +11,7 @@ import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Judging;
 import org.urlonce.decide.KeyFeeder;
 import org.urlonce.format.KeyFinder;
+import org.urlonce.group.Aggregate;
 import org.urlonce.group.Combiner;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
@@ -57,7 +58,10 @@ final class KeyTasks {
         selection.limit() > 1
             ? scatter.intake()
             : new Combiner(
-                scatter.intake(), Combiner.MOST_BYTES, KeyHash.random(), selection.keep());
+                scatter.intake(),
+                Combiner.MOST_BYTES,
+                KeyHash.random(),
+                Aggregate.Shape.of(plan.job()));
     Census census = new Census(0);
     Slice notes = new Slice();
     ReadStats stats;
@@ -75,7 +79,7 @@ final class KeyTasks {
       if (split.start() > 0) {
         // Only a read from the start of the file knows the number of a bad line.
         task.read(
-            new StoreSource(plan.files(), split.file(), 0, split.end()),
+            split.file().open(plan.files(), 0, split.end(), 0),
             reader -> reader.stream(() -> true, () -> chunk -> {}));
       }
       throw e;

@@ -71,7 +71,7 @@ public final class Listing implements Finder {
         job,
         files,
         Filters.plan(job, this, limits),
-        cut(sources.stream().map(StoreSource.class::cast).toList(), splitBytes),
+        cut(sources, splitBytes),
         agreement.inputLayout(),
         agreement.inputsArePlain(),
         Budget.clamp(
@@ -79,7 +79,7 @@ public final class Listing implements Finder {
         ThreadLocalRandom.current().nextLong());
   }
 
-  private List<Split> cut(List<StoreSource> sources, long splitBytes) throws UrlOnceException {
+  private List<Split> cut(List<Source> sources, long splitBytes) throws UrlOnceException {
     boolean perInput = job.writing().output() instanceof Output.DirectoryOutput;
     int common =
         perInput
@@ -87,14 +87,19 @@ public final class Listing implements Finder {
                 sources.stream().filter(Source::isMain).toList(), this::pathOf)
             : 0;
     List<Split> splits = new ArrayList<>();
-    for (StoreSource source :
+    for (Source source :
         sources.stream().sorted(Comparator.comparing(each -> !each.isMain())).toList()) {
       boolean ownOutput = perInput && source.isMain();
+      // Only a read from the start of a file knows the numbers of its lines.
       long step =
-          !ownOutput && source.encoding().verbatim() && source.layout().splitsAnywhere()
+          !ownOutput
+                  && job.writing().removed() == null
+                  && source.encoding().verbatim()
+                  && !source.isDecoded()
+                  && source.layout().splitsAnywhere()
               ? splitBytes
               : source.size();
-      Split.File file = source.file();
+      Split.File file = Split.File.of(source);
       long start = 0;
       do {
         // The head must be whole in the first split.
@@ -120,8 +125,10 @@ public final class Listing implements Finder {
     return splits;
   }
 
-  private String pathOf(StoreSource source) {
-    return source.file().entry().location().getPath() + OutputNames.suffix(job, source);
+  private String pathOf(Source source) {
+    return ((StoreSource) source.container()).entry().location().getPath()
+        + source.name().substring(source.container().name().length())
+        + OutputNames.suffix(job, source);
   }
 
   @Override

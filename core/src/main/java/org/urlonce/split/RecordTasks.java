@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -27,6 +28,7 @@ import org.urlonce.write.Counts;
 import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.RecordWriter;
+import org.urlonce.write.Removals;
 import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 import org.urlonce.write.RowWriter;
@@ -115,6 +117,22 @@ public final class RecordTasks {
     return new Pairs(new Blocks(waiting));
   }
 
+  void writeRemoved(Split split, Iterator<byte[]> verdicts) throws IOException {
+    Source source = task.source(split);
+    KeyTasks keys = new KeyTasks(task);
+    Compression compression = Compression.ofFile(String.valueOf(job.writing().removed()));
+    try (Removals output =
+        new Removals(
+            any -> task.worker.create("removed"),
+            compression,
+            split.index() == 0,
+            0,
+            task.limits)) {
+      keys.replay(keys.receive(split, source, verdicts), source, output);
+      output.finish(task.budget);
+    }
+  }
+
   void writeSorted(int index, Iterator<Map.Entry<byte[], byte[]>> records) throws IOException {
     Output kind = job.writing().output();
     Folder folder =
@@ -122,7 +140,7 @@ public final class RecordTasks {
     Router router =
         kind instanceof Output.PartsOutput parts
             ? Router.parts(parts, renderer)
-            : Router.single(kind.compression(), renderer);
+            : Router.single(kind.compression(), renderer::header);
 
     if (plan.copiesRows()) {
       copyRows(

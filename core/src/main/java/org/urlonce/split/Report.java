@@ -18,6 +18,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Census;
+import org.urlonce.key.Reasons;
 import org.urlonce.read.KeyCheck;
 import org.urlonce.read.ListCheck;
 import org.urlonce.read.ReadStats;
@@ -55,14 +56,14 @@ public record Report(
       }
       (report.keys != null ? firstReads : secondReads).put(report.split, report);
       if (checksums.computeIfAbsent(report.split, split -> report.checksum) != report.checksum) {
-        throw Source.changed(plan.splits().get(report.split).file().entry().name());
+        throw Source.changed(plan.splits().get(report.split).file().name());
       }
     }
     KeyCheck check = new KeyCheck(plan.job().parsing());
     for (Report report : firstReads.values()) {
       Split split = plan.splits().get(report.split);
       if (split.start() == 0) {
-        check.begin(split.file().entry().name(), !split.isInput());
+        check.begin(split.file().name(), !split.isInput());
       }
       // A task does not know how many lines come before its split.
       check.add(requireNonNull(report.keys), line -> "");
@@ -74,10 +75,12 @@ public record Report(
             .map(Report::totals)
             .toList();
     ToLongFunction<ToLongFunction<Totals>> sum = count -> all.stream().mapToLong(count).sum();
+    Reasons filtered = new Reasons();
+    all.forEach(part -> part.filteredBy().forEach(filtered::add));
     return totals(
         sum.applyAsLong(Totals::records),
         sum.applyAsLong(Totals::kept),
-        sum.applyAsLong(Totals::filtered),
+        filtered,
         sum.applyAsLong(Totals::blank),
         sum.applyAsLong(Totals::noKey),
         seconds);
@@ -91,7 +94,7 @@ public record Report(
     for (Report report :
         firstReads.stream().sorted(Comparator.comparing(each -> each.split < inputs)).toList()) {
       Split.File file = plan.splits().get(report.split).file();
-      lists.add(file.entry().name(), file.marks(), report.census);
+      lists.add(file.name(), file.marks(), report.census);
     }
     lists.matched(matched);
     lists.end();
@@ -116,8 +119,8 @@ public record Report(
   }
 
   private static Totals totals(
-      long records, long kept, long filtered, long blank, long noKey, double seconds) {
-    return new Totals(records, kept, filtered, blank, noKey, "spark", 0, 0, 0, seconds);
+      long records, long kept, Reasons filtered, long blank, long noKey, double seconds) {
+    return new Totals(records, kept, filtered.toMap(), blank, noKey, "spark", 0, 0, 0, seconds);
   }
 
   private static int checksum(Slice notes) {

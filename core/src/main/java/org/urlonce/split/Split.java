@@ -1,9 +1,12 @@
 package org.urlonce.split;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.FileStore;
 import org.urlonce.codec.Text;
+import org.urlonce.codec.ZipMember;
 import org.urlonce.format.Head;
+import org.urlonce.read.MemberSource;
 import org.urlonce.read.Position;
 import org.urlonce.read.Source;
 
@@ -19,9 +22,36 @@ import org.urlonce.read.Source;
 public record Split(int index, File file, long start, long end, String output)
     implements Serializable {
 
-  /** A file as it was when the job began. */
-  public record File(FileStore.Entry entry, long marks, Text.Encoding encoding, Head head)
-      implements Serializable {}
+  /** A file, or a member of one, as it was when the job began. */
+  public record File(
+      FileStore.Entry entry,
+      @Nullable ZipMember member,
+      String name,
+      long marks,
+      Text.Encoding encoding,
+      Head head)
+      implements Serializable {
+    static File of(Source source) {
+      return new File(
+          ((StoreSource) source.container()).entry(),
+          source instanceof MemberSource inside ? inside.member() : null,
+          source.name(),
+          source.marks(),
+          source.encoding(),
+          source.head());
+    }
+
+    /** Its records that start between two offsets. A member of an archive is read whole. */
+    Source open(FileStore files, long start, long end, long memory) {
+      Source source =
+          member == null
+              ? new StoreSource(files, entry, marks, start, end)
+              : new MemberSource(new StoreSource(files, entry, marks), member, memory);
+      // Only the first part has the head.
+      source.recognize(encoding, start == 0 ? head : new Head(head.layout()));
+      return source;
+    }
+  }
 
   long firstPosition() {
     return Position.firstOf(index);

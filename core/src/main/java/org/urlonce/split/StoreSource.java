@@ -10,7 +10,6 @@ import org.urlonce.FileStore;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.Head;
 import org.urlonce.read.RecordStarts;
 import org.urlonce.read.Source;
 
@@ -26,13 +25,7 @@ final class StoreSource extends Source {
     this(files, entry, marks, 0, entry.size());
   }
 
-  /** A part of a file that has been recognised. Only the first part has the head. */
-  StoreSource(FileStore files, Split.File file, long start, long end) {
-    this(files, file.entry(), file.marks(), start, end);
-    recognize(file.encoding(), start == 0 ? file.head() : new Head(file.head().layout()));
-  }
-
-  private StoreSource(FileStore files, FileStore.Entry entry, long marks, long start, long end) {
+  StoreSource(FileStore files, FileStore.Entry entry, long marks, long start, long end) {
     super(marks);
     this.files = files;
     this.entry = entry;
@@ -40,9 +33,8 @@ final class StoreSource extends Source {
     this.end = end;
   }
 
-  /** What tasks are told of it. */
-  Split.File file() {
-    return new Split.File(entry, marks(), encoding(), head());
+  FileStore.Entry entry() {
+    return entry;
   }
 
   @Override

@@ -79,6 +79,11 @@ public final class Task implements SplitTask {
   }
 
   @Override
+  public void writeRemoved(int split, Iterator<byte[]> verdicts) throws IOException {
+    onRecords(tasks -> tasks.writeRemoved(plan.splits().get(split), verdicts));
+  }
+
+  @Override
   public void writeSorted(int shardOrRange, Iterator<Map.Entry<byte[], byte[]>> records)
       throws IOException {
     onRecords(tasks -> tasks.writeSorted(shardOrRange, records));
@@ -95,7 +100,7 @@ public final class Task implements SplitTask {
   }
 
   Source source(Split split) {
-    return new StoreSource(plan.files(), split.file(), split.start(), split.end());
+    return split.file().open(plan.files(), split.start(), split.end(), limits.windowBytes() / 2);
   }
 
   /** Does some work with a reader of one source. */

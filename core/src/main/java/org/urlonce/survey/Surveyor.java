@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import org.urlonce.Keep;
 import org.urlonce.Method;
 import org.urlonce.Survey;
 import org.urlonce.UsageException;
@@ -15,6 +14,7 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Need;
 import org.urlonce.decide.Workspace;
+import org.urlonce.group.Aggregate;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Partitioner;
 import org.urlonce.group.Tally;
@@ -76,13 +76,18 @@ public final class Surveyor {
     work.job().listener().plan(List.of(ChunkReader.READING, ChunkReader.COMPARING));
     Budget forHosts = work.budget().share(0.4);
     try (Partitioner byHost =
-        new Partitioner(work.space(), forHosts, Keep.FIRST, work.hashes(), work.job().listener())) {
+        new Partitioner(
+            work.space(),
+            forHosts,
+            Aggregate.Shape.of(work.job()),
+            work.hashes(),
+            work.job().listener())) {
       work.reader().stream(() -> true, () -> new Counter(byHost.intake()));
       byHost.drain(forHosts, LargestHosts::new);
     }
     SampleFigures figures = new SampleFigures(sample.urls(), newRules());
     ReadStats stats = work.reader().stats();
-    long records = stats.records() - stats.blanks() - stats.filtered();
+    long records = stats.records() - stats.blanks() - stats.filtered().total();
     long distinct =
         sample.isWhole() ? sample.urls().size() : Math.min(records, sketches.distinct(0));
     return new Survey(

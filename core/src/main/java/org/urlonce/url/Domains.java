@@ -51,6 +51,11 @@ public final class Domains {
     host.from = suffix > host.from ? Hosts.labelStart(host, suffix - 1) : host.from;
   }
 
+  /** Whether a label in lower case is a top-level domain. */
+  public static boolean isTopLevel(Slice label) {
+    return RULES.peek(HASH.of(label), label) >= 0;
+  }
+
   private static KeyTable load() throws IOException {
     KeyTable rules = new KeyTable(1, 1 << 20);
     for (String line :

@@ -2,20 +2,21 @@ package org.urlonce.write;
 
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.Verdict;
+import org.urlonce.key.Reasons;
 
 /**
  * Counts verdicts. Each thread has a counter of its own, and the sums are read when all are done.
  */
 public final class Counts {
   private long kept;
-  private long filtered;
+  private final Reasons filtered = new Reasons();
   private long noKey;
 
   public synchronized long kept() {
     return kept;
   }
 
-  public synchronized long filtered() {
+  public synchronized Reasons filtered() {
     return filtered;
   }
 
@@ -43,16 +44,17 @@ public final class Counts {
   public void add(long verdict) {
     // Without branches, since duplicates come at random.
     kept += -verdict >>> 63;
-    if (verdict < 0) {
-      filtered += verdict == Verdict.FILTERED ? 1 : 0;
-      noKey += verdict == Verdict.NO_KEY ? 1 : 0;
-      kept += verdict == Verdict.NO_KEY ? 1 : 0;
+    if (verdict == Verdict.NO_KEY) {
+      noKey++;
+      kept++;
+    } else if (verdict < 0) {
+      filtered.add(Verdict.reason(verdict), 1);
     }
   }
 
   public synchronized void addAll(Counts other) {
     kept += other.kept;
-    filtered += other.filtered;
+    filtered.addAll(other.filtered);
     noKey += other.noKey;
   }
 }

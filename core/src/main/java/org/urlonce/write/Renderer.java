@@ -1,14 +1,16 @@
 package org.urlonce.write;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
+import org.urlonce.key.Decimals;
 import org.urlonce.read.Chunk;
 import org.urlonce.settings.JobSettings;
 
@@ -18,6 +20,7 @@ public final class Renderer {
   private static final int ADDED_BYTES = 32;
 
   private final boolean counts;
+  private final int sums;
   private final boolean printsKey;
   private final boolean addsKey;
   private final boolean plainLines;
@@ -26,19 +29,20 @@ public final class Renderer {
 
   private Renderer(
       boolean counts,
+      List<String> sums,
       boolean printsKey,
       boolean addsKey,
       boolean plainLines,
       Supplier<Layout> inputs) {
     this.addsKey = addsKey;
     this.counts = counts;
+    this.sums = sums.size();
     this.printsKey = printsKey;
     this.plainLines = plainLines;
     this.inputs = inputs;
-    this.addedColumns =
-        Stream.of(counts ? "count" : "", addsKey ? Layout.KEY_NAME : "")
-            .filter(name -> !name.isEmpty())
-            .toList();
+    this.addedColumns = new ArrayList<>(counts ? List.of("count") : List.of());
+    sums.forEach(field -> addedColumns.add("sum_" + field));
+    addedColumns.addAll(addsKey ? List.of(Layout.KEY_NAME) : List.of());
   }
 
   /**
@@ -50,6 +54,7 @@ public final class Renderer {
   public static Renderer of(JobSettings job, boolean plainLines, Supplier<Layout> inputs) {
     return new Renderer(
         job.writing().count(),
+        job.parsing().fields().sums(),
         job.writing().printKey(),
         job.writing().addKey(),
         plainLines,
@@ -58,12 +63,12 @@ public final class Renderer {
 
   /** Writes the same records as they were read, or if those are no text, their keys. */
   public Renderer ofDuplicates() {
-    return new Renderer(false, inputs.get().isCopied(), addsKey, plainLines, inputs);
+    return new Renderer(false, List.of(), inputs.get().isCopied(), addsKey, plainLines, inputs);
   }
 
   /** Whether it writes each record just as it was read. */
   public boolean isVerbatim() {
-    return !counts && !needsKey();
+    return !counts && sums == 0 && !needsKey();
   }
 
   boolean needsKey() {
@@ -88,7 +93,7 @@ public final class Renderer {
   }
 
   /** What stands above the records of all inputs, as far as that is known by now. */
-  Bytes header() {
+  public Bytes header() {
     return header(inputs.get());
   }
 
@@ -102,14 +107,13 @@ public final class Renderer {
    *
    * @param key null if it has none, or if none is needed
    */
-  boolean add(Chunk chunk, int record, @Nullable Slice key, long verdict, Bytes out) {
+  boolean add(Chunk chunk, int record, @Nullable Slice key, long verdict, Bytes out)
+      throws UrlOnceException {
     if (printsKey && key == null) {
       return false;
     }
-    if (counts) {
-      addCount(verdict, chunk.source().layout(), out);
-    }
     Layout layout = chunk.source().layout();
+    addTotals(layout, verdict, chunk.sums().words(), record * chunk.sums().width(), out);
     if (printsKey && addsKey) {
       addWithKey(layout, key, chunk.writtenKey(record, new Slice()), out);
       out.add('\n');
@@ -142,9 +146,15 @@ public final class Renderer {
     return inputs.get();
   }
 
-  void addCount(long verdict, Bytes out) {
+  /** Adds the count and the sums, as far as they are wanted. */
+  void addTotals(Layout layout, long verdict, long[] words, int at, Bytes out)
+      throws UrlOnceException {
     if (counts) {
-      addCount(verdict, inputs.get(), out);
+      out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.separator());
+    }
+    for (int sum = 0; sum < sums; sum++) {
+      Decimals.print(words, at + sum * Decimals.WORDS, out)
+          .add(printsKey ? '\t' : layout.separator());
     }
   }
 
@@ -165,9 +175,5 @@ public final class Renderer {
     } else {
       out.add(bytes.array(), from, Lines.after(bytes.array(), end, bytes.length()));
     }
-  }
-
-  private void addCount(long verdict, Layout layout, Bytes out) {
-    out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.separator());
   }
 }

@@ -3,6 +3,7 @@ package org.urlonce.write;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
@@ -23,14 +24,14 @@ public abstract class Router {
 
   Router() {}
 
-  /** All goes to one file. */
-  public static Router single(Compression compression, Renderer renderer) {
+  /** All goes to one file. It asks for the header until there is one. */
+  public static Router single(Compression compression, Supplier<Bytes> headers) {
     return new Router() {
       private boolean hasHeader;
 
       @Override
       List<Piece> route(Batch batch) {
-        Bytes header = hasHeader ? new Bytes() : renderer.header();
+        Bytes header = hasHeader ? new Bytes() : headers.get();
         hasHeader |= header.length() > 0;
         return List.of(new Piece("", compression, header, new Slice().set(batch.text)));
       }
@@ -71,7 +72,7 @@ public abstract class Router {
 
   /** The output of an input is compressed like it, unless it is another format. */
   public static Compression compressionOf(Source input) {
-    return input.isExtracted() ? Compression.NONE : input.encoding().compression();
+    return input.isConverted() ? Compression.NONE : input.encoding().compression();
   }
 
   abstract List<Piece> route(Batch batch) throws IOException;

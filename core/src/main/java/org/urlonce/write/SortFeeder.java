@@ -107,6 +107,7 @@ public final class SortFeeder implements ChunkVisitor {
         needsPositions ? position : 0,
         source.isMain() ? count : 0,
         hasKey ? source.marks() : Tally.NO_KEY);
+    tally.sums(chunk.sums(), record);
     sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload);
   }
 

@@ -70,7 +70,7 @@ public final class SortedWriter implements KeySink {
     boolean hasKey = (tally.marks & Tally.NO_KEY) == 0;
     if (Verdict.isKept(verdict) && (hasKey || !renderer.printsKey())) {
       Bytes text = writer.text(hasKey ? sortKeys.decode(key.set(sortKey)) : null);
-      renderer.addCount(verdict, text);
+      renderer.addTotals(renderer.layout(), verdict, tally.sums, 0, text);
       if (renderer.addsKey()) {
         addWithKey(hasKey ? key : null, payload, text);
       } else {

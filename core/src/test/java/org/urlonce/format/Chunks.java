@@ -9,6 +9,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Found;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.settings.Fields;
 import org.urlonce.settings.Parsing;
 
 /** Cuts and splits bytes as the reader does, in chunks of any size. */
@@ -82,7 +83,18 @@ public final class Chunks {
 
   public static Parsing lenient(List<String> keys, Character escape) {
     return new Parsing(
-        List.of(), null, keys, "", null, List.of(), null, escape, false, true, UrlRules.BYTES);
+        List.of(),
+        null,
+        keys,
+        Fields.NONE,
+        null,
+        List.of(),
+        null,
+        escape,
+        false,
+        true,
+        false,
+        UrlRules.BYTES);
   }
 
   /** An input that comes a few bytes at a time. */

@@ -1,8 +1,11 @@
 package org.urlonce.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,21 +61,43 @@ public final class SparkJob {
   public static Totals run(
       JavaSparkContext spark, Job job, String directory, @Nullable String stats)
       throws IOException {
+    return run(spark, job, directory, stats, null);
+  }
+
+  /**
+   * The same, with a name for the job's file of removed records that need not be a path of this
+   * machine.
+   */
+  public static Totals run(
+      JavaSparkContext spark,
+      Job job,
+      String directory,
+      @Nullable String stats,
+      @Nullable String removed)
+      throws IOException {
     long started = System.nanoTime();
     SparkJob planned = new SparkJob(spark, job);
     try (Staging staging = new Staging(planned.files, directory);
-        StatsFile statsFile = stats == null ? null : planned.openStats(stats, staging)) {
+        ReportFile statsFile = stats == null ? null : planned.openReport(stats, staging);
+        ReportFile removedFile =
+            planned.job.removed().isEmpty()
+                ? null
+                : planned.openReport(
+                    requireNonNullElse(removed, planned.job.removed().get()), staging)) {
       Dispatch dispatch = planned.dispatch(staging);
-      List<String> written = planned.runSteps(dispatch);
+      List<String> written = planned.runSteps(dispatch, removedFile);
       Totals totals =
           planned.job.sum(dispatch.reports().value(), (System.nanoTime() - started) / 1e9);
       if (statsFile != null) {
-        statsFile.write(totals);
+        statsFile.write(out -> out.write((totals.toJson() + "\n").getBytes(UTF_8)));
       }
       staging.publish(
           written,
           planned.job.finalNames(
               written.stream().map(name -> name.substring(name.indexOf('/') + 1)).toList()));
+      if (removedFile != null) {
+        removedFile.publish();
+      }
       if (statsFile != null) {
         statsFile.publish();
       }
@@ -84,12 +109,12 @@ public final class SparkJob {
     }
   }
 
-  private StatsFile openStats(String name, Staging staging) throws IOException {
+  private ReportFile openReport(String name, Staging staging) throws IOException {
     Path stats = files.of(HadoopFiles.path(name)).makeQualified(HadoopFiles.path(name));
     if (staging.holds(stats) || job.reads(stats.toUri())) {
-      throw new UsageException(name + ": --stats cannot replace an input, or go into the output");
+      throw new UsageException(name + ": a report cannot replace an input, or go into the output");
     }
-    return new StatsFile(files.of(stats), stats, name);
+    return new ReportFile(files.of(stats), stats, name);
   }
 
   private Dispatch dispatch(Staging staging) throws IOException {
@@ -112,7 +137,8 @@ public final class SparkJob {
    * Returns the files that were written, in the order of their tasks. Scala does not declare that a
    * job which fails throws.
    */
-  private List<String> runSteps(Dispatch dispatch) throws SparkException {
+  private List<String> runSteps(Dispatch dispatch, @Nullable ReportFile removed)
+      throws SparkException, IOException {
     if (job.inputSplits() == 0) {
       return List.of();
     }
@@ -127,7 +153,31 @@ public final class SparkJob {
             .mapPartitionsToPair(blocks -> tuples(new Attempt(dispatch).task.judge(blocks)))
             .partitionBy(new HashPartitioner(job.inputSplits()))
             .values();
+    if (removed != null) {
+      removed.write(out -> joinRemoved(dispatch, verdicts, out));
+    }
     return job.sorts() ? writeSorted(dispatch, verdicts) : write(dispatch, verdicts);
+  }
+
+  /** Each split lists its own, and the driver joins those lists. */
+  private void joinRemoved(Dispatch dispatch, JavaRDD<byte[]> verdicts, OutputStream out)
+      throws IOException {
+    List<String> parts =
+        verdicts
+            .mapPartitionsWithIndex(
+                (split, blocks) -> {
+                  Attempt attempt = new Attempt(dispatch);
+                  attempt.task.writeRemoved(split, blocks);
+                  return attempt.files();
+                },
+                false)
+            .collect();
+    for (String part : parts) {
+      Path file = HadoopFiles.child(new Path(dispatch.staging()), part);
+      try (InputStream in = files.of(file).open(file)) {
+        in.transferTo(out);
+      }
+    }
   }
 
   private static List<String> write(Dispatch dispatch, JavaRDD<byte[]> verdicts) {

@@ -44,7 +44,11 @@ public final class SparkMain {
             Optional.ofNullable(options.matchedOption(name))
                 .map(option -> option.originalStringValues().get(0));
     return SparkJob.run(
-        spark, job, typed.apply("--output-dir").orElseThrow(), typed.apply("--stats").orElse(null));
+        spark,
+        job,
+        typed.apply("--output-dir").orElseThrow(),
+        typed.apply("--stats").orElse(null),
+        typed.apply("--removed").orElse(null));
   }
 
   private static void run(ParseResult options) throws IOException {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Field;
 import org.urlonce.format.FieldKeys;
@@ -24,6 +25,7 @@ import org.urlonce.format.Names;
 import org.urlonce.format.Notes;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Start;
+import org.urlonce.format.Texts;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
 import org.urlonce.key.Value;
@@ -94,7 +96,8 @@ public record Cdx(
             ? names(line.replaceAll("^ ?CDX| ", ""))
             : line.isEmpty() ? List.of() : usualNames(line);
     List<Integer> columns = new ArrayList<>();
-    for (String key : names.isEmpty() ? List.<String>of() : parsing.withRankField(parsing.keys())) {
+    for (String key :
+        names.isEmpty() ? List.<String>of() : parsing.fields().after(parsing.keys())) {
       int number = Names.number(key);
       int column = number >= 1 && number <= names.size() ? number - 1 : Names.indexOf(key, names);
       if (column < 0) {
@@ -131,6 +134,20 @@ public record Cdx(
     return new FieldKeys(new Fields(), parsing.keys().size(), parsing, steps);
   }
 
+  /** The first field is a URL that was turned around, and is none itself. */
+  @Override
+  public Texts newTexts() {
+    Slice field = new Slice();
+    return (line, visitor) -> {
+      for (int at = line.from, column = 0; at < line.to; at = field.to + 1, column++) {
+        field.set(line.array, at, Words.find(line.array, at, line.to, ' ', ' '));
+        if (column != names.indexOf("urlkey")) {
+          visitor.accept(field);
+        }
+      }
+    };
+  }
+
   @Override
   public boolean isEmpty() {
     return names.isEmpty();
@@ -164,7 +181,7 @@ public record Cdx(
   static void fill(Field field, byte[] line, int from, int to) {
     field.set(line, from, to);
     if (to - from == 1 && line[from] == '-') {
-      field.clear(Field.State.NULL);
+      field.state = Field.State.NULL;
     }
   }
 

@@ -59,6 +59,11 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   }
 
   @Override
+  public boolean hasKey(Start start, int first) throws IOException {
+    return FieldKeys.areInSomeLine(new Fields(parsing.keys()), parsing.keys().size(), start, first);
+  }
+
+  @Override
   public Splitter newSplitter() {
     return new LineSplitter(Format.CDXJ, null);
   }
@@ -66,7 +71,7 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   @Override
   public KeyFinder newKeyFinder(KeySteps steps) {
     return new FieldKeys(
-        new Fields(parsing.withRankField(parsing.keys())), parsing.keys().size(), parsing, steps);
+        new Fields(parsing.fields().after(parsing.keys())), parsing.keys().size(), parsing, steps);
   }
 
   @Override
@@ -132,7 +137,8 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
         } else if (found.state == Field.State.VALUE) {
           Cdx.fill(fields[part], found.value.array, found.value.from, found.value.to);
         } else {
-          fields[part].clear(found.state);
+          fields[part].value.set(found.value);
+          fields[part].state = found.state;
         }
       }
     }

@@ -3,6 +3,7 @@ package org.urlonce.format.columns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.apache.commons.io.function.IOSupplier;
@@ -11,6 +12,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Extractor;
+import org.urlonce.format.Field;
 import org.urlonce.format.FieldKeys;
 import org.urlonce.format.Head;
 import org.urlonce.format.KeyFinder;
@@ -19,6 +21,8 @@ import org.urlonce.format.Lookahead;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
 import org.urlonce.format.Splitter;
+import org.urlonce.format.Texts;
+import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Parsing;
 
@@ -51,15 +55,28 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
     } catch (IOException e) {
       throw UrlOnceException.about(name, e);
     }
-    if (parsing.keys().isEmpty() && schema.topLevel().size() > 1) {
+    if (!parsing.extract() && parsing.keys().isEmpty() && schema.topLevel().size() > 1) {
       throw Names.needsKey(name, "column", schema.values());
     }
     List<String> wanted = new ArrayList<>();
     for (String key :
-        parsing.withRankField(parsing.keys().isEmpty() ? List.of("1") : parsing.keys())) {
+        parsing.extract()
+            ? schema.strings(name)
+            : parsing.fields().after(parsing.keys().isEmpty() ? List.of("1") : parsing.keys())) {
       wanted.add(schema.find(name, key));
     }
-    return new Head(new Columns(parsing, format, schema, List.copyOf(wanted)));
+    Columns layout = new Columns(parsing, format, schema, List.copyOf(wanted));
+    return new Head(layout).madeBy(layout);
+  }
+
+  @Override
+  public Texts newTexts() {
+    Values values = new RowFrames.Reader(wanted);
+    Field[] fields = Field.array(wanted.size());
+    return (row, visitor) -> {
+      values.find(row, fields);
+      Arrays.stream(fields).forEach(field -> visitor.accept(field.value));
+    };
   }
 
   @Override
@@ -68,14 +85,9 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
   }
 
   @Override
-  public Extractor extractor() {
-    return this;
-  }
-
-  @Override
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
       throws IOException {
-    return copier.rows(file.get(), wanted, !parsing.rankField().isEmpty(), memory);
+    return copier.rows(file.get(), wanted, !parsing.fields().rank().isEmpty(), memory);
   }
 
   @Override
@@ -120,8 +132,8 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
   }
 
   @Override
-  public int linesBefore(byte[] records, int offset) {
-    return RowFrames.count(records, offset);
+  public int linesBetween(byte[] records, int from, int to) {
+    return RowFrames.count(records, from, to);
   }
 
   @Override

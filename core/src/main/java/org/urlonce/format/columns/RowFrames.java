@@ -57,10 +57,12 @@ public final class RowFrames implements Splitter {
     return record.takeVarLong();
   }
 
-  /** How many frames end before an offset. */
-  static int count(byte[] frames, int offset) {
+  /** How many frames end between the starts of two records. */
+  static int count(byte[] frames, int from, int to) {
     int count = 0;
-    for (int at = 0; at + Integer.BYTES < offset; at = next(frames, at)) {
+    for (int at = Math.max(0, from - Integer.BYTES);
+        at + Integer.BYTES < to;
+        at = next(frames, at)) {
       count++;
     }
     return count;

@@ -123,4 +123,22 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
         ? "none"
         : meaning.length() > 100 ? meaning.substring(0, 100) + "..." : meaning;
   }
+
+  /** The paths of all columns of strings. */
+  List<String> strings(String file) throws UrlOnceException {
+    List<Node> strings =
+        nodes.stream()
+            .filter(node -> node.type.contains("UTF8") || node.type.contains("STRING"))
+            .toList();
+    for (Node node : strings) {
+      if (node.shape == Shape.REPEATED) {
+        throw new UrlOnceException(
+            file
+                + ": --extract cannot look into the list or map '"
+                + node.path
+                + "'; name a column with --key");
+      }
+    }
+    return strings.stream().map(Node::path).toList();
+  }
 }

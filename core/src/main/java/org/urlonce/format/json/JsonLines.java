@@ -59,6 +59,12 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   }
 
   @Override
+  public boolean hasKey(Start start, int first) throws IOException {
+    return FieldKeys.areInSomeLine(
+        new JsonValues(parsing.keys()), parsing.keys().size(), start, first);
+  }
+
+  @Override
   public Splitter newSplitter() {
     return new LineSplitter(Format.JSONL, null);
   }
@@ -66,7 +72,7 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   @Override
   public KeyFinder newKeyFinder(KeySteps steps) {
     return new FieldKeys(
-        new JsonValues(parsing.withRankField(parsing.keys())),
+        new JsonValues(parsing.fields().after(parsing.keys())),
         parsing.keys().size(),
         parsing,
         steps);

@@ -3,13 +3,14 @@ package org.urlonce.format.json;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.format.Field;
 
 /** Reads the bytes of a JSON value that is known to be well formed, and writes strings. */
-final class JsonScalar {
+public final class JsonScalar {
   private JsonScalar() {}
 
   /** Narrows a field that starts with a value to that value. NaN, an array or an object is null. */
@@ -17,7 +18,7 @@ final class JsonScalar {
     Slice value = field.value;
     byte[] bytes = value.array;
     int at = value.from;
-    if ("nN[{".indexOf(bytes[at]) >= 0) {
+    if ("[{".indexOf(bytes[at]) >= 0) {
       field.clear(Field.State.NULL);
       return;
     } else if (bytes[at] != '"') {
@@ -25,6 +26,7 @@ final class JsonScalar {
         at++;
       }
       value.to = at;
+      field.state = "nN".indexOf(bytes[value.from]) >= 0 ? Field.State.NULL : field.state;
       return;
     }
     boolean escaped = false;
@@ -53,13 +55,28 @@ final class JsonScalar {
     return out.add('"');
   }
 
+  /** Whether each escape in the text of a string is whole. */
+  public static boolean isWellEscaped(Slice text) {
+    for (int at = text.from;
+        (at = Words.find(text.array, at, text.to, '\\', '\\')) < text.to;
+        at += 2) {
+      int end = at + (at + 1 < text.to && text.array[at + 1] == 'u' ? 6 : 2);
+      if (end > text.to
+          || !IntStream.range(at + 2, end)
+              .allMatch(digit -> HexFormat.isHexDigit(text.array[digit]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** What the text of a string stands for. */
   static String text(Slice escaped) {
     return new Slice().set(unescape(escaped, new Bytes())).toString();
   }
 
   /** Adds the bytes that the text of a string stands for. */
-  static Bytes unescape(Slice text, Bytes out) {
+  public static Bytes unescape(Slice text, Bytes out) {
     byte[] bytes = text.array;
     out.ensure(text.length());
     for (int at = text.from; at < text.to; at++) {
@@ -72,7 +89,8 @@ final class JsonScalar {
         char unit = unitAt(bytes, at + 1);
         at += 4;
         boolean pair =
-            bytes[at + 1] == '\\'
+            at + 6 < text.to
+                && bytes[at + 1] == '\\'
                 && bytes[at + 2] == 'u'
                 && Character.isSurrogatePair(unit, unitAt(bytes, at + 3));
         addUtf8(pair ? Character.toCodePoint(unit, unitAt(bytes, at + 3)) : unit, out);

@@ -16,7 +16,6 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
-import org.urlonce.format.Extracted;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lookahead;
@@ -36,6 +35,7 @@ public final class Agreement {
   private final Parsing parsing;
   private final List<String> inputs;
   private final Set<Format> listFormats = EnumSet.noneOf(Format.class);
+  private final Set<Format> inputFormats = EnumSet.noneOf(Format.class);
   private final boolean writesRecords;
   private final boolean meansUrls;
   private final boolean hasLists;
@@ -44,6 +44,7 @@ public final class Agreement {
   private int inputsLeft;
   private @Nullable Set<String> inputNames;
   private String firstInput = "";
+  private boolean onlyUrls;
 
   /** That of an output with the records of all inputs so far. */
   private volatile @Nullable Layout joined;
@@ -64,13 +65,14 @@ public final class Agreement {
   /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
   public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
       throws IOException, BadRecordException {
-    Recognizer recognizer = new Recognizer(name, marked, start, meansUrls);
+    Recognizer recognizer =
+        new Recognizer(name, marked, start, meansUrls, job.resources().tempDirectory().toString());
     Head head = isInput ? admitInput(name, recognizer) : admitList(name, recognizer);
-    if (listsLeft == 0 && (joined != null || inputsLeft == 0)) {
+    // Where formats may mix, a later input may be the one that an option is for.
+    if (listsLeft == 0 && (inputsLeft == 0 || (joined != null && !formatsMix()))) {
       OptionCheck options =
-          new OptionCheck(
-              job, inputFormat(), joined instanceof Extracted, inputsLeft > 0 ? firstInput : "");
-      options.checkReading(joined != null, listFormats);
+          new OptionCheck(job, inputFormat(), onlyUrls, inputsLeft > 0 ? firstInput : "");
+      options.checkReading(inputFormats, listFormats);
       if (writesRecords && !job.writing().printKey()) {
         options.checkWriting(job.writing());
       }
@@ -109,10 +111,16 @@ public final class Agreement {
     inputsLeft--;
     // An empty file may be a shard of a format that only content would have shown.
     if (!recognizer.isEmpty() || !layout.isPlain()) {
-      join(name, layout);
+      join(name, head);
+    }
+    if (layout.isPlain()
+        && !recognizer.isEmpty()
+        && !parsing.fields().where().isEmpty()
+        && formatsMix()) {
+      throw new UsageException(name + ": --where needs a field, and a plain list has none");
     }
     if (writesRecords && !recognizer.isEmpty()) {
-      outputNames.checkRecords(layout, recognizer::firstLine);
+      outputNames.checkRecords(head, recognizer::firstLine);
     }
     if (job.writing().addKey()
         && !job.writing().printKey()
@@ -138,19 +146,23 @@ public final class Agreement {
     return head;
   }
 
-  private void join(String name, Layout layout) throws UrlOnceException {
+  private void join(String name, Head head) throws UrlOnceException {
     Layout sofar = joined;
-    if (sofar != null && layout.format() != sofar.format()) {
+    Layout layout = head.layout();
+    boolean isUrls = head.extractor() != null && layout.isPlain();
+    inputFormats.add(layout.format());
+    if (sofar != null && layout.format() != sofar.format() && !formatsMix()) {
       throw new UsageException(
           firstInput
               + " is "
-              + describe(sofar)
+              + describe(sofar, onlyUrls)
               + " but "
               + name
               + " is "
-              + describe(layout)
-              + "; inputs must have one format, which --glob can pick or --format can set");
-    } else if (sofar == null || sofar.isEmpty()) {
+              + describe(layout, isUrls)
+              + "; inputs must have one format, which --glob can pick or --format can set, unless you give --print-key or --extract");
+    } else if (sofar == null || sofar.isEmpty() || (sofar.isPlain() && !layout.isPlain())) {
+      onlyUrls = isUrls;
       firstInput = name;
       joined = layout;
     } else if (!layout.isEmpty() && mixesRecords()) {
@@ -171,8 +183,13 @@ public final class Agreement {
     }
   }
 
-  private static String describe(Layout layout) {
-    return layout instanceof Extracted ? "a sitemap or WARC" : layout.format().toString();
+  private static String describe(Layout layout, boolean isUrls) {
+    return isUrls ? "a sitemap or WARC" : layout.format().toString();
+  }
+
+  /** Keys are alike, whatever file they come from. */
+  private boolean formatsMix() {
+    return !writesRecords || (job.writing().printKey() && job.writing().duplicates() == null);
   }
 
   private boolean mixesRecords() {

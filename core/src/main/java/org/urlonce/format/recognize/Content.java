@@ -19,13 +19,15 @@ enum Content {
   WARC(Format.WARC, null),
   PARQUET(Format.PARQUET, "5041523115"),
 
-  JSON_ARRAY("a JSON array, not one object a line; jq -rc '.[]' converts it"),
-  JSON_DOCUMENT("a JSON document that spans lines; jq -c . puts each value on a line"),
+  JSON_ARRAY(
+      "a JSON array, not one object a line; --extract takes its URLs, and jq -rc '.[]' converts it"),
+  JSON_DOCUMENT(
+      "a JSON document that spans lines; --extract takes its URLs, and jq -c . puts each value on a line"),
   ONE_JSON_VALUE(
-      "one JSON document, not one object a line; list its URLs with jq -r, or give --format jsonl"),
+      "one JSON document, not one object a line; take its URLs with --extract, or give --format jsonl"),
   HTML("an HTML page, not a list; if it was downloaded, it may be an error page"),
 
-  XML("an XML or HTML document; list its URLs with xmllint --xpath"),
+  XML("an XML or HTML document; --extract takes its URLs"),
   COPIED_SITEMAP("a sitemap below a line of text, as a browser shows it; save its source"),
   RTF("an RTF document; save it as plain text"),
 
@@ -34,10 +36,11 @@ enum Content {
   TABLE_FILE(
       "an ORC, Avro, Arrow or SQLite file; export it as CSV or JSON Lines",
       "4f52430[08]|4f626a01|4152524f573100|53514c69746520666f726d6174203300"),
-  ZIP(
-      "a zip archive, as an xlsx workbook is; unzip it, or save the sheet as CSV",
-      "504b0304|504b0506"),
-  OFFICE("an old Office file; save the sheet as CSV", "d0cf11e0a1b11ae1"),
+  /** Any other zip archive was taken for a directory before it came to be looked at. */
+  WORKBOOK(Format.CSV, "504b0304|504b0506"),
+  OFFICE(
+      "an old or encrypted Office file; save it as xlsx or CSV, with no password",
+      "d0cf11e0a1b11ae1"),
   PDF("a PDF document; pdftotext extracts its text", "255044462d3.2e3."),
   LZ4("compressed with lz4; pipe it in through lz4 -dc", "04224d18|02214c18"),
   SNAPPY(
@@ -93,6 +96,14 @@ enum Content {
   /** Whether its records are lines with fields, of which one may be the URL. */
   boolean hasFields() {
     return this == JSON_OBJECTS || this == CDX || this == CDXJ;
+  }
+
+  boolean isJson() {
+    return this == JSON_OBJECTS || this == JSON_ARRAY || this == JSON_DOCUMENT;
+  }
+
+  boolean isMarkup() {
+    return this == HTML || this == XML;
   }
 
   /** What it is and how to convert it, or null if it can be read. */

@@ -14,7 +14,7 @@ import org.urlonce.Format;
 import org.urlonce.Output;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
-import org.urlonce.format.Extracted;
+import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.json.JsonScanner;
 import org.urlonce.format.table.Table;
@@ -22,6 +22,24 @@ import org.urlonce.settings.Writing;
 
 /** Refuses an output whose name promises another format than is written. */
 public final class FileNames {
+  private static final Set<String> OFFICE_ENDINGS =
+      Set.of(
+          ".xlsx",
+          ".xlsm",
+          ".xlsb",
+          ".xltx",
+          ".docx",
+          ".docm",
+          ".dotx",
+          ".pptx",
+          ".pptm",
+          ".odt",
+          ".ods",
+          ".odp",
+          ".epub",
+          ".numbers",
+          ".pages");
+
   private final Writing writing;
   private final List<String> inputs;
   private @Nullable Set<String> inputEndings;
@@ -29,6 +47,21 @@ public final class FileNames {
   FileNames(Writing writing, List<String> inputs) {
     this.writing = writing;
     this.inputs = inputs;
+  }
+
+  /**
+   * Whether a file is worth a look for a zip archive. In a directory, only those that are called so
+   * are.
+   */
+  public static boolean mayBeArchive(String name, boolean wasNamed) {
+    String ending = Format.endingOf(name);
+    return Compression.ofFile(name) == Compression.NONE
+        && (ending.equals(".zip")
+            || ending.equals(".wacz")
+            || (wasNamed
+                && Format.ofFile(name).isPlain()
+                && !ending.equals(".txt")
+                && !OFFICE_ENDINGS.contains(ending)));
   }
 
   /** Whether a name is that of a file which stores columns. */
@@ -54,29 +87,39 @@ public final class FileNames {
     }
   }
 
-  /** Checks the names of the outputs of text against an input with this layout and first line. */
-  void checkRecords(Layout layout, IOSupplier<Slice> firstLine) throws IOException {
-    if (writing.output() instanceof Output.FileOutput file) {
-      check(file.path(), layout, writing.printKey(), firstLine);
-    }
-    if (writing.duplicates() != null) {
-      check(writing.duplicates(), layout, layout.isCopied(), firstLine);
+  /** Refuses a name for {@code --removed} that promises another format. */
+  public static void checkTsv(Path file) {
+    Format promised = Format.ofFile(file.toString());
+    if (!promised.isPlain() && promised != Format.TSV) {
+      throw new UsageException(
+          file + ": --removed writes tsv, not " + promised + "; end the name in .tsv");
     }
   }
 
-  private void check(Path file, Layout layout, boolean writesKeys, IOSupplier<Slice> firstLine)
+  /** Checks the names of the outputs of text against an input with this head and first line. */
+  void checkRecords(Head head, IOSupplier<Slice> firstLine) throws IOException {
+    if (writing.output() instanceof Output.FileOutput file) {
+      check(file.path(), head, writing.printKey(), firstLine);
+    }
+    if (writing.duplicates() != null) {
+      check(writing.duplicates(), head, head.layout().isCopied(), firstLine);
+    }
+  }
+
+  private void check(Path file, Head head, boolean writesKeys, IOSupplier<Slice> firstLine)
       throws IOException {
+    Layout layout = head.layout();
+    boolean isUrls = head.isConverted() && layout.isPlain();
     String ending = Format.endingOf(file.toString());
     Format promised = Format.ofFile(file.toString());
-    if (ending.equals(".xml") && layout instanceof Extracted) {
+    if (ending.equals(".xml") && isUrls) {
       throw new UsageException(
           file + ": the URLs are written as a plain list; end the name in .txt");
     } else if ((promised != Format.JSONL && !promised.isTable())
         || (layout.isCopied() && !writesKeys)) {
       return;
     }
-    Format written =
-        writesKeys || layout instanceof Extracted ? Format.LINES : formatOf(layout, firstLine);
+    Format written = writesKeys || isUrls ? Format.LINES : formatOf(layout, firstLine);
     inputEndings =
         requireNonNullElseGet(
             inputEndings, () -> inputs.stream().map(Format::endingOf).collect(Collectors.toSet()));

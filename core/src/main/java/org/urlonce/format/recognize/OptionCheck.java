@@ -42,12 +42,16 @@ final class OptionCheck {
   /**
    * Checks the options for reading.
    *
-   * @param inputsAreKnown false while the inputs' format is a guess from the first one's name
+   * @param inputFormats none while the inputs' format is a guess from the first one's name
    */
-  void checkReading(boolean inputsAreKnown, Set<Format> listFormats) {
+  void checkReading(Set<Format> inputFormats, Set<Format> listFormats) {
     Parsing parsing = job.parsing();
-    boolean mayBeJson = !inputsAreKnown && !parsing.withRankField(parsing.keys()).isEmpty();
-    Set<Format> ofInputs = Set.of(mayBeJson ? Format.JSONL : inputs);
+    if (parsing.extract()) {
+      return;
+    }
+    boolean mayBeJson = inputFormats.isEmpty() && !parsing.fields().after(parsing.keys()).isEmpty();
+    Set<Format> ofInputs =
+        inputFormats.isEmpty() ? Set.of(mayBeJson ? Format.JSONL : inputs) : inputFormats;
     Set<Format> all = EnumSet.copyOf(ofInputs);
     all.addAll(listFormats);
     require(
@@ -55,7 +59,7 @@ final class OptionCheck {
         parsing.listKeys().isEmpty() ? all : ofInputs,
         "--key",
         WITH_FIELDS);
-    require(!parsing.rankField().isEmpty(), ofInputs, "--keep with a field", WITH_FIELDS);
+    require(!parsing.fields().isEmpty(), ofInputs, parsing.fields().option(), WITH_FIELDS);
     require(parsing.delimiter() != null, all, "--delimiter", Format.CSV, Format.TSV);
     require(parsing.escape() != null, all, "--escape", Format.CSV);
     require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
@@ -74,18 +78,23 @@ final class OptionCheck {
 
   /** Checks the options for writing whole records. */
   void checkWriting(Writing writing) {
-    if (inputs == Format.JSONL && writing.count()) {
-      throw new UsageException("a count cannot stand before a JSON object; add --print-key");
+    boolean sums = !job.parsing().fields().sums().isEmpty();
+    if (inputs == Format.JSONL && (writing.count() || sums)) {
+      throw new UsageException(
+          (sums ? "a sum" : "a count") + " cannot stand before a JSON object; add --print-key");
     } else if (inputs != Format.PARQUET) {
       return;
     } else if (writing.sorted()
         || writing.count()
+        || sums
         || writing.addKey()
         || writing.output() instanceof Output.PartsOutput) {
       String option =
           writing.sorted()
               ? "--sort"
-              : writing.count() ? "--count" : writing.addKey() ? "--add-key" : "--part-size";
+              : sums
+                  ? "--sum"
+                  : writing.count() ? "--count" : writing.addKey() ? "--add-key" : "--part-size";
       throw new UsageException(
           "Parquet rows are copied as they lie, so " + option + " needs --print-key");
     } else if (writing.output() instanceof Output.ShardsOutput shards

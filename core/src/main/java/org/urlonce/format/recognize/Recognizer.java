@@ -1,8 +1,10 @@
 package org.urlonce.format.recognize;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
@@ -10,7 +12,6 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
-import org.urlonce.format.Extracted;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
@@ -23,10 +24,14 @@ import org.urlonce.format.archive.Cdxj;
 import org.urlonce.format.archive.Sitemap;
 import org.urlonce.format.archive.Warc;
 import org.urlonce.format.columns.Columns;
+import org.urlonce.format.extract.JsonUrls;
+import org.urlonce.format.extract.RecordUrls;
+import org.urlonce.format.extract.UrlsInText;
 import org.urlonce.format.json.JsonLines;
 import org.urlonce.format.table.Table;
 import org.urlonce.format.table.TableGuess;
 import org.urlonce.format.table.TableHead;
+import org.urlonce.format.workbook.WorkbookHead;
 import org.urlonce.key.KeyKind;
 import org.urlonce.settings.Parsing;
 
@@ -45,6 +50,7 @@ final class Recognizer {
   private final Lookahead input;
   private final Start start;
   private final boolean meansUrls;
+  private final String tempDirectory;
   private Content content = Content.TEXT;
 
   /**
@@ -52,7 +58,9 @@ final class Recognizer {
    *
    * @param meansUrls whether the job takes keys apart as URLs
    */
-  Recognizer(String name, boolean marked, Lookahead input, boolean meansUrls) {
+  Recognizer(
+      String name, boolean marked, Lookahead input, boolean meansUrls, String tempDirectory) {
+    this.tempDirectory = tempDirectory;
     this.meansUrls = meansUrls;
     this.name = name;
     this.marked = marked;
@@ -78,10 +86,70 @@ final class Recognizer {
    */
   Head input(Parsing parsing, boolean needsUrl, boolean meetsUrls)
       throws IOException, BadRecordException {
+    return parsing.extract()
+        ? urls(parsing, "--format")
+        : choose(parsing, choice -> inputWith(choice, needsUrl, meetsUrls));
+  }
+
+  /** A way to read a head. */
+  private interface Reading {
+    Head with(Parsing choice) throws IOException, BadRecordException;
+  }
+
+  /** The head with the first of the key's names that the file has. */
+  private Head choose(Parsing parsing, Reading reading) throws IOException, BadRecordException {
+    List<Parsing> choices = parsing.choices();
+    for (Parsing choice : choices.size() > 1 ? choices : List.<Parsing>of()) {
+      try {
+        Head head = reading.with(choice);
+        if (head.layout().hasKey(start, head.length())) {
+          return head;
+        }
+      } catch (UrlOnceException | UsageException e) {
+        if (!String.valueOf(e.getMessage()).contains(Names.NO_COLUMN)) {
+          throw e;
+        }
+      }
+    }
+    return reading.with(parsing);
+  }
+
+  /** Reads the head of a file whose records are all URLs in it. */
+  private Head urls(Parsing parsing, String option) throws IOException, BadRecordException {
+    Head list = new Head(Layout.ofLines());
+    content = parsing.format() == null ? Sniffer.sniff(name, start) : Content.TEXT;
+    if (content.isJson()
+        || (content == Content.TEXT
+            && parsing.format() == null
+            && List.of(".json", ".har").contains(Format.endingOf(name)))) {
+      return list.madeBy(new JsonUrls(true));
+    } else if (content.isMarkup()) {
+      return list.madeBy(new RecordUrls(list, RecordUrls.Kind.MARKUP));
+    }
+    Format format = told(parsing, option);
+    if (format == null
+        && content == Content.TEXT
+        && KeyKind.ofStart(firstLine()) == KeyKind.OTHER) {
+      format = withFields(parsing, start);
+    }
+    return switch (requireNonNullElse(format, Format.LINES)) {
+      case LINES, RAW -> new Head(new UrlsInText());
+      case JSONL, CDXJ -> list.madeBy(new JsonUrls(format == Format.JSONL));
+      case CDX ->
+          list.madeBy(new RecordUrls(Cdx.head(name, parsing, start), RecordUrls.Kind.FIELD));
+      case CSV, TSV, PARQUET, SITEMAP, WARC -> {
+        Head own = head(requireNonNull(format), parsing, start, false, Layout.Plain::new);
+        yield own.layout().isPlain() ? own : list.madeBy(new RecordUrls(own, RecordUrls.Kind.CELL));
+      }
+    };
+  }
+
+  private Head inputWith(Parsing parsing, boolean needsUrl, boolean meetsUrls)
+      throws IOException, BadRecordException {
     Format format = told(parsing, "--format");
     if (content == Content.JSON_OBJECTS
         && parsing.format() == null
-        && (meansUrls || !parsing.rankField().isEmpty())) {
+        && (meansUrls || !parsing.fields().isEmpty())) {
       format = Format.JSONL;
     } else if (format == null && content == Content.TEXT && !parsing.keys().isEmpty()) {
       // The key may be for the lists alone, and then a pipe of URLs should go on at once.
@@ -99,7 +167,7 @@ final class Recognizer {
   /** Reads the head of an input whose keys a store is to forget. */
   Head keysToForget(Parsing parsing) throws IOException, BadRecordException {
     Head head = input(parsing, true, false);
-    if (!(head.layout() instanceof Layout.Plain plain)) {
+    if (head.isConverted() || !(head.layout() instanceof Layout.Plain plain)) {
       return head;
     } else if (parsing.format() == null && firstLine().toLatin1().matches(ANSWER)) {
       throw new UsageException(
@@ -120,7 +188,14 @@ final class Recognizer {
    */
   Head list(Parsing job, boolean isInput, Format inputs, @Nullable Table table)
       throws IOException, BadRecordException {
-    Parsing parsing = job.ofLists();
+    return job.extract()
+        ? urls(job.ofLists(), "--list-format")
+        : choose(job.ofLists(), choice -> listWith(choice, job, isInput, inputs, table));
+  }
+
+  private Head listWith(
+      Parsing parsing, Parsing job, boolean isInput, Format inputs, @Nullable Table table)
+      throws IOException, BadRecordException {
     Format format =
         isInput && parsing.format() == null && job.format() != null
             ? job.format()
@@ -191,7 +266,8 @@ final class Recognizer {
         && shown != null
         && given != shown
         && !(content.hasFields() && given.isTable())) {
-      throw refusal(shown + ", not " + given, option);
+      throw refusal(
+          (content == Content.WORKBOOK ? "a workbook" : shown) + ", not " + given, option);
     } else if (content == Content.TEXT) {
       input.checkLater(later -> refuseUnlessText(later, option));
     }
@@ -232,7 +308,10 @@ final class Recognizer {
     Head head =
         switch (format) {
           case LINES, RAW -> new Head(list.apply(format));
-          case CSV, TSV -> new TableHead(name, format, parsing, text).read(marked, needsUrl);
+          case CSV, TSV ->
+              content == Content.WORKBOOK
+                  ? WorkbookHead.read(name, parsing, input, needsUrl, tempDirectory)
+                  : new TableHead(name, format, parsing, text).read(marked, needsUrl);
           case JSONL -> JsonLines.head(parsing, text);
           case PARQUET -> Columns.head(name, parsing, input);
           case SITEMAP ->
@@ -258,6 +337,6 @@ final class Recognizer {
 
   private Head extracted(Extractor extractor, Function<Format, Layout> list) {
     Layout lines = list.apply(Format.LINES);
-    return new Head(isEmpty() ? lines : new Extracted(extractor, lines));
+    return isEmpty() ? new Head(lines) : new Head(lines).madeBy(extractor);
   }
 }

@@ -10,11 +10,32 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /** Writes a text as one cell of a table. */
-final class CellWriter {
+public final class CellWriter {
   /** A spreadsheet runs a cell that starts with one of these. */
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
+  private static final Table.Dialect TSV =
+      new Table.Dialect(Format.TSV, (byte) '\t', Cells.NO_ESCAPE, false, false);
+
+  private static final Table.Dialect CSV =
+      new Table.Dialect(Format.CSV, (byte) ',', Cells.NO_ESCAPE, false, false);
+
   private CellWriter() {}
+
+  /** Adds a value as a cell of a CSV file with commas. A text stays text. */
+  public static void addCsv(Slice value, boolean isText, Bytes out) {
+    if (isText || holds(value, ',', '"') || holds(value, '\n', '\r')) {
+      addKey(value, CSV, out);
+    } else {
+      out.add(value);
+    }
+  }
+
+  /** Adds a text as a cell of a TSV file. */
+  public static Bytes addTsv(Slice text, Bytes out) {
+    addKey(text, TSV, out);
+    return out;
+  }
 
   /** Adds a key so that it stays one cell, and stays text. */
   static void addKey(Slice key, Table.Dialect dialect, Bytes out) {

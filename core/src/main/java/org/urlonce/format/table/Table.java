@@ -1,7 +1,7 @@
 package org.urlonce.format.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
 import java.util.List;
@@ -17,6 +17,7 @@ import org.urlonce.format.LineSplitter;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
 import org.urlonce.format.Splitter;
+import org.urlonce.format.Texts;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Parsing;
 
@@ -116,6 +117,24 @@ public record Table(
   }
 
   @Override
+  public Texts newTexts() {
+    return new TableValues(this)::forEach;
+  }
+
+  /** The same table, if its cells are known to be where they seem, however many a row has. */
+  public Table ragged() {
+    return new Table(
+        parsing,
+        dialect,
+        names,
+        new FirstRow(Integer.MAX_VALUE, false),
+        columns,
+        parts,
+        header,
+        firstLineEnd);
+  }
+
+  @Override
   public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
     CellWriter.addKey(key == null ? new Slice() : key, dialect, out);
     out.add(separator());
@@ -173,7 +192,8 @@ public record Table(
   public Bytes header(List<String> addedColumns) {
     Bytes text = new Bytes().add(header.above().getBytes(ISO_8859_1));
     for (String name : header.row().isEmpty() ? List.<String>of() : addedColumns) {
-      text.add(name.getBytes(US_ASCII)).add(separator());
+      CellWriter.addKey(Slice.of(name.getBytes(UTF_8)), dialect, text);
+      text.add(separator());
     }
     return text.add((header.row() + header.below()).getBytes(ISO_8859_1));
   }

@@ -52,7 +52,7 @@ public final class TableHead {
     int length = header == null ? top : Math.max(header.next(), bannerEnd);
     List<Integer> columns =
         sample == null ? List.of() : keyColumns(sample, header != null, needsUrl);
-    int parts = Math.max(0, columns.size() - parsing.withRankField(List.of()).size());
+    int parts = Math.max(0, columns.size() - parsing.fields().names().size());
     List<String> above = lines(0, top);
     List<String> below = header == null ? List.of() : lines(header.next(), length);
     List<String> names = sample == null ? List.of() : sample.cells();
@@ -68,7 +68,7 @@ public final class TableHead {
             names,
             describe(
                 header == null ? sample : first,
-                header == null && columns.subList(0, parts).contains(0)),
+                header == null && (parsing.extract() || columns.subList(0, parts).contains(0))),
             columns,
             parts,
             new Table.Header(
@@ -79,12 +79,13 @@ public final class TableHead {
                 String.join("", below)),
             sample == null ? "\n" : rows.lineEnd(sample));
     int blanks = Collections.frequency(above, "") + Collections.frequency(below, "");
-    return new Head(table, length, Lines.count(rows.input.bytes().array(), 0, length), blanks);
+    return new Head(
+        table, length, Lines.count(rows.input.bytes().array(), 0, length), blanks, null);
   }
 
   private @Nullable Row header() throws IOException, BadRecordException {
     List<String> named =
-        parsing.withRankField(parsing.keys()).stream()
+        parsing.fields().after(parsing.keys()).stream()
             .filter(key -> Names.number(key) < 0)
             .toList();
     if (named.isEmpty()) {
@@ -168,7 +169,7 @@ public final class TableHead {
       throw Names.needsKey(file, isHeader ? "column" : "column, by number,", sample.cells());
     }
     List<Integer> columns = new ArrayList<>();
-    for (String key : parsing.withRankField(takesOnlyColumn ? List.of("1") : parsing.keys())) {
+    for (String key : parsing.fields().after(takesOnlyColumn ? List.of("1") : parsing.keys())) {
       // A number past the last column may be a name, such as a year.
       boolean named = Names.number(key) < 0 || (isHeader && Names.number(key) > sample.width());
       int column = named ? Names.indexOf(key, sample.cells()) : Names.number(key) - 1;

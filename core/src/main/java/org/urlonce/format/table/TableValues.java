@@ -2,7 +2,9 @@ package org.urlonce.format.table;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.urlonce.Format;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.format.BadRecordException;
@@ -23,6 +25,7 @@ final class TableValues implements Values {
   private final boolean hasComments;
   private final int lastOfKey;
   private final Slice edge = new Slice();
+  private final Bytes scratch = new Bytes();
 
   TableValues(Table table) {
     Table.Dialect dialect = table.dialect();
@@ -37,7 +40,10 @@ final class TableValues implements Values {
     boolean hasWidth =
         !table.header().row().isEmpty()
             || (dialect.format() == Format.CSV && ",;".indexOf(dialect.delimiter()) >= 0);
-    this.checksWidth = hasWidth && columns.length > 0 && width < Cells.MOST_VALUES;
+    this.checksWidth =
+        hasWidth
+            && columns.length > 0
+            && Math.max(width, table.firstRow().width()) < Cells.MOST_VALUES;
   }
 
   /** What to try for a CSV row whose quotes are not as RFC 4180 has them. */
@@ -87,6 +93,17 @@ final class TableValues implements Values {
   @Override
   public List<String> names(Slice record) {
     return table.names();
+  }
+
+  /** See {@link Texts}. */
+  void forEach(Slice row, Consumer<Slice> visitor) throws BadRecordException {
+    int count = 0;
+    for (cells.start(row.array, row.from, row.to); cells.next(); count++) {
+      visitor.accept(cells.value(edge, scratch));
+    }
+    if (count < width) {
+      checkShort(row);
+    }
   }
 
   /** A lenient job trusts a key that stands before the quote, unless the row has too many cells. */

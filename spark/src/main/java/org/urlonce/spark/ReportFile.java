@@ -1,25 +1,23 @@
 package org.urlonce.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 
 /** The file of {@code --stats}. It is begun before the work, under a hidden name. */
-final class StatsFile implements Closeable {
+final class ReportFile implements Closeable {
   private final FileSystem files;
   private final Path path;
   private final Path hidden;
   private final String name;
   private final OutputStream out;
 
-  StatsFile(FileSystem files, Path path, String name) throws IOException {
+  ReportFile(FileSystem files, Path path, String name) throws IOException {
     this.files = files;
     this.path = path;
     this.name = name;
@@ -31,8 +29,9 @@ final class StatsFile implements Closeable {
     }
   }
 
-  void write(Totals totals) throws IOException {
-    out.write((totals.toJson() + "\n").getBytes(UTF_8));
+  /** Writes all of it. */
+  void write(IOConsumer<OutputStream> content) throws IOException {
+    content.accept(out);
     out.close();
   }
 

@@ -1,0 +1,36 @@
+package org.urlonce.format.extract;
+
+import java.io.IOException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.format.LineStream;
+import org.urlonce.work.Workers;
+
+/** A stream with a line for each URL that is found. */
+public abstract class UrlLines extends LineStream {
+  /** So many bytes of lines are made at once. */
+  private static final int BATCH_BYTES = 16 << 10;
+
+  private Bytes lines = new Bytes();
+
+  /** It adds a line for each URL that it finds. */
+  protected final UrlFinder finder = new UrlFinder(url -> lines.add(url).add('\n'));
+
+  /** Shows the finder some more of the input, or returns false at its end. */
+  protected abstract boolean advance() throws IOException;
+
+  /** Whether more of the input is at hand, and need not be waited for. */
+  protected boolean hasMoreAtHand() {
+    return true;
+  }
+
+  @Override
+  protected final boolean addLines(Bytes out) throws IOException {
+    lines = out;
+    while ((out.length() == 0 || (out.length() < BATCH_BYTES && hasMoreAtHand())) && advance()) {
+      Workers.checkInterrupt();
+      Heap.makeRoom(0);
+    }
+    return out.length() > 0;
+  }
+}

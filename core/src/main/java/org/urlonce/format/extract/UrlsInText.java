@@ -1,0 +1,89 @@
+package org.urlonce.format.extract;
+
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Format;
+import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.KeyFinder;
+import org.urlonce.format.Layout;
+import org.urlonce.format.LineSplitter;
+import org.urlonce.format.Records;
+import org.urlonce.format.Splitter;
+import org.urlonce.key.KeySteps;
+
+/**
+ * The layout of a text whose records are the URLs in it, where they lie. So it is read on all
+ * threads, as a plain list is.
+ */
+public record UrlsInText() implements Layout {
+  /** With the rest of its chunk, a line must have fewer records than a position can tell apart. */
+  private static final int MOST_IN_LINE = 500_000;
+
+  @Override
+  public Format format() {
+    return Format.LINES;
+  }
+
+  @Override
+  public boolean picksUrls() {
+    return true;
+  }
+
+  @Override
+  public @Nullable KeyFinder newKeyFinder(KeySteps steps) {
+    return Layout.ofLines().newKeyFinder(steps);
+  }
+
+  @Override
+  public Splitter newSplitter() {
+    LineSplitter byLines = new LineSplitter(Format.LINES, null);
+    return new Splitter() {
+      private @Nullable Records lines;
+
+      @Override
+      public int cut(byte[] bytes, int length, int wanted, boolean last) {
+        return byLines.cut(bytes, length, wanted, last);
+      }
+
+      @Override
+      public int guessStart(byte[] bytes, int length, boolean last) {
+        return byLines.guessStart(bytes, length, last);
+      }
+
+      @Override
+      public void split(Records records) throws BadRecordException {
+        lines =
+            lines != null && lines.bytes().equals(records.bytes())
+                ? lines
+                : new Records(records.bytes());
+        byLines.split(lines);
+        pick(lines, records);
+      }
+    };
+  }
+
+  private static void pick(Records lines, Records urls) throws BadRecordException {
+    urls.clear();
+    urls.addLines(lines.lines());
+    if (!lines.isDense()) {
+      urls.markGap();
+    }
+    UrlFinder finder = new UrlFinder(url -> urls.add(url.from, url.to));
+    Slice text = new Slice();
+    byte[] bytes = lines.bytes().array();
+    for (int line = 0; line < lines.count(); line++) {
+      if (UrlFinder.isOneUrl(bytes, lines.start(line), lines.end(line))) {
+        urls.add(lines.start(line), lines.end(line));
+        continue;
+      }
+      int before = urls.count();
+      urls.markGap();
+      finder.inLine(lines.text(line, text));
+      if (urls.count() - before > MOST_IN_LINE) {
+        throw new BadRecordException(
+            lines.start(line),
+            "it has over " + MOST_IN_LINE + " URLs, which are too many for one line");
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package org.urlonce.format.workbook;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a cell's number as a person means it. A date is a count of days, which only the cell's
+ * style tells apart.
+ */
+final class Numbers {
+  /** A spreadsheet shows 15 digits. Those after them are the noise of binary fractions. */
+  private static final MathContext DIGITS = new MathContext(15);
+
+  /** What a format shows as it stands: quoted and escaped text, colours and currencies. */
+  private static final Pattern LITERALS =
+      Pattern.compile("\"[^\"]*+\"|[\\\\_*].|\\[(?![hms]++])[^]]*+]|General");
+
+  private static final int LAST_DAY = 2_958_465;
+  private static final int MOST_STYLES = 1 << 17;
+
+  private final BitSet dates = new BitSet();
+  private final LocalDateTime dayZero;
+
+  /** Reads the styles, if there are any. */
+  Numbers(@Nullable Part styles, boolean countsFrom1904) throws IOException {
+    dayZero =
+        countsFrom1904 ? LocalDateTime.of(1904, 1, 1, 0, 0) : LocalDateTime.of(1899, 12, 30, 0, 0);
+    Map<String, Boolean> own = new HashMap<>();
+    while (styles != null
+        && styles.nextWithin(0)
+        && !styles.is("cellXfs")
+        && own.size() < MOST_STYLES) {
+      if (styles.is("numFmt")) {
+        own.put(
+            styles.get("numFmtId"),
+            LITERALS.matcher(styles.get("formatCode")).replaceAll("").matches("(?is).*[yd].*"));
+      }
+    }
+    for (int style = 0, list = styles == null ? 0 : styles.depth();
+        styles != null && style < MOST_STYLES && styles.nextWithin(list); ) {
+      if (styles.is("xf")) {
+        String format = styles.get("numFmtId");
+        dates.set(
+            style++, own.getOrDefault(format, format.matches("1[4-7]|22|2[7-9]|3[0156]|5[0-8]")));
+      }
+    }
+  }
+
+  /** A value that is no number stays as it is. */
+  String text(String value, int style) {
+    boolean isDate = dates.get(style);
+    if (value.isEmpty()
+        || (!isDate && value.chars().allMatch(Character::isDigit))
+        || !value.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
+      return value;
+    }
+    BigDecimal number = new BigDecimal(value);
+    double days = number.doubleValue();
+    if (!isDate || days < 1 || days > LAST_DAY) {
+      return number.round(DIGITS).stripTrailingZeros().toPlainString();
+    }
+    LocalDateTime time =
+        dayZero.plus(
+            Math.round(days * ChronoUnit.DAYS.getDuration().toMillis()), ChronoUnit.MILLIS);
+    return time.format(
+        days == Math.rint(days)
+            ? DateTimeFormatter.ISO_LOCAL_DATE
+            : DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+  }
+}

@@ -1,0 +1,124 @@
+package org.urlonce.format.workbook;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.urlonce.work.Workers;
+
+/** A cursor over the rows of one sheet. */
+final class Sheet implements Closeable {
+  private static final int MOST_COLUMNS = 16_384;
+  private static final Pattern LINK =
+      Pattern.compile("(?i)HYPERLINK\\(\\s*+\"([^\"]*+)\"\\s*+[,;)]");
+
+  /** The current row's cells as text, up to the last one that is filled. */
+  final List<String> cells = new ArrayList<>();
+
+  /** Which of those are texts. A spreadsheet must not take one for a formula. */
+  final BitSet texts = new BitSet();
+
+  /** Where the row's formulas lead, unless a cell says so itself. */
+  final List<String> links = new ArrayList<>();
+
+  /** It stands after the rows once those have ended. */
+  final Part part;
+
+  private final SharedStrings strings;
+  private final Numbers numbers;
+  private final long longestRow;
+  private long rowLength;
+  private int dataDepth = -1;
+
+  Sheet(Part part, SharedStrings strings, Numbers numbers, long longestRow) {
+    this.part = part;
+    this.strings = strings;
+    this.numbers = numbers;
+    this.longestRow = longestRow;
+  }
+
+  /** Moves to the next row that holds something. */
+  boolean next() throws IOException {
+    if (dataDepth < 0) {
+      dataDepth = part.find("sheetData") ? part.depth() : Integer.MAX_VALUE;
+    }
+    cells.clear();
+    texts.clear();
+    links.clear();
+    rowLength = 0;
+    while (cells.isEmpty() && links.isEmpty() && part.nextWithin(dataDepth)) {
+      Workers.checkInterrupt();
+      for (int row = part.depth(), column = -1; part.nextWithin(row); ) {
+        if (part.is("c")) {
+          column = columnOf(part.get("r"), column);
+          readCell(column);
+        }
+      }
+    }
+    return !cells.isEmpty() || !links.isEmpty();
+  }
+
+  @Override
+  public void close() throws IOException {
+    part.close();
+  }
+
+  private void readCell(int column) throws IOException {
+    String type = part.get("t");
+    int style = number(part.get("s"), 0);
+    String value = "";
+    String formula = "";
+    for (int cell = part.depth(); part.nextWithin(cell); ) {
+      if (part.is("v") || part.is("is")) {
+        value = part.text();
+      } else if (part.is("f")) {
+        formula = part.text();
+      }
+    }
+    String text =
+        switch (value.isEmpty() ? "str" : type) {
+          case "s" -> strings.get(number(value.strip(), Integer.MAX_VALUE));
+          case "b" -> value.equals("0") ? "FALSE" : "TRUE";
+          case "", "n" -> numbers.text(value, style);
+          default -> value;
+        };
+    if (!formula.isEmpty()) {
+      LINK.matcher(formula)
+          .results()
+          .map(link -> link.group(1))
+          .filter(link -> !link.equals(text))
+          .forEach(links::add);
+    }
+    if ((rowLength += text.length() + formula.length()) > longestRow) {
+      throw new IOException(
+          "a row has over " + longestRow + " characters; a larger --memory raises that limit");
+    }
+    if (!text.isBlank()) {
+      cells.addAll(Collections.nCopies(Math.max(0, column + 1 - cells.size()), ""));
+      cells.set(column, text);
+      texts.set(column, !type.isEmpty() && !type.equals("n"));
+    }
+  }
+
+  /** That of a name such as AB12. A cell with no name follows the one before it. */
+  private static int columnOf(String name, int previous) throws IOException {
+    int column = 0;
+    for (int at = 0; at < name.length() && name.charAt(at) >= 'A' && column <= MOST_COLUMNS; at++) {
+      column = column * 26 + (name.charAt(at) & 31);
+    }
+    column = column == 0 ? previous + 1 : column - 1;
+    if (column >= MOST_COLUMNS) {
+      throw Workbook.damaged("a cell lies past the last column");
+    }
+    return column;
+  }
+
+  private static int number(String text, int otherwise) {
+    return text.isEmpty() || text.length() > 9 || !text.chars().allMatch(c -> c >= '0' && c <= '9')
+        ? otherwise
+        : Integer.parseInt(text);
+  }
+}

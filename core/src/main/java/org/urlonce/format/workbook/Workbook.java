@@ -1,0 +1,174 @@
+package org.urlonce.format.workbook;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.codec.Zip;
+import org.urlonce.codec.ZipMember;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.settings.Resources;
+import org.urlonce.spill.TempSpace;
+import org.urlonce.work.Closer;
+
+/**
+ * An open xlsx file: a zip archive of XML files that name each other. It holds one row at a time.
+ */
+final class Workbook implements Closeable {
+  /**
+   * Each of these has a part of the memory: the directory, two parsers, a row, the shared texts and
+   * the links.
+   */
+  private static final int SHARES = 6;
+
+  private static final int MOST_SHEETS = 10_000;
+
+  /** The files of its sheets, in their order. */
+  final List<String> sheets = new ArrayList<>();
+
+  final long share;
+  private final RandomFile file;
+  private final Map<String, ZipMember> members = new HashMap<>();
+  private final Closer closer = new Closer();
+  private final SharedStrings strings;
+  private final Numbers numbers;
+
+  /** What one file says of another, or of a page on the web. */
+  record Relation(String id, String type, String target) {}
+
+  /**
+   * Opens a file, which stays the caller's to close. Texts that do not fit the memory go to a
+   * directory.
+   */
+  Workbook(RandomFile file, long memory, String tempDirectory) throws IOException {
+    this.file = file;
+    this.share = memory / SHARES;
+    Zip.list(file, share)
+        .forEach(
+            member ->
+                members.put(member.name().replace('\\', '/').toLowerCase(Locale.ROOT), member));
+    String book =
+        related("").stream()
+            .filter(each -> each.type().endsWith("/officeDocument"))
+            .map(Relation::target)
+            .findFirst()
+            .orElse("");
+    List<Relation> parts = related(book);
+    boolean countsFrom1904 = readSheets(book, parts);
+    try (Part styles = openIfAny(parts, "/styles")) {
+      numbers = new Numbers(styles, countsFrom1904);
+    }
+    // A task of a cluster may run where that directory is not.
+    Path directory =
+        Files.isDirectory(Path.of(tempDirectory))
+            ? Path.of(tempDirectory)
+            : Resources.defaultTempDirectory();
+    strings =
+        new SharedStrings(
+            openIfAny(parts, "/sharedStrings"),
+            closer.add(new TempSpace(new Disk(), directory, share, 0)).newFile());
+    closer.add(strings);
+  }
+
+  static IOException damaged(String detail) {
+    return new IOException("this workbook is damaged (" + detail + ")");
+  }
+
+  Sheet openSheet(String name) throws IOException {
+    return new Sheet(open(name), strings, numbers, share / 8);
+  }
+
+  /** A cursor over the relations of a file, or null if it has none. See {@link #relationAt}. */
+  @Nullable Part openRelations(String name) throws IOException {
+    int slash = name.lastIndexOf('/') + 1;
+    String own = name.substring(0, slash) + "_rels/" + name.substring(slash) + ".rels";
+    return members.containsKey(own.toLowerCase(Locale.ROOT)) ? open(own) : null;
+  }
+
+  static Relation relationAt(Part part) {
+    return new Relation(part.get("Id"), part.get("Type"), part.get("Target"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+
+  /** Returns whether its dates count from 1904. */
+  private boolean readSheets(String book, List<Relation> parts) throws IOException {
+    if (!book.endsWith(".xml") || parts.stream().noneMatch(part -> part.type().endsWith("sheet"))) {
+      throw new IOException(
+          "this is an office document or zip archive, but no xlsx workbook; save it as xlsx, CSV or text. An archive is read if its name ends in .zip, and it is in no other");
+    }
+    Map<String, Relation> byId =
+        parts.stream().collect(Collectors.toMap(Relation::id, part -> part, (one, other) -> one));
+    boolean countsFrom1904 = false;
+    try (Part part = open(book)) {
+      while (part.nextWithin(0)) {
+        countsFrom1904 |= part.is("workbookPr") && part.get("date1904").matches("1|true");
+        Relation sheet = part.is("sheet") ? byId.remove(part.get("id")) : null;
+        if (part.is("sheet") && sheet == null) {
+          throw damaged("a sheet is missing");
+        } else if (sheet != null && sheet.type().endsWith("/worksheet")) {
+          sheets.add(sheet.target());
+        }
+      }
+    }
+    return countsFrom1904;
+  }
+
+  /** The files that a file names, by their whole paths. */
+  private List<Relation> related(String name) throws IOException {
+    List<Relation> relations = new ArrayList<>();
+    try (Part part = openRelations(name)) {
+      while (part != null && part.find("Relationship")) {
+        Relation found = relationAt(part);
+        String path =
+            found.target().startsWith("/")
+                ? found.target().substring(1)
+                : name.substring(0, name.lastIndexOf('/') + 1) + found.target();
+        relations.add(
+            new Relation(
+                found.id(),
+                found.type(),
+                requireNonNullElse(FilenameUtils.normalize(path, true), path)));
+        if (relations.size() > MOST_SHEETS
+            || path.length() + found.type().length() + found.id().length() > 500) {
+          throw new IOException(
+              "this workbook has over " + MOST_SHEETS + " parts, or one with a huge name");
+        }
+      }
+    }
+    return relations;
+  }
+
+  private @Nullable Part openIfAny(List<Relation> parts, String type) throws IOException {
+    Optional<String> name =
+        parts.stream()
+            .filter(part -> part.type().endsWith(type))
+            .map(Relation::target)
+            .filter(target -> members.containsKey(target.toLowerCase(Locale.ROOT)))
+            .findFirst();
+    return name.isEmpty() ? null : open(name.get());
+  }
+
+  private Part open(String name) throws IOException {
+    ZipMember member = members.get(name.toLowerCase(Locale.ROOT));
+    if (member == null) {
+      throw damaged("it lacks " + name);
+    }
+    return new Part(member.open(file), share);
+  }
+}

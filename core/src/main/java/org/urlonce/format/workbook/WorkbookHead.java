@@ -1,0 +1,182 @@
+package org.urlonce.format.workbook;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.urlonce.Format;
+import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.disk.RandomFile;
+import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Head;
+import org.urlonce.format.Layout;
+import org.urlonce.format.Lookahead;
+import org.urlonce.format.Names;
+import org.urlonce.format.Start;
+import org.urlonce.format.table.Table;
+import org.urlonce.format.table.TableHead;
+import org.urlonce.settings.Parsing;
+
+/**
+ * Finds the sheets of a workbook that a job means, and reads the head of the table that they make.
+ */
+public final class WorkbookHead {
+  /** A header lies within so many filled rows of the top. */
+  private static final int SEARCHED_ROWS = 100;
+
+  private final String name;
+  private final Parsing parsing;
+  private final List<String> header = new ArrayList<>();
+  private final List<WorkbookTable.Placed> sheets = new ArrayList<>();
+
+  /** The key, by the names that the first of those sheets has for it. */
+  private final List<String> keys;
+
+  private List<String> widestTopRow = List.of();
+  private int filledSheets;
+
+  private WorkbookHead(String name, Parsing parsing) {
+    this.name = name;
+    this.parsing = parsing;
+    this.keys = new ArrayList<>(parsing.keys());
+  }
+
+  /**
+   * Reads the head of a workbook, as its URLs or as a table.
+   *
+   * @param needsUrl whether a whole row is no use as a key
+   */
+  public static Head read(
+      String name, Parsing parsing, Lookahead input, boolean needsUrl, String tempDirectory)
+      throws IOException, BadRecordException {
+    try (RandomFile file = input.openFile()) {
+      if (file == null) {
+        throw new IOException(
+            "a workbook or zip archive is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
+      }
+      WorkbookHead search = new WorkbookHead(name, parsing);
+      try (Workbook book = new Workbook(file, input.memory(), tempDirectory)) {
+        if (parsing.extract()) {
+          return new Head(Layout.ofLines()).madeBy(new WorkbookUrls(tempDirectory));
+        }
+        search.pickSheets(book);
+      }
+      WorkbookTable table =
+          new WorkbookTable(tempDirectory, List.copyOf(search.header), List.copyOf(search.sheets));
+      try (InputStream text =
+          table.lines(InputStream.nullInputStream(), () -> file, input.memory())) {
+        Head head =
+            new TableHead(
+                    name,
+                    Format.CSV,
+                    parsing.with(search.keys, ','),
+                    new Start(over(text, input.memory())))
+                .read(false, needsUrl);
+        return new Head(
+            ((Table) head.layout()).ragged(), head.length(), head.lines(), head.blanks(), table);
+      }
+    } catch (IOException e) {
+      throw UrlOnceException.about(name, e);
+    }
+  }
+
+  private void pickSheets(Workbook book) throws IOException {
+    if (parsing.delimiter() != null || parsing.escape() != null) {
+      throw new UsageException(name + ": --delimiter and --escape have no meaning for a workbook");
+    }
+    boolean isNamed = keys.stream().anyMatch(key -> Names.number(key) < 0);
+    for (String file : book.sheets) {
+      try (Sheet sheet = book.openSheet(file)) {
+        for (int row = 1; row <= (isNamed ? SEARCHED_ROWS : 1) && sheet.next(); row++) {
+          filledSheets += row == 1 ? 1 : 0;
+          widestTopRow =
+              filledSheets == 1 && sheet.cells.size() > widestTopRow.size()
+                  ? List.copyOf(sheet.cells)
+                  : widestTopRow;
+          if (isNamed
+              ? takeHeader(file, row, sheet.cells)
+              : sheets.isEmpty() && sheets.add(new WorkbookTable.Placed(file, 0, List.of()))) {
+            break;
+          }
+        }
+      }
+    }
+    if (isNamed && sheets.isEmpty() && filledSheets > 0) {
+      throw Names.noSuchColumn(name, String.join("', '", keys), widestTopRow, "");
+    } else if (keys.isEmpty() && filledSheets > 1) {
+      throw new UsageException(
+          name
+              + ": it has several sheets; name a column with --key, or take all URLs with --extract");
+    }
+  }
+
+  /**
+   * If a row names the key, adds its sheet to the table, and its columns as far as those are new.
+   */
+  private boolean takeHeader(String file, int row, List<String> cells) {
+    List<String> names = new ArrayList<>(cells.stream().map(String::strip).toList());
+    List<String> found = new ArrayList<>();
+    for (String key : parsing.keys()) {
+      Optional<Integer> column =
+          Parsing.namesOf(key).stream()
+              .map(each -> Names.indexOf(each, names))
+              .filter(index -> index >= 0)
+              .findFirst();
+      if (Names.number(key) < 0 && column.isEmpty()) {
+        return false;
+      }
+      found.add(
+          Names.number(key) >= 0
+              ? key
+              : sheets.isEmpty() ? names.get(column.get()) : keys.get(found.size()));
+      if (Names.number(key) < 0) {
+        names.set(column.get(), found.get(found.size() - 1));
+      }
+    }
+    Collections.copy(keys, found);
+    Map<String, Deque<Integer>> free = new HashMap<>();
+    IntStream.range(0, header.size())
+        .forEach(
+            column ->
+                free.computeIfAbsent(Names.fold(header.get(column)), any -> new ArrayDeque<>())
+                    .add(column));
+    List<Integer> columns = new ArrayList<>();
+    for (String own : names) {
+      Integer known = free.getOrDefault(Names.fold(own), new ArrayDeque<>()).poll();
+      columns.add(known != null ? known : header.size());
+      if (known == null) {
+        header.add(own);
+      }
+    }
+    return sheets.add(new WorkbookTable.Placed(file, row, List.copyOf(columns)));
+  }
+
+  private static Lookahead over(InputStream text, long memory) {
+    Bytes bytes = new Bytes();
+    return new Lookahead() {
+      @Override
+      public Bytes bytes() {
+        return bytes;
+      }
+
+      @Override
+      public boolean more() throws IOException {
+        int before = bytes.length();
+        if (before > memory / 2) {
+          throw new IOException(
+              "its first rows are too long for the memory; give a larger --memory");
+        }
+        return bytes.add(text.readNBytes(Math.max(4 << 10, before / 2))).length() > before;
+      }
+    };
+  }
+}

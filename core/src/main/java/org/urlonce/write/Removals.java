@@ -1,0 +1,133 @@
+package org.urlonce.write;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Compression;
+import org.urlonce.Reason;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+import org.urlonce.decide.Verdict;
+import org.urlonce.format.table.CellWriter;
+import org.urlonce.publish.Folder;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Limits;
+import org.urlonce.read.Source;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Turnstile;
+
+/** Writes a row for each record that is not written: its file, its line, the reason and its key. */
+public final class Removals implements RecordWriter {
+  private final OrderedWriter output;
+  private final int bufferBytes;
+
+  /** Where the next chunk starts. Chunks move these on in their turn. */
+  private @Nullable Source source;
+
+  private long nextLine;
+
+  /** Writes to a file, which in a cluster may be a later part that needs no header. */
+  public Removals(
+      Folder folder, Compression compression, boolean hasHeader, int threads, Limits limits) {
+    byte[] header = (hasHeader ? "file\tline\treason\tkey\n" : "").getBytes(US_ASCII);
+    this.output =
+        new OrderedWriter(
+            folder, Router.single(compression, () -> new Bytes().add(header)), threads, limits);
+    this.bufferBytes = limits.batchBytes();
+  }
+
+  @Override
+  public Supplier<ChunkVisitor> start() {
+    Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
+    Turnstile numbering = new Turnstile();
+    return () -> new Visitor(writers.get(), numbering);
+  }
+
+  @Override
+  public void finish(Budget budget) throws IOException {
+    output.finish();
+  }
+
+  @Override
+  public void close() throws IOException {
+    output.close();
+  }
+
+  private final class Visitor implements ChunkVisitor {
+    private final OrderedWriter.Writer writer;
+    private final Turnstile numbering;
+    private final Bytes file = new Bytes();
+    private final byte[][] reasons =
+        Arrays.stream(Reason.values())
+            .map(reason -> ("\t" + reason + "\t").getBytes(US_ASCII))
+            .toArray(byte[][]::new);
+
+    /** The line that starts at an offset in the chunk. */
+    private long line;
+
+    private int offset;
+    private int nextRecord;
+
+    Visitor(OrderedWriter.Writer writer, Turnstile numbering) {
+      this.writer = writer;
+      this.numbering = numbering;
+    }
+
+    @Override
+    public void visit(Chunk chunk) throws IOException {
+      numbering.inTurn(chunk.ticket(), () -> takeLines(chunk));
+      writer.begin(chunk.ticket(), chunk.source());
+      if (chunk.source().isMain()) {
+        CellWriter.addTsv(Slice.of(chunk.source().name().getBytes(UTF_8)), file.clear()).add('\t');
+        offset = 0;
+        nextRecord = 0;
+        chunk.forEachFiltered(
+            (start, reason, key) -> {
+              addJudged(chunk, start);
+              add(chunk, start, reason, key);
+            });
+        addJudged(chunk, Integer.MAX_VALUE);
+      }
+      writer.end();
+    }
+
+    private void takeLines(Chunk chunk) {
+      if (chunk.source().isMain()) {
+        line = chunk.source().equals(source) ? nextLine : chunk.source().head().lines() + 1L;
+        source = chunk.source();
+        nextLine = line + chunk.records().lines();
+      }
+    }
+
+    /** Adds the records that have a verdict, and start before an offset. */
+    private void addJudged(Chunk chunk, int before) throws IOException {
+      long[] verdicts = chunk.verdicts();
+      Slice key = new Slice();
+      for (;
+          nextRecord < chunk.count() && chunk.records().start(nextRecord) < before;
+          nextRecord++) {
+        if (!Verdict.isKept(verdicts[nextRecord])) {
+          add(
+              chunk,
+              chunk.records().start(nextRecord),
+              Verdict.reason(verdicts[nextRecord]),
+              chunk.key(nextRecord, key) ? key : key.clear());
+        }
+      }
+    }
+
+    private void add(Chunk chunk, int start, Reason reason, Slice key) throws IOException {
+      line += chunk.source().layout().linesBetween(chunk.records().bytes().array(), offset, start);
+      offset = start;
+      CellWriter.addTsv(
+              key, writer.text(null).add(file).addDecimal(line).add(reasons[reason.ordinal()]))
+          .add('\n');
+      writer.endRecord();
+    }
+  }
+}
