@@ -101,6 +101,10 @@
                   <shadedPattern>org.urlonce.shaded.publicsuffix</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.nibor.autolink</pattern>
+                  <shadedPattern>org.urlonce.shaded.autolink</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.trino.re2j</pattern>
                   <shadedPattern>org.urlonce.shaded.re2j</shadedPattern>
                 </relocation>

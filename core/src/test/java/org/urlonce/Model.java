@@ -3,10 +3,12 @@ package org.urlonce;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,11 +21,15 @@ import org.urlonce.Scenario.Row;
 /** What a scenario must write, worked out in the plainest way. */
 final class Model {
   /** A record that is kept, with its input's index and the number of its key's occurrences. */
-  record Kept(int input, Row row, int count) {}
+  record Kept(int input, Row row, int count, BigDecimal sum) {}
 
   final List<Kept> kept = new ArrayList<>();
   final List<Row> duplicates = new ArrayList<>();
-  int filtered;
+
+  /** For each record that is not written: its file, its line and the reason. */
+  final List<String> removed = new ArrayList<>();
+
+  final Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
 
   private final Scenario scenario;
 
@@ -34,6 +40,10 @@ final class Model {
         .flatMap(List::stream)
         .filter(Row::passes)
         .forEach(row -> byKey.computeIfAbsent(row.key(), key -> new ArrayList<>()).add(row));
+    Map<String, BigDecimal> sums = new HashMap<>();
+    byKey.forEach(
+        (key, rows) ->
+            sums.put(key, rows.stream().map(Row::score).reduce(BigDecimal.ZERO, BigDecimal::add)));
     Set<Row> survivors = Collections.newSetFromMap(new IdentityHashMap<>());
     for (List<Row> rows : byKey.values()) {
       if (scenario.keep.equals(Keep.LAST)) {
@@ -45,15 +55,22 @@ final class Model {
     for (int input = 0; input < scenario.inputs.size(); input++) {
       for (Row row : scenario.inputs.get(input)) {
         int count = row.key() == null || !row.passes() ? 1 : byKey.get(row.key()).size();
-        if (!row.passes()) {
-          filtered++;
-        } else if (row.key() != null && !survivors.contains(row)) {
+        Reason reason =
+            !row.passes()
+                ? row.filteredBy()
+                : row.key() != null && !survivors.contains(row)
+                    ? Reason.DUPLICATE
+                    : reasonAgainst(row.key(), count);
+        if (reason == null) {
+          kept.add(
+              new Kept(input, row, count, row.key() == null ? row.score() : sums.get(row.key())));
+          continue;
+        } else if (reason == Reason.DUPLICATE) {
           duplicates.add(row);
-        } else if (passes(row.key(), count)) {
-          kept.add(new Kept(input, row, count));
         } else {
-          filtered++;
+          reasons.merge(reason, 1L, Long::sum);
         }
+        removed.add("input-" + input + "\t" + row.lineNumber() + "\t" + reason);
       }
     }
     if (!scenario.order.equals(Order.INPUT)) {
@@ -73,6 +90,9 @@ final class Model {
     return scenario.printKey
         ? ""
         : (scenario.count && scenario.format.isTable() ? "count" + scenario.delimiter() : "")
+            + (scenario.sums && scenario.format.isTable()
+                ? "sum_" + scenario.scoreField() + scenario.delimiter()
+                : "")
             + keyedHeader();
   }
 
@@ -117,11 +137,9 @@ final class Model {
   String line(Kept record) {
     String key = record.row().key();
     if (scenario.printKey) {
-      return key == null
-          ? ""
-          : (scenario.count ? record.count() + "\t" : "") + keyLine(record.row());
+      return key == null ? "" : totals(record, "\t") + keyLine(record.row());
     }
-    return (scenario.count ? record.count() + scenario.delimiter() : "") + keyedLine(record.row());
+    return totals(record, scenario.delimiter()) + keyedLine(record.row());
   }
 
   private String keyLine(Row row) {
@@ -148,12 +166,22 @@ final class Model {
     return parts;
   }
 
-  private boolean passes(String key, int count) {
-    return (scenario.only != Only.ONCE || count == 1)
-        && (scenario.only != Only.REPEATED || count > 1)
-        && scenario.excluded.stream().noneMatch(list -> list.contains(key))
-        && scenario.intersected.stream().allMatch(list -> list.contains(key))
-        && (scenario.history == null || !scenario.history.committed.contains(key));
+  private Reason reasonAgainst(String key, int count) {
+    if (scenario.excluded.stream().anyMatch(list -> list.contains(key))) {
+      return Reason.EXCLUDE;
+    } else if (!scenario.intersected.stream().allMatch(list -> list.contains(key))) {
+      return Reason.INTERSECT;
+    } else if (scenario.only == (count == 1 ? Only.REPEATED : Only.ONCE)) {
+      return Reason.ONLY;
+    }
+    return scenario.history != null && scenario.history.committed.contains(key)
+        ? Reason.SEEN
+        : null;
+  }
+
+  private String totals(Kept record, String separator) {
+    return (scenario.count ? record.count() + separator : "")
+        + (scenario.sums ? record.sum().stripTrailingZeros().toPlainString() + separator : "");
   }
 
   private Comparator<Kept> order() {

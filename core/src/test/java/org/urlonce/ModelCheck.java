@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +42,23 @@ final class ModelCheck {
     if (withDuplicates) {
       scenario.job.duplicates(duplicates);
     }
+    Path removed = folder.resolve("removed.tsv");
+    boolean withRemoved = scenario.random.nextInt(4) == 0;
+    if (withRemoved) {
+      scenario.job.removed(removed);
+    }
     Totals totals = runAndCompare(scenario, model, folder.resolve("out"));
+    if (withRemoved) {
+      // With the output, these are all of the records.
+      assertThat(
+              Files.readString(removed, ISO_8859_1)
+                  .lines()
+                  .skip(1)
+                  .map(row -> row.substring(row.indexOf("input-"), row.lastIndexOf('\t')))
+                  .toList())
+          .isEqualTo(model.removed);
+    }
+    assertThat(totals.filteredBy()).containsAllEntriesOf(model.reasons);
     if (withDuplicates) {
       assertThat(scenario.read(duplicates, Compression.NONE))
           .isEqualTo(
@@ -54,7 +71,11 @@ final class ModelCheck {
               totals.kept(), totals.duplicates(), totals.filtered(), totals.blank(), totals.noKey()
             })
         .containsExactly(
-            model.kept.size(), model.duplicates.size(), model.filtered, scenario.blanks, noKey);
+            model.kept.size(),
+            model.duplicates.size(),
+            model.removed.size() - model.duplicates.size(),
+            scenario.blanks,
+            noKey);
     if (scenario.history != null) {
       model.kept.stream()
           .map(kept -> kept.row().key())

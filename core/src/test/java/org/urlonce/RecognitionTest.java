@@ -47,7 +47,6 @@ class RecognitionTest {
             "not text", "urls" + "\0".repeat(508) + "https://example.com/\n" + "\0".repeat(9000)),
         Arguments.of("zlib", "x\u009c\u00cb(()"),
         Arguments.of("RTF", "{\\rtf1\\ansi\nhttps://example.com/\\\n}"),
-        Arguments.of("zip", "PK\3\4" + URLS),
         Arguments.of(
             "compressed twice",
             new String(

@@ -27,7 +27,20 @@ final class Scenario {
    * @param rank the greater wins; null loses
    * @param passes whether the filters let it through
    */
-  record Row(String key, String line, String written, BigDecimal rank, boolean passes) {}
+  record Row(
+      String key,
+      String line,
+      String written,
+      BigDecimal rank,
+      Reason filteredBy,
+      BigDecimal score,
+      long lineNumber) {
+    boolean passes() {
+      return filteredBy == null;
+    }
+  }
+
+  private static final Pattern LINE_END = Pattern.compile("\r{0,3}\n|\r");
 
   final Random random;
   final Format format;
@@ -49,6 +62,7 @@ final class Scenario {
   boolean reverse;
   boolean count;
   boolean printKey;
+  boolean sums;
   boolean pipes;
   MemoryHistory history;
   int blanks;
@@ -63,6 +77,7 @@ final class Scenario {
   private Value firstValue;
   private int files;
   private final String filter;
+  private final String where;
 
   /** What a key is made of. The language counts only in a compound key. */
   private record Value(String url, String language) {}
@@ -103,6 +118,10 @@ final class Scenario {
     by = hasHosts() && random.nextInt(6) == 0 ? pick(By.values()) : null;
     ordersByHost = hasHosts() && random.nextInt(12) == 0;
     filter = random.nextInt(4) > 0 ? "" : pick("exclude-hosts", "only-hosts", "match", "skip");
+    where = format.isPlain() || !sometimes() ? "" : pick("=en", "!=en", "~^[de]e?$");
+    if (!where.isEmpty()) {
+      job.where((named ? "lang" : "3") + where);
+    }
     chooseSurvivors();
     for (int size = pick(1, 30, 600, 2500); pool.size() < size; ) {
       pool.add(
@@ -185,7 +204,7 @@ final class Scenario {
       default -> {}
     }
     keep = sometimes() ? Keep.LAST : Keep.FIRST;
-    String field = named ? "score" : "4";
+    String field = scoreField();
     keep =
         random.nextInt(3) > 0
             ? keep
@@ -197,6 +216,25 @@ final class Scenario {
   }
 
   /** Whether a value, or with null a record that has none, gets past the filter. */
+  /** Why the filters take out a record with this value and language, or null. */
+  private Reason filteredBy(Value value, String language) {
+    if (!where.isEmpty()
+        && !(where.startsWith("~")
+            ? language.equals("de")
+            : language.equals("en") == where.startsWith("="))) {
+      return Reason.WHERE;
+    }
+    return passes(value)
+        ? null
+        : filter.endsWith("hosts")
+            ? Reason.HOSTS
+            : filter.equals("match") ? Reason.MATCH : Reason.SKIP;
+  }
+
+  String scoreField() {
+    return named ? "score" : "4";
+  }
+
   private boolean passes(Value value) {
     String host = value == null ? null : hostOf(value.url());
     String url = value == null ? null : underRules(value);
@@ -234,6 +272,11 @@ final class Scenario {
                   : pick(Order.KEY, Order.KEY, Order.COUNT, Order.by(Model::lastTwoBytes));
       reverse = !order.equals(Order.INPUT) && random.nextBoolean();
       count = sometimes() && (format != Format.JSONL || printKey) && !copiesRows();
+      sums =
+          sometimes() && !format.isPlain() && (format != Format.JSONL || printKey) && !copiesRows();
+      if (sums) {
+        job.sum(scoreField());
+      }
       while (random.nextInt(4) == 0) {
         job.exclude(list(excluded));
       }
@@ -299,6 +342,8 @@ final class Scenario {
     List<Row> rows = new ArrayList<>();
     int keylessOneIn = pick(25, 25, 2);
     StringBuilder content = new StringBuilder(header());
+    long linesBefore = 0;
+    int counted = 0;
     for (int n = 0; n < records; n++) {
       if (format != Format.RAW && format != Format.PARQUET && random.nextInt(40) == 0) {
         content.append(" \r\n");
@@ -320,16 +365,20 @@ final class Scenario {
               "1.0",
               "-2.5",
               "1e3",
-              "9007199254740993",
-              "9007199254740992",
+              n % 64 == 1 ? "9007199254740993" : "0.1",
+              n % 64 == 2 ? "9007199254740992" : "-0.25",
               Integer.toString(random.nextInt(50)));
       String line = line(format, n, value, score);
       boolean hasValue = (!keyless || format == Format.RAW) && hasAllParts(value);
       firstValue = firstValue != null ? firstValue : value;
+      String language = value.language();
+      linesBefore += LINE_END.matcher(content).region(counted, content.length()).results().count();
+      counted = content.length();
       if (lenient && n > 0 && format != Format.PARQUET && random.nextInt(20) == 0) {
         boolean keepsKey = format == Format.CSV && random.nextBoolean();
         line = keepsKey ? line(format, n, value, "\"5\" inch") : broken(line);
         hasValue &= keepsKey;
+        language = keepsKey ? language : "";
         score = "";
       }
       rows.add(
@@ -338,7 +387,9 @@ final class Scenario {
               format == Format.PARQUET ? n + "\n" : line,
               joined(value.url(), value),
               rankOf(value, score),
-              passes(hasValue ? value : null)));
+              filteredBy(hasValue ? value : null, language),
+              new BigDecimal(score.isEmpty() ? "0" : score),
+              format == Format.PARQUET ? n + 1 : linesBefore + 1));
       content.append(
           format == Format.LINES
               ? pick("", "", " \t") + value.url() + pick("\n", "\n", "\r\n", "\r", " \n", "\r\r\n")

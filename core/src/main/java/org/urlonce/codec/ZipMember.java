@@ -1,5 +1,7 @@
 package org.urlonce.codec;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import org.apache.commons.compress.compressors.deflate64.Deflate64CompressorInpu
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.BulkInputStream;
+import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.disk.RandomFile;
 
@@ -40,18 +43,7 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
 
   /** Its bytes, which are checked at their end. The archive stays the caller's to close. */
   public InputStream open(RandomFile archive) throws IOException {
-    byte[] header = new byte[HEADER_BYTES];
-    if (offset >= 0 && offset <= archive.size() - HEADER_BYTES) {
-      archive.read(offset, header, 0, HEADER_BYTES);
-    }
-    int lengths = Words.getInt(header, HEADER_BYTES - Integer.BYTES);
-    long start = offset + HEADER_BYTES + (lengths & 0xFFFF) + (lengths >>> 16);
-    if (Words.getInt(header, 0) != MAGIC
-        || packedSize < 0
-        || size < 0
-        || packedSize > archive.size() - start) {
-      throw Zip.damaged(new EOFException());
-    }
+    long start = findStart(archive);
     InputStream packed = CloseShieldInputStream.wrap(archive.stream(start, start + packedSize));
     return switch (method) {
       case ZipEntry.STORED -> checked(packed, () -> {});
@@ -72,6 +64,34 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
                   + (method == ENCRYPTED ? "encrypted" : "packed in an unknown way")
                   + "; unzip it first");
     };
+  }
+
+  /**
+   * Where its packed bytes start. It fails unless its header agrees with the archive's directory,
+   * which has no checksum.
+   */
+  public long findStart(RandomFile archive) throws IOException {
+    byte[] header = new byte[HEADER_BYTES];
+    if (offset >= 0 && offset <= archive.size() - HEADER_BYTES) {
+      archive.read(offset, header, 0, HEADER_BYTES);
+    }
+    int lengths = Words.getInt(header, HEADER_BYTES - Integer.BYTES);
+    byte[] ownName = new byte[lengths & 0xFFFF];
+    long start = offset + HEADER_BYTES + ownName.length + (lengths >>> 16);
+    if (Words.getInt(header, 0) != MAGIC
+        || packedSize < 0
+        || size < 0
+        || packedSize > archive.size() - start) {
+      throw Zip.damaged(new EOFException());
+    }
+    archive.read(offset + HEADER_BYTES, ownName, 0, ownName.length);
+    // Other names may be in any encoding.
+    if (Slice.of(ownName).isAscii()
+        && name.chars().allMatch(c -> c < 0x80)
+        && !new String(ownName, US_ASCII).replace('\\', '/').equals(name.replace('\\', '/'))) {
+      throw Zip.damaged(new IOException("a member has two names"));
+    }
+    return start;
   }
 
   private InputStream checked(InputStream bytes, Runnable closing) {

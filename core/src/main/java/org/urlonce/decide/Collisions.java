@@ -100,6 +100,12 @@ final class Collisions {
       if (tally != null) {
         chunk.verdicts()[record] =
             tally.position == chunk.position(record) ? judge.verdict(tally) : Verdict.DUPLICATE;
+        System.arraycopy(
+            tally.sums,
+            0,
+            chunk.sums().words(),
+            record * chunk.sums().width(),
+            chunk.sums().width());
       }
     }
   }

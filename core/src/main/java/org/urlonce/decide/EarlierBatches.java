@@ -20,25 +20,23 @@ public final class EarlierBatches {
   /** The first byte of a note. */
   private static final int MET = 'm';
 
-  private static final int LISTED = 'l';
+  private static final int EXCLUDED = 'x';
+  private static final int INTERSECTED = 'i';
 
   private final History notes;
-  private final boolean hasLists;
+  private final boolean excludes;
   private final boolean notesRepeats;
-  private final Judge judge;
 
-  /** The marks of a key that the lists treat otherwise than one that is in none of them. */
-  private final long listedMarks;
+  /** The marks of a key that is in all lists to intersect with. */
+  private final long required;
 
   private boolean isFirst = true;
 
   private EarlierBatches(History notes, Selection selection, boolean notesRepeats) {
-    int intersections = selection.intersect().size();
     this.notes = notes;
-    this.hasLists = intersections > 0 || !selection.exclude().isEmpty();
+    this.excludes = !selection.exclude().isEmpty();
     this.notesRepeats = notesRepeats;
-    this.judge = new Judge(selection);
-    this.listedMarks = intersections > 0 ? Tally.inLists(intersections) : Tally.EXCLUDED;
+    this.required = Tally.inLists(selection.intersect().size());
   }
 
   /**
@@ -46,7 +44,7 @@ public final class EarlierBatches {
    * the store.
    */
   public static @Nullable EarlierBatches of(JobSettings job, History history) throws IOException {
-    boolean notesRepeats = job.writing().duplicates() != null || job.writing().stats() != null;
+    boolean notesRepeats = Need.of(job).contains(Need.DUPLICATES) || job.writing().stats() != null;
     boolean needed = notesRepeats || Need.of(job).contains(Need.LISTS);
     return needed ? new EarlierBatches(history.notes(), job.selection(), notesRepeats) : null;
   }
@@ -60,7 +58,8 @@ public final class EarlierBatches {
   /** One thread's keys, in rising order. */
   final class Range implements Closeable {
     private final History.Range met = notes.openRange();
-    private final History.Range listed = notes.openRange();
+    private final History.Range excluded = notes.openRange();
+    private final History.Range intersected = notes.openRange();
     private final Bytes note = new Bytes();
 
     Range() throws IOException {}
@@ -69,12 +68,14 @@ public final class EarlierBatches {
      * Gives a key's tally the marks that it has from earlier batches, and notes it for later ones.
      */
     void mark(Slice key, Tally tally) throws IOException {
-      if (hasLists && isFirst && judge.verdict(1, tally.marks) != judge.verdict(1, 0)) {
-        listed.add(note(LISTED, key), 0, note.length());
-      } else if (hasLists
-          && !isFirst
-          && listed.firstSeen(note(LISTED, key), 0, note.length()) >= 0) {
-        tally.marks |= listedMarks;
+      if (excludes
+          && carry(
+              excluded, note(EXCLUDED, key), (tally.marks & ~(required | Tally.FURTHER)) != 0)) {
+        tally.marks |= Tally.EXCLUDED;
+      }
+      if (required != 0
+          && carry(intersected, note(INTERSECTED, key), (tally.marks & required) == required)) {
+        tally.marks |= required;
       }
       if (notesRepeats && tally.count > 0 && !met.add(note(MET, key), 0, note.length())) {
         tally.marks |= Tally.SETTLED;
@@ -83,7 +84,15 @@ public final class EarlierBatches {
 
     @Override
     public void close() throws IOException {
-      IOUtils.close(met, listed);
+      IOUtils.close(met, excluded, intersected);
+    }
+
+    /** Notes what the first batch knows of a key, and tells it to a later one. */
+    private boolean carry(History.Range facts, byte[] key, boolean holds) throws IOException {
+      if (isFirst && holds) {
+        facts.add(key, 0, note.length());
+      }
+      return isFirst ? holds : facts.firstSeen(key, 0, note.length()) >= 0;
     }
 
     private byte[] note(int kind, Slice key) {

@@ -17,7 +17,7 @@ import org.urlonce.spill.ShuffleWriter;
  *          the record's chunk, its index in that chunk
  * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the place
  * marker = the other bits of the places that follow, 24 ones
- * state  = the two words of the record's rank, its count, its marks
+ * state  = the record's sums, the two words of its rank, its count, its marks
  * </pre>
  *
  * An index is only as wide as this thread's chunks need, so with URLs a marker lasts for about
@@ -30,6 +30,13 @@ final class FingerprintWriter {
   static final long LOW = (1L << LOW_BITS) - 1;
   private static final int PLACE_BITS = 56;
   private static final int STATE_SHIFT = 61;
+
+  /**
+   * An entry with its state must fit the smallest block. No table serves sums, so they never come
+   * with a count.
+   */
+  static final int MOST_SUMS_AND_RANKS = 2;
+
   private static final int RANK_WORDS = 2;
   private static final int ALL_WORDS = 4;
 
@@ -90,8 +97,11 @@ final class FingerprintWriter {
   }
 
   /** Takes the state that follows an entry, and lets it override what a tally says. */
-  static Tally takeState(long marker, Slice entries, Tally into) {
-    int words = stateWords(marker);
+  static Tally takeState(long marker, int sumWords, Slice entries, Tally into) {
+    int words = Math.max(0, stateWords(marker) - sumWords);
+    for (int word = 0; word < stateWords(marker) - words; word++) {
+      into.resizeSums(sumWords)[word] = takeWord(entries);
+    }
     into.rank(words > 0 ? takeWord(entries) : 0, words > 1 ? takeWord(entries) : 0);
     if (words == ALL_WORDS) {
       into.count = takeWord(entries);
@@ -141,7 +151,10 @@ final class FingerprintWriter {
       flush(partition);
     }
     post(partition, marker, entry);
-    for (int word = 0; word < words; word++) {
+    for (int word = 0; word < state.sumWords; word++) {
+      add(partition, state.sums[word]);
+    }
+    for (int word = 0; word < words - state.sumWords; word++) {
       add(
           partition,
           word == 0
@@ -168,7 +181,7 @@ final class FingerprintWriter {
   }
 
   private static int stateWords(Chunk chunk) {
-    return chunk.isExcerpt() ? ALL_WORDS : chunk.ranks().words();
+    return chunk.isExcerpt() ? ALL_WORDS : chunk.sums().width() + chunk.ranks().words();
   }
 
   private void add(int partition, long word) throws IOException {

@@ -33,6 +33,10 @@ final class GroupTallies {
     this.verdicts = verdicts;
   }
 
+  int sumWords() {
+    return aggregate.sumWords();
+  }
+
   int bytesPerGroup() {
     return width;
   }
@@ -73,7 +77,7 @@ final class GroupTallies {
     for (int at = 0; at < width * groups; at += width) {
       Tally tally = aggregate.read(table, at);
       if (tally.count > 0) {
-        verdicts.send(tally.position, judge.verdict(tally));
+        verdicts.send(tally, judge.verdict(tally));
       }
     }
     Arrays.fill(table, 0, width * groups, (byte) 0);

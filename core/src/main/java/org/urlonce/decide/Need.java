@@ -17,6 +17,7 @@ public enum Need {
   LIMIT("--max-per-key"),
   COUNTS("--count"),
   SUMS("--sum"),
+  MANY_SUMS("three of --sum and --keep shortest, max or min"),
   ONLY("--only"),
   LISTS("--exclude or --intersect"),
   HISTORY("--seen"),
@@ -41,6 +42,9 @@ public enum Need {
             case LIMIT -> selection.limit() > 1;
             case COUNTS -> writing.count() || writing.order().equals(Order.COUNT);
             case SUMS -> !job.parsing().fields().sums().isEmpty();
+            case MANY_SUMS ->
+                job.parsing().fields().sums().size() + (selection.keep().looksAtRecords() ? 1 : 0)
+                    > FingerprintWriter.MOST_SUMS_AND_RANKS;
             case ONLY -> selection.only() != Only.ALL;
             case LISTS -> selection.hasLists();
             case HISTORY -> selection.history() != null;

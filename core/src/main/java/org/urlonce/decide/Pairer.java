@@ -202,7 +202,10 @@ final class Pairer {
       return;
     }
     FingerprintWriter.takeState(
-        marker, entries, occurrence(FingerprintWriter.position(marker, entry)));
+        marker,
+        tallies == null ? 0 : tallies.sumWords(),
+        entries,
+        occurrence(FingerprintWriter.position(marker, entry)));
     int index = seek(entry);
     if (slots[index] != 0) {
       link((int) (slots[index] & FingerprintWriter.LOW) - 1, tally);

@@ -18,6 +18,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
+import org.urlonce.key.Decimals;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
@@ -87,7 +88,7 @@ public final class SieveMethod implements Deduplicator {
 
   /** A history needs sorted keys, and a group has one survivor. */
   public static boolean serves(Set<Need> needs) {
-    return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.LIMIT, Need.SUMS));
+    return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.LIMIT, Need.MANY_SUMS));
   }
 
   /** The phases of a job with these needs. */
@@ -142,7 +143,10 @@ public final class SieveMethod implements Deduplicator {
 
   private void pair(Shuffle entries, ChunkShuffle links, VerdictShuffle verdicts, ChunkIndex chunks)
       throws IOException {
-    int entryBytes = (work.job().selection().keep().looksAtRecords() ? 2 : 1) * Long.BYTES;
+    int entryBytes =
+        ((work.job().selection().keep().looksAtRecords() ? 2 : 1)
+                + Decimals.WORDS * reader.keys().sums())
+            * Long.BYTES;
     int[] order = entries.largestFirst();
     long total = Arrays.stream(order).mapToLong(entries::bytes).sum();
     AtomicInteger next = new AtomicInteger();
@@ -256,7 +260,9 @@ public final class SieveMethod implements Deduplicator {
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
           record++) {
         if (!chunk.key(record, key)) {
-          verdicts.send(chunk.position(record), judge.verdict(1, Tally.NO_KEY));
+          Tally keyless =
+              new Tally().set(chunk.position(record), 1, Tally.NO_KEY).sums(chunk.sums(), record);
+          verdicts.send(keyless, judge.verdict(keyless));
         }
       }
     }

@@ -40,7 +40,7 @@ public final class VerdictShuffle implements Closeable {
 
     @Override
     public void send(Tally survivor, long verdict) throws IOException {
-      if (survivor.sumWords == 0 || verdict == usual) {
+      if (survivor.sumWords == 0 || !Verdict.isKept(verdict)) {
         send(survivor.position, verdict);
         return;
       }

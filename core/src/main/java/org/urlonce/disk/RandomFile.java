@@ -7,6 +7,24 @@ import org.urlonce.bytes.BulkInputStream;
 
 /** A file that can be read at any place, by several threads at once. */
 public interface RandomFile extends Closeable {
+  /** One that is held in memory. */
+  static RandomFile of(byte[] bytes) {
+    return new RandomFile() {
+      @Override
+      public long size() {
+        return bytes.length;
+      }
+
+      @Override
+      public void read(long position, byte[] into, int from, int count) {
+        System.arraycopy(bytes, (int) position, into, from, count);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
   long size();
 
   /** Reads bytes that lie within its size. */

@@ -54,6 +54,10 @@ public final class Aggregate {
     return new Aggregate(Keep.FIRST, WITHOUT_SURVIVOR, 0);
   }
 
+  public int sumWords() {
+    return sumWords;
+  }
+
   public int words() {
     return beforeSums + sumWords;
   }

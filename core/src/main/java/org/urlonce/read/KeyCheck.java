@@ -89,7 +89,11 @@ public final class KeyCheck {
     if (!parsing.lenient()) {
       check(bestInputName, bestInput, Found.KEY, parsing.keys());
     }
-    checkFields(bestInputName, all, 0, parsing.fields().sums().size());
+    checkFields(
+        bestInputName,
+        new Finding(bestInput.found(), "", all.rank(), all.fields()),
+        0,
+        parsing.fields().sums().size());
     if (all.rank().kind() == Value.Kind.ABSENT) {
       throw new UrlOnceException(
           bestInputName

@@ -72,20 +72,7 @@ public final class MemberSource extends Source {
       IOUtils.readFully(in, bytes);
       IOUtils.consume(in);
     }
-    return new RandomFile() {
-      @Override
-      public long size() {
-        return bytes.length;
-      }
-
-      @Override
-      public void read(long position, byte[] into, int from, int count) {
-        System.arraycopy(bytes, (int) position, into, from, count);
-      }
-
-      @Override
-      public void close() {}
-    };
+    return RandomFile.of(bytes);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.urlonce.format.extract;
 import java.io.IOException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
 import org.urlonce.format.LineStream;
 import org.urlonce.work.Workers;
 
@@ -14,7 +15,11 @@ public abstract class UrlLines extends LineStream {
   private Bytes lines = new Bytes();
 
   /** It adds a line for each URL that it finds. */
-  protected final UrlFinder finder = new UrlFinder(url -> lines.add(url).add('\n'));
+  protected final UrlFinder finder = new UrlFinder(this::found);
+
+  protected void found(Slice url) {
+    lines.add(url).add('\n');
+  }
 
   /** Shows the finder some more of the input, or returns false at its end. */
   protected abstract boolean advance() throws IOException;

@@ -14,6 +14,7 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import org.urlonce.codec.Text;
 import org.urlonce.format.BoundedXml;
+import org.urlonce.work.Workers;
 
 /** A cursor over the elements of one XML file in a workbook. Names have no prefixes here. */
 final class Part implements Closeable {
@@ -60,6 +61,13 @@ final class Part implements Closeable {
       }
     }
     return false;
+  }
+
+  /** Reads to the end, where the checksum is. */
+  void skipRest() throws IOException {
+    while (nextWithin(0)) {
+      Workers.checkInterrupt();
+    }
   }
 
   boolean is(String wanted) {

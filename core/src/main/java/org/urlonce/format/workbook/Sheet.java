@@ -21,23 +21,23 @@ final class Sheet implements Closeable {
   /** Which of those are texts. A spreadsheet must not take one for a formula. */
   final BitSet texts = new BitSet();
 
-  /** Where the row's formulas lead, unless a cell says so itself. */
+  /** Where the row's formulas lead. */
   final List<String> links = new ArrayList<>();
 
-  /** It stands after the rows once those have ended. */
-  final Part part;
+  /** The number of the current row. */
+  int row;
 
-  private final SharedStrings strings;
-  private final Numbers numbers;
+  private final Part part;
+
+  private final Workbook book;
   private final long longestRow;
   private long rowLength;
   private int dataDepth = -1;
 
-  Sheet(Part part, SharedStrings strings, Numbers numbers, long longestRow) {
+  Sheet(Part part, Workbook book) {
     this.part = part;
-    this.strings = strings;
-    this.numbers = numbers;
-    this.longestRow = longestRow;
+    this.book = book;
+    this.longestRow = book.share / Long.BYTES;
   }
 
   /** Moves to the next row that holds something. */
@@ -51,14 +51,19 @@ final class Sheet implements Closeable {
     rowLength = 0;
     while (cells.isEmpty() && links.isEmpty() && part.nextWithin(dataDepth)) {
       Workers.checkInterrupt();
-      for (int row = part.depth(), column = -1; part.nextWithin(row); ) {
+      row = number(part.get("r"), row + 1);
+      for (int own = part.depth(), column = -1; part.nextWithin(own); ) {
         if (part.is("c")) {
           column = columnOf(part.get("r"), column);
           readCell(column);
         }
       }
     }
-    return !cells.isEmpty() || !links.isEmpty();
+    if (cells.isEmpty() && links.isEmpty()) {
+      part.skipRest();
+      return false;
+    }
+    return true;
   }
 
   @Override
@@ -80,17 +85,13 @@ final class Sheet implements Closeable {
     }
     String text =
         switch (value.isEmpty() ? "str" : type) {
-          case "s" -> strings.get(number(value.strip(), Integer.MAX_VALUE));
+          case "s" -> book.sharedText(number(value.strip(), Integer.MAX_VALUE));
           case "b" -> value.equals("0") ? "FALSE" : "TRUE";
-          case "", "n" -> numbers.text(value, style);
+          case "", "n" -> book.numbers.text(value, style);
           default -> value;
         };
     if (!formula.isEmpty()) {
-      LINK.matcher(formula)
-          .results()
-          .map(link -> link.group(1))
-          .filter(link -> !link.equals(text))
-          .forEach(links::add);
+      LINK.matcher(formula).results().map(link -> link.group(1)).forEach(links::add);
     }
     if ((rowLength += text.length() + formula.length()) > longestRow) {
       throw new IOException(
@@ -116,7 +117,7 @@ final class Sheet implements Closeable {
     return column;
   }
 
-  private static int number(String text, int otherwise) {
+  static int number(String text, int otherwise) {
     return text.isEmpty() || text.length() > 9 || !text.chars().allMatch(c -> c >= '0' && c <= '9')
         ? otherwise
         : Integer.parseInt(text);

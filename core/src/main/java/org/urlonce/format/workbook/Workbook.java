@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.codec.Zip;
 import org.urlonce.codec.ZipMember;
@@ -21,7 +22,6 @@ import org.urlonce.disk.Disk;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.settings.Resources;
 import org.urlonce.spill.TempSpace;
-import org.urlonce.work.Closer;
 
 /**
  * An open xlsx file: a zip archive of XML files that name each other. It holds one row at a time.
@@ -41,9 +41,11 @@ final class Workbook implements Closeable {
   final long share;
   private final RandomFile file;
   private final Map<String, ZipMember> members = new HashMap<>();
-  private final Closer closer = new Closer();
-  private final SharedStrings strings;
-  private final Numbers numbers;
+
+  private final TempSpace space;
+  private final @Nullable Part unreadTexts;
+  private final TextList texts;
+  final Numbers numbers;
 
   /** What one file says of another, or of a page on the web. */
   record Relation(String id, String type, String target) {}
@@ -55,10 +57,10 @@ final class Workbook implements Closeable {
   Workbook(RandomFile file, long memory, String tempDirectory) throws IOException {
     this.file = file;
     this.share = memory / SHARES;
-    Zip.list(file, share)
-        .forEach(
-            member ->
-                members.put(member.name().replace('\\', '/').toLowerCase(Locale.ROOT), member));
+    for (ZipMember member : Zip.list(file, share)) {
+      member.findStart(file);
+      members.put(member.name().replace('\\', '/').toLowerCase(Locale.ROOT), member);
+    }
     String book =
         related("").stream()
             .filter(each -> each.type().endsWith("/officeDocument"))
@@ -75,11 +77,9 @@ final class Workbook implements Closeable {
         Files.isDirectory(Path.of(tempDirectory))
             ? Path.of(tempDirectory)
             : Resources.defaultTempDirectory();
-    strings =
-        new SharedStrings(
-            openIfAny(parts, "/sharedStrings"),
-            closer.add(new TempSpace(new Disk(), directory, share, 0)).newFile());
-    closer.add(strings);
+    space = new TempSpace(new Disk(), directory, share, 0);
+    texts = newList();
+    unreadTexts = openIfAny(parts, "/sharedStrings");
   }
 
   static IOException damaged(String detail) {
@@ -87,7 +87,30 @@ final class Workbook implements Closeable {
   }
 
   Sheet openSheet(String name) throws IOException {
-    return new Sheet(open(name), strings, numbers, share / 8);
+    return new Sheet(open(name), this);
+  }
+
+  /** A text that cells name by its number. They are read only as far as they are asked for. */
+  String sharedText(int number) throws IOException {
+    while (number >= texts.size()) {
+      if (unreadTexts == null || !unreadTexts.find("si")) {
+        throw damaged("a cell names a text that it lacks");
+      }
+      texts.add(unreadTexts.text());
+    }
+    return texts.get(number);
+  }
+
+  /** Fails if the shared texts are damaged, which their checksum shows only at their end. */
+  void checkTexts() throws IOException {
+    if (unreadTexts != null) {
+      unreadTexts.skipRest();
+    }
+  }
+
+  /** It lasts until it or the workbook is closed. */
+  TextList newList() {
+    return new TextList(space.newFile());
   }
 
   /** A cursor over the relations of a file, or null if it has none. See {@link #relationAt}. */
@@ -103,7 +126,7 @@ final class Workbook implements Closeable {
 
   @Override
   public void close() throws IOException {
-    closer.close();
+    IOUtils.close(unreadTexts, space);
   }
 
   /** Returns whether its dates count from 1904. */
@@ -164,7 +187,7 @@ final class Workbook implements Closeable {
     return name.isEmpty() ? null : open(name.get());
   }
 
-  private Part open(String name) throws IOException {
+  Part open(String name) throws IOException {
     ZipMember member = members.get(name.toLowerCase(Locale.ROOT));
     if (member == null) {
       throw damaged("it lacks " + name);

@@ -61,7 +61,7 @@ public final class WorkbookHead {
     try (RandomFile file = input.openFile()) {
       if (file == null) {
         throw new IOException(
-            "a workbook or zip archive is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
+            "this is a workbook or zip archive, which is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
       }
       WorkbookHead search = new WorkbookHead(name, parsing);
       try (Workbook book = new Workbook(file, input.memory(), tempDirectory)) {

@@ -95,11 +95,13 @@ public record WorkbookTable(String tempDirectory, List<String> header, List<Plac
 
     private void openNext() throws IOException {
       if (sheet != null) {
-        // The checksum of a sheet is at its end.
-        sheet.part.find("");
+
         sheet.close();
       }
       sheet = ++index < sheets.size() ? book.openSheet(sheets.get(index).name()) : null;
+      if (sheet == null) {
+        book.checkTexts();
+      }
       for (int row = 0; sheet != null && row < sheets.get(index).above(); row++) {
         sheet.next();
       }

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +16,12 @@ import org.urlonce.format.Extractor;
 import org.urlonce.format.extract.UrlLines;
 
 /**
- * Takes the URLs out of all sheets of a workbook: those in the cells, and after each sheet those
- * behind its cells.
+ * Takes the URLs out of all sheets of a workbook: for each row, those in its cells and then those
+ * behind them.
  *
  * @param tempDirectory see {@link Workbook}
  */
 public record WorkbookUrls(String tempDirectory) implements Extractor {
-  /** What a map takes for an entry, beside its characters. */
-  private static final int ENTRY_BYTES = 130;
 
   @Override
   public long codeBytes() {
@@ -40,12 +37,14 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
   private static final class Walk extends UrlLines {
     private final Workbook book;
 
-    /** A workbook keeps the fragment of a link apart from the rest, by the id of that. */
-    private final Map<String, String> fragments = new HashMap<>();
+    /** The URLs of the current row. A link that only repeats one of those is no further record. */
+    private final Set<String> ofRow = new HashSet<>();
 
     private int index;
     private @Nullable Sheet sheet;
-    private @Nullable Part links;
+    private @Nullable Links links;
+    private boolean hasRow;
+    private boolean readsLink;
 
     Walk(Workbook book) {
       this.book = book;
@@ -53,57 +52,55 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
 
     @Override
     protected boolean advance() throws IOException {
-      if (links != null) {
-        readLink(links);
-      } else if (sheet != null && sheet.next()) {
-        Stream.concat(sheet.cells.stream(), sheet.links.stream()).forEach(this::read);
-      } else if (sheet != null) {
-        readFragments(sheet.part);
-        sheet.close();
-        sheet = null;
-        links = book.openRelations(book.sheets.get(index++));
-      } else if (index < book.sheets.size()) {
-        sheet = book.openSheet(book.sheets.get(index));
+      if (sheet == null || links == null) {
+        return openNext();
+      }
+      String link = links.nextUpTo(hasRow ? sheet.row : Integer.MAX_VALUE);
+      if (link != null) {
+        readLink(link);
+      } else if (hasRow) {
+        readRow(sheet);
       } else {
-        return false;
+        IOUtils.close(sheet, links);
+        sheet = null;
       }
       return true;
     }
 
     @Override
+    protected void found(Slice url) {
+      if (ofRow.add(url.toLatin1()) || !readsLink) {
+        super.found(url);
+      }
+    }
+
+    @Override
     public void close() throws IOException {
-      IOUtils.close(sheet, links, book);
+      IOUtils.close(sheet, book);
     }
 
-    private void readFragments(Part rest) throws IOException {
-      fragments.clear();
-      for (long held = 0; rest.find("hyperlink"); ) {
-        if (!rest.get("location").isEmpty() && !rest.get("id").isEmpty()) {
-          fragments.put(rest.get("id"), "#" + rest.get("location"));
-          held += ENTRY_BYTES + rest.get("location").length() + rest.get("id").length();
-        }
-        if (held > 2 * book.share) {
-          throw new IOException(
-              "a sheet has too many links for the memory; give a larger --memory");
-        }
+    private boolean openNext() throws IOException {
+      if (index == book.sheets.size()) {
+        book.checkTexts();
+        return false;
       }
+      links = new Links(book, book.sheets.get(index));
+      sheet = book.openSheet(book.sheets.get(index++));
+      readRow(sheet);
+      return true;
     }
 
-    private void readLink(Part relations) throws IOException {
-      if (!relations.find("Relationship")) {
-        relations.close();
-        links = null;
-        return;
-      }
-      Workbook.Relation link = Workbook.relationAt(relations);
-      if (link.type().endsWith("/hyperlink")) {
-        finder.inString(
-            Slice.of((link.target() + fragments.getOrDefault(link.id(), "")).getBytes(UTF_8)));
-      }
+    private void readRow(Sheet rows) throws IOException {
+      ofRow.clear();
+      hasRow = rows.next();
+      readsLink = false;
+      rows.cells.forEach(cell -> finder.inCell(Slice.of(cell.getBytes(UTF_8))));
+      rows.links.forEach(this::readLink);
     }
 
-    private void read(String cell) {
-      finder.inCell(Slice.of(cell.getBytes(UTF_8)));
+    private void readLink(String link) {
+      readsLink = true;
+      finder.inString(Slice.of(link.getBytes(UTF_8)));
     }
   }
 }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
-import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -14,14 +12,13 @@ import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Workers;
 
 /**
- * A workbook's texts, which its cells name by their numbers. A list of a million URLs has them all
- * here, so they go to a spill file, as far as cells have asked for them.
+ * Texts by their numbers, in a spill file. A workbook of a million URLs has them all in one such
+ * list.
  */
-final class SharedStrings implements Closeable {
+final class TextList implements Closeable {
   private static final int BLOCK_BYTES = 2 << 10;
   private static final int CACHED_BLOCKS = 256;
 
-  private final @Nullable Part source;
   private final SpillFile file;
   private final Bytes open = new Bytes();
   private final Bytes room = new Bytes();
@@ -37,16 +34,13 @@ final class SharedStrings implements Closeable {
   private int blocks = 1;
   private int count;
 
-  SharedStrings(@Nullable Part source, SpillFile file) {
-    this.source = source;
+  TextList(SpillFile file) {
     this.file = file;
     Arrays.fill(cached, -1);
   }
 
   String get(int number) throws IOException {
-    while (number >= count) {
-      readNext();
-    }
+
     int found = Arrays.binarySearch(firsts, 0, blocks, number);
     int block = found >= 0 ? found : -found - 2;
     Slice texts = block == blocks - 1 ? new Slice().set(open) : Slice.of(load(block));
@@ -59,14 +53,15 @@ final class SharedStrings implements Closeable {
 
   @Override
   public void close() throws IOException {
-    IOUtils.close(source, file);
+    file.close();
   }
 
-  private void readNext() throws IOException {
-    if (source == null || !source.find("si")) {
-      throw Workbook.damaged("a cell names a text that it lacks");
-    }
-    open.addSized(Slice.of(source.text().getBytes(UTF_8)));
+  int size() {
+    return count;
+  }
+
+  void add(String text) throws IOException {
+    open.addSized(Slice.of(text.getBytes(UTF_8)));
     count++;
     if (open.length() >= BLOCK_BYTES) {
       Workers.checkInterrupt();

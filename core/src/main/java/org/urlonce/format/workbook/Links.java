@@ -1,0 +1,81 @@
+package org.urlonce.format.workbook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.KeyHash;
+import org.urlonce.bytes.KeyTable;
+import org.urlonce.bytes.Slice;
+
+/**
+ * The links behind a sheet's cells, in the order of their rows. The sheet lists them after its
+ * rows, and another file has their targets.
+ */
+final class Links implements Closeable {
+  private final TextList urls;
+
+  /** For each link, its row and then its number among the URLs. */
+  private long[] order = new long[16];
+
+  private int next;
+
+  Links(Workbook book, String sheet) throws IOException {
+    urls = book.newList();
+    KeyTable numbers = new KeyTable(1, book.share);
+    KeyHash hash = KeyHash.random();
+    try (TextList targets = book.newList();
+        Part relations = book.openRelations(sheet)) {
+      while (relations != null && relations.find("Relationship")) {
+        Slice id = Slice.of(relations.get("Id").getBytes(UTF_8));
+        if (relations.get("Type").endsWith("/hyperlink") && !numbers.find(hash.of(id), id)) {
+          numbers.add(hash.of(id), id);
+          numbers.setValue(0, targets.size());
+          targets.add(relations.get("Target"));
+          checkRoom(numbers.bytes(), 2 * book.share);
+        }
+      }
+      try (Part cells = numbers.isEmpty() ? null : book.open(sheet)) {
+        while (cells != null && cells.find("hyperlink")) {
+          Slice id = Slice.of(cells.get("id").getBytes(UTF_8));
+          if (numbers.find(hash.of(id), id)) {
+            // A fragment is kept apart from the rest.
+            add(
+                cells.get("ref"),
+                targets.get((int) numbers.value(0))
+                    + (cells.get("location").isEmpty() ? "" : "#" + cells.get("location")));
+            checkRoom((long) Long.BYTES * order.length, book.share);
+          }
+        }
+      }
+    }
+    Arrays.sort(order, 0, urls.size());
+  }
+
+  /** The next link, if it lies in this row or above. */
+  @Nullable String nextUpTo(int row) throws IOException {
+    return next < urls.size() && order[next] >> Integer.SIZE <= row
+        ? urls.get((int) order[next++])
+        : null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    urls.close();
+  }
+
+  private void add(String cell, String url) throws IOException {
+    order = urls.size() < order.length ? order : Arrays.copyOf(order, 2 * order.length);
+    order[urls.size()] =
+        (long) Sheet.number(cell.replaceAll("^\\D*|:.*", ""), 0) << Integer.SIZE | urls.size();
+    urls.add(url);
+  }
+
+  private static void checkRoom(long bytes, long room) throws IOException {
+    if (bytes > room) {
+      throw new IOException("a sheet has too many links for the memory; give a larger --memory");
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package org.urlonce;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.urlonce.Fixtures.outputOf;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every URL of any file. */
+class ExtractTest {
+  @TempDir Path folder;
+
+  static Stream<Arguments> files() {
+    return Stream.of(
+        Arguments.of(
+            "a.md",
+            "# https://a/1\nSee <https://a/2>, [x](https://a/3) and **https://a/4**.\r\n(https://a/w_(x))",
+            "https://a/1|https://a/2|https://a/3|https://a/4|https://a/w_(x)"),
+        Arguments.of(
+            "a.txt",
+            "1.https://a/1,https://a/2;HTTP://a/3\nftp://a/4 [200]\nhttps://web.archive.org/web/1/https://a/5\n",
+            "https://a/1|https://a/2|HTTP://a/3|ftp://a/4|https://web.archive.org/web/1/https://a/5"),
+        Arguments.of(
+            "a.txt",
+            "\u89c1https://a/\u00e9\u3002 \u201chttps://a/2\u201d https://a/3\u00a0x \u2018https://a/it\u2019s\u2019",
+            "https://a/\u00e9|https://a/2|https://a/3|https://a/it\u2019s"),
+        Arguments.of(
+            "a.txt",
+            "www.example.org/g\nnot example.org\nindex.html\nme@example.org\n1.5\n  example.co.uk:8080 \n",
+            "www.example.org/g|example.co.uk:8080"),
+        Arguments.of(
+            "a.csv",
+            "From https://a/0\n\nname;site\nx;\u00a0https://a/one two.pdf.\u00a0\n\"https://a/1 or https://a/2\";\"https://a/3\nexample.org\"\n",
+            "https://a/0|https://a/one two.pdf.|https://a/1|https://a/2|https://a/3|example.org"),
+        Arguments.of("a.csv", "https://a/1\nhttps://a/x,y\n", "https://a/1|https://a/x,y"),
+        Arguments.of("export", "url,status\n" + "https://a/1,200\n".repeat(9), "https://a/1"),
+        Arguments.of(
+            "a.har",
+            "{\"https://a/key\":[{\"u\":\"https:\\/\\/a\\/x y\\u0026z\",\n\"t\":\"say \\\"https://a/2\\\" \\\\\",\"f\":\"main.py\"}]}",
+            "https://a/key|https://a/x y&z|https://a/2"),
+        Arguments.of(
+            "a.jsonl",
+            "{\"u\":\"https://a/1\"}\n{\"u\":\"https://a/2\nhttps://a/3\n{\"u\":\"https://a/4\"}",
+            "https://a/1|https://a/2|https://a/3|https://a/4"),
+        Arguments.of(
+            "a.html",
+            "<!DOCTYPE html><html><a href=\"https://a/?x=1&amp;y=2\">it</a> &lt;https://a/2&gt;",
+            "https://a/?x=1&y=2|https://a/2"),
+        Arguments.of(
+            "a.cdx", " CDX N b a m\na)/?u=http://b/ 2024 https://a/1. text/html\n", "https://a/1."),
+        Arguments.of("a.xml", ArchiveTest.sitemap("https://a/1\n"), "https://a/1"),
+        Arguments.of("a.warc", ArchiveTest.warc("https://a/1\n"), "https://a/1"));
+  }
+
+  @ParameterizedTest(name = "{index} {0}")
+  @MethodSource("files")
+  void eachFormatGivesItsUrlsAsAFileAPipeOrAList(String name, String content, String urls)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve(name), content);
+    String expected = new String((urls.replace('|', '\n') + "\n").getBytes(UTF_8), ISO_8859_1);
+    for (Method method : List.of(Method.AUTO, Method.SIEVE)) {
+      assertThat(outputOf(Job.builder().input(Input.file(file)).extract(true).method(method)))
+          .isEqualTo(expected);
+    }
+    assertThat(
+            outputOf(
+                Job.builder().input(Input.stream(name, Files.newInputStream(file))).extract(true)))
+        .isEqualTo(expected);
+    assertThat(
+            outputOf(Job.builder().input(Input.file(file)).exclude(Input.file(file)).extract(true)))
+        .isEmpty();
+  }
+
+  @Test
+  void aTextOfManyChunksGivesEachUrlWithItsLine() throws IOException {
+    String urls = Fixtures.urls(6000, 4000);
+    Path file =
+        Files.writeString(
+            folder.resolve("notes"), urls.replaceAll("(?m)^.*[0-4]$", "See $0, or not."));
+    Path removed = folder.resolve("removed.tsv");
+    assertThat(
+            outputOf(
+                Job.builder()
+                    .input(Input.file(file))
+                    .extract(true)
+                    .removed(removed)
+                    .memory(Size.kibibytes(200))
+                    .tempDirectory(folder)
+                    .threads(3)))
+        .isEqualTo(outputOf(Fixtures.reading("in", urls)));
+    assertThat(Files.readAllLines(removed))
+        .hasSize(2001)
+        .element(1)
+        .asString()
+        .contains("notes\t4001\tduplicate");
+  }
+
+  @Test
+  void aListWhoseCommasMayBePartOfItsUrlsIsRefused() {
+    assertThatThrownBy(
+            () -> outputOf(Fixtures.reading("a.csv", "https://a/x,y\nhttps://a/1\n").extract(true)))
+        .hasMessageContainingAll("a.csv", "line 2", "--format lines");
+  }
+
+  @Test
+  void anInputIsNotReplacedByItsUrls() throws IOException {
+    Path file = Files.writeString(folder.resolve("notes.txt"), "See https://a/.\n");
+    assertThatThrownBy(
+            () ->
+                UrlOnce.run(
+                    Job.builder()
+                        .input(Input.file(file))
+                        .extract(true)
+                        .output(Output.file(file))
+                        .build()))
+        .hasMessageContaining("would replace an input");
+  }
+
+  @Test
+  void eachFileHasTheFirstOfTheKeysNamesAndAColumnOfThatVeryNameWins() throws IOException {
+    JobBuilder job =
+        Job.builder()
+            .key("link|m.url|Address")
+            .printKey(true)
+            .input(Fixtures.text("list", "https://a/0\n"))
+            .input(Fixtures.text("a.csv", "address,Link\nhttps://no/,https://a/1\n"))
+            .input(Fixtures.text("b", "{\"other\":1}\n{\"m\":{\"url\":\"https://a/2\"}}\n"))
+            .input(Fixtures.text("c.tsv", "link\tlink|m.url|Address\nhttps://no/\thttps://a/3\n"))
+            .input(Fixtures.text("d.txt", "n;Address\n1;https://a/4\n2;https://a/0\n"));
+    assertThat(outputOf(job))
+        .isEqualTo("https://a/0\nhttps://a/1\nhttps://a/2\nhttps://a/3\nhttps://a/4\n");
+    assertThatThrownBy(
+            () -> outputOf(Fixtures.reading("e.csv", "n,site\n1,https://a/\n").key("link|url")))
+        .hasMessageContaining("no column 'link|url'");
+  }
+
+  @Test
+  void anyBytesGiveUrlsOrAClearError() throws IOException {
+    Random random = new Random(1);
+    List<String> samples = files().map(each -> (String) each.get()[1]).toList();
+    for (int round = 0; round < 3000; round++) {
+      byte[] data = (" " + samples.get(random.nextInt(samples.size()))).getBytes(UTF_8);
+      for (int change = 0; change < 3; change++) {
+        data[change == 0 ? 0 : random.nextInt(data.length)] =
+            (byte)
+                (random.nextBoolean() ? random.nextInt() : "\"\\\n,: ".charAt(random.nextInt(6)));
+      }
+      ExtractFuzzer.fuzzerTestOneInput(data);
+    }
+  }
+}
