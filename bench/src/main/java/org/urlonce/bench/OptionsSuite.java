@@ -44,7 +44,8 @@ utf16.txt: iconv -c -f UTF-8 -t UTF-16 in > utf16.txt
 in.gz: gzip -1 < in > in.gz
 members.gz: split -C 1M --filter 'gzip -1' in > members.gz
 in.zst: zstd -q < in > in.zst
-in.xz: xz < in > in.xz
+in.zip: jar --create --no-manifest --file in.zip in
+      in.xz: xz < in > in.xz
 in.bz2: bzip2 < in > in.bz2
 files: mkdir files; split -n l/10000 -a 4 -d in files/
 tenth: awk 'NR % 10 == 0' in > tenth
@@ -99,6 +100,14 @@ full: URLONCE in --seen full > /dev/null
           job("in.tsv", "-k url"),
           job("in.csv", "-k url"),
           job("in.jsonl", "-k url"),
+          job("in.tsv", "-k url --where 'score!=7'"),
+          job("in.tsv", "-k url --removed out.tsv"),
+          job("in.tsv", "-k url --count"),
+          job("in.tsv", "-k url --sum score"),
+          job("in", "--extract"),
+          job("in.csv", "--extract"),
+          job("in.jsonl", "--extract"),
+          job("in.zip", ""),
           job("in.cdx", ""),
           job("in.cdxj", ""),
           job("in.xml", ""),
@@ -136,7 +145,7 @@ full: URLONCE in --seen full > /dev/null
   /** A script, in which FILE stands for its input or for a pipe. */
   private record Row(String name, String input, String script) {
     boolean takesPipe() {
-      return input.matches("in(?!\\.parquet).*|.*\\.(txt|gz)") && !script.startsWith(JAVA);
+      return input.matches("in(?!\\.parquet|\\.zip).*|.*\\.(txt|gz)") && !script.startsWith(JAVA);
     }
 
     /** These would take many minutes on a large input. */

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
@@ -86,6 +87,8 @@ class SameBytesTest {
         data.resolve("index.cdx"),
         " CDX a s\n" + Folders.lines(6, 900, url -> url + " " + random.nextInt(600) + "\n"));
     Files.createDirectory(data.resolve("rows"));
+    FileUtils.copyDirectory(Path.of("../examples/seeds").toFile(), data.resolve("seeds").toFile());
+    Files.copy(Path.of("../examples/search.zip"), data.resolve("search.zip"));
     for (String name : List.of("0.parquet", "1.parquet")) {
       Files.copy(Path.of("../examples/pages.parquet"), data.resolve("rows").resolve(name));
     }
@@ -134,6 +137,11 @@ class SameBytesTest {
         "jsonl -k url --part-size 20K --sort --print-key",
         "rows -k url --keep max:crawled --max-per-key 2",
         "rows -k url --shards 3 --skip about",
+        "rows -k url --sum words --where crawled~^2024 --print-key",
+        "index.cdx -k url --sum status --where status~1 -c --sort --part-size 1M",
+        "seeds search.zip --extract",
+        "search.zip -g P* -k 1 --ignore tracking --sum clicks",
+        "seeds -k url|site -g *.xlsx -g *.csv --print-key",
         "index.cdx -k url --by domain --keep min:status --max-per-key 9 --shards 2"
       })
   @MethodSource("drawnOptions")
@@ -151,9 +159,21 @@ class SameBytesTest {
     }
     assertThat(totals)
         .usingRecursiveComparison()
-        .comparingOnlyFields("records", "kept", "filtered", "blank", "noKey")
+        .comparingOnlyFields("records", "kept", "filteredBy", "blank", "noKey")
         .isEqualTo(expected);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("local", "spark");
+  }
+
+  @Test
+  void sparkListsTheRemovedRecordsThatOneMachineLists() throws IOException {
+    String options =
+        "lines --exclude list.txt --skip 7 --shards 2 --removed " + folder.resolve("removed-by-");
+    local(options + "one");
+    onSpark(options + "many");
+    assertThat(folder.resolve("removed-by-many"))
+        .hasSameBinaryContentAs(folder.resolve("removed-by-one"))
+        .content(ISO_8859_1)
+        .contains("\tskip\t", "\texclude\t", "\tduplicate\t");
   }
 
   @ParameterizedTest
@@ -264,7 +284,7 @@ class SameBytesTest {
             .splitAsStream(options)
             .map(
                 word ->
-                    word.matches("lines|rows|csv|jsonl|\\w+\\.\\w+")
+                    word.matches("lines|rows|seeds|csv|jsonl|\\w+\\.\\w+")
                         ? data.resolve(word).toString()
                         : word);
     return Stream.concat(typed, Stream.of("--output-dir", folder.resolve(output).toString()))
