@@ -25,7 +25,9 @@ final class Scenario {
    * @param key null if it has none
    * @param written what the key was made of
    * @param rank the greater wins; null loses
-   * @param passes whether the filters let it through
+   * @param filteredBy the filter that takes it out, or null
+   * @param score what it adds to a sum
+   * @param lineNumber where it starts
    */
   record Row(
       String key,

@@ -9,6 +9,7 @@ import org.urlonce.bytes.Slice;
  * What becomes of a record, as one word. A positive one means kept, and counts its key's
  * occurrences.
  */
+@SuppressWarnings("EnumOrdinal") // It never leaves a run.
 public final class Verdict {
   public static final long DUPLICATE = 0;
 
@@ -16,7 +17,7 @@ public final class Verdict {
    * Kept, and has no key. Those between this and 0 are of records that survived their duplicates,
    * but were then filtered out.
    */
-  public static final long NO_KEY = -1 - Reason.ONLY.ordinal();
+  public static final long NO_KEY = -1L - Reason.ONLY.ordinal();
 
   private static final List<Reason> REASONS = List.of(Reason.values());
 

@@ -2,9 +2,11 @@ package org.urlonce.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
@@ -62,10 +64,7 @@ public final class Removals implements RecordWriter {
     private final OrderedWriter.Writer writer;
     private final Turnstile numbering;
     private final Bytes file = new Bytes();
-    private final byte[][] reasons =
-        Arrays.stream(Reason.values())
-            .map(reason -> ("\t" + reason + "\t").getBytes(US_ASCII))
-            .toArray(byte[][]::new);
+    private final Map<Reason, byte[]> reasons = new EnumMap<>(Reason.class);
 
     /** The line that starts at an offset in the chunk. */
     private long line;
@@ -76,6 +75,9 @@ public final class Removals implements RecordWriter {
     Visitor(OrderedWriter.Writer writer, Turnstile numbering) {
       this.writer = writer;
       this.numbering = numbering;
+      for (Reason reason : Reason.values()) {
+        reasons.put(reason, ("\t" + reason + "\t").getBytes(US_ASCII));
+      }
     }
 
     @Override
@@ -125,7 +127,8 @@ public final class Removals implements RecordWriter {
       line += chunk.source().layout().linesBetween(chunk.records().bytes().array(), offset, start);
       offset = start;
       CellWriter.addTsv(
-              key, writer.text(null).add(file).addDecimal(line).add(reasons[reason.ordinal()]))
+              key,
+              writer.text(null).add(file).addDecimal(line).add(requireNonNull(reasons.get(reason))))
           .add('\n');
       writer.endRecord();
     }
