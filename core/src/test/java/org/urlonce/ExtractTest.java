@@ -59,6 +59,14 @@ class ExtractTest {
             "<!DOCTYPE html><html><a href=\"https://a/?x=1&amp;y=2\">it</a> &lt;https://a/2&gt;",
             "https://a/?x=1&y=2|https://a/2"),
         Arguments.of(
+            "a.md",
+            "|https://a/1|https://a/2|\n_https://a/3_ https://a/4_",
+            "https://a/1|https://a/2|https://a/3|https://a/4_"),
+        Arguments.of(
+            "a.html",
+            "<html><script>\"https:\\/\\/a\\/1\"</script><a href='https&#x3A;&#47;&#x2F;a/2'>",
+            "https://a/1|https://a/2"),
+        Arguments.of(
             "a.cdx", " CDX N b a m\na)/?u=http://b/ 2024 https://a/1. text/html\n", "https://a/1."),
         Arguments.of("a.xml", ArchiveTest.sitemap("https://a/1\n"), "https://a/1"),
         Arguments.of("a.warc", ArchiveTest.warc("https://a/1\n"), "https://a/1"));

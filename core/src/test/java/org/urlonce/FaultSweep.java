@@ -22,7 +22,7 @@ import org.urlonce.run.Engine;
  * middle, where a job repeats itself. With {@code -Durlonce.faults=9999} it is every call.
  */
 public final class FaultSweep {
-  private static final int DENSITY = Integer.getInteger("urlonce.faults", 8);
+  private static final int DENSITY = Integer.getInteger("urlonce.faults", 5);
 
   private FaultSweep() {}
 

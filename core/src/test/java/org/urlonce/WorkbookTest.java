@@ -19,9 +19,10 @@ class WorkbookTest {
   void theSheetsThatHaveTheColumnAreOneTableUnderAnyOfItsNames() throws IOException {
     Input book =
         new Workbooks()
-            .sheet("Notes", "nothing here")
+            .sheet("Summary", "URL|https://site/", "Pages|2")
             .sheet(
                 "An export of May",
+                "Grouped by|Address",
                 "",
                 "n|Address|Clicks",
                 "1|https://a/|5",
@@ -79,6 +80,16 @@ class WorkbookTest {
     assertThat(outputOf(Job.builder().input(book).key("url")))
         .isEqualTo(
             "url,v\na,0.1\nb,0.00000015\nc,-3\nd,2024-05-31\ne,2024-05-31T12:00:00\nf,45443\ng,TRUE\nh,'=SUM(A1)\ni,-\nj,\"two\nlines\"\nk,in runs\n#REF!,1\n");
+  }
+
+  @Test
+  void theApostropheThatKeepsATextIsNoPartOfItsValue() throws IOException {
+    Input book =
+        new Workbooks()
+            .sheet("url|v", "@a|=1", "'@a|=1", "b|2")
+            .writeTo(folder.resolve("book.xlsx"));
+    assertThat(outputOf(Job.builder().input(book).key("url").where("v~^=1$").printKey(true)))
+        .isEqualTo("@a\n'@a\n");
   }
 
   @Test
@@ -156,7 +167,7 @@ class WorkbookTest {
               Workbooks.zip(
                   "[Content_Types].xml", "<Types/>", "word/document.xml", "<a>https://a/</a>"));
       assertThatThrownBy(() -> outputOf(Job.builder().input(Input.file(file)).extract(true)))
-          .hasMessageContaining("no xlsx workbook");
+          .hasMessageContaining("office document, but no xlsx workbook");
     }
   }
 }

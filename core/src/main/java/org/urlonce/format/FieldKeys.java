@@ -107,7 +107,7 @@ public final class FieldKeys implements KeyFinder {
                 + value
                 + "' in "
                 + parsing.fields().sums().get(sum)
-                + " is no plain number such as -1204.5, with up to 18 digits on each side of its point");
+                + " is no plain number such as -1204.5, with up to 18 digits on each side of its point; mend or round it");
       }
     }
   }

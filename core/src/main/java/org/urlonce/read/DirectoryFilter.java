@@ -57,6 +57,7 @@ public final class DirectoryFilter {
             && !name.endsWith("._COPYING_")
             && !name.startsWith("_committed_")
             && !name.startsWith("_started_")
+            && !name.startsWith("~$")
             && (globs.isEmpty() || matchers.stream().anyMatch(glob -> glob.matches(Path.of(name))));
     matched |= takes;
     return takes;

@@ -151,9 +151,16 @@ public abstract class Source {
   }
 
   /** Whether its chunks are stored for a later read, which would be impossible or costly. */
-  public boolean isStored() {
+  public final boolean isStored() {
     Extractor extractor = head == null ? null : head.extractor();
-    return isPipe() || keepsText || (extractor != null && extractor.isCostly());
+    return isPipe()
+        || keepsText
+        || (extractor != null && extractor.isCostly() && container().isReadAgainHere());
+  }
+
+  /** Whether a later read is on this machine, and so could use what is stored. */
+  protected boolean isReadAgainHere() {
+    return true;
   }
 
   /** Has its text stored when it is first read, so that it is unpacked only once. */

@@ -23,6 +23,7 @@ import org.urlonce.work.Ledger;
 public final class SourceReaders implements Closeable {
   private static final int USUAL_WINDOW = WindowException.LEAST_WINDOW;
 
+  private static final int SMALL_FILES_PER_CHUNK = 8;
   private static final int LARGEST_RING = 1 << 28;
 
   private final List<Source> sources;
@@ -126,9 +127,9 @@ public final class SourceReaders implements Closeable {
 
   private void openFrom(Source source) throws InterruptedIOException {
     lease = lease != null ? lease : shared.windows().await(window);
-    if (decoders == 1 || !source.isDecoded()) {
+    if (decoders == 1 || !isWorthAThread(source)) {
       if (files.isEmpty()) {
-        boolean beside = source.isDecoded() && limits.threads() > 1;
+        boolean beside = isWorthAThread(source) && limits.threads() > 1;
         files.add(
             new SourceReader(source, window, limits.threads(), beside ? limits.ringBytes() : 0, 0));
       }
@@ -141,7 +142,7 @@ public final class SourceReaders implements Closeable {
         files.size() < decoders
             && next < sources.size()
             && !sources.get(next).isPipe()
-            && sources.get(next).isDecoded();
+            && isWorthAThread(sources.get(next));
         next++) {
       long room = limits.windowBytes() / decoders - USUAL_WINDOW;
       files.add(
@@ -152,5 +153,10 @@ public final class SourceReaders implements Closeable {
               Budget.clamp(room, 1024, LARGEST_RING),
               0));
     }
+  }
+
+  /** A small file is decoded before a thread would have started. */
+  private boolean isWorthAThread(Source source) {
+    return source.isDecoded() && source.size() > limits.chunkBytes() / SMALL_FILES_PER_CHUNK;
   }
 }

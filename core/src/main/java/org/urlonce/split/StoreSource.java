@@ -47,9 +47,8 @@ final class StoreSource extends Source {
     return end - start;
   }
 
-  /** Another machine may do the second read. */
   @Override
-  public boolean isStored() {
+  protected boolean isReadAgainHere() {
     return false;
   }
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.bytes.Bytes;
@@ -31,7 +33,7 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
   private static final int COPIES = 6;
 
   private static final Pattern ENTITY =
-      Pattern.compile("&(amp|#0*38|quot|apos|#0*39|#x27|lt|gt|nbsp);");
+      Pattern.compile("\\\\/|&(?:#(\\d{1,3})|#[xX](\\p{XDigit}{2})|amp|apos|quot|lt|gt|nbsp);");
 
   /** How a text is read. */
   public enum Kind {
@@ -51,6 +53,20 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
     return head.extractor() == null
         ? new Walk(content, memory / COPIES)
         : new Walk(head.extractor().lines(content, file, memory * 3 / 4), memory / 4 / COPIES);
+  }
+
+  /** What an entity, or a script's escaped slash, stands for. A space ends a URL. */
+  private static String meaning(MatchResult entity) {
+    int code =
+        entity.group(1) != null
+            ? Integer.parseInt(entity.group(1))
+            : entity.group(2) != null ? Integer.parseInt(entity.group(2), 16) : 0;
+    return switch (entity.group()) {
+      case "\\/" -> "/";
+      case "&amp;" -> "&";
+      case "&apos;" -> "'";
+      default -> code > ' ' && code < 0x7F ? Character.toString(code) : " ";
+    };
   }
 
   private final class Walk extends UrlLines {
@@ -139,11 +155,7 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
                 Slice.of(
                     ENTITY
                         .matcher(value.toLatin1())
-                        .replaceAll(
-                            entity ->
-                                entity.group().matches("&(amp|#0*38);")
-                                    ? "&"
-                                    : entity.group().matches(".*(apos|39|27);") ? "'" : " ")
+                        .replaceAll(entity -> Matcher.quoteReplacement(meaning(entity)))
                         .getBytes(ISO_8859_1)));
       }
     }

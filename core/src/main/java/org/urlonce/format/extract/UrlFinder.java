@@ -107,13 +107,16 @@ public final class UrlFinder {
     int found = 0;
     for (LinkSpan link : LINKS.extractLinks(view)) {
       int end = link.getEndIndex();
-      // A word may run into the scheme, and Markdown puts stars around.
+      // A word may run into the scheme, and Markdown puts stars, lines or bars around.
       Matcher web =
           WEB.matcher(view)
               .region(link.getBeginIndex(), view.indexOf("://", link.getBeginIndex()) + 3);
       int start =
           web.find() && !view.startsWith("+", web.start() - 1) ? web.start() : link.getBeginIndex();
-      while (view.startsWith("*", start - 1) && ".,*".indexOf(view.charAt(end - 1)) >= 0) {
+      int before = start == 0 ? ' ' : text.array[text.from + start - 1];
+      while (view.charAt(end - 1) == '|'
+          || ((before == '*' || before == '_')
+              && (view.charAt(end - 1) == '.' || text.array[text.from + end - 1] == before))) {
         end--;
       }
       visitor.accept(url.set(text.array, text.from + start, text.from + end));

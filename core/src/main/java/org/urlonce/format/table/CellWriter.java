@@ -24,7 +24,9 @@ public final class CellWriter {
 
   /** Adds a value as a cell of a CSV file with commas. A text stays text. */
   public static void addCsv(Slice value, boolean isText, Bytes out) {
-    if (isText || holds(value, ',', '"') || holds(value, '\n', '\r')) {
+    if (isText && isGuarded(value)) {
+      addKey(new Slice().set(new Bytes().add('\'').add(value)), CSV, out);
+    } else if (isText || holds(value, ',', '"') || holds(value, '\n', '\r')) {
       addKey(value, CSV, out);
     } else {
       out.add(value);
@@ -78,5 +80,17 @@ public final class CellWriter {
 
   private static boolean holds(Slice text, int one, int other) {
     return Words.find(text.array, text.from, text.to, one, other) < text.to;
+  }
+
+  /**
+   * Whether a text is apostrophes and then the start of a formula. {@link #addCsv} has then put the
+   * first of them there.
+   */
+  static boolean isGuarded(Slice text) {
+    int at = text.from;
+    while (at < text.to && text.array[at] == '\'') {
+      at++;
+    }
+    return at > text.from && at < text.to && FORMULA_STARTS.indexOf(text.array[at]) >= 0;
   }
 }

@@ -43,6 +43,9 @@ public record Table(
     Header header,
     String firstLineEnd)
     implements Layout {
+  /** Any row of a workbook may be as wide as it likes. */
+  static final FirstRow OF_WORKBOOK = new FirstRow(Integer.MAX_VALUE, false);
+
   /** What a string and its array take besides their text. */
   private static final int NAME_BYTES = 52;
 
@@ -121,17 +124,12 @@ public record Table(
     return new TableValues(this)::forEach;
   }
 
-  /** The same table, if its cells are known to be where they seem, however many a row has. */
-  public Table ragged() {
-    return new Table(
-        parsing,
-        dialect,
-        names,
-        new FirstRow(Integer.MAX_VALUE, false),
-        columns,
-        parts,
-        header,
-        firstLineEnd);
+  /**
+   * The same table, if we have written it ourselves. Its cells are then where they seem, and its
+   * texts are guarded: see {@link CellWriter#addCsv}.
+   */
+  public Table ofWorkbook() {
+    return new Table(parsing, dialect, names, OF_WORKBOOK, columns, parts, header, firstLineEnd);
   }
 
   @Override

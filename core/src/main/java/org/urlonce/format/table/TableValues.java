@@ -23,6 +23,7 @@ final class TableValues implements Values {
   private final int width;
   private final boolean checksWidth;
   private final boolean hasComments;
+  private final boolean isOfWorkbook;
   private final int lastOfKey;
   private final Slice edge = new Slice();
   private final Bytes scratch = new Bytes();
@@ -33,6 +34,7 @@ final class TableValues implements Values {
     this.cells = dialect.cells();
     this.columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
     this.width = table.names().size();
+    this.isOfWorkbook = table.firstRow().equals(Table.OF_WORKBOOK);
     this.hasComments = table.header().isComment();
     this.lastOfKey = Arrays.stream(columns).limit(table.parts()).max().orElse(Integer.MAX_VALUE);
     // With no header the first row sets the width, but only where URLs hold the separator. Other
@@ -40,10 +42,7 @@ final class TableValues implements Values {
     boolean hasWidth =
         !table.header().row().isEmpty()
             || (dialect.format() == Format.CSV && ",;".indexOf(dialect.delimiter()) >= 0);
-    this.checksWidth =
-        hasWidth
-            && columns.length > 0
-            && Math.max(width, table.firstRow().width()) < Cells.MOST_VALUES;
+    this.checksWidth = hasWidth && columns.length > 0 && width < Cells.MOST_VALUES && !isOfWorkbook;
   }
 
   /** What to try for a CSV row whose quotes are not as RFC 4180 has them. */
@@ -79,6 +78,8 @@ final class TableValues implements Values {
       for (int part = 0; part < columns.length; part++) {
         if (columns[part] == count) {
           fields[part].state = Nulls.stateOf(cells.value(fields[part].value, fields[part].scratch));
+          fields[part].value.from +=
+              isOfWorkbook && CellWriter.isGuarded(fields[part].value) ? 1 : 0;
         }
       }
       tooWide |= count >= width && checksWidth && cells.isFilled();

@@ -133,7 +133,9 @@ final class Workbook implements Closeable {
   private boolean readSheets(String book, List<Relation> parts) throws IOException {
     if (!book.endsWith(".xml") || parts.stream().noneMatch(part -> part.type().endsWith("sheet"))) {
       throw new IOException(
-          "this is an office document or zip archive, but no xlsx workbook; save it as xlsx, CSV or text. An archive is read if its name ends in .zip, and it is in no other");
+          members.containsKey("[content_types].xml") || members.containsKey("mimetype")
+              ? "this is an office document, but no xlsx workbook; save it as xlsx, CSV or text"
+              : "this is a zip archive that lies inside another, or is not named .zip; unzip the outer one, or rename it");
     }
     Map<String, Relation> byId =
         parts.stream().collect(Collectors.toMap(Relation::id, part -> part, (one, other) -> one));

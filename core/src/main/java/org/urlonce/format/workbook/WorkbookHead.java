@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.urlonce.Format;
 import org.urlonce.UrlOnceException;
@@ -61,7 +59,7 @@ public final class WorkbookHead {
     try (RandomFile file = input.openFile()) {
       if (file == null) {
         throw new IOException(
-            "this is a workbook or zip archive, which is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
+            "this is a workbook or zip archive, which is read from its end, so it cannot come from a pipe or standard input, or be compressed as a whole; name the plain file");
       }
       WorkbookHead search = new WorkbookHead(name, parsing);
       try (Workbook book = new Workbook(file, input.memory(), tempDirectory)) {
@@ -82,7 +80,11 @@ public final class WorkbookHead {
                     new Start(over(text, input.memory())))
                 .read(false, needsUrl);
         return new Head(
-            ((Table) head.layout()).ragged(), head.length(), head.lines(), head.blanks(), table);
+            ((Table) head.layout()).ofWorkbook(),
+            head.length(),
+            head.lines(),
+            head.blanks(),
+            table);
       }
     } catch (IOException e) {
       throw UrlOnceException.about(name, e);
@@ -96,17 +98,28 @@ public final class WorkbookHead {
     boolean isNamed = keys.stream().anyMatch(key -> Names.number(key) < 0);
     for (String file : book.sheets) {
       try (Sheet sheet = book.openSheet(file)) {
-        for (int row = 1; row <= (isNamed ? SEARCHED_ROWS : 1) && sheet.next(); row++) {
+        List<String> found = null;
+        int above = 0;
+        // A title may hold the name too, so of several such rows on end, the last is the header.
+        for (int row = 1;
+            row <= (isNamed ? SEARCHED_ROWS : 1)
+                && (found == null || above == row - 1)
+                && sheet.next();
+            row++) {
           filledSheets += row == 1 ? 1 : 0;
           widestTopRow =
               filledSheets == 1 && sheet.cells.size() > widestTopRow.size()
                   ? List.copyOf(sheet.cells)
                   : widestTopRow;
-          if (isNamed
-              ? takeHeader(file, row, sheet.cells)
-              : sheets.isEmpty() && sheets.add(new WorkbookTable.Placed(file, 0, List.of()))) {
-            break;
+          if (isNamed && isHeader(sheet.cells)) {
+            found = sheet.cells.stream().map(String::strip).toList();
+            above = row;
           }
+        }
+        if (found != null) {
+          takeHeader(file, above, found);
+        } else if (!isNamed && sheets.isEmpty() && filledSheets > 0) {
+          sheets.add(new WorkbookTable.Placed(file, 0, List.of()));
         }
       }
     }
@@ -119,30 +132,35 @@ public final class WorkbookHead {
     }
   }
 
-  /**
-   * If a row names the key, adds its sheet to the table, and its columns as far as those are new.
-   */
-  private boolean takeHeader(String file, int row, List<String> cells) {
-    List<String> names = new ArrayList<>(cells.stream().map(String::strip).toList());
-    List<String> found = new ArrayList<>();
-    for (String key : parsing.keys()) {
-      Optional<Integer> column =
-          Parsing.namesOf(key).stream()
-              .map(each -> Names.indexOf(each, names))
-              .filter(index -> index >= 0)
-              .findFirst();
-      if (Names.number(key) < 0 && column.isEmpty()) {
-        return false;
-      }
-      found.add(
-          Names.number(key) >= 0
-              ? key
-              : sheets.isEmpty() ? names.get(column.get()) : keys.get(found.size()));
-      if (Names.number(key) < 0) {
-        names.set(column.get(), found.get(found.size() - 1));
+  /** A row such as "URL, https://example.com/" of a summary is none. */
+  private boolean isHeader(List<String> cells) {
+    return cells.stream().noneMatch(cell -> cell.contains("://"))
+        && parsing.keys().stream()
+            .allMatch(key -> Names.number(key) >= 0 || columnOf(key, cells) >= 0);
+  }
+
+  private static int columnOf(String key, List<String> names) {
+    return Parsing.namesOf(key).stream()
+        .mapToInt(each -> Names.indexOf(each, names))
+        .filter(index -> index >= 0)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** Adds a sheet to the table, and its columns as far as those are new. */
+  private void takeHeader(String file, int row, List<String> cells) {
+    List<String> names = new ArrayList<>(cells);
+    for (int part = 0; part < keys.size(); part++) {
+      int column =
+          Names.number(parsing.keys().get(part)) < 0
+              ? columnOf(parsing.keys().get(part), cells)
+              : -1;
+      if (column >= 0 && sheets.isEmpty()) {
+        keys.set(part, cells.get(column));
+      } else if (column >= 0) {
+        names.set(column, keys.get(part));
       }
     }
-    Collections.copy(keys, found);
     Map<String, Deque<Integer>> free = new HashMap<>();
     IntStream.range(0, header.size())
         .forEach(
@@ -157,7 +175,7 @@ public final class WorkbookHead {
         header.add(own);
       }
     }
-    return sheets.add(new WorkbookTable.Placed(file, row, List.copyOf(columns)));
+    sheets.add(new WorkbookTable.Placed(file, row, List.copyOf(columns)));
   }
 
   private static Lookahead over(InputStream text, long memory) {

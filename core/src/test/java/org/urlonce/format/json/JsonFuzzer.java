@@ -40,7 +40,10 @@ public final class JsonFuzzer {
     String ours;
     try {
       values.find(line, fields);
-      ours = fields[0].state != Field.State.MISSING ? fields[0].value.toLatin1() : "absent";
+      ours =
+          fields[0].state == Field.State.MISSING
+              ? "absent"
+              : fields[0].state == Field.State.NULL ? "" : fields[0].value.toLatin1();
     } catch (BadRecordException e) {
       ours = "broken";
     }
