@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -94,6 +95,17 @@ class MemoryIT {
   @Test
   void soIsThatOfManyThreadsInMoreMemory() throws Exception {
     assertPeakIsWithin(Size.mebibytes(384), "shards urls --output-dir wide --threads 32");
+  }
+
+  @Test
+  void soIsThatOfAStoreWithVeryLongKeys() throws Exception {
+    Files.write(
+        folder.resolve("long"),
+        IntStream.range(0, 6000)
+            .mapToObj(i -> "https://example.com/" + i + "x".repeat(34_000))
+            .toList());
+    assertPeakIsWithin(Size.mebibytes(256), "long --seen store");
+    assertPeakIsWithin(Size.mebibytes(256), "long --seen store --dry-run");
   }
 
   @Test

@@ -101,7 +101,7 @@ final class Keys implements Closeable {
     byte[] stored = new byte[1 + to - from];
     stored[0] = PREFIX;
     System.arraycopy(key, from, stored, 1, to - from);
-    return stored;
+    return LongKeys.note(stored);
   }
 
   /** The key that the database has so, or null if that is none. */
@@ -166,7 +166,7 @@ final class Keys implements Closeable {
   /** The key at a cursor. The counters come after every key, so they stand for the end. */
   byte[] keyAt(RocksIterator iterator) throws IOException {
     if (iterator.isValid()) {
-      return iterator.key();
+      return LongKeys.note(iterator.key());
     }
     try {
       iterator.status();
