@@ -10,12 +10,12 @@ import org.urlonce.disk.Disk;
 import org.urlonce.run.Engine;
 
 /**
- * Stands in for a machine with many cores. Each file gives and takes only a few MB a second, so a
- * job's time shows how many files it works on at once, and not how many cores it has. It is in this
+ * Stands in for a machine with many cores. Each file gives and takes only 1 MB a second, so a job's
+ * time shows how many files it works on at once, and not how many cores it has. It is in this
  * package to reach a job's settings.
  */
 public final class SlowDisk extends Disk {
-  private static final int NANOS_PER_BYTE = 500;
+  private static final int NANOS_PER_BYTE = 1000;
 
   private SlowDisk() {}
 

@@ -59,7 +59,7 @@ final class CompressedSuite {
         "mkdir one many; cp plain/aa.jsonl some; split -n l/32 --filter 'gzip -1 > $FILE.jsonl.gz' some many/; cp many/aa.* one");
     String slowly = "java -XX:+UseSerialGC -cp \"$CLASSES\" " + SlowDisk.class.getName();
     track.race(
-        "On 32 threads, where each file takes and gives 2 MB a second",
+        "On 32 threads, where each file takes and gives 1 MB a second",
         Entrant.of("one shard", slowly + " one").unchecked(),
         Entrant.of("32 shards", slowly + " many").unchecked());
   }
