@@ -45,7 +45,7 @@ in.gz: gzip -1 < in > in.gz
 members.gz: split -C 1M --filter 'gzip -1' in > members.gz
 in.zst: zstd -q < in > in.zst
 in.zip: jar --create --no-manifest --file in.zip in
-      in.xz: xz < in > in.xz
+in.xz: xz < in > in.xz
 in.bz2: bzip2 < in > in.bz2
 files: mkdir files; split -n l/10000 -a 4 -d in files/
 tenth: awk 'NR % 10 == 0' in > tenth
