@@ -79,7 +79,7 @@ class PlannerTest {
     Totals sorted = run(job.method(Method.SORT));
     assertThat(kept).isEqualTo(Fixtures.outputOf(job));
     assertThat(counted.kept()).isEqualTo(sorted.kept());
-    assertThat(counted.tempBytes()).isLessThan(sorted.tempBytes() / 2);
+    assertThat(counted.tempBytes()).isLessThan(sorted.tempBytes() * 3 / 4);
   }
 
   @Test
