@@ -66,6 +66,7 @@ class ExtractTest {
             "a.html",
             "<html><script>\"https:\\/\\/a\\/1\"</script><a href='https&#x3A;&#47;&#x2F;a/2'>",
             "https://a/1|https://a/2"),
+        Arguments.of("a.txt", "http:// www.example.com/page\nhttp://a/1\n", "http://a/1"),
         Arguments.of(
             "a.cdx", " CDX N b a m\na)/?u=http://b/ 2024 https://a/1. text/html\n", "https://a/1."),
         Arguments.of("a.xml", ArchiveTest.sitemap("https://a/1\n"), "https://a/1"),

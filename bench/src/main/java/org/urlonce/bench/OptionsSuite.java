@@ -174,16 +174,28 @@ full: URLONCE in --seen full > /dev/null
     this.only = only;
   }
 
+  /** A row that fails does not cost the columns that are done. */
   void run(long bytes, long seed, @Nullable Path list) throws IOException, InterruptedException {
+    try {
+      timeAll(bytes, seed, list);
+    } finally {
+      print();
+    }
+  }
+
+  private void timeAll(long bytes, long seed, @Nullable Path list)
+      throws IOException, InterruptedException {
     track.generate("in", bytes / 5, 0.3, false, seed);
     time(bytes / 5_000_000 + " MB", true, false);
     track.generate("in", bytes / 500, 0.3, false, seed);
     time(bytes / 500_000_000 + " MB", true, true);
     if (list != null) {
-      Files.copy(list, track.file("in"));
+      Files.copy(list, track.file("list"));
+      // A control character or a stray byte would break the tables and the JSON that are made of
+      // it.
+      track.shell("tr -d '\\000-\\011\\013-\\037' < list | iconv -c -f UTF-8 -t UTF-8 > in");
       time("Real list", false, false);
     }
-    print();
   }
 
   private static Row job(String input, String options) {

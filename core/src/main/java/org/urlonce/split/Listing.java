@@ -18,6 +18,7 @@ import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.format.recognize.Agreement;
+import org.urlonce.format.recognize.FileNames;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.DirectoryFilter;
@@ -55,6 +56,9 @@ public final class Listing implements Finder {
     } else if (writing.output() instanceof Output.FileOutput
         || writing.output() instanceof Output.StreamOutput) {
       throw new UsageException("a job in splits writes a directory");
+    }
+    if (writing.removed() != null) {
+      FileNames.checkTsv(writing.removed());
     }
     this.job = job;
     this.files = files;

@@ -10,9 +10,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +45,7 @@ public final class SparkJob {
   private final JavaSparkContext spark;
   private final HadoopFiles files;
   private final SplitJob job;
+  private final Set<Path> reports = new HashSet<>();
 
   private SparkJob(JavaSparkContext spark, Job job) throws IOException {
     this.spark = spark;
@@ -110,11 +113,13 @@ public final class SparkJob {
   }
 
   private ReportFile openReport(String name, Staging staging) throws IOException {
-    Path stats = files.of(HadoopFiles.path(name)).makeQualified(HadoopFiles.path(name));
-    if (staging.holds(stats) || job.reads(stats.toUri())) {
+    Path path = files.of(HadoopFiles.path(name)).makeQualified(HadoopFiles.path(name));
+    if (staging.holds(path) || job.reads(path.toUri())) {
       throw new UsageException(name + ": a report cannot replace an input, or go into the output");
+    } else if (!reports.add(path)) {
+      throw new UsageException(name + ": two outputs cannot go to the same place");
     }
-    return new ReportFile(files.of(stats), stats, name);
+    return new ReportFile(files.of(path), path, name);
   }
 
   private Dispatch dispatch(Staging staging) throws IOException {

@@ -165,6 +165,18 @@ class SameBytesTest {
   }
 
   @Test
+  void theFileOfRemovedRecordsIsCheckedAsOnOneMachine() {
+    Path file = folder.resolve("report");
+    assertThatThrownBy(() -> onSpark("lines --stats " + file + " --removed " + file))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("same place");
+    assertThatThrownBy(() -> onSpark("lines --removed " + file + ".csv"))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining(".tsv");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void sparkListsTheRemovedRecordsThatOneMachineLists() throws IOException {
     String options =
         "lines --exclude list.txt --skip 7 --shards 2 --removed " + folder.resolve("removed-by-");

@@ -56,7 +56,7 @@ public final class UrlFinder {
     }
     long start = Words.getLong(text, from);
     long others = start == HTTPS || (start << Byte.SIZE >>> Byte.SIZE) == HTTP ? 0 : 1;
-    for (int at = from + Long.BYTES; at < to; at += Long.BYTES) {
+    for (int at = from + Long.BYTES - 1; at < to; at += Long.BYTES) {
       long word = Words.getLong(text, Math.min(at, to - Long.BYTES));
       others |=
           Words.others(
