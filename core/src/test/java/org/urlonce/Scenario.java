@@ -217,7 +217,6 @@ final class Scenario {
     job.maxPerKey(limit);
   }
 
-  /** Whether a value, or with null a record that has none, gets past the filter. */
   /** Why the filters take out a record with this value and language, or null. */
   private Reason filteredBy(Value value, String language) {
     if (!where.isEmpty()
@@ -237,6 +236,7 @@ final class Scenario {
     return named ? "score" : "4";
   }
 
+  /** Whether a value, or with null a record that has none, gets past the filter. */
   private boolean passes(Value value) {
     String host = value == null ? null : hostOf(value.url());
     String url = value == null ? null : underRules(value);

@@ -100,6 +100,11 @@ public final class Bytes {
     return this;
   }
 
+  /** Adds a number that may be negative, in few bytes if it is near zero. */
+  public Bytes addSigned(long value) {
+    return addVarLong(value << 1 ^ value >> 63);
+  }
+
   /** Adds eight bytes, highest first, which sort as the unsigned number does. */
   public Bytes addSortable(long value) {
     ensure(Long.BYTES);

@@ -151,4 +151,10 @@ public final class Slice {
   public String toString() {
     return new String(array, from, length(), UTF_8);
   }
+
+  /** See {@link Bytes#addSigned}. */
+  public long takeSigned() {
+    long folded = takeVarLong();
+    return folded >>> 1 ^ -(folded & 1);
+  }
 }

@@ -29,7 +29,8 @@ final class GzipPiece {
   /** Only a full collection frees a direct buffer, so each packer serves again and again. */
   private static final Deque<GzipPiece> IDLE = new ConcurrentLinkedDeque<>();
 
-  private static volatile boolean lacksLibrary;
+  /** Set once libdeflate has failed to load. */
+  static volatile boolean lacksLibrary;
 
   private final LibdeflateCompressor library = new LibdeflateCompressor(LEVEL);
 

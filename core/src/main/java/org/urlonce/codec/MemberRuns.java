@@ -97,7 +97,7 @@ final class MemberRuns {
     /** It grows with each right guess, so that a wrong one wastes little. */
     private int ahead = 1;
 
-    private boolean cuts = true;
+    private boolean cuts = !GzipPiece.lacksLibrary;
 
     @Override
     public int read(byte[] into, int from, int count) throws IOException {

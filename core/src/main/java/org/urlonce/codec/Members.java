@@ -3,9 +3,7 @@ package org.urlonce.codec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,8 @@ import org.urlonce.bytes.BulkInputStream;
  */
 final class Members extends BulkInputStream {
   private final PushbackInputStream file;
-  private final Iterator<IOSupplier<InputStream>> readers;
+  private final List<IOSupplier<InputStream>> readers;
+  private int turn;
   private @Nullable InputStream member;
 
   /**
@@ -26,9 +25,8 @@ final class Members extends BulkInputStream {
    */
   Members(PushbackInputStream file, List<IOSupplier<InputStream>> readers) throws IOException {
     this.file = file;
-    this.readers =
-        Stream.iterate(0, turn -> (turn + 1) % readers.size()).map(readers::get).iterator();
-    this.member = this.readers.next().get();
+    this.readers = readers;
+    this.member = readers.get(0).get();
   }
 
   @Override
@@ -39,7 +37,8 @@ final class Members extends BulkInputStream {
         return read;
       }
       member.close();
-      member = skipPadding() ? readers.next().get() : null;
+      turn = (turn + 1) % readers.size();
+      member = skipPadding() ? readers.get(turn).get() : null;
     }
     return -1;
   }

@@ -34,7 +34,9 @@ public final class WholeMembers {
           members.from++;
         }
       }
-    } catch (LibdeflateException | LinkageError expected) {
+    } catch (LinkageError e) {
+      GzipPiece.lacksLibrary = true;
+    } catch (LibdeflateException expected) {
       // The slices say how far it has got.
     }
   }

@@ -243,6 +243,7 @@ public final class SieveMethod implements Deduplicator {
   /** The first step, for one thread. A record with no key gets its verdict at once. */
   private final class Hasher implements ChunkVisitor {
     private final ChunkHashes hashes = new ChunkHashes(hash);
+    private final Tally keyless = new Tally();
     private final FingerprintWriter entries;
     private final VerdictShuffle.Sender verdicts;
 
@@ -260,8 +261,7 @@ public final class SieveMethod implements Deduplicator {
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
           record++) {
         if (!chunk.key(record, key)) {
-          Tally keyless =
-              new Tally().set(chunk.position(record), 1, Tally.NO_KEY).sums(chunk.sums(), record);
+          keyless.set(chunk.position(record), 1, Tally.NO_KEY).sums(chunk.sums(), record);
           verdicts.send(keyless, judge.verdict(keyless));
         }
       }

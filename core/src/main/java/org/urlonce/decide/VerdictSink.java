@@ -9,9 +9,9 @@ import org.urlonce.group.Tally;
 public interface VerdictSink {
   void send(long position, long verdict) throws IOException;
 
-  /** Called after this thread's last verdict. */
   /** The same for the survivor of a tally, whose sums go with it. */
   void send(Tally survivor, long verdict) throws IOException;
 
+  /** Called after this thread's last verdict. */
   void finish();
 }

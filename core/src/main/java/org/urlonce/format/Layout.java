@@ -152,12 +152,14 @@ public interface Layout extends Serializable {
 
     @Override
     public int linesBetween(byte[] records, int from, int to) {
+      if (format != Format.RAW) {
+        return Lines.count(records, from, to);
+      }
       int ends = 0;
-      for (int at = from;
-          format == Format.RAW && (at = Words.find(records, at, to, '\n', '\n') + 1) <= to; ) {
+      for (int at = from; (at = Words.find(records, at, to, '\n', '\n') + 1) <= to; ) {
         ends++;
       }
-      return format == Format.RAW ? ends : Lines.count(records, from, to);
+      return ends;
     }
 
     @Override

@@ -172,7 +172,7 @@ public final class Tally {
     if (sumWords > 0) {
       Decimals.write(sums, 0, sumWords, out.addVarLong(sumWords));
     }
-    return rankHigh == 0 ? out : out.addSortable(rankHigh).addVarLong(rankLow << 1 ^ rankLow >> 63);
+    return rankHigh == 0 ? out : out.addSortable(rankHigh).addSigned(rankLow);
   }
 
   public Tally takeFrom(Slice in) {
@@ -188,8 +188,7 @@ public final class Tally {
     if ((second & 1) != 0) {
       rankHigh = Long.reverseBytes(Words.getLong(in.array, in.from));
       in.from += Long.BYTES;
-      long folded = in.takeVarLong();
-      rankLow = folded >>> 1 ^ -(folded & 1);
+      rankLow = in.takeSigned();
     }
     return this;
   }

@@ -88,15 +88,14 @@ public final class Decimals {
   /** Adds some words to a message. */
   public static Bytes write(long[] words, int from, int count, Bytes out) {
     for (int at = from; at < from + count; at++) {
-      out.addVarLong(words[at] << 1 ^ words[at] >> 63);
+      out.addSigned(words[at]);
     }
     return out;
   }
 
   public static void take(Slice message, long[] into, int from, int count) {
     for (int at = from; at < from + count; at++) {
-      long folded = message.takeVarLong();
-      into[at] = folded >>> 1 ^ -(folded & 1);
+      into[at] = message.takeSigned();
     }
   }
 

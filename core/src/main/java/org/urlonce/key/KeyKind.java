@@ -119,7 +119,7 @@ public enum KeyKind {
   }
 
   /** JSON may escape the slashes. */
-  private static boolean holdsScheme(Slice text) {
+  public static boolean holdsScheme(Slice text) {
     byte[] bytes = text.array;
     for (int at = text.find(':');
         at + 2 < text.to;

@@ -25,8 +25,8 @@ public final class Archives {
   private Archives() {}
 
   /** The memory that a member may take if it must be read out of order. */
-  public static long memberBytes(Size memory) {
-    return WindowException.limitOf(memory) / 2;
+  public static long memberBytes(long windowBytes) {
+    return windowBytes / 2;
   }
 
   /**
@@ -63,7 +63,7 @@ public final class Archives {
           && !path.contains("__MACOSX")
           && path.stream().allMatch(filter::enters)
           && filter.takes(file.name(), path.get(path.size() - 1))) {
-        found.add(new MemberSource(file, member, memberBytes(memory)));
+        found.add(new MemberSource(file, member, memberBytes(WindowException.limitOf(memory))));
       }
     }
     found.sort(

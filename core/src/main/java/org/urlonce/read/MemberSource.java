@@ -12,6 +12,9 @@ import org.urlonce.disk.RandomFile;
 
 /** A file in a zip archive. */
 public final class MemberSource extends Source {
+  private static final Pattern SEPARATOR = Pattern.compile("[/\\\\]");
+  private static final Pattern UNSAFE = Pattern.compile("[\\p{Cntrl}:]");
+
   private final Source archive;
   private final ZipMember member;
   private final String name;
@@ -29,10 +32,10 @@ public final class MemberSource extends Source {
   /** The parts of a member's path, none of which leads out of the folder that it is in. */
   static List<String> pathOf(ZipMember member) {
     List<String> parts =
-        Pattern.compile("[/\\\\]")
+        SEPARATOR
             .splitAsStream(member.name())
             .filter(part -> !part.isEmpty() && !part.equals("."))
-            .map(part -> part.equals("..") ? "__" : part.replaceAll("[\\p{Cntrl}:]", "_"))
+            .map(part -> part.equals("..") ? "__" : UNSAFE.matcher(part).replaceAll("_"))
             .toList();
     return parts.isEmpty() ? List.of("_") : parts;
   }

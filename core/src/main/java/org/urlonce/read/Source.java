@@ -141,6 +141,11 @@ public abstract class Source {
     return this;
   }
 
+  /** The rest of its name after that of its container. */
+  public final String pathInContainer() {
+    return name().substring(container().name().length());
+  }
+
   public final boolean isMember() {
     return !container().equals(this);
   }

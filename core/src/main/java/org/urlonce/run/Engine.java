@@ -84,10 +84,11 @@ public final class Engine {
       setup.checkReplacesNoInput();
       OrderedWriter output = closer.add(setup.outputs.lines(setup.work));
       ChunkReader reader = setup.work.reader();
+      Planner planner = new Planner(job);
       reader.readInBatches();
       do {
         try (ChunkIndex chunks = new ChunkIndex(setup.work.space())) {
-          new Planner(job)
+          planner
               .startLookups(setup.work, history)
               .run(new Backlog(chunks), Lookups.to(output, reader.limits()));
         }

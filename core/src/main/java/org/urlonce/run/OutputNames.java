@@ -80,6 +80,6 @@ public final class OutputNames {
             .normalize()
             .toString()
             .replace(File.separatorChar, '/')
-        + input.name().substring(input.container().name().length());
+        + input.pathInContainer();
   }
 }

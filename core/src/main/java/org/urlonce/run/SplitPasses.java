@@ -16,7 +16,6 @@ import org.urlonce.decide.VerdictShuffle;
 import org.urlonce.decide.VerdictSink;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.group.Tally;
-import org.urlonce.key.Decimals;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
@@ -35,7 +34,7 @@ import org.urlonce.write.Renderer;
  *
  * <pre>
  * notes   = if the file can be copied, its records plus one and its checksum, else 0; its chunks
- * verdict = twice the position in the split plus one if sums follow, verdict, how many words they have, the sums
+ * verdict = a tally with the position in the split and the sums, verdict
  * </pre>
  */
 public final class SplitPasses implements Closeable {
@@ -78,6 +77,7 @@ public final class SplitPasses implements Closeable {
   public static VerdictSink bySplit(ShuffleWriter writer) {
     Bytes message = new Bytes();
     Tally bare = new Tally();
+    Tally sent = new Tally();
     return new VerdictSink() {
       @Override
       public void send(long position, long verdict) throws IOException {
@@ -87,18 +87,13 @@ public final class SplitPasses implements Closeable {
       @Override
       public void send(Tally survivor, long verdict) throws IOException {
         if (verdict != Verdict.DUPLICATE) {
+          long position = survivor.position;
           Verdict.add(
               verdict,
-              message
-                  .clear()
-                  .addVarLong(
-                      Position.inSplit(survivor.position) << 1
-                          | Integer.signum(survivor.sumWords)));
-          if (survivor.sumWords > 0) {
-            Decimals.write(
-                survivor.sums, 0, survivor.sumWords, message.addVarLong(survivor.sumWords));
-          }
-          writer.post(Position.splitOf(survivor.position), message.array(), 0, message.length());
+              sent.set(Position.inSplit(position), 1, 0)
+                  .addSums(survivor)
+                  .writeTo(message.clear()));
+          writer.post(Position.splitOf(position), message.array(), 0, message.length());
         }
       }
 
@@ -117,12 +112,8 @@ public final class SplitPasses implements Closeable {
 
   public void takeVerdicts(Slice messages) throws IOException {
     for (Tally survivor = new Tally(); !messages.isEmpty(); ) {
-      long first = messages.takeVarLong();
+      survivor.takeFrom(messages);
       long verdict = Verdict.take(messages);
-      survivor.set(first >>> 1, 1, 0);
-      if ((first & 1) != 0) {
-        Decimals.take(messages, survivor.resizeSums(messages.takeVarInt()), 0, survivor.sumWords);
-      }
       counts.add(verdict);
       sender.send(survivor, verdict);
     }

@@ -131,7 +131,7 @@ public final class Listing implements Finder {
 
   private String pathOf(Source source) {
     return ((StoreSource) source.container()).entry().location().getPath()
-        + source.name().substring(source.container().name().length())
+        + source.pathInContainer()
         + OutputNames.suffix(job, source);
   }
 

@@ -14,6 +14,7 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.recognize.Purpose;
+import org.urlonce.read.Archives;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
@@ -100,7 +101,9 @@ public final class Task implements SplitTask {
   }
 
   Source source(Split split) {
-    return split.file().open(plan.files(), split.start(), split.end(), limits.windowBytes() / 2);
+    return split
+        .file()
+        .open(plan.files(), split.start(), split.end(), Archives.memberBytes(limits.windowBytes()));
   }
 
   /** Does some work with a reader of one source. */

@@ -162,13 +162,13 @@ public final class OrderedWriter implements Closeable {
       batch.source = source;
     }
 
-    /** The text for a record with this key, or with none. */
+    /** Notes the shard of a record with this key, or with none, and gives the text to add it to. */
     Bytes text(@Nullable Slice key) {
       batch.shard = sharder.applyAsInt(key);
       return batch.text;
     }
 
-    /** Whether the text depends on the key. */
+    /** Whether a record's file depends on its key. */
     boolean needsKey() {
       return router.shards() > 1;
     }

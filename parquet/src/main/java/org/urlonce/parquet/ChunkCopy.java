@@ -75,7 +75,8 @@ record ChunkCopy(
       }
       // Helpers need two more pages of each output.
       boolean lends = needed + writers <= steps.memory.total();
-      double share = (double) rows.total() / file.footer().row_groups.get(group).num_rows;
+      long total = rows.total();
+      double share = (double) total / file.footer().row_groups.get(group).num_rows;
       long held =
           turn.start(
               needed + (lends ? writers : 0),
@@ -89,9 +90,9 @@ record ChunkCopy(
                   : new PageSink(
                       target,
                       chunk.codec,
-                      space.newFile(held / rows.total() * count),
-                      lends ? steps.helpers : new Helpers(),
-                      2 * pageBytes(shards),
+                      space.newFile((long) ((double) held * count / total)),
+                      steps.helpers,
+                      lends ? 2 * pageBytes(shards) : 0,
                       () -> turn.hasCome() ? outputs.apply(output) : null));
         }
         try {

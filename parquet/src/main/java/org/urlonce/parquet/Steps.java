@@ -1,8 +1,6 @@
 package org.urlonce.parquet;
 
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IORunnable;
@@ -10,6 +8,7 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Ledger;
+import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
@@ -37,8 +36,7 @@ final class Steps {
   private final AtomicInteger running = new AtomicInteger();
   private final AtomicLong nextToStart = new AtomicLong();
   private final AtomicLong nextToWrite = new AtomicLong();
-  private final Map<Long, IORunnable> ready = new HashMap<>();
-  private boolean isWriting;
+  private final Turnstile written = new Turnstile();
   private long claimed;
 
   /**
@@ -72,28 +70,6 @@ final class Steps {
   private synchronized @Nullable Turn claim(IOSupplier<@Nullable Step> plan) throws IOException {
     Step step = plan.get();
     return step == null ? null : new Turn(claimed++, step);
-  }
-
-  /** Hands in a step's result, and writes what is ready unless another thread is doing that. */
-  private void hand(long ticket, IORunnable write) throws IOException {
-    synchronized (ready) {
-      ready.put(ticket, write);
-      if (isWriting) {
-        return;
-      }
-      isWriting = true;
-    }
-    for (IORunnable next; (next = takeReady()) != null; nextToWrite.incrementAndGet()) {
-      next.run();
-    }
-  }
-
-  private @Nullable IORunnable takeReady() {
-    synchronized (ready) {
-      IORunnable next = ready.remove(nextToWrite.get());
-      isWriting = next != null;
-      return next;
-    }
   }
 
   /** One step's place in the order, and its memory. */
@@ -174,12 +150,13 @@ final class Steps {
       IORunnable write = step.run(this);
       work.close();
       running.decrementAndGet();
-      hand(
+      written.inTurnOrLater(
           ticket,
           () -> {
             write.run();
             result.close();
             share.close();
+            nextToWrite.incrementAndGet();
           });
     }
   }

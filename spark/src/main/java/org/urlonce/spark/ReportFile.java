@@ -9,7 +9,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.urlonce.UrlOnceException;
 
-/** The file of {@code --stats}. It is begun before the work, under a hidden name. */
+/**
+ * The file of {@code --stats} or {@code --removed}. It is begun before the work, under a hidden
+ * name.
+ */
 final class ReportFile implements Closeable {
   private final FileSystem files;
   private final Path path;

@@ -138,10 +138,11 @@ public record Cdx(
   @Override
   public Texts newTexts() {
     Slice field = new Slice();
+    int urlKey = names.indexOf("urlkey");
     return (line, visitor) -> {
       for (int at = line.from, column = 0; at < line.to; at = field.to + 1, column++) {
         field.set(line.array, at, Words.find(line.array, at, line.to, ' ', ' '));
-        if (column != names.indexOf("urlkey")) {
+        if (column != urlKey) {
           visitor.accept(field);
         }
       }

@@ -15,6 +15,7 @@ import org.nibor.autolink.LinkType;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.format.Lines;
+import org.urlonce.key.KeyKind;
 import org.urlonce.url.Domains;
 import org.urlonce.url.Hosts;
 
@@ -44,6 +45,7 @@ public final class UrlFinder {
 
   private final Consumer<Slice> visitor;
   private final Slice url = new Slice();
+  private final Hosts hosts = new Hosts(true);
 
   public UrlFinder(Consumer<Slice> visitor) {
     this.visitor = visitor;
@@ -100,7 +102,7 @@ public final class UrlFinder {
 
   /** Returns how many URLs there were. */
   public int inText(Slice text) {
-    if (!holdsScheme(text)) {
+    if (!KeyKind.holdsScheme(text)) {
       return 0;
     }
     String view = JOINED.matcher(asAscii(text)).replaceAll(" ");
@@ -129,7 +131,7 @@ public final class UrlFinder {
     if (isOneUrl(cell.array, cell.from, cell.to)) {
       visitor.accept(cell);
       return true;
-    } else if (!holdsScheme(cell)) {
+    } else if (!KeyKind.holdsScheme(cell)) {
       return false;
     }
     String view = trim(cell).toLatin1();
@@ -153,19 +155,9 @@ public final class UrlFinder {
     }
   }
 
-  private static boolean isTopLevel(String label) {
+  private boolean isTopLevel(String label) {
     Slice host = new Slice();
-    return new Hosts(true).find(Slice.of(label.getBytes(UTF_8)), host) && Domains.isTopLevel(host);
-  }
-
-  private static boolean holdsScheme(Slice text) {
-    for (int at = text.from;
-        (at = Words.find(text.array, at, text.to, ':', ':') + 1) + 1 < text.to; ) {
-      if (text.array[at] == '/' && text.array[at + 1] == '/') {
-        return true;
-      }
-    }
-    return false;
+    return hosts.find(Slice.of(label.getBytes(UTF_8)), host) && Domains.isTopLevel(host);
   }
 
   /** Points {@link #url} at a text, less any Unicode white space at its ends. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.KeyTable;
@@ -15,6 +16,8 @@ import org.urlonce.bytes.Slice;
  * rows, and another file has their targets.
  */
 final class Links implements Closeable {
+  private static final Pattern AROUND_ROW = Pattern.compile("^\\D*|:.*");
+
   private final TextList urls;
 
   /** For each link, its row and then its number among the URLs. */
@@ -69,7 +72,8 @@ final class Links implements Closeable {
   private void add(String cell, String url) throws IOException {
     order = urls.size() < order.length ? order : Arrays.copyOf(order, 2 * order.length);
     order[urls.size()] =
-        (long) Sheet.number(cell.replaceAll("^\\D*|:.*", ""), 0) << Integer.SIZE | urls.size();
+        (long) Sheet.number(AROUND_ROW.matcher(cell).replaceAll(""), 0) << Integer.SIZE
+            | urls.size();
     urls.add(url);
   }
 

@@ -24,6 +24,9 @@ final class Numbers {
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*+\"|[\\\\_*].|\\[(?![hms]++])[^]]*+]|General");
 
+  private static final Pattern NUMBER =
+      Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?");
+
   private static final int LAST_DAY = 2_958_465;
   private static final int MOST_STYLES = 1 << 17;
 
@@ -60,7 +63,7 @@ final class Numbers {
     boolean isDate = dates.get(style);
     if (value.isEmpty()
         || (!isDate && value.chars().allMatch(Character::isDigit))
-        || !value.matches("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?")) {
+        || !NUMBER.matcher(value).matches()) {
       return value;
     }
     BigDecimal number = new BigDecimal(value);

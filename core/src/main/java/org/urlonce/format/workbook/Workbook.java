@@ -47,7 +47,7 @@ final class Workbook implements Closeable {
   private final TextList texts;
   final Numbers numbers;
 
-  /** What one file says of another, or of a page on the web. */
+  /** What one file says of another. */
   record Relation(String id, String type, String target) {}
 
   /**
@@ -113,15 +113,11 @@ final class Workbook implements Closeable {
     return new TextList(space.newFile());
   }
 
-  /** A cursor over the relations of a file, or null if it has none. See {@link #relationAt}. */
+  /** A cursor over the relations of a file, or null if it has none. */
   @Nullable Part openRelations(String name) throws IOException {
     int slash = name.lastIndexOf('/') + 1;
     String own = name.substring(0, slash) + "_rels/" + name.substring(slash) + ".rels";
     return members.containsKey(own.toLowerCase(Locale.ROOT)) ? open(own) : null;
-  }
-
-  static Relation relationAt(Part part) {
-    return new Relation(part.get("Id"), part.get("Type"), part.get("Target"));
   }
 
   @Override
@@ -159,7 +155,7 @@ final class Workbook implements Closeable {
     List<Relation> relations = new ArrayList<>();
     try (Part part = openRelations(name)) {
       while (part != null && part.find("Relationship")) {
-        Relation found = relationAt(part);
+        Relation found = new Relation(part.get("Id"), part.get("Type"), part.get("Target"));
         String path =
             found.target().startsWith("/")
                 ? found.target().substring(1)
