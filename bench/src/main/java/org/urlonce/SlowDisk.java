@@ -3,6 +3,7 @@ package org.urlonce;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import org.urlonce.bench.SerialShare;
 import org.urlonce.bytes.KeyHash;
@@ -19,12 +20,15 @@ public final class SlowDisk extends Disk {
 
   private SlowDisk() {}
 
-  /** Takes a folder of shards, and writes to {@code out}. */
+  /**
+   * Takes a folder of shards, and writes to {@code out}. A second argument has their keys joined.
+   */
   public static void main(String[] args) throws IOException {
-    Engine.run(
-        SerialShare.shardsJob(args[0], "out").threads(32).build().settings(),
-        new SlowDisk(),
-        KeyHash::random);
+    JobBuilder job = SerialShare.shardsJob(args[0], "out").threads(32);
+    if (args.length > 1) {
+      job.printKey(true).output(Output.file(Path.of("out")));
+    }
+    Engine.run(job.build().settings(), new SlowDisk(), KeyHash::random);
   }
 
   @Override

@@ -61,7 +61,9 @@ final class CompressedSuite {
     track.race(
         "On 32 threads, where each file takes and gives 1 MB a second",
         Entrant.of("one shard", slowly + " one").unchecked(),
-        Entrant.of("32 shards", slowly + " many").unchecked());
+        Entrant.of("32 shards", slowly + " many").unchecked(),
+        Entrant.of("one shard, `--print-key -o`", slowly + " one joined").unchecked(),
+        Entrant.of("32 shards, `--print-key -o`", slowly + " many joined").unchecked());
   }
 
   private static Entrant shards(String folder) {

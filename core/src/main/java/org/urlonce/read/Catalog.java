@@ -61,7 +61,8 @@ public final class Catalog {
         if (source.isMain() == inputs && !source.isPipe()) {
           Workers.checkInterrupt();
           Heap.makeRoom(0);
-          try (SourceReader reader = new SourceReader(source, limits.windowBytes(), 0, 0, 0)) {
+          try (SourceReader reader =
+              new SourceReader(source, limits.windowBytes(), 0, text -> text)) {
             HeadBuffer start = readHead(reader);
             try {
               start.beginChecks();

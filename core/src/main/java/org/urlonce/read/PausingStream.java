@@ -21,4 +21,12 @@ interface PausingStream extends Closeable {
 
   /** Sleeps until a read would not return 0, and says so if that takes a while. */
   default void awaitMore(Runnable whenIdle) throws IOException {}
+
+  /** Hears that the job is waiting for this stream's text. */
+  default void noteWait() {}
+
+  /** Takes a short step ahead, before anyone needs that text. Returns false if it cannot. */
+  default boolean runAhead() throws IOException {
+    return false;
+  }
 }

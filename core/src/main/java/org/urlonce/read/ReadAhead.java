@@ -31,6 +31,7 @@ final class ReadAhead implements PausingStream {
   private final int ringBytes;
   private final boolean mayPause;
   private final long patience;
+  private final PausingStream stream;
   private final Thread thread;
 
   private long produced;
@@ -50,7 +51,8 @@ final class ReadAhead implements PausingStream {
     this.ring = new byte[ringBytes / pageBytes][];
     this.ringBytes = ring.length * pageBytes;
     this.mayPause = mayPause;
-    this.thread = new Thread(() -> produce(stream), "urlonce-reader");
+    this.stream = stream;
+    this.thread = new Thread(this::produce, "urlonce-reader");
     thread.setDaemon(true);
     thread.start();
   }
@@ -132,20 +134,25 @@ final class ReadAhead implements PausingStream {
         if (left <= 0) {
           return;
         }
+        stream.noteWait();
         TimeUnit.NANOSECONDS.timedWait(this, left);
+        stream.noteWait();
       }
     } catch (InterruptedException e) {
       throw Workers.cancelled();
     }
   }
 
-  private void produce(PausingStream stream) {
+  private void produce() {
     try (stream) {
       byte[] page = awaitPage();
       for (int at = 0, read; (read = stream.read(page, at, pageBytes - at)) >= 0; ) {
         publish(read);
         at += read;
         if (at == pageBytes) {
+          while (isFullAndUnread() && stream.runAhead()) {
+            Workers.checkInterrupt();
+          }
           page = awaitPage();
           at = 0;
         }
@@ -155,6 +162,10 @@ final class ReadAhead implements PausingStream {
       return;
     }
     end(null);
+  }
+
+  private synchronized boolean isFullAndUnread() {
+    return consumed == 0 && produced == ringBytes;
   }
 
   private synchronized byte[] awaitPage() throws InterruptedIOException {

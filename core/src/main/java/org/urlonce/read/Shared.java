@@ -11,7 +11,7 @@ import org.urlonce.work.Ledger;
  */
 record Shared(Ledger windows, long firstWindow, Ledger hugeRecords) {
   /** It holds the window that zstd has at its usual levels. */
-  private static final int LEAST_WINDOW = 3 << 20;
+  static final int LEAST_WINDOW = 3 << 20;
 
   /** For so many readers. */
   static Shared among(int readers, Limits limits) {

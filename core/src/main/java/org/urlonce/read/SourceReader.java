@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -26,14 +27,15 @@ final class SourceReader implements Closeable {
   private byte lastOwnByte = '\n';
 
   /**
-   * Opens a source, to be read on a thread of its own if it is given a ring of some size.
+   * Opens a source.
    *
    * @param threads see {@link Text#open}
+   * @param ahead may have its text read on a thread of its own
    */
-  SourceReader(Source source, long windowLimit, int threads, int ringBytes, int patience) {
+  SourceReader(Source source, long windowLimit, int threads, UnaryOperator<PausingStream> ahead) {
     this.source = source;
     this.text = new TextStream(source, windowLimit, threads);
-    this.stream = ringBytes > 0 ? new ReadAhead(text, ringBytes, source.isPipe(), patience) : text;
+    this.stream = ahead.apply(text);
   }
 
   Source source() {

@@ -7,18 +7,20 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Ledger;
 
 /**
  * Opens and closes the sources that can only be read from their start. The next few compressed
- * files are decoded at once, each on its own thread and as far ahead as its share of the memory
- * allows.
+ * files are decoded at once, each on its own thread: into its share of the memory, and then into a
+ * {@link Stash}.
  */
 public final class SourceReaders implements Closeable {
   private static final int USUAL_WINDOW = WindowException.LEAST_WINDOW;
@@ -26,10 +28,15 @@ public final class SourceReaders implements Closeable {
   private static final int SMALL_FILES_PER_CHUNK = 8;
   private static final int LARGEST_RING = 1 << 28;
 
+  /** A stash takes up to so many times its file's size. */
+  private static final int STASH_PER_FILE_BYTE = 8;
+
   private final List<Source> sources;
   private final Limits limits;
   private final Deque<SourceReader> files = new ArrayDeque<>();
   final Shared shared;
+  private final AtomicLong lastWait = new AtomicLong(System.nanoTime());
+  private @Nullable TempSpace space;
   private int decoders;
 
   /** The memory that the open decoders may take together, and their lease of it. */
@@ -60,7 +67,12 @@ public final class SourceReaders implements Closeable {
         Budget.clamp(
             Math.min(compressed, limits.threads()),
             1,
-            (int) Math.max(1, limits.windowBytes() / (USUAL_WINDOW * 3 / 2)));
+            (int) Math.max(1, window / (Shared.LEAST_WINDOW + limits.ringBytes())));
+  }
+
+  /** Lets the files that are ahead of their turn use temporary files. */
+  public void stashIn(TempSpace temporary) {
+    space = temporary;
   }
 
   List<Source> sources() {
@@ -83,7 +95,7 @@ public final class SourceReaders implements Closeable {
       close();
       chunk.release();
       window = Math.min(4 * window, limits.windowBytes());
-      decoders = 1;
+      decoders = Math.max(1, decoders / 4);
       read(source, offset, chunk, work);
     }
   }
@@ -92,7 +104,11 @@ public final class SourceReaders implements Closeable {
     if (pipe == null || !pipe.source().equals(source)) {
       close();
       pipe =
-          new SourceReader(source, limits.windowBytes(), 0, limits.queueBytes(), limits.patience());
+          new SourceReader(
+              source,
+              limits.windowBytes(),
+              0,
+              text -> new ReadAhead(text, limits.queueBytes(), true, limits.patience()));
     }
     return pipe;
   }
@@ -131,7 +147,11 @@ public final class SourceReaders implements Closeable {
       if (files.isEmpty()) {
         boolean beside = isWorthAThread(source) && limits.threads() > 1;
         files.add(
-            new SourceReader(source, window, limits.threads(), beside ? limits.ringBytes() : 0, 0));
+            new SourceReader(
+                source,
+                window,
+                limits.threads(),
+                text -> beside ? new ReadAhead(text, limits.ringBytes(), false, 0) : text));
       }
       return;
     }
@@ -144,15 +164,26 @@ public final class SourceReaders implements Closeable {
             && !sources.get(next).isPipe()
             && isWorthAThread(sources.get(next));
         next++) {
-      long room = limits.windowBytes() / decoders - USUAL_WINDOW;
-      files.add(
-          new SourceReader(
-              sources.get(next),
-              USUAL_WINDOW,
-              limits.threads(),
-              Budget.clamp(room, 1024, LARGEST_RING),
-              0));
+      files.add(openBeside(sources.get(next)));
     }
+  }
+
+  /** Opens one of several files, with its share of the memory and of the threads. */
+  private SourceReader openBeside(Source source) {
+    long share = window / decoders;
+    int ring = Budget.clamp(share - USUAL_WINDOW, limits.ringBytes(), LARGEST_RING);
+    return new SourceReader(
+        source,
+        Math.min(USUAL_WINDOW, share - ring),
+        Math.max(1, limits.threads() / decoders),
+        text -> new ReadAhead(stashing(text, STASH_PER_FILE_BYTE * source.size()), ring, false, 0));
+  }
+
+  /** The stashes together take at most half of the disk's free space. */
+  private PausingStream stashing(PausingStream text, long mostBytes) {
+    return space != null && space.hasRoomFor(2 * mostBytes * decoders)
+        ? new Stash(text, space.newFile(), mostBytes, lastWait)
+        : text;
   }
 
   /** A small file is decoded before a thread would have started. */

@@ -14,16 +14,14 @@ import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Resources;
 import org.urlonce.work.Budget;
+import org.urlonce.work.Ledger;
 import org.urlonce.write.ShardRouter;
 
 /**
- * How a job's memory is shared out.
- *
- * @param tempBytes for temporary data that never reaches the disk
- * @param heapBytes the most heap to have in use, garbage included
- * @param budget what is left for the method, and the threads that run
+ * Shares out a job's memory, from one ledger. What reading and the method have reserved comes back
+ * when all has been read, for what is copied at the end.
  */
-public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
+public final class MemoryPlan {
   /**
    * The JVM's own code, classes, compiler, stacks and young generation, measured with the
    * launcher's flags.
@@ -64,6 +62,13 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
   /** The least that a method and a large record can work in. */
   private static final int LEAST_ROOM = 12 << 20;
 
+  private final Resources resources;
+  private final Ledger memory;
+  private final Ledger.Lease reading;
+  private final long decoderBytes;
+  private final Budget budget;
+  private long heapBytes;
+
   /**
    * The sizes for reading, which are known before any input is opened. Many threads get smaller
    * chunks.
@@ -93,7 +98,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
    * @param compressor the memory that a thread needs to compress its output
    * @param keys the plan for keys, whose lists of hosts are in memory already
    */
-  public static MemoryPlan of(
+  MemoryPlan(
       JobSettings job,
       Limits limits,
       List<Source> sources,
@@ -101,70 +106,59 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
       int compressor,
       KeyPlan keys)
       throws UrlOnceException {
-    Resources resources = job.resources();
-    long memory = resources.memory().bytes();
-    long outsideHeap = outsideHeap(job, sources, limits);
-    long temp = memory / 64;
-    long left =
-        memory
-            - outsideHeap
-            - heldBytes(job, keys)
-            - heads
-            - temp
-            - (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes())
-            - (long) SOURCE_BYTES
-                * (sources.size() + sources.stream().filter(Source::isMember).count());
-    long threadBytes = (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes() + compressor;
-    if (resources.wholeProcess()) {
-      left -= OBJECT_BYTES;
-      threadBytes += THREAD_NATIVE_BYTES;
-      long lacking = threadBytes + LEAST_ROOM - left;
-      if (lacking > 0) {
-        throw new UrlOnceException(
-            "this job, with its "
-                + sources.size()
-                + " files"
-                + (heldBytes(job, keys) > 0 ? " and its hosts, patterns or shards" : "")
-                + ", needs --memory "
-                + Size.mebibytes(((memory + 2 * lacking) >> 20) + 1));
-      }
+    resources = job.resources();
+    memory = new Ledger(resources.memory().bytes());
+    decoderBytes = decodes(sources) ? limits.windowBytes() : 0;
+    memory.reserve(outsideHeap(job, sources, limits));
+    heapBytes = memory.free() - decoderBytes;
+    memory.reserve(keys.filter().bytes() + heads + tempBytes() + ofProcess(OBJECT_BYTES));
+    long bySite = ShardRouter.memory(job) + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
+    reading = memory.reserve(decoderBytes + bySite + bytesOfSources(sources, limits));
+
+    long threadBytes =
+        (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes()
+            + compressor
+            + ofProcess(THREAD_NATIVE_BYTES);
+    long lacking = ofProcess(threadBytes + LEAST_ROOM - memory.free());
+    if (lacking > 0) {
+      throw new UrlOnceException(
+          "this job, with its "
+              + sources.size()
+              + " files"
+              + (keys.filter().bytes() + bySite > 0 ? " and its hosts, patterns or shards" : "")
+              + ", needs --memory "
+              + Size.mebibytes(((memory.total() + 2 * lacking) >> 20) + 1));
     }
-    // A small memory cannot reserve for all copies of a huge record. They then overlap with the
-    // part of JVM_BYTES that the compiler uses only for moments.
-    long huge =
-        Math.min(left * 3 / 5, (long) copiesOfHugeRecord(job, sources) * limits.recordBytes());
-    long tiny =
-        (TINY_RECORD_BYTES_PER_CHUNK_BYTE + (long) SUM_BYTES_PER_CHUNK_BYTE * keys.sums())
-            * limits.chunkBytes();
-    int threads =
-        Budget.clamp(
-            Math.min(left / 3 / (threadBytes + tiny), (left - huge) / 3 / threadBytes),
-            1,
-            resources.threads());
-    // Records are huge or tiny, so one reserve serves for both.
-    left -= Math.max(huge, threads * tiny) + threads * threadBytes;
-    Budget budget = new Budget(Math.max(memory / 16, left), threads);
-    long heap = memory - outsideHeap - (long) threads * (THREAD_NATIVE_BYTES + compressor / 2);
-    return new MemoryPlan(temp, resources.wholeProcess() ? heap : Long.MAX_VALUE, budget);
+    budget =
+        share(
+            (long) copiesOfHugeRecord(job, sources) * limits.recordBytes(),
+            (TINY_RECORD_BYTES_PER_CHUNK_BYTE + (long) SUM_BYTES_PER_CHUNK_BYTE * keys.sums())
+                * limits.chunkBytes(),
+            threadBytes);
+    heapBytes -= (long) budget.threads() * (THREAD_NATIVE_BYTES + compressor / 2);
   }
 
-  /** The plan once all has been read, when the decoders and the method have let go of theirs. */
-  MemoryPlan afterReading(
-      JobSettings job, Limits limits, List<Source> sources, long heads, KeyPlan keys) {
-    long window = decodes(sources) ? limits.windowBytes() : 0;
-    long free =
-        job.resources().memory().bytes()
-            - outsideHeap(job, sources, limits)
-            + window
-            - keys.filter().bytes()
-            - heads
-            - tempBytes
-            - OBJECT_BYTES
-            - 2L * THREAD_NATIVE_BYTES * budget.threads();
-    return new MemoryPlan(
-        tempBytes,
-        heapBytes == Long.MAX_VALUE ? heapBytes : heapBytes + window,
-        new Budget(Math.max(WindowException.LEAST_WINDOW, free), budget.threads()));
+  /** What the method has, and the threads that run. */
+  Budget budget() {
+    return budget;
+  }
+
+  /** For temporary data that never reaches the disk. */
+  long tempBytes() {
+    return memory.total() / 64;
+  }
+
+  /** The most heap to have in use, garbage included. */
+  long heapBytes() {
+    return resources.wholeProcess() ? heapBytes : Long.MAX_VALUE;
+  }
+
+  /** Takes back what reading and the method had, and returns all that is free then. */
+  Budget endReading() {
+    reading.close();
+    heapBytes += decoderBytes;
+    long free = memory.free() - 2L * THREAD_NATIVE_BYTES * budget.threads();
+    return new Budget(Math.max(WindowException.LEAST_WINDOW, free), budget.threads());
   }
 
   /** The limit on the heap while the files are being recognised, one decoder at a time. */
@@ -173,19 +167,41 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
     return job.resources().wholeProcess() ? (memory - JVM_BYTES) / 2 : Long.MAX_VALUE;
   }
 
-  private static long heldBytes(JobSettings job, KeyPlan keys) {
-    return keys.filter().bytes()
-        + ShardRouter.memory(job)
-        + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
+  /**
+   * Shares what is free between the threads and the method.
+   *
+   * @param hugeBytes all copies of one record at the limit
+   * @param tinyBytes what a thread needs more if its records are tiny
+   */
+  private Budget share(long hugeBytes, long tinyBytes, long threadBytes) {
+    long free = memory.free();
+    // A small memory cannot reserve for all copies of a huge record. They then overlap with the
+    // part of JVM_BYTES that the compiler uses only for moments.
+    long huge = Math.min(free * 3 / 5, hugeBytes);
+    int threads =
+        Budget.clamp(
+            Math.min(free / 3 / (threadBytes + tinyBytes), (free - huge) / 3 / threadBytes),
+            1,
+            resources.threads());
+    // Records are huge or tiny, so one reserve serves for both.
+    free -= Math.max(huge, threads * tinyBytes) + threads * threadBytes;
+    return new Budget(Math.max(memory.total() / 16, free), threads);
   }
 
-  /**
-   * The JVM, the outputs' buffers, a store and a decoder. The collector's tables grow with the
-   * heap.
-   */
-  private static long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
-    long bytes =
-        job.resources().wholeProcess() ? JVM_BYTES + job.resources().memory().bytes() / 100 : 0;
+  /** Some bytes that count only if the limit is that of the whole process. */
+  private long ofProcess(long bytes) {
+    return resources.wholeProcess() ? bytes : 0;
+  }
+
+  /** Their objects, and the text that is read ahead. */
+  private static long bytesOfSources(List<Source> sources, Limits limits) {
+    return SOURCE_BYTES * (sources.size() + sources.stream().filter(Source::isMember).count())
+        + (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes());
+  }
+
+  /** The JVM, the outputs' buffers and a store. The collector's tables grow with the heap. */
+  private long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
+    long bytes = ofProcess(JVM_BYTES + memory.total() / 100);
     bytes +=
         (long) limits.queueBytes()
             * (1
@@ -201,9 +217,7 @@ public record MemoryPlan(long tempBytes, long heapBytes, Budget budget) {
             .mapToLong(source -> requireNonNull(source.head().extractor()).codeBytes())
             .max()
             .orElse(0);
-    return bytes
-        + (job.resources().wholeProcess() ? code : 0)
-        + (decodes(sources) ? limits.windowBytes() : 0);
+    return bytes + ofProcess(code);
   }
 
   private static boolean decodes(List<Source> sources) {

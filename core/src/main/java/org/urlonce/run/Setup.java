@@ -83,7 +83,7 @@ final class Setup {
     catalog.recognizeFirstPipe(readers);
 
     plan =
-        MemoryPlan.of(
+        new MemoryPlan(
             job,
             limits,
             sources.all(),
@@ -98,6 +98,7 @@ final class Setup {
                 job.resources().tempDirectory(),
                 plan.tempBytes(),
                 history == null ? SPARE_FILES : 0));
+    readers.stashIn(space);
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     lists = new ListCheck(job);
@@ -144,14 +145,8 @@ final class Setup {
       source.checkUnchanged();
     }
     checkKeys();
-    MemoryPlan last =
-        plan.afterReading(
-            work.job(),
-            work.reader().limits(),
-            sources.all(),
-            catalog.headBytes(),
-            work.reader().keys());
-    heap.set(last.heapBytes());
-    return last.budget();
+    Budget free = plan.endReading();
+    heap.set(plan.heapBytes());
+    return free;
   }
 }

@@ -37,6 +37,17 @@ public final class Ledger {
     return total;
   }
 
+  /** What no lease holds. It is negative if more was reserved than there is. */
+  public synchronized long free() {
+    return free;
+  }
+
+  /** Sets aside what is needed in any case, whether or not it is free. */
+  public synchronized Lease reserve(long bytes) {
+    free -= bytes;
+    return new Lease(bytes);
+  }
+
   /** A lease that holds nothing yet. */
   public Lease lease() {
     return new Lease(0);
@@ -51,8 +62,7 @@ public final class Ledger {
     } catch (InterruptedException e) {
       throw Workers.cancelled();
     }
-    free -= bytes;
-    return new Lease(bytes);
+    return reserve(bytes);
   }
 
   private synchronized boolean take(long bytes) {
