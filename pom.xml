@@ -169,6 +169,18 @@
   </build>
 
   <profiles>
+    <!-- For the script "fuzz". -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The last formatter that runs on Java 17 does not run on 25. -->
     <profile>
       <id>newer-java</id>

@@ -87,7 +87,7 @@
   </build>
 
   <profiles>
-    <!-- The launcher's build need not download DuckDB. -->
+    <!-- The launcher's build need not download these. -->
     <profile>
       <id>tests</id>
       <activation>
@@ -99,6 +99,12 @@
         <dependency>
           <groupId>org.duckdb</groupId>
           <artifactId>duckdb_jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>redis.clients</groupId>
+          <artifactId>jedis</artifactId>
+          <version>8.0.2</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,10 +1,11 @@
 /** Removes duplicates from URL lists of any size. All but {@link org.urlonce} is internal. */
-// ICU4J has a module name but no descriptor, and the Parquet module is built after this one.
+// ICU4J has a module name but no descriptor, and our other modules are built after this one.
 @SuppressWarnings({"requires-automatic", "module"})
 module org.urlonce {
   exports org.urlonce;
   exports org.urlonce.bytes to
-      org.urlonce.parquet;
+      org.urlonce.parquet,
+      org.urlonce.store;
   exports org.urlonce.codec to
       org.urlonce.parquet;
   exports org.urlonce.disk to

@@ -43,8 +43,19 @@ public interface History {
   /** The memory that it needs outside the Java heap, which the run leaves for it. */
   Size memory();
 
-  /** Starts a run, and drops whatever a failed one left uncommitted. */
-  void begin();
+  /**
+   * Starts a run, and drops whatever a failed one left uncommitted. It fails if no commit could
+   * work.
+   */
+  void begin() throws IOException;
+
+  /**
+   * Whether a range could be opened with no wait for another run. From the first yes on, it stays
+   * so. A run that commits in batches reads on until then.
+   */
+  default boolean isReady() {
+    return true;
+  }
 
   /** Starts a range of keys, for one thread. */
   Range openRange() throws IOException;

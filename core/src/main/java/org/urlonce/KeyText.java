@@ -39,9 +39,13 @@ public final class KeyText {
    * own, so the text stands for itself too.
    */
   public static byte[] unescaped(byte[] text) {
+    String chars = new String(text, ISO_8859_1);
+    if (!chars.contains("%0") && !chars.startsWith("%EF")) {
+      return text;
+    }
     byte[] key =
         ESCAPES
-            .matcher(new String(text, ISO_8859_1))
+            .matcher(chars)
             .replaceAll(escape -> new String(HEX.parseHex(escape.group()), ISO_8859_1))
             .getBytes(ISO_8859_1);
     return Arrays.equals(of(key), text) ? key : text;

@@ -34,6 +34,7 @@ public final class Benchmark {
     OPTIONS,
     COMPRESSED,
     STORE,
+    SERVER,
     PARQUET,
     SPARK
   }
@@ -51,6 +52,7 @@ public final class Benchmark {
         "options: each option, format, codec and store command by itself, the worst first.",
         "compressed: lists and shards of pages in gzip and zstd. Needs both commands.",
         "store: filling a store, and batches against it, with at most 64 open files.",
+        "server: seen serve beside Redis. Needs redis-server and its tools.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",
         "spark: urlonce on Spark beside Spark's own answers."
       })
@@ -73,6 +75,9 @@ public final class Benchmark {
 
   @Option(names = "--seed", description = "Of the URLs for options. Default: a new one.")
   long seed = System.nanoTime();
+
+  @Option(names = "--minutes", description = "Of steady load for server. Default: 10.")
+  double minutes = 10;
 
   @Option(names = "--chart", description = "Where full draws its chart of the peers.")
   @Nullable Path chart;
@@ -112,6 +117,7 @@ public final class Benchmark {
           case OPTIONS -> new OptionsSuite(track, only).run((long) bytes, seed, list);
           case COMPRESSED -> new CompressedSuite(track, (long) bytes).run();
           case STORE -> measure.store();
+          case SERVER -> new ServerSuite(track, (long) bytes, runs).run(minutes);
           case PARQUET -> measure.parquet();
           case SPARK -> measure.spark();
         }

@@ -69,6 +69,11 @@ final class Track implements Closeable {
     return output.strip();
   }
 
+  /** Starts a program that runs until it is stopped. */
+  Process start(String script) throws IOException {
+    return command("exec " + script).start();
+  }
+
   /** The median of one entrant's runs. */
   Result time(Entrant entrant) throws IOException, InterruptedException {
     List<Result> laps = new ArrayList<>();

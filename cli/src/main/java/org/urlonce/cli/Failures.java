@@ -3,6 +3,7 @@ package org.urlonce.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -46,7 +47,12 @@ public final class Failures {
     } catch (IOException e) {
       return isClosedPipe(e)
           ? CLOSED_PIPE
-          : report(FAILED, e instanceof UrlOnceException ? e.getMessage() : e.toString());
+          : report(
+              FAILED,
+              (e instanceof FileSystemException file
+                      ? UrlOnceException.about(String.valueOf(file.getFile()), e)
+                      : e)
+                  .getMessage());
     } catch (OutOfMemoryError e) {
       return report(FAILED, "this machine has less memory than --memory asks for");
     } catch (Exception | LinkageError | InternalError e) {

@@ -1,26 +1,17 @@
 package org.urlonce.cli;
 
-import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.JobBuilder;
 import org.urlonce.Size;
-import org.urlonce.settings.Resources;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what a run may use. */
 public final class ResourceOptions {
-  private static final Size USUAL = Size.gibibytes(1);
-  private static final Size LEAST = Resources.LEAST_PROCESS_MEMORY;
-
-  @Option(
-      names = {"-m", "-S", "--memory"},
-      paramLabel = "SIZE",
-      description = "Peak memory of the whole process, from 128M (256M with --seen). Default: 1G.")
-  @Nullable Size memory;
+  @Mixin MemoryOption memory = new MemoryOption();
 
   @Option(
       names = {"-T", "--temp-dir"},
@@ -34,20 +25,9 @@ public final class ResourceOptions {
       description = "The most threads to use. Default: all cores.")
   @Nullable Integer threads;
 
-  /** What was asked for, as far as the machine has it; else 1G or half of the machine's. */
+  /** See {@link MemoryOption#size}. */
   public Size memory() {
-    long heap = Runtime.getRuntime().maxMemory();
-    if (memory != null) {
-      return memory.bytes() <= Math.max(heap, LEAST.bytes())
-          ? memory
-          : Size.mebibytes(Math.max(heap, LEAST.bytes()) >> 20);
-    } else if (heap >= 2 * USUAL.bytes()) {
-      // The usual case needs no management beans, which are slow to load.
-      return USUAL;
-    }
-    long half =
-        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2;
-    return Size.mebibytes(Math.max(LEAST.bytes(), Math.min(half, USUAL.bytes())) >> 20);
+    return memory.size();
   }
 
   /** The same options, for another run of the command. */

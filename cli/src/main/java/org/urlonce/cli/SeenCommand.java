@@ -1,8 +1,11 @@
 package org.urlonce.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +25,9 @@ import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.bytes.Heap;
+import org.urlonce.codec.Text;
+import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
 import org.urlonce.store.SeenStore;
@@ -30,7 +36,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** All that the command does with a store. No other class loads the store's. */
+/** What the command does with a store. Only this and the server load the store's classes. */
 @Command(
     name = "seen",
     header = "Query and maintain a store that --seen has made.",
@@ -41,9 +47,12 @@ import picocli.CommandLine.Parameters;
       SeenCommand.Export.class,
       SeenCommand.Forget.class,
       SeenCommand.Expire.class,
-      SeenCommand.Merge.class
+      SeenCommand.Merge.class,
+      SeenCommand.Import.class,
+      ServeCommand.class
     })
 final class SeenCommand implements Action {
+  private static final Size LEAST_MEMORY = Size.mebibytes(256);
   private static final Map<String, Integer> SECONDS =
       Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400, "w", 604_800);
 
@@ -52,40 +61,45 @@ final class SeenCommand implements Action {
   @Override
   public void run() {
     throw new UsageException(
-        "seen needs an action: info, verify, lookup, export, forget, expire or merge");
+        "seen needs an action: info, verify, lookup, export, forget, expire, merge, import or serve");
   }
 
   /** Runs a job that writes only what is new to a store. */
   static Totals runWith(
-      Path directory, @Nullable UrlRules rules, boolean dryRun, JobBuilder job, Listener listener)
+      Path directory,
+      @Nullable UrlRules rules,
+      boolean dryRun,
+      JobBuilder builder,
+      Listener listener)
       throws IOException {
     try (SeenStore store = SeenStore.inspect(directory, rules, listener)) {
-      // This also finds wrong usage before any wait for the store.
-      Job dry = job.seen(store.dryRun()).build();
-      if (dryRun) {
-        if (!store.exists()) {
-          listener.notice(directory + ": there is no store here yet, so every URL is new");
-        }
-        return UrlOnce.run(dry);
+      Job job = builder.seen(dryRun ? store.dryRun() : store.history()).build();
+      if (dryRun && !store.exists()) {
+        listener.notice(directory + ": there is no store here yet, so every URL is new");
       }
-    }
-    try (SeenStore store = SeenStore.open(directory, rules, listener)) {
-      return UrlOnce.run(job.seen(store.history()).build());
+      return UrlOnce.run(job);
     }
   }
 
-  /** The time that lies an age such as 30d before now. */
-  private static Instant ago(String option, String age) {
+  /** Reads an age such as 30d. */
+  static Duration age(String option, String age) {
     Matcher parts = Pattern.compile("(\\d{1,9})([smhdw])").matcher(age);
     if (!parts.matches()) {
       throw new UsageException(
           option + " takes a number and s, m, h, d or w, such as 30d, not '" + age + "'");
     }
-    return Instant.now()
-        .minusSeconds(SECONDS.getOrDefault(parts.group(2), 0) * Long.parseLong(parts.group(1)));
+    return Duration.ofSeconds(
+        SECONDS.getOrDefault(parts.group(2), 0) * Long.parseLong(parts.group(1)));
   }
 
-  private static Listener notices() {
+  static Size checkMemory(Size memory) {
+    if (memory.bytes() < LEAST_MEMORY.bytes()) {
+      throw new UsageException("with a store, --memory must be at least " + LEAST_MEMORY);
+    }
+    return memory;
+  }
+
+  static Listener notices() {
     return new Progress(false, Terminal::draw);
   }
 
@@ -127,15 +141,22 @@ final class SeenCommand implements Action {
 
   /** An action that goes through a store's keys, which takes the same memory for any number. */
   abstract static class OnAllKeys extends OnStore {
-    private static final Size NEEDED = Size.mebibytes(256);
+    /** What is left of the least memory for the heap, beside the JVM and two stores. */
+    private static final Size HEAP = Size.mebibytes(32);
 
     @Option(
         names = {"-m", "--memory"},
         paramLabel = "SIZE",
         description = "Peak memory. 256M is enough for a store of any size.")
     void setMemory(Size memory) {
-      if (memory.bytes() < NEEDED.bytes()) {
-        throw new UsageException("with a store, --memory must be at least " + NEEDED);
+      checkMemory(memory);
+    }
+
+    @Override
+    public void run() throws IOException {
+      try (Heap.Limit heap = new Heap.Limit()) {
+        heap.set(HEAP.bytes());
+        super.run();
       }
     }
   }
@@ -212,7 +233,7 @@ final class SeenCommand implements Action {
 
     @Override
     void run(SeenStore store) throws IOException {
-      Instant since = age == null ? Instant.EPOCH : ago("--since", age);
+      Instant since = age == null ? Instant.EPOCH : Instant.now().minus(age("--since", age));
       Terminal.write(out -> store.export(out, since, times));
     }
   }
@@ -240,7 +261,7 @@ final class SeenCommand implements Action {
 
     @Override
     void run(SeenStore store) throws IOException {
-      Instant before = ago("--older-than", age);
+      Instant before = Instant.now().minus(age("--older-than", age));
       try (Targets targets = new Targets(new Disk(), /* durable= */ true, notices())) {
         // The store flushes just before it forgets, so that is when the keys must be safe.
         OutputStream keys =
@@ -284,6 +305,39 @@ final class SeenCommand implements Action {
       for (Path path : others) {
         try (SeenStore other = existing(path)) {
           tell(path + ": " + store.merge(other) + " keys were new");
+        }
+      }
+    }
+  }
+
+  @Command(
+      name = "import",
+      sortOptions = false,
+      header = "Add what export --times wrote. Of two times, the earlier wins.")
+  static final class Import extends OnAllKeys {
+    @Parameters(
+        index = "1..*",
+        paramLabel = "FILE",
+        description = "Exports, compressed or not. None, or -, is standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Mixin RuleOptions rules = new RuleOptions();
+
+    @Override
+    SeenStore open() throws IOException {
+      return SeenStore.inspect(directory, rules.rules(), notices());
+    }
+
+    @Override
+    void run(SeenStore store) throws IOException {
+      for (String file : files.isEmpty() ? List.of("-") : files) {
+        String name = file.equals("-") ? "standard input" : file;
+        try (InputStream raw =
+                file.equals("-") ? System.in : Files.newInputStream(Main.localPath(file));
+            InputStream lines = Text.open(raw, WindowException.limitOf(LEAST_MEMORY), 0).stream()) {
+          tell(name + ": " + store.merge(lines, name) + " keys were new");
+        } catch (IOException e) {
+          throw UrlOnceException.about(name, e);
         }
       }
     }

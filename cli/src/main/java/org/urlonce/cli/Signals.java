@@ -10,8 +10,11 @@ import java.util.concurrent.TimeUnit;
 final class Signals {
   private static final long GRACE_MILLISECONDS = 700;
 
+  private static volatile boolean letsFinish;
+
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean signalled;
+  private volatile int status;
 
   private Signals() {}
 
@@ -22,8 +25,17 @@ final class Signals {
     return signals;
   }
 
+  /**
+   * Makes a signal the usual way to end: the work takes the time that it needs, and sets the
+   * status.
+   */
+  static void letFinish() {
+    letsFinish = true;
+  }
+
   /** Exits with a status, unless a signal has set one. */
   void exit(int status) {
+    this.status = status;
     finished.countDown();
     if (!signalled) {
       System.exit(status);
@@ -34,6 +46,10 @@ final class Signals {
     signalled = true;
     worker.interrupt();
     try {
+      if (letsFinish) {
+        finished.await();
+        Runtime.getRuntime().halt(status);
+      }
       // If the time runs out, only temporary files are left, and they vanish with the process.
       boolean unused = finished.await(GRACE_MILLISECONDS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

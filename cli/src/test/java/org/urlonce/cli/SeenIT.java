@@ -248,4 +248,39 @@ class SeenIT {
         .mapToObj(n -> "https://example.com/" + n * 7919L % 10_000_019)
         .toList();
   }
+
+  /**
+   * It is more than the pipe and the read-ahead hold, so the second must read on while it waits.
+   */
+  @Test
+  void whatExpiresCanBePipedIntoTheSameStore() throws Exception {
+    assertThat(
+            shell
+                .output(
+                    "seq -f 'https://example.com/a/long/path/%.0f' 300000 | urlonce --seen s > /dev/null; echo x > list;"
+                        + "urlonce seen expire s --older-than 0s --print | urlonce --seen s -m 256M --exclude list --list-format lines --stats stats 2> err | wc -l; urlonce seen export s | wc -l")
+                .split("\\s+"))
+        .endsWith("300000", "300000");
+  }
+
+  @Test
+  void aRunHoldsNoLockWhileItsPipeIsSilent() throws Exception {
+    Process idle = shell.start("--seen", "s", "--stats", "stats");
+    Shell.await(
+        () -> Stream.of(folder.toFile().list()).anyMatch(name -> name.startsWith(".stats")));
+    assertThat(shell.output("echo a | urlonce --seen s")).isEqualTo("a\n");
+    assertThat(ask(idle, "a\nb", idle.inputReader(UTF_8))).isEqualTo("b");
+    idle.getOutputStream().close();
+    assertThat(idle.waitFor()).isZero();
+  }
+
+  @Test
+  void aLineTooLongForTheStoreHasNoKeyIfLenient() throws Exception {
+    Files.write(folder.resolve("in"), List.of("a", "x".repeat(2 << 20), "a"));
+    assertThat(shell.run("urlonce --seen s -m 256M in").err()).contains("--lenient");
+    assertThat(
+            shell.output(
+                "urlonce --seen s -m 256M in --lenient | cut -c1-2; urlonce seen export s"))
+        .isEqualTo("a\nxx\na\n");
+  }
 }

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Heap {
   public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-  private static final int LARGE = 32 << 10;
+  /** The launcher's size from which an array is made among the old objects, less its header. */
+  private static final int LARGE = (32 << 10) - 24;
+
   private static final int GROWTH = 16;
   private static final ThreadLocal<@Nullable Limit> LIMIT = new InheritableThreadLocal<>();
 
@@ -110,6 +112,13 @@ public final class Heap {
     Limit limit = LIMIT.get();
     if (limit != null) {
       limit.makeRoom(limit.promised.get() + bytes);
+    }
+  }
+
+  /** Collects garbage if need be, after a library has made an array. */
+  public static void note(byte[] array) {
+    if (array.length >= LARGE) {
+      makeRoom(0);
     }
   }
 

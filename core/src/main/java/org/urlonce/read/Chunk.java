@@ -39,6 +39,7 @@ public final class Chunk {
   private final Turnstile finished;
   private final Records records = new Records();
   private final KeyPlan plan;
+  private final boolean isLenient;
   private final BitSet filtered = new BitSet();
 
   private BitSet takenOut = filtered;
@@ -66,9 +67,11 @@ public final class Chunk {
   /**
    * Makes an empty chunk.
    *
+   * @param isLenient whether a key that is too long is no key, and no error
    * @param finished which the chunks of a pass go through when they are done with
    */
-  Chunk(Limits limits, KeyPlan plan, Turnstile finished, Ledger hugeRecords) {
+  Chunk(Limits limits, KeyPlan plan, boolean isLenient, Turnstile finished, Ledger hugeRecords) {
+    this.isLenient = isLenient;
     this.hugeRecords = hugeRecords;
     this.plan = plan;
     this.limits = limits;
@@ -125,7 +128,7 @@ public final class Chunk {
 
   /** Points the slice at a record's key, until the next call, or returns false if it has none. */
   public boolean key(int record, Slice into) {
-    return keys().key(record, into);
+    return keys().key(record, into) && !(isLenient && into.length() > limits.keyBytes());
   }
 
   /**
@@ -314,7 +317,7 @@ public final class Chunk {
             records.start(record),
             "the key is longer than the limit of "
                 + new Size(limits.keyBytes())
-                + "; a larger --memory raises it");
+                + "; a larger --memory raises it, and --lenient keeps such records with no key");
       }
     }
   }

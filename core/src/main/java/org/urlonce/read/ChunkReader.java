@@ -174,9 +174,12 @@ public final class ChunkReader {
     chunker.whenIdle(action);
   }
 
-  /** From now on, a pause in a pipe or a short time ends a batch, as if the input had ended. */
-  public void readInBatches() {
-    chunker.readInBatches();
+  /**
+   * From now on, a pause in a pipe or a short time ends a batch, as if the input had ended, unless
+   * a condition forbids it.
+   */
+  public void readInBatches(BooleanSupplier mayEnd) {
+    chunker.readInBatches(mayEnd);
   }
 
   /** Goes on with the next batch. Returns false at the real end of the input. */
@@ -256,7 +259,9 @@ public final class ChunkReader {
     }
 
     private void work(ChunkVisitor visitor) throws IOException {
-      Chunk chunk = new Chunk(limits, keys, finished, readers.shared.hugeRecords());
+      Chunk chunk =
+          new Chunk(
+              limits, keys, catalog.parsing().lenient(), finished, readers.shared.hugeRecords());
       ChunkIndex.Store store = index == null ? null : index.new Store(0);
       try (RangeReader ranges = new RangeReader(limits, preloader)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.format.BadRecordException;
@@ -36,7 +37,7 @@ final class Chunker {
   private long bytesOfEarlierSources;
   private volatile long bytesDone;
 
-  private boolean readsInBatches;
+  private @Nullable BooleanSupplier batchMayEnd;
   private long batchStart;
   private boolean batchHasRecords;
   private boolean pausing;
@@ -77,8 +78,8 @@ final class Chunker {
   }
 
   /** See {@link ChunkReader#readInBatches}. */
-  void readInBatches() {
-    readsInBatches = true;
+  void readInBatches(BooleanSupplier mayEnd) {
+    batchMayEnd = mayEnd;
   }
 
   /** Goes on with the next batch. Returns false if the input has really ended. */
@@ -152,7 +153,7 @@ final class Chunker {
   }
 
   private boolean batchEnded() {
-    return readsInBatches && pausing && batchHasRecords;
+    return pausing && batchHasRecords && batchMayEnd != null && batchMayEnd.getAsBoolean();
   }
 
   private void cut(SourceReader reader, Chunk chunk) throws IOException, BadRecordException {
@@ -169,7 +170,10 @@ final class Chunker {
         reader.unread(bytes, cut);
         return;
       } else if (pausing) {
-        reader.awaitMore(reader.source().isMain() ? whenIdle : () -> {});
+        // A batch that waits to end must be asked about again, after the next short read.
+        if (batchMayEnd == null || !batchHasRecords) {
+          reader.awaitMore(reader.source().isMain() ? whenIdle : () -> {});
+        }
       } else if (wanted < longest) {
         wanted = (int) Math.min(longest, wanted * 3L / 2 + 1);
       } else {

@@ -85,7 +85,7 @@ public final class Engine {
       OrderedWriter output = closer.add(setup.outputs.lines(setup.work));
       ChunkReader reader = setup.work.reader();
       Planner planner = new Planner(job);
-      reader.readInBatches();
+      reader.readInBatches(() -> true);
       do {
         try (ChunkIndex chunks = new ChunkIndex(setup.work.space())) {
           planner

@@ -70,6 +70,9 @@ final class Setup {
     // An output is noted before the inputs are measured: if it is one, no line may come in between.
     targets = closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
     outputs = new Outputs(job, purpose, targets);
+    if (history != null) {
+      history.begin();
+    }
     Finder finder = new SourceFinder(disk);
     heap.set(MemoryPlan.heapBeforePlan(job));
     sources = Sources.of(job, finder);

@@ -80,12 +80,9 @@ final class Stages {
    */
   void run() throws IOException {
     work.reader().whenIdle(notice::idle);
-    if (history != null) {
-      history.begin();
-      if (commitsInBatches) {
-        earlier = EarlierBatches.of(job, history);
-        work.reader().readInBatches();
-      }
+    if (history != null && commitsInBatches) {
+      earlier = EarlierBatches.of(job, history);
+      work.reader().readInBatches(history::isReady);
     }
     runBatch();
     while (history != null && commitsInBatches && work.reader().nextBatch()) {

@@ -21,16 +21,11 @@ final class Changes implements Closeable {
     this.transaction = transaction;
   }
 
-  /** Adds a key that is not in the store, or removes one that is. */
-  void add(byte[] key, int from, int to, boolean present) throws IOException {
-    put(key, from, to, present ? transaction.now() : Keys.ABSENT, present ? 1 : -1);
-  }
-
-  /** Gives a key a time, by which the store gains so many keys. */
-  void put(byte[] key, int from, int to, long firstSeen, int gained) throws IOException {
+  /** Gives a key a stamp, or with none removes it. By that the store gains so many keys. */
+  void put(byte[] key, int from, int to, @Nullable Stamp stamp, int gained) throws IOException {
     growth += gained;
     if (file == null && transaction.mayHold(to - from)) {
-      held.add(new Transaction.Change(Keys.stored(key, from, to), firstSeen));
+      held.add(new Transaction.Change(Keys.stored(key, from, to), stamp));
       return;
     }
     if (file == null || file.keyBytes() > LARGEST_FILE) {
@@ -39,7 +34,15 @@ final class Changes implements Closeable {
       file.addAll(held);
       held.clear();
     }
-    file.add(key, from, to, firstSeen);
+    file.add(key, from, to, stamp);
+  }
+
+  /** Adds a key unless the cursor finds it with a time that is no later. */
+  void merge(byte[] key, Stamp stamp, Cursor own) throws IOException {
+    Stamp old = own.find(key, 0, key.length);
+    if (old == null || stamp.time() < old.time()) {
+      put(key, 0, key.length, stamp, old == null ? 1 : 0);
+    }
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,7 @@ final class Cursor implements Closeable {
 
   /** Is shown one key after another. */
   interface Visitor {
-    void visit(byte[] key, long firstSeen) throws IOException;
+    void visit(byte[] key, Stamp stamp) throws IOException;
   }
 
   Cursor(Database database) throws IOException {
@@ -60,8 +59,8 @@ final class Cursor implements Closeable {
     this.keys = database.retain();
   }
 
-  /** When a key was first seen, or {@link Keys#ABSENT}. */
-  long firstSeen(byte[] key, int from, int to) throws IOException {
+  /** Null if the key is not there. */
+  @Nullable Stamp find(byte[] key, int from, int to) throws IOException {
     for (int failures = 1; keys.count() > 0; failures++) {
       try {
         return find(Keys.stored(key, from, to));
@@ -69,7 +68,7 @@ final class Cursor implements Closeable {
         recover(e, failures);
       }
     }
-    return Keys.ABSENT;
+    return null;
   }
 
   /** Shows all keys, and fails if they are not as many as they should be. */
@@ -79,7 +78,7 @@ final class Cursor implements Closeable {
       if (Thread.currentThread().isInterrupted()) {
         throw Waiting.cancelled();
       }
-      visitor.visit(key, time());
+      visitor.visit(key, stamp());
     }
     if (!changed && count != keys.count()) {
       throw Storage.damaged(
@@ -94,13 +93,13 @@ final class Cursor implements Closeable {
     keys.close();
   }
 
-  private long find(byte[] stored) throws IOException {
+  private @Nullable Stamp find(byte[] stored) throws IOException {
     if (keysLeft-- == 0) {
       int steps = ROUND_OF_STEPS * MOST_STEPS_PER_KEY - stepsLeft;
       begin(gait == Gait.STEP && steps > ROUND_OF_STEPS * STEPS_PER_SEEK ? Gait.SEEK : Gait.STEP);
     }
     if (gait == Gait.PROBE) {
-      return keys.firstSeen(stored);
+      return keys.find(stored);
     } else if (walk == null || (gait == Gait.SEEK && Arrays.compareUnsigned(current, stored) < 0)) {
       seek(stored);
     }
@@ -109,11 +108,11 @@ final class Cursor implements Closeable {
       if (stepsLeft-- == 0) {
         endWalk();
         begin(Gait.PROBE);
-        return keys.firstSeen(stored);
+        return keys.find(stored);
       }
       advance();
     }
-    return order == 0 ? time() : Keys.ABSENT;
+    return order == 0 ? stamp() : null;
   }
 
   private void begin(Gait next) {
@@ -149,8 +148,8 @@ final class Cursor implements Closeable {
     current = keys.keyAt(walk);
   }
 
-  private long time() {
-    return ByteBuffer.wrap(requireNonNull(walk).value()).getLong();
+  private Stamp stamp() {
+    return new Stamp(requireNonNull(walk).value());
   }
 
   private void endWalk() {

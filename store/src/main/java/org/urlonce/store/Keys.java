@@ -18,6 +18,7 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LevelMetaData;
+import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.Options;
 import org.rocksdb.PerfLevel;
 import org.rocksdb.ReadOptions;
@@ -25,31 +26,50 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.SstFileMetaData;
+import org.rocksdb.SstFileReader;
 import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Heap;
 
 /**
  * The committed keys, in RocksDB. It stays open until all that have retained it have closed it.
  *
  * <pre>
- * "k" key -> when it was first seen, in milliseconds since 1970 (8 bytes, highest first)
+ * "k" key -> its {@link Stamp}
  * "n"     -> the number of keys, and the number of commits (8 bytes each)
  * </pre>
  */
 final class Keys implements Closeable {
   static final byte[] COUNTERS = {'n'};
 
-  /** The time of a key that is not there. */
-  static final long ABSENT = -1;
-
   static final byte PREFIX = 'k';
+
+  /** The entry {@link #COUNTERS}. */
+  record Counters(long keys, long commits) {
+    static Counters of(byte @Nullable [] entry) {
+      ByteBuffer numbers = ByteBuffer.wrap(requireNonNullElse(entry, new byte[2 * Long.BYTES]));
+      return new Counters(numbers.getLong(), numbers.getLong());
+    }
+
+    byte[] entry() {
+      return ByteBuffer.allocate(2 * Long.BYTES).putLong(keys).putLong(commits).array();
+    }
+  }
 
   /** How it is opened. */
   enum Mode {
+    /** For reading, by the holder of the store's lock. */
     READ,
+    /** For reading, while another process may be writing. */
+    FOLLOW,
     WRITE,
+    /**
+     * For writing, by a process that runs long enough for compactions to finish, and must stop at
+     * once.
+     */
+    LIVE,
     CREATE,
     /** A new database that need not outlast the process. */
     SCRATCH
@@ -59,8 +79,7 @@ final class Keys implements Closeable {
   private final @Nullable RocksDB database;
   private final Mode mode;
   private final AtomicInteger users = new AtomicInteger(1);
-  private long count;
-  private long commits;
+  private volatile Counters counters = new Counters(0, 0);
 
   private Keys(Path store, @Nullable RocksDB database, Mode mode) {
     this.store = store;
@@ -80,13 +99,15 @@ final class Keys implements Closeable {
     String path = tuning.nativeName(store.resolve(folder));
     RocksDB database = null;
     try {
+      // A follower writes nothing, not even to its own folder, since our options have a logger.
       database =
-          mode == Mode.READ ? RocksDB.openReadOnly(options, path) : RocksDB.open(options, path);
-      ByteBuffer counters =
-          ByteBuffer.wrap(requireNonNullElse(database.get(COUNTERS), new byte[2 * Long.BYTES]));
+          switch (mode) {
+            case READ -> RocksDB.openReadOnly(options, path);
+            case FOLLOW -> RocksDB.openAsSecondary(options, path, path);
+            default -> RocksDB.open(options, path);
+          };
       Keys keys = new Keys(store, database, mode);
-      keys.count = counters.getLong();
-      keys.commits = counters.getLong();
+      keys.counters = Counters.of(database.get(COUNTERS));
       return keys;
     } catch (RocksDBException e) {
       if (database != null) {
@@ -98,10 +119,10 @@ final class Keys implements Closeable {
 
   /** A key as the database has it. */
   static byte[] stored(byte[] key, int from, int to) {
-    byte[] stored = new byte[1 + to - from];
+    byte[] stored = Heap.bytes(1 + to - from);
     stored[0] = PREFIX;
     System.arraycopy(key, from, stored, 1, to - from);
-    return LongKeys.note(stored);
+    return stored;
   }
 
   /** The key that the database has so, or null if that is none. */
@@ -128,26 +149,41 @@ final class Keys implements Closeable {
   }
 
   boolean isWritable() {
-    return mode != Mode.READ;
+    return mode != Mode.READ && mode != Mode.FOLLOW;
   }
 
   long count() {
-    return count;
+    return counters.keys();
   }
 
   long commits() {
-    return commits;
+    return counters.commits();
   }
 
-  /** When a key was first seen, or {@link #ABSENT}. */
-  long firstSeen(byte[] stored) throws IOException {
-    byte[] time = new byte[Long.BYTES];
+  /** Null if the key is not there. */
+  @Nullable Stamp find(byte[] stored) throws IOException {
     try {
-      return database == null || database.get(stored, time) == RocksDB.NOT_FOUND
-          ? ABSENT
-          : ByteBuffer.wrap(time).getLong();
+      byte[] value = database == null ? null : database.get(stored);
+      return value == null ? null : new Stamp(value);
     } catch (RocksDBException e) {
       throw explain(store, e);
+    }
+  }
+
+  /** Checks each block of each table file, also the filters and indexes that a walk passes over. */
+  void verifyFiles(Tuning tuning) throws IOException {
+    for (LiveFileMetaData table :
+        database == null ? List.<LiveFileMetaData>of() : database.getLiveFilesMetaData()) {
+      File file = new File(table.path(), table.fileName());
+      try (SstFileReader reader = new SstFileReader(tuning.options)) {
+        reader.open(file.getPath());
+        reader.verifyChecksum();
+      } catch (RocksDBException e) {
+        // A writer may have merged it away.
+        if (file.exists()) {
+          throw explain(store, e);
+        }
+      }
     }
   }
 
@@ -166,7 +202,9 @@ final class Keys implements Closeable {
   /** The key at a cursor. The counters come after every key, so they stand for the end. */
   byte[] keyAt(RocksIterator iterator) throws IOException {
     if (iterator.isValid()) {
-      return LongKeys.note(iterator.key());
+      byte[] key = iterator.key();
+      Heap.note(key);
+      return key;
     }
     try {
       iterator.status();
@@ -179,11 +217,7 @@ final class Keys implements Closeable {
   /** Either way, RocksDB makes all of the changes durable or none. */
   void commit(Transaction transaction) throws IOException {
     RocksDB database = requireNonNull(this.database);
-    byte[] counters =
-        ByteBuffer.allocate(2 * Long.BYTES)
-            .putLong(count + transaction.growth())
-            .putLong(commits + 1)
-            .array();
+    Counters next = new Counters(count() + transaction.growth(), commits() + 1);
     try {
       if (transaction.isSmall()) {
         try (WriteBatch batch = new WriteBatch();
@@ -191,11 +225,11 @@ final class Keys implements Closeable {
                 new WriteOptions()
                     .setSync(mode != Mode.SCRATCH)
                     .setDisableWAL(mode == Mode.SCRATCH)) {
-          transaction.addTo(batch, counters);
+          transaction.addTo(batch, next.entry());
           database.write(logged, batch);
         }
       } else {
-        List<String> files = transaction.toFiles(counters);
+        List<String> files = transaction.toFiles(next.entry());
         makeRoomForRun(database, files.stream().mapToLong(file -> new File(file).length()).sum());
         try (IngestExternalFileOptions linked =
             new IngestExternalFileOptions().setMoveFiles(true)) {
@@ -205,8 +239,7 @@ final class Keys implements Closeable {
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
-    count += transaction.growth();
-    commits++;
+    counters = next;
   }
 
   @Override

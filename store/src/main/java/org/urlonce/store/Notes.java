@@ -2,20 +2,21 @@ package org.urlonce.store;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A database for one run's notes. It lies among the store's staged files, and goes with those. */
 final class Notes implements Database, Closeable {
   private final Storage storage;
-  private final Keys keys;
+  private @Nullable Keys keys;
 
-  Notes(Storage storage, Keys keys) {
+  Notes(Storage storage) {
     this.storage = storage;
-    this.keys = keys;
   }
 
   @Override
-  public Keys retain() {
-    return keys.retain();
+  public Keys retain() throws IOException {
+    return keys().retain();
   }
 
   @Override
@@ -26,12 +27,18 @@ final class Notes implements Database, Closeable {
   @Override
   public void commit(Transaction transaction) throws IOException {
     if (!transaction.isEmpty()) {
-      keys.commit(transaction);
+      keys().commit(transaction);
     }
   }
 
   @Override
   public void close() throws IOException {
-    keys.close();
+    IOUtils.close(keys);
+  }
+
+  /** It is made when it is first used, since that needs the store's lock. */
+  private synchronized Keys keys() throws IOException {
+    keys = keys != null ? keys : storage.openScratch();
+    return keys;
   }
 }

@@ -27,6 +27,9 @@ final class RunHistory implements History {
 
   private @Nullable Transaction transaction;
 
+  /** That of the transaction's keys, with the time of its first. A pipe may be idle until then. */
+  private Stamp stamp = Stamp.of(0, "");
+
   RunHistory(Storage storage, Database database, Purpose purpose) {
     this.storage = storage;
     this.database = database;
@@ -69,8 +72,21 @@ final class RunHistory implements History {
   }
 
   @Override
-  public synchronized void begin() {
+  public synchronized void begin() throws IOException {
     transaction = null;
+    if (purpose != Purpose.LOOK) {
+      storage.checkWritable();
+    }
+  }
+
+  @Override
+  public boolean isReady() {
+    try {
+      return storage.tryLock();
+    } catch (IOException e) {
+      // The same failure comes again, and is reported, when the first range is opened.
+      return true;
+    }
   }
 
   @Override
@@ -84,16 +100,17 @@ final class RunHistory implements History {
     return new Range() {
       @Override
       public boolean add(byte[] bytes, int from, int to) throws IOException {
-        boolean isNew = firstSeen(bytes, from, to) == Keys.ABSENT;
+        boolean isNew = cursor.find(bytes, from, to) == null;
         if (changes != null && isNew == remembers()) {
-          changes.add(bytes, from, to, isNew);
+          changes.put(bytes, from, to, isNew ? stamp : null, isNew ? 1 : -1);
         }
         return isNew && purpose != Purpose.FORGET;
       }
 
       @Override
       public long firstSeen(byte[] bytes, int from, int to) throws IOException {
-        return cursor.firstSeen(bytes, from, to);
+        Stamp found = cursor.find(bytes, from, to);
+        return found == null ? -1 : found.time();
       }
 
       @Override
@@ -121,6 +138,7 @@ final class RunHistory implements History {
   private synchronized Transaction transaction() throws IOException {
     if (transaction == null) {
       transaction = database.begin();
+      stamp = Stamp.of(System.currentTimeMillis(), "");
     }
     return transaction;
   }

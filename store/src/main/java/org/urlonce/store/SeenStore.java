@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.KeyText;
 import org.urlonce.Listener;
+import org.urlonce.Size;
 import org.urlonce.UrlNormalizer;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
@@ -37,8 +37,6 @@ import org.urlonce.UsageException;
  * }</pre>
  */
 public final class SeenStore implements Closeable {
-  /** The bytes of keys between two probes of a check. Few files are smaller. */
-  private static final int PROBE_DISTANCE = 64 << 10;
 
   private final Storage storage;
 
@@ -47,8 +45,8 @@ public final class SeenStore implements Closeable {
 
   private @Nullable UrlNormalizer normalizer;
 
-  /** Keys to add (true) or remove (false). Each is a real change to what is committed. */
-  private final TreeMap<byte[], Boolean> pending = new TreeMap<>(Arrays::compareUnsigned);
+  private final Pending pending;
+  private long maxAgeMillis = Long.MAX_VALUE;
 
   /**
    * What a store holds.
@@ -63,6 +61,7 @@ public final class SeenStore implements Closeable {
 
   private SeenStore(Storage storage) {
     this.storage = storage;
+    this.pending = new Pending(storage);
   }
 
   /** Opens a store for writing, with the rules that it has. See the other {@code open}. */
@@ -80,7 +79,27 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore open(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    Storage storage = new Storage(directory, rules, listener);
+    return open(new Storage(directory, rules, listener, "", Tuning.MEMORY));
+  }
+
+  /**
+   * Opens a store as {@link #open} does, for a process that keeps it open, such as a server. Other
+   * writers then fail at once, and do not wait.
+   *
+   * @param holder what their messages call this process
+   * @param memory what the store may use outside the heap, from 88 MiB. Lookups are quickest if
+   *     there are 2 more bytes for each key.
+   */
+  public static SeenStore hold(
+      Path directory, @Nullable UrlRules rules, Listener listener, String holder, Size memory)
+      throws IOException {
+    if (holder.isEmpty() || memory.bytes() < Tuning.MEMORY.bytes()) {
+      throw new UsageException("a store's holder needs a name, and at least " + Tuning.MEMORY);
+    }
+    return open(new Storage(directory, rules, listener, holder, memory));
+  }
+
+  private static SeenStore open(Storage storage) throws IOException {
     try {
       storage.lock();
       storage.keys();
@@ -97,7 +116,7 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore inspect(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return new SeenStore(new Storage(directory, rules, listener));
+    return new SeenStore(new Storage(directory, rules, listener, "", Tuning.MEMORY));
   }
 
   /** Whether anything, if only an empty batch, was ever committed. */
@@ -110,21 +129,56 @@ public final class SeenStore implements Closeable {
     return storage.settings().rules();
   }
 
+  /**
+   * From now on, a URL that was first seen so long ago is new to {@code add}, {@code contains} and
+   * {@code forget}. Adding it starts its time again.
+   */
+  public synchronized void setMaxAge(Duration age) {
+    maxAgeMillis = age.toMillis();
+  }
+
+  /** The number of keys, counting what is not committed yet, and those past the maximum age. */
+  public synchronized long size() throws IOException {
+    return pending.size();
+  }
+
+  /** About how many bytes of changes are waiting for the next commit. */
+  public long pendingBytes() {
+    return pending.bytes();
+  }
+
   /** Whether a URL was added, counting what is not committed yet. */
-  public synchronized boolean contains(String url) throws IOException {
-    return contains(keyOf(url));
+  public boolean contains(String url) throws IOException {
+    return contains(url.getBytes(UTF_8));
+  }
+
+  /** The same for a URL's bytes. */
+  public synchronized boolean contains(byte[] url) throws IOException {
+    return isKnown(pending.find(keyOf(url)));
   }
 
   /** When a URL was first seen, if that is committed. Others' commits up to now count too. */
   public synchronized Optional<Instant> firstSeen(String url) throws IOException {
     storage.refresh();
-    long time = committedTime(keyOf(url));
-    return time == Keys.ABSENT ? Optional.empty() : Optional.of(Instant.ofEpochMilli(time));
+    return Optional.ofNullable(pending.findCommitted(keyOf(url.getBytes(UTF_8))))
+        .map(stamp -> Instant.ofEpochMilli(stamp.time()));
   }
 
   /** Adds a URL, and says whether it is new. Of threads that add one URL, just one hears yes. */
-  public synchronized boolean add(String url) throws IOException {
-    return change(url, true);
+  public boolean add(String url) throws IOException {
+    return add(url.getBytes(UTF_8));
+  }
+
+  /** The same for a URL's bytes. */
+  public synchronized boolean add(byte[] url) throws IOException {
+    storage.lock();
+    byte[] key = keyOf(url);
+    Stamp old = pending.find(key);
+    if (isKnown(old)) {
+      return false;
+    }
+    pending.put(key, Stamp.of(System.currentTimeMillis(), ""), old == null ? 1 : 0);
+    return true;
   }
 
   /** Adds URLs, and returns those that are new, in their order. */
@@ -139,20 +193,24 @@ public final class SeenStore implements Closeable {
   }
 
   /** Makes a URL new again, and says whether it was there. */
-  public synchronized boolean forget(String url) throws IOException {
-    return change(url, false);
+  public boolean forget(String url) throws IOException {
+    return forget(url.getBytes(UTF_8));
   }
 
-  /** Makes all changes since the last commit durable, at once. */
-  public synchronized void commit() throws IOException {
-    Transaction transaction = storage.begin();
-    try (Changes changes = transaction.openRange()) {
-      for (Map.Entry<byte[], Boolean> change : pending.entrySet()) {
-        changes.add(change.getKey(), 0, change.getKey().length, change.getValue());
-      }
+  /** The same for a URL's bytes. */
+  public synchronized boolean forget(byte[] url) throws IOException {
+    storage.lock();
+    byte[] key = keyOf(url);
+    Stamp old = pending.find(key);
+    if (old != null) {
+      pending.put(key, null, -1);
     }
-    storage.commit(transaction);
-    pending.clear();
+    return isKnown(old);
+  }
+
+  /** Makes all changes since the last commit durable, at once. Other threads go on meanwhile. */
+  public void commit() throws IOException {
+    pending.commit();
   }
 
   /**
@@ -190,10 +248,10 @@ public final class SeenStore implements Closeable {
     try (Changes changes = transaction.openRange()) {
       forEach(
           storage,
-          (key, firstSeen) -> {
-            if (firstSeen < bound) {
-              writeLine(key, "", lines);
-              changes.add(key, 0, key.length, false);
+          (key, stamp) -> {
+            if (stamp.time() < bound) {
+              KeyLines.write(key, null, lines);
+              changes.put(key, 0, key.length, null, -1);
             }
           });
     }
@@ -211,21 +269,20 @@ public final class SeenStore implements Closeable {
   public synchronized long merge(SeenStore other) throws IOException {
     storage.lock();
     checkMerge(other);
-    commit();
-    Transaction transaction = storage.begin();
-    try (Cursor own = new Cursor(storage);
-        Changes changes = transaction.openRange()) {
-      forEach(
-          other.storage,
-          (key, theirs) -> {
-            long ours = own.firstSeen(key, 0, key.length);
-            if (ours == Keys.ABSENT || theirs < ours) {
-              changes.put(key, 0, key.length, theirs, ours == Keys.ABSENT ? 1 : 0);
-            }
-          });
-    }
-    storage.commit(transaction);
-    return transaction.growth();
+    return merge(other.storage, other.storage.directory());
+  }
+
+  /**
+   * The same for the lines that {@link #export} wrote with their times. This store's rules apply to
+   * their keys.
+   *
+   * @param name what messages call the stream
+   */
+  public synchronized long merge(InputStream lines, String name) throws IOException {
+    Import keys = new Import(storage.newNotes());
+    storage.lock();
+    new KeyLines(lines, name).forEach((key, stamp) -> keys.add(keyOf(key), stamp));
+    return merge(keys.finish(), storage.directory());
   }
 
   /** Fails as {@link #merge} would if another store's rules are not this one's. */
@@ -260,9 +317,9 @@ public final class SeenStore implements Closeable {
     long bound = since.toEpochMilli();
     forEach(
         storage,
-        (key, firstSeen) -> {
-          if (firstSeen >= bound) {
-            writeLine(key, times ? "\t" + History.timeText(firstSeen) : "", lines);
+        (key, stamp) -> {
+          if (stamp.time() >= bound) {
+            KeyLines.write(key, times ? stamp : null, lines);
           }
         });
     lines.flush();
@@ -270,17 +327,8 @@ public final class SeenStore implements Closeable {
 
   /** Reads all that is committed, and returns the number of keys. Throws if anything is damaged. */
   public synchronized long verify() throws IOException {
-    // A probe reads the filter of the file that has its key, which a walk passes over.
-    long[] bytes = {0};
-    return forEach(
-        storage,
-        (key, firstSeen) -> {
-          bytes[0] -= key.length;
-          if (bytes[0] <= 0) {
-            bytes[0] = PROBE_DISTANCE;
-            committedTime(key);
-          }
-        });
+    storage.verifyFiles();
+    return forEach(storage, (key, stamp) -> {});
   }
 
   /** Describes what is committed. */
@@ -298,27 +346,20 @@ public final class SeenStore implements Closeable {
     storage.close();
   }
 
-  private boolean change(String url, boolean present) throws IOException {
-    storage.lock();
-    byte[] key = keyOf(url);
-    if (contains(key) == present) {
-      return false;
-    }
-    if (pending.remove(key) == null) {
-      pending.put(key, present);
-    }
-    return true;
+  private boolean isKnown(@Nullable Stamp stamp) {
+    return stamp != null && System.currentTimeMillis() - stamp.time() < maxAgeMillis;
   }
 
-  private boolean contains(byte[] key) throws IOException {
-    Boolean changed = pending.get(key);
-    return changed != null ? changed : committedTime(key) != Keys.ABSENT;
-  }
-
-  private long committedTime(byte[] key) throws IOException {
-    try (Cursor cursor = new Cursor(storage)) {
-      return cursor.firstSeen(key, 0, key.length);
+  private long merge(Database other, Path place) throws IOException {
+    commit();
+    Transaction transaction = storage.begin();
+    try (Cursor theirs = new Cursor(other);
+        Cursor own = new Cursor(storage);
+        Changes changes = transaction.openRange()) {
+      theirs.forEach((key, stamp) -> changes.merge(key, stamp, own), place);
     }
+    storage.commit(transaction);
+    return transaction.growth();
   }
 
   private static long forEach(Storage store, Cursor.Visitor visitor) throws IOException {
@@ -327,17 +368,11 @@ public final class SeenStore implements Closeable {
     }
   }
 
-  private static void writeLine(byte[] key, String rest, OutputStream out) throws IOException {
-    out.write(KeyText.of(key));
-    out.write(rest.getBytes(UTF_8));
-    out.write('\n');
-  }
-
-  private byte[] keyOf(String url) {
+  private byte[] keyOf(byte[] url) {
     if (normalizer == null || !rules().equals(normalizerRules)) {
       normalizerRules = rules();
       normalizer = new UrlNormalizer(normalizerRules);
     }
-    return normalizer.key(url.getBytes(UTF_8));
+    return normalizer.key(url);
   }
 }

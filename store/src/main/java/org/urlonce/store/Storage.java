@@ -15,12 +15,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
+import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
@@ -42,21 +44,40 @@ final class Storage implements Database, Closeable {
   /** A reader takes no lock, and may catch a writer between two files. */
   private static final int READER_TRIES = 100;
 
+  private static final int LOCK_MILLISECONDS = 20;
+
+  /**
+   * A run notes its commits in the settings at its end. A holder has no end, and does it this
+   * often.
+   */
+  private static final long NOTING_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   private final Path directory;
   private final @Nullable UrlRules wanted;
   private final Listener listener;
+
+  /** What to call this process if it holds the store for good, or else empty. */
+  private final String holder;
+
+  private final Size memory;
   private Settings settings;
   private boolean exists;
   private boolean closed;
+  private boolean toldOfWait;
+  private volatile long commitsNotedAt = System.nanoTime();
   private @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
   private @Nullable Notes notes;
+  private @Nullable UrlOnceException logFault;
 
   /** The database's files as they were just before {@link #keys} was opened. */
   private List<String> filesRead = List.of();
 
-  Storage(Path directory, @Nullable UrlRules wanted, Listener listener) throws IOException {
+  Storage(Path directory, @Nullable UrlRules wanted, Listener listener, String holder, Size memory)
+      throws IOException {
+    this.holder = holder;
+    this.memory = memory;
     this.directory = directory;
     this.wanted = wanted;
     this.listener = listener;
@@ -118,27 +139,63 @@ final class Storage implements Database, Closeable {
 
   /** An empty database, in place of any earlier one. */
   synchronized Notes newNotes() throws IOException {
-    lock();
     closeNotes();
+    notes = new Notes(this);
+    return notes;
+  }
+
+  synchronized Keys openScratch() throws IOException {
+    lock();
     Path folder = directory.resolve(STAGING).resolve("notes");
     removeTree(folder);
-    Files.createDirectories(folder);
-    notes =
-        new Notes(
-            this,
-            Keys.open(
-                directory, tuning(), directory.relativize(folder).toString(), Keys.Mode.SCRATCH));
-    return notes;
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+    return Keys.open(
+        directory, tuning(), directory.relativize(folder).toString(), Keys.Mode.SCRATCH);
   }
 
   /** Becomes the store's one writer. What another did during the wait is taken in. */
   synchronized void lock() throws IOException {
+    while (!tryLock()) {
+      Waiting.sleep(LOCK_MILLISECONDS);
+    }
+  }
+
+  /** The same with no wait. */
+  synchronized boolean tryLock() throws IOException {
     checkOpen();
+    if (lock != null) {
+      return true;
+    }
+    lock = StoreLock.tryAcquire(directory, holder);
     if (lock == null) {
-      closeKeys();
-      lock = StoreLock.acquire(directory, listener);
-      settings = readSettings();
-      removeTree(directory.resolve(STAGING));
+      if (!toldOfWait) {
+        listener.notice(directory + ": waiting for another run that is writing to this store");
+      }
+      toldOfWait = true;
+      return false;
+    }
+    closeKeys();
+    settings = readSettings();
+    removeTree(directory.resolve(STAGING));
+    return true;
+  }
+
+  /** Fails if a change could never be made, however long it waited. */
+  synchronized void checkWritable() throws IOException {
+    if (lock == null) {
+      StoreLock.checkCanBeTaken(directory);
+    }
+    keys();
+  }
+
+  synchronized void verifyFiles() throws IOException {
+    keys().verifyFiles(tuning());
+    if (lock == null && logFault != null) {
+      throw logFault;
     }
   }
 
@@ -168,7 +225,7 @@ final class Storage implements Database, Closeable {
   /** Makes the store if it is new, and opens it for writing if there is anything to write. */
   @Override
   public synchronized void prepare(Transaction transaction) throws IOException {
-    if ((exists && transaction.isEmpty()) || keys().isWritable()) {
+    if ((exists && transaction.isEmpty() && holder.isEmpty()) || keys().isWritable()) {
       return;
     }
     closeKeys();
@@ -177,14 +234,19 @@ final class Storage implements Database, Closeable {
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
-    keys = Keys.open(directory, tuning(), KEYS, Keys.Mode.WRITE);
+    keys =
+        Keys.open(directory, tuning(), KEYS, holder.isEmpty() ? Keys.Mode.WRITE : Keys.Mode.LIVE);
   }
 
+  /** Other threads may look keys up meanwhile. */
   @Override
-  public synchronized void commit(Transaction transaction) throws IOException {
+  public void commit(Transaction transaction) throws IOException {
     prepare(transaction);
     if (!transaction.isEmpty()) {
       keys().commit(transaction);
+      if (!holder.isEmpty() && System.nanoTime() - commitsNotedAt > NOTING_NANOS) {
+        noteCommits(keys());
+      }
     }
   }
 
@@ -199,8 +261,8 @@ final class Storage implements Database, Closeable {
       Keys open = keys;
       closeNotes();
       closeKeys();
-      if (open != null && open.isWritable()) {
-        settings.withCommits(open.commits()).write(directory);
+      if (open != null && open.isWritable() && holder.isEmpty()) {
+        noteCommits(open);
       }
       if (held != null) {
         removeTree(directory.resolve(STAGING));
@@ -216,6 +278,15 @@ final class Storage implements Database, Closeable {
       listener.notice(
           UrlOnceException.about(directory, e).getMessage() + "; all that was committed is safe");
     }
+  }
+
+  private void noteCommits(Keys committed) throws IOException {
+    try {
+      settings().withCommits(committed.commits()).write(directory);
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
+    commitsNotedAt = System.nanoTime();
   }
 
   /** Each step can be done again after a crash, and until the second there is no store. */
@@ -238,18 +309,45 @@ final class Storage implements Database, Closeable {
   private Tuning tuning() throws IOException {
     if (tuning == null) {
       NativeLibrary.load();
-      tuning = new Tuning(directory);
+      tuning = new Tuning(directory, memory);
     }
     return tuning;
   }
 
   private Keys read() throws IOException {
-    Keys read = Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
-    if (read.commits() < settings.commits()) {
+    List<String> manifests = manifests(filesRead);
+    Keys read =
+        lock == null ? follow() : Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
+    if (!manifests.equals(manifests(files()))) {
+      // The writer may have removed a log that this reader needed, and that would be no error.
+      read.close();
+      throw new UrlOnceException(directory + ": the store changes too quickly to be read");
+    } else if (read.commits() < settings.commits()) {
       read.close();
       throw damaged(directory, "its last commits are missing");
     }
     return read;
+  }
+
+  /**
+   * A power cut may tear the end of the log. A follower refuses that, where a writer goes back to
+   * the last whole commit. So does a plain reader, which is safe as long as no file changes.
+   */
+  private Keys follow() throws IOException {
+    try {
+      logFault = null;
+      return Keys.open(directory, tuning(), keysFolder(), Keys.Mode.FOLLOW);
+    } catch (UrlOnceException e) {
+      if (!files().equals(filesRead)) {
+        throw e;
+      }
+      logFault = e;
+      return Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
+    }
+  }
+
+  private static List<String> manifests(List<String> files) {
+    return files.stream().filter(file -> file.startsWith("MANIFEST")).toList();
   }
 
   private String keysFolder() {
@@ -260,7 +358,11 @@ final class Storage implements Database, Closeable {
   private List<String> files() {
     File folder = directory.resolve(keysFolder()).toFile();
     return Arrays.stream(requireNonNullElse(folder.listFiles(), new File[0]))
-        .map(file -> file.getName().endsWith(".sst") ? file.getName() : file + " " + file.length())
+        .map(
+            file ->
+                file.getName().endsWith(".sst")
+                    ? file.getName()
+                    : file.getName() + " " + file.length())
         .sorted()
         .toList();
   }
@@ -326,7 +428,11 @@ final class Storage implements Database, Closeable {
     }
   }
 
-  private static void removeTree(Path path) throws IOException {
-    FileUtils.deleteDirectory(path.toFile());
+  private void removeTree(Path path) throws IOException {
+    try {
+      FileUtils.deleteDirectory(path.toFile());
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
   }
 }

@@ -1,58 +1,101 @@
 package org.urlonce.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 
-/** The right to write to a store. The system takes it back from a process that dies. */
+/**
+ * The right to write to a store. The system takes it back from a process that dies.
+ *
+ * <p>A writer locks one byte of the file. One that will not let go, as a server, locks the next
+ * byte too and writes its name in the file, so that others need not wait in vain.
+ */
 final class StoreLock implements Closeable {
   static final String FILE = "urlonce-store.lock";
 
-  /** File locks belong to a whole process, so its own threads queue here first. */
-  private static final Set<Path> HELD = new HashSet<>();
+  /** Far past the name, which Windows would not let others read if it were locked. */
+  private static final long WRITER_BYTE = 1 << 20;
+
+  private static final int LONGEST_NAME = 1 << 10;
+
+  /**
+   * File locks belong to a whole process, and closing any channel of the file frees them. So the
+   * files that this process has locked are noted here, with their holders' names.
+   */
+  private static final Map<Path, String> HELD = new HashMap<>();
 
   private final Path file;
+  private final FileChannel channel;
   private final boolean madeDirectory;
-  private final Listener listener;
-  private final String notice;
-  private @Nullable FileChannel channel;
-  private boolean told;
 
-  private StoreLock(Path directory, Listener listener) throws IOException {
-    this.madeDirectory = !Files.exists(directory);
-    this.file =
-        (madeDirectory ? Files.createDirectories(directory) : directory).toRealPath().resolve(FILE);
-    this.listener = listener;
-    this.notice = directory + ": waiting for another run that is writing to this store";
+  private StoreLock(Path file, FileChannel channel, boolean madeDirectory) {
+    this.file = file;
+    this.channel = channel;
+    this.madeDirectory = madeDirectory;
   }
 
-  static StoreLock acquire(Path directory, Listener listener) throws IOException {
-    try {
-      while (true) {
-        StoreLock lock = new StoreLock(directory, listener);
-        if (lock.take()) {
-          return lock;
+  /**
+   * Returns null if another writer has the lock for now, and fails if one has it for good.
+   *
+   * @param holder the name of a writer that will not let go, or else empty
+   */
+  static @Nullable StoreLock tryAcquire(Path directory, String holder) throws IOException {
+    synchronized (HELD) {
+      try {
+        boolean isNew = !Files.exists(directory);
+        Path file =
+            (isNew ? Files.createDirectories(directory) : directory).toRealPath().resolve(FILE);
+        FileChannel channel = HELD.containsKey(file) ? null : tryLock(file, holder);
+        if (channel == null) {
+          checkCanBeTaken(directory);
+          return null;
         }
+        HELD.put(file, holder);
+        return new StoreLock(file, channel, isNew);
+      } catch (NoSuchFileException removedByLastWriter) {
+        checkCanBeTaken(directory);
+        return null;
+      } catch (IOException e) {
+        throw explain(directory, e);
       }
-    } catch (IOException e) {
-      throw Thread.currentThread().isInterrupted()
-          ? Waiting.cancelled()
-          : UrlOnceException.about(directory, e);
+    }
+  }
+
+  /** Fails if the store is held for good, or if this user may not write to it. */
+  static void checkCanBeTaken(Path directory) throws IOException {
+    synchronized (HELD) {
+      try {
+        Path nearest = directory.toAbsolutePath();
+        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
+          nearest = requireNonNull(nearest.getParent());
+        }
+        if (!Files.isWritable(nearest)) {
+          throw new AccessDeniedException(directory.toString());
+        }
+        String holder = holderOf(directory);
+        if (!holder.isEmpty()) {
+          throw new UrlOnceException(
+              directory + ": " + holder + " has this store; send the change to it, or stop it");
+        }
+      } catch (IOException e) {
+        throw explain(directory, e);
+      }
     }
   }
 
@@ -67,63 +110,59 @@ final class StoreLock implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try {
-      IOUtils.close(channel);
-    } finally {
-      synchronized (HELD) {
-        HELD.remove(file);
-        HELD.notifyAll();
-      }
+    synchronized (HELD) {
+      HELD.remove(file);
+      channel.close();
     }
   }
 
-  /** Returns false if the last holder removed the file, whose lock then means nothing. */
-  private boolean take() throws IOException {
-    queueInProcess();
+  private static @Nullable FileChannel tryLock(Path file, String holder) throws IOException {
+    if (!Files.exists(file)) {
+      FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
+    }
+    // The last writer may remove the file. The same one before the open and after the lock must be
+    // the one that is open.
+    Object opened = identity(file);
+    FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
     boolean taken = false;
     try {
-      if (!Files.exists(file)) {
-        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
+      if (channel.tryLock(WRITER_BYTE, holder.isEmpty() ? 1 : 2, false) != null
+          && Objects.equals(opened, identity(file))) {
+        channel.truncate(0).write(UTF_8.encode(holder));
+        taken = true;
       }
-      // The same file before the open and after the lock must be the one that is open.
-      Object opened = identity();
-      channel = FileChannel.open(file, StandardOpenOption.WRITE);
-      if (channel.tryLock() == null) {
-        tell();
-        channel.lock();
-      }
-      taken = Objects.equals(opened, identity());
-      return taken;
-    } catch (NoSuchFileException removed) {
-      return false;
+      return taken ? channel : null;
     } finally {
       if (!taken) {
-        close();
+        channel.close();
       }
     }
   }
 
-  private void queueInProcess() throws InterruptedIOException {
-    synchronized (HELD) {
-      try {
-        while (!HELD.add(file)) {
-          tell();
-          HELD.wait();
-        }
-      } catch (InterruptedException e) {
-        throw Waiting.cancelled();
+  private static String holderOf(Path directory) throws IOException {
+    try {
+      Path file = directory.toRealPath().resolve(FILE);
+      String own = HELD.get(file);
+      if (own != null) {
+        return own;
       }
+      try (FileChannel channel = FileChannel.open(file)) {
+        return channel.tryLock(WRITER_BYTE + 1, 1, true) != null
+            ? ""
+            : new String(Channels.newInputStream(channel).readNBytes(LONGEST_NAME), UTF_8);
+      }
+    } catch (NoSuchFileException noStoreYet) {
+      return "";
     }
   }
 
-  private @Nullable Object identity() throws IOException {
+  private static @Nullable Object identity(Path file) throws IOException {
     return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
   }
 
-  private void tell() {
-    if (!told) {
-      told = true;
-      listener.notice(notice);
-    }
+  private static IOException explain(Path directory, IOException cause) {
+    return Thread.currentThread().isInterrupted()
+        ? Waiting.cancelled()
+        : UrlOnceException.about(directory, cause);
   }
 }

@@ -25,7 +25,7 @@ final class TableFile implements Closeable {
   private final EnvOptions environment = new EnvOptions();
   private final SstFileWriter writer;
   private final Window key = new Window(LONGEST_DIRECT_KEY);
-  private final Window time = new Window(Long.BYTES);
+  private final Window value = new Window(LONGEST_DIRECT_KEY);
   private long keyBytes;
 
   TableFile(Path store, String path, Tuning tuning) throws IOException {
@@ -34,7 +34,7 @@ final class TableFile implements Closeable {
     try {
       writer.open(path);
     } catch (RocksDBException e) {
-      IOUtils.close(writer::close, environment::close, key, time);
+      IOUtils.close(writer::close, environment::close, key, value);
       throw Keys.explain(store, e);
     }
   }
@@ -50,32 +50,30 @@ final class TableFile implements Closeable {
     }
   }
 
-  /**
-   * Gives a key a time, or with {@link Keys#ABSENT} removes it. The usual case makes no garbage.
-   */
-  void add(byte[] bytes, int from, int to, long firstSeen) throws IOException {
-    if (firstSeen == Keys.ABSENT || to - from >= LONGEST_DIRECT_KEY) {
-      addAll(List.of(new Transaction.Change(Keys.stored(bytes, from, to), firstSeen)));
+  /** Gives a key a stamp, or with none removes it. The usual case makes no garbage. */
+  void add(byte[] bytes, int from, int to, @Nullable Stamp stamp) throws IOException {
+    if (stamp == null || to - from >= LONGEST_DIRECT_KEY) {
+      addAll(List.of(new Transaction.Change(Keys.stored(bytes, from, to), stamp)));
       return;
     }
     keyBytes += to - from + FILTER_BYTES;
     key.buffer.put(0, Keys.PREFIX).put(1, bytes, from, to - from);
-    time.buffer.putLong(0, firstSeen);
+    value.buffer.put(0, stamp.bytes());
     try {
-      writer.put(key.first(1 + to - from), time.first(Long.BYTES));
+      writer.put(key.first(1 + to - from), value.first(stamp.bytes().length));
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);
     }
   }
 
   /** Sets a stored key's value, or with none removes it. */
-  void put(byte[] stored, byte @Nullable [] value) throws IOException {
+  void put(byte[] stored, byte @Nullable [] entry) throws IOException {
     keyBytes += stored.length + FILTER_BYTES;
     try {
-      if (value == null) {
+      if (entry == null) {
         writer.delete(stored);
       } else {
-        writer.put(stored, value);
+        writer.put(stored, entry);
       }
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);
@@ -87,7 +85,7 @@ final class TableFile implements Closeable {
     try (environment;
         writer;
         key;
-        time) {
+        value) {
       writer.finish();
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);

@@ -1,7 +1,6 @@
 package org.urlonce.store;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,16 +17,15 @@ import org.urlonce.UrlOnceException;
  */
 final class Transaction {
   private static final long MOST_HELD_BYTES = 4 << 20;
-  private static final int OBJECT_BYTES = 48;
 
-  /** A key with its time, or with {@link Keys#ABSENT} to remove it. */
+  /** What a change takes in memory, beside its key. */
+  static final int OBJECT_BYTES = 48;
+
+  /** A key with its stamp, or with none to remove it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
-  record Change(byte[] stored, long firstSeen) {
-    /** What the database holds for it, or null for nothing. */
+  record Change(byte[] stored, @Nullable Stamp stamp) {
     byte @Nullable [] value() {
-      return firstSeen == Keys.ABSENT
-          ? null
-          : ByteBuffer.allocate(Long.BYTES).putLong(firstSeen).array();
+      return stamp == null ? null : stamp.bytes();
     }
   }
 
@@ -39,7 +37,6 @@ final class Transaction {
   private final List<List<Change>> held = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private long growth;
-  private volatile long now;
 
   Transaction(Path store, Path staging, Tuning tuning) {
     this.store = store;
@@ -50,16 +47,6 @@ final class Transaction {
   /** Starts a range, for one thread. */
   Changes openRange() {
     return new Changes(this);
-  }
-
-  /**
-   * The time of the keys that it adds, which is that of the first. A pipe may be idle until then.
-   */
-  long now() {
-    if (now == 0) {
-      now = System.currentTimeMillis();
-    }
-    return now;
   }
 
   /** The keys added, less those removed. */

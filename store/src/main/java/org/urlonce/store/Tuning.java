@@ -15,6 +15,7 @@ import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Logger;
@@ -27,6 +28,9 @@ final class Tuning implements Closeable {
   static final Size MEMORY = Size.mebibytes(88);
 
   private static final int CACHE_BYTES = 16 << 20;
+
+  /** Filters and indexes stay in so much of the cache, however many blocks of keys are read. */
+  private static final double FILTER_SHARE = 0.9;
 
   private static final int WRITE_BUFFER_BYTES = 4 << 20;
   static final int FILE_BYTES = 8 << 20;
@@ -48,7 +52,7 @@ final class Tuning implements Closeable {
   private final CompactionOptionsUniversal tiers =
       new CompactionOptionsUniversal().setSizeRatio(300);
 
-  private final LRUCache cache = new LRUCache(CACHE_BYTES, 2);
+  private final LRUCache cache;
   private final BloomFilter filter = new BloomFilter(10);
   private final CompressionOptions compression = new CompressionOptions().setLevel(1);
   private final Logger silence =
@@ -57,33 +61,49 @@ final class Tuning implements Closeable {
         protected void log(InfoLogLevel level, String message) {}
       };
 
-  final Options options =
-      new Options()
-          .setLogger(silence)
-          .setTableFormatConfig(
-              new BlockBasedTableConfig()
-                  .setFormatVersion(6)
-                  .setBlockSize(16 << 10)
-                  .setBlockCache(cache)
-                  .setCacheIndexAndFilterBlocks(true)
-                  .setFilterPolicy(filter))
-          .setCompressionType(CompressionType.ZSTD_COMPRESSION)
-          .setCompressionOptions(compression)
-          .setWriteBufferSize(WRITE_BUFFER_BYTES)
-          .setTargetFileSizeBase(FILE_BYTES)
-          .setCompactionStyle(CompactionStyle.UNIVERSAL)
-          .setCompactionOptionsUniversal(tiers)
-          .setLevel0FileNumCompactionTrigger(SORTED_RUNS)
-          .setPeriodicCompactionSeconds(0)
-          .setTtl(0)
-          .setTableCacheNumshardbits(0)
-          .setMaxFileOpeningThreads(2)
-          .setAllowFAllocate(false)
-          .setStatsDumpPeriodSec(0)
-          .setStatsPersistPeriodSec(0);
+  final Options options;
 
-  Tuning(Path store) throws IOException {
+  /** The options for so much memory. Most of what is more than the usual goes to the cache. */
+  Tuning(Path store, Size memory) throws IOException {
     this.store = store;
+    // A reader holds what is in the write buffers too, so they cannot grow much.
+    long writeBuffer =
+        WRITE_BUFFER_BYTES * (memory.bytes() > MEMORY.bytes() + CACHE_BYTES ? 2L : 1L);
+    long extra = memory.bytes() - MEMORY.bytes() - 2 * (writeBuffer - WRITE_BUFFER_BYTES);
+    cache = new LRUCache(CACHE_BYTES + extra * 7 / 8, 2, false, FILTER_SHARE);
+    options =
+        new Options()
+            .setLogger(silence)
+            .setTableFormatConfig(
+                new BlockBasedTableConfig()
+                    .setFormatVersion(6)
+                    .setBlockSize(16 << 10)
+                    .setBlockCache(cache)
+                    .setCacheIndexAndFilterBlocks(true)
+                    // In small parts, so that a lookup stays quick where the filters outgrow the
+                    // cache.
+                    .setIndexType(IndexType.kTwoLevelIndexSearch)
+                    .setPartitionFilters(true)
+                    .setMetadataBlockSize(16 << 10)
+                    .setPinL0FilterAndIndexBlocksInCache(true)
+                    .setFilterPolicy(filter))
+            .setCompressionType(CompressionType.ZSTD_COMPRESSION)
+            .setCompressionOptions(compression)
+            .setWriteBufferSize(writeBuffer)
+            .setMemtableWholeKeyFiltering(true)
+            .setMemtablePrefixBloomSizeRatio(0.02)
+            .setTargetFileSizeBase(FILE_BYTES)
+            .setCompactionStyle(CompactionStyle.UNIVERSAL)
+            .setCompactionOptionsUniversal(tiers)
+            .setLevel0FileNumCompactionTrigger(SORTED_RUNS)
+            .setPeriodicCompactionSeconds(0)
+            .setTtl(0)
+            .setTableCacheNumshardbits(0)
+            .setMaxFileOpeningThreads(2)
+            .setAllowFAllocate(false)
+            .setStatsDumpPeriodSec(0)
+            .setStatsPersistPeriodSec(0);
+
     Path limits = Path.of("/proc/self/limits");
     Matcher limit = FILE_LIMIT.matcher(Files.exists(limits) ? Files.readString(limits) : "");
     // The rest is for a second database, for the JVM and for temporary files.

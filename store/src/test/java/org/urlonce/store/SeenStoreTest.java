@@ -28,6 +28,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -327,5 +328,81 @@ class SeenStoreTest {
       assertThat(store.verify()).isEqualTo(out.toString(UTF_8).lines().count());
     }
     return out.toString(UTF_8).lines().toList();
+  }
+
+  @Test
+  void anImportTakesTheStoresRulesAndTheEarliestTimeAndIsWholeOrAbsent() throws IOException {
+    Random random = new Random(1);
+    Map<String, Integer> model = new TreeMap<>();
+    StringBuilder lines = new StringBuilder("\r\nline%0Aend\tpart\t1970-01-01T00:00:00Z\r\n");
+    for (int i = 0; i < 100_000; i++) {
+      String url = "https://example.com/" + random.nextInt(60_000);
+      int time = random.nextInt(1000);
+      model.merge(url, time, Math::min);
+      lines.append(url + "#" + i + "\t" + History.timeText(time) + "\n");
+    }
+    model.put("line%0Aend\tpart", 0);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try (SeenStore store = SeenStore.open(folder, FRAGMENT, Listener.SILENT)) {
+      store.add("https://example.com/1");
+      store.commit();
+      assertThatThrownBy(() -> store.merge(IOUtils.toInputStream(lines + "no time", UTF_8), "in"))
+          .hasMessageStartingWith("in:100003: ");
+      assertThat(store.size()).isEqualTo(1);
+      store.merge(IOUtils.toInputStream(lines, UTF_8), "in");
+      assertThat(store.contains("line\nend\tpart")).isTrue();
+      store.export(out, Instant.EPOCH, true);
+    }
+    assertThat(out.toString(UTF_8).lines().toList())
+        .isEqualTo(
+            model.keySet().stream()
+                .map(key -> key + "\t" + History.timeText(model.get(key)))
+                .toList());
+  }
+
+  @Test
+  void damageIsFoundInAnyPartOfATableFile() throws IOException {
+    add(
+        null,
+        IntStream.range(0, 30_000)
+            .mapToObj(n -> "https://example.com/" + n)
+            .toArray(String[]::new));
+    Path file =
+        contents().keySet().stream()
+            .filter(path -> path.toString().endsWith(".sst"))
+            .findFirst()
+            .orElseThrow();
+    byte[] sound = Files.readAllBytes(file);
+    for (int part = 1; part < 30; part++) {
+      byte[] damaged = sound.clone();
+      damaged[sound.length * part / 30] ^= 1;
+      Files.write(file, damaged);
+      try (SeenStore store = SeenStore.inspect(folder, null, Listener.SILENT)) {
+        assertThatThrownBy(store::verify).as("part %d", part).hasMessageContaining("damaged");
+      }
+    }
+  }
+
+  @Test
+  void aTornLogCostsOnlyTheLastCommitAndIsFoundByACheck() throws IOException {
+    try (SeenStore store = SeenStore.hold(folder, null, Listener.SILENT, "a test", Tuning.MEMORY)) {
+      for (String url : List.of("a", "b")) {
+        store.add(url);
+        store.commit();
+      }
+    }
+    Path log =
+        contents().keySet().stream()
+            .filter(path -> path.toString().endsWith(".log"))
+            .findFirst()
+            .orElseThrow();
+    byte[] bytes = Files.readAllBytes(log);
+    bytes[bytes.length - 1] ^= 1;
+    Files.write(log, bytes);
+    try (SeenStore store = SeenStore.inspect(folder, null, Listener.SILENT)) {
+      assertThatThrownBy(store::verify).hasMessageContaining("damaged");
+      assertThat(run(store.history(), List.of("a", "b"))).containsExactly("b");
+    }
+    assertThat(export(folder)).containsExactly("a", "b");
   }
 }

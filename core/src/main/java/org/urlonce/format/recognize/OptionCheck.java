@@ -64,7 +64,7 @@ final class OptionCheck {
     require(parsing.escape() != null, all, "--escape", Format.CSV);
     require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
     require(
-        parsing.lenient() && !job.sites().needsHosts() && !job.selection().hasLists(),
+        parsing.lenient() && !job.sites().needsHosts() && !job.selection().looksElsewhere(),
         all,
         "--lenient",
         WITH_FIELDS);

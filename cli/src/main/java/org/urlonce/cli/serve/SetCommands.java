@@ -1,0 +1,95 @@
+package org.urlonce.cli.serve;
+
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import org.urlonce.store.SeenStore;
+
+/** The commands that ask or change the set, which is the store. */
+final class SetCommands {
+  private final SeenStore store;
+  private final Committer committer;
+  private final String name;
+  private long newUrls;
+  private long knownUrls;
+
+  SetCommands(SeenStore store, Committer committer, String name) {
+    this.store = store;
+    this.committer = committer;
+    this.name = name;
+  }
+
+  void add(Session session, Arguments arguments, Replies out) throws IOException {
+    List<byte[]> urls = changes(session, arguments);
+    long added = 0;
+    for (byte[] url : urls) {
+      committer.makeRoom();
+      added += store.add(url) ? 1 : 0;
+    }
+    newUrls += added;
+    knownUrls += urls.size() - added;
+    out.number(added);
+  }
+
+  void remove(Session session, Arguments arguments, Replies out) throws IOException {
+    long removed = 0;
+    for (byte[] url : changes(session, arguments)) {
+      committer.makeRoom();
+      removed += store.forget(url) ? 1 : 0;
+    }
+    session.awaitsCommit = true;
+    out.number(removed);
+  }
+
+  void isMember(Arguments arguments, Replies out) throws IOException {
+    out.number(store.contains(members(arguments, 1, 1).get(0)) ? 1 : 0);
+  }
+
+  void areMembers(Arguments arguments, Replies out) throws IOException {
+    List<byte[]> urls = members(arguments, 1, Integer.MAX_VALUE - 1);
+    BitSet known = new BitSet();
+    for (int i = 0; i < urls.size(); i++) {
+      known.set(i, store.contains(urls.get(i)));
+    }
+    out.array(urls.size());
+    for (int i = 0; i < urls.size(); i++) {
+      out.number(known.get(i) ? 1 : 0);
+    }
+  }
+
+  void size(Arguments arguments, Replies out) throws IOException {
+    members(arguments, 0, 0);
+    out.number(store.size());
+  }
+
+  /** Its lines for INFO. */
+  String info() throws IOException {
+    return "keys:"
+        + store.size()
+        + "\r\nnew_urls:"
+        + newUrls
+        + "\r\nknown_urls:"
+        + knownUrls
+        + "\r\nwrite_failed:"
+        + (committer.failure() == null ? 0 : 1)
+        + "\r\n";
+  }
+
+  /**
+   * A client drops the answers of a failed transaction, and so would lose the URLs that were new.
+   */
+  private List<byte[]> changes(Session session, Arguments arguments) {
+    if (session.isInTransaction) {
+      throw new Refusal(Commands.NO_TRANSACTIONS);
+    }
+    return members(arguments, 1, Integer.MAX_VALUE - 1);
+  }
+
+  private List<byte[]> members(Arguments arguments, int least, int most) {
+    arguments.checkCount(least + 1, most + 1);
+    if (!arguments.text(1).equals(name)) {
+      throw new Refusal("ERR the only set here is '" + name + "'");
+    }
+    return arguments.all().subList(2, arguments.all().size());
+  }
+}

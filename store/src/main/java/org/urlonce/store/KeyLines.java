@@ -1,0 +1,112 @@
+package org.urlonce.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.DateTimeException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.History;
+import org.urlonce.KeyText;
+import org.urlonce.Size;
+import org.urlonce.UrlOnceException;
+
+/**
+ * Keys as the lines of an export.
+ *
+ * <pre>
+ * line = the {@link KeyText} of a key, and maybe a tab and when it was first seen
+ * </pre>
+ */
+final class KeyLines {
+  /** It is the longest key of a job in 1G. Any more might not fit the least memory. */
+  private static final int LONGEST_LINE = 4 << 20;
+
+  private final InputStream in;
+  private final String name;
+  private final byte[] buffer = new byte[64 << 10];
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private int at;
+  private int end;
+  private long number;
+  private String timeText = "";
+  private @Nullable Stamp stamp;
+
+  /** For reading a stream that messages call so. */
+  KeyLines(InputStream in, String name) {
+    this.in = in;
+    this.name = name;
+  }
+
+  static void write(byte[] key, @Nullable Stamp stamp, OutputStream out) throws IOException {
+    out.write(KeyText.of(key));
+    out.write(
+        (stamp == null ? "\n" : "\t" + History.timeText(stamp.time()) + "\n").getBytes(UTF_8));
+  }
+
+  /** Shows the key and time of each line that is not blank. */
+  void forEach(Cursor.Visitor visitor) throws IOException {
+    while (readLine()) {
+      String text = line.toString(ISO_8859_1).stripTrailing();
+      int tab = text.lastIndexOf('\t');
+      if (!text.isEmpty()) {
+        Stamp time = stampOf(tab < 0 ? "" : text.substring(tab + 1));
+        visitor.visit(KeyText.unescaped(text.substring(0, tab).getBytes(ISO_8859_1)), time);
+      }
+    }
+  }
+
+  /** The keys of one run have the same time, so most lines repeat the last. */
+  private Stamp stampOf(String text) throws UrlOnceException {
+    if (stamp == null || !text.equals(timeText)) {
+      try {
+        stamp = Stamp.of(Instant.parse(text).toEpochMilli(), "");
+      } catch (DateTimeException | ArithmeticException e) {
+        throw refusal("it does not end with a tab and a time, as those of seen export --times do");
+      }
+      timeText = text;
+    }
+    if (stamp.time() < 0) {
+      throw refusal("its time is before 1970");
+    }
+    return stamp;
+  }
+
+  private boolean readLine() throws IOException {
+    line.reset();
+    number++;
+    while (at < end || fill()) {
+      int start = at;
+      while (at < end && buffer[at] != '\n' && buffer[at] != '\r') {
+        at++;
+      }
+      line.write(buffer, start, at - start);
+      if (line.size() > LONGEST_LINE) {
+        throw refusal("it is longer than the limit of " + new Size(LONGEST_LINE));
+      } else if (at < end) {
+        boolean isReturn = buffer[at++] == '\r';
+        at += isReturn && (at < end || fill()) && buffer[at] == '\n' ? 1 : 0;
+        return true;
+      }
+    }
+    return line.size() > 0;
+  }
+
+  private boolean fill() throws IOException {
+    try {
+      end = in.read(buffer);
+    } catch (IOException e) {
+      throw UrlOnceException.about(name, e);
+    }
+    at = 0;
+    return end > 0;
+  }
+
+  private UrlOnceException refusal(String cause) {
+    return new UrlOnceException(name + ":" + number + ": " + cause);
+  }
+}
