@@ -179,9 +179,12 @@ public final class SourceReaders implements Closeable {
         text -> new ReadAhead(stashing(text, STASH_PER_FILE_BYTE * source.size()), ring, false, 0));
   }
 
-  /** The stashes together take at most half of the disk's free space. */
+  /**
+   * The stashes together take at most half of the disk's free space. Two cores are busy without
+   * them.
+   */
   private PausingStream stashing(PausingStream text, long mostBytes) {
-    return space != null && space.hasRoomFor(2 * mostBytes * decoders)
+    return space != null && decoders > 2 && space.hasRoomFor(2 * mostBytes * decoders)
         ? new Stash(text, space.newFile(), mostBytes, lastWait)
         : text;
   }
