@@ -52,7 +52,6 @@
             <manifest>
               <mainClass>org.urlonce.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

@@ -9,7 +9,8 @@ module org.urlonce {
   exports org.urlonce.codec to
       org.urlonce.parquet;
   exports org.urlonce.disk to
-      org.urlonce.parquet;
+      org.urlonce.parquet,
+      org.urlonce.store;
   exports org.urlonce.format to
       org.urlonce.parquet;
   exports org.urlonce.format.columns to

@@ -25,6 +25,30 @@ public interface History {
     return epochMillis % 1000 == 0 ? text.replace("Z", ".000Z") : text;
   }
 
+  /** A history that knows which of its keys the runs of one name have added. */
+  interface Batch {
+    String name();
+
+    /**
+     * A text that changes with each commit. If the run remembers, it waits for other writers, and
+     * the state stays until its own commit.
+     */
+    String state() throws IOException;
+
+    /** Whether a key that was there in an earlier state may be gone. */
+    boolean mayHaveLostKeysSince(String state) throws IOException;
+
+    /** Has the next commit note that this job has made it. */
+    void markCommit(String job) throws IOException;
+
+    boolean hasCommitted(String job) throws IOException;
+  }
+
+  /** If it has one, the keys that earlier runs of that batch have committed count as new. */
+  default Optional<Batch> batch() {
+    return Optional.empty();
+  }
+
   /** Where it is on disk, which no input or output of the run may overlap. */
   default Optional<Path> directory() {
     return Optional.empty();

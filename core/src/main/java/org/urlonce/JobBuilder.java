@@ -34,6 +34,7 @@ public final class JobBuilder {
   private @Nullable By by;
   private long maxPerKey = 1;
   private boolean addKey;
+  private boolean resume;
   private @Nullable Format format;
   private @Nullable Format listFormat;
   private @Nullable Character escape;
@@ -272,7 +273,17 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Names a file for the totals as JSON. */
+  /**
+   * Whether the finished files of an output directory outlive a failure, so that the same job can
+   * go on from them. If the directory is that job's whole result already, only what is owed is
+   * done.
+   */
+  public JobBuilder resume(boolean resume) {
+    this.resume = resume;
+    return this;
+  }
+
+  /** Names a file for the totals as JSON. It appears last of all, so it marks success. */
   public JobBuilder stats(Path stats) {
     this.stats = stats;
     return this;
@@ -359,7 +370,16 @@ public final class JobBuilder {
             new Sites(excludeHosts, onlyHosts, match, skip, by),
             new Selection(keep, maxPerKey, only, exclude, intersect, history),
             new Writing(
-                output, order, reverse, count, printKey, addKey, duplicates, removed, stats),
+                output,
+                order,
+                reverse,
+                count,
+                printKey,
+                addKey,
+                resume,
+                duplicates,
+                removed,
+                stats),
             new Resources(memory, wholeProcess, tempDirectory, threads, method, fanIn, bitmapBits),
             listener));
   }

@@ -54,6 +54,17 @@ final class CompressedSuite {
         shards("gzip"),
         shards("zstd"),
         Entrant.duckDb(DuckDbPeer.class, "zstd out").unchecked());
+    Entrant resumable = shards("gzip --resume");
+    track.race(
+        "The gzip shards with `--resume`, whole and after a kill at four fifths of the outputs",
+        Entrant.of("whole", resumable.script()).unchecked(),
+        Entrant.of("after the kill", resumable.script())
+            .unchecked()
+            .after(
+                resumable.script()
+                    + " & until [ $(ls .out.*/output 2> /dev/null | wc -l) -ge "
+                    + (SHARDS * 4 + 4) / 5
+                    + " ]; do kill -0 $!; sleep 0.02; done; kill -9 $!; wait $! 2> /dev/null || true"));
     Terminal.print("\n" + track.shell(SerialShare.script("gzip")) + "\n");
     track.shell(
         "mkdir one many; cp plain/aa.jsonl some; split -n l/32 --filter 'gzip -1 > $FILE.jsonl.gz' some many/; cp many/aa.* one");

@@ -37,6 +37,11 @@ final class OutputOptions {
   @Nullable String directory;
 
   @Option(
+      names = "--resume",
+      description = "With --output-dir: go on from what a stopped run of this job has finished.")
+  boolean resume;
+
+  @Option(
       names = "--part-size",
       paramLabel = "SIZE",
       description = "With --output-dir: write numbered parts of at most SIZE.")
@@ -105,7 +110,8 @@ final class OutputOptions {
         .reverse(reverse)
         .count(count)
         .printKey(printKey)
-        .addKey(addKey);
+        .addKey(addKey)
+        .resume(resume);
     if (duplicates != null) {
       job.duplicates(paths.apply(named("--duplicates", duplicates)));
     }

@@ -109,7 +109,7 @@ public final class RunCommand implements Action {
       totals =
           selection.seen == null
               ? UrlOnce.run(withoutStore)
-              : SeenCommand.runWith(selection.seen, rules.rules(), selection.dryRun, job, progress);
+              : SeenCommand.runWith(selection.seen, rules.rules(), selection, job, progress);
     }
     if (methods.method == Method.BITMAP) {
       Terminal.say(

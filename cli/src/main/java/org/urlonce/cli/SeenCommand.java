@@ -68,13 +68,18 @@ final class SeenCommand implements Action {
   static Totals runWith(
       Path directory,
       @Nullable UrlRules rules,
-      boolean dryRun,
+      SelectionOptions options,
       JobBuilder builder,
       Listener listener)
       throws IOException {
     try (SeenStore store = SeenStore.inspect(directory, rules, listener)) {
-      Job job = builder.seen(dryRun ? store.dryRun() : store.history()).build();
-      if (dryRun && !store.exists()) {
+      String batch = options.batch;
+      History history =
+          options.dryRun
+              ? (batch == null ? store.dryRun() : store.dryRun(batch))
+              : (batch == null ? store.history() : store.history(batch));
+      Job job = builder.seen(history).build();
+      if (options.dryRun && !store.exists()) {
         listener.notice(directory + ": there is no store here yet, so every URL is new");
       }
       return UrlOnce.run(job);

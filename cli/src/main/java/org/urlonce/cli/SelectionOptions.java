@@ -68,6 +68,12 @@ final class SelectionOptions {
       description = "Only keys new to this store, which remembers them.")
   @Nullable Path seen;
 
+  @Option(
+      names = "--batch",
+      paramLabel = "NAME",
+      description = "With --seen: what earlier runs of this name added counts as new.")
+  @Nullable String batch;
+
   @Option(names = "--dry-run", description = "With --seen: remember nothing.")
   boolean dryRun;
 
@@ -81,8 +87,8 @@ final class SelectionOptions {
 
   /** Sets all but the store. */
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
-    if (dryRun && seen == null) {
-      throw new UsageException("--dry-run needs --seen");
+    if ((dryRun || batch != null) && seen == null) {
+      throw new UsageException((dryRun ? "--dry-run" : "--batch") + " needs --seen");
     }
     job.keep(requireNonNullElse(keep, Keep.FIRST)).maxPerKey(maxPerKey).only(only);
     exclude.stream().map(inputs).forEach(job::exclude);

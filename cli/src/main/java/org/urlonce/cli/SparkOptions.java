@@ -10,15 +10,26 @@ import picocli.CommandLine.ParseResult;
 public final class SparkOptions {
   private static final Map<String, String> REFUSED =
       Map.of(
-          "--seen", "a store lives on one machine",
-          "--method", "Spark has its own way",
-          "--fan-in", "Spark has its own way",
-          "--bitmap-bits", "Spark has its own way",
-          "--output", "Spark writes a directory; use --output-dir",
-          "--duplicates", "Spark writes one directory",
-          "--memory", "set spark.executor.memory instead",
-          "--threads", "set spark.executor.cores, or use local[N], instead",
-          "--temp-dir", "set spark.local.dir instead");
+          "--resume",
+          "Spark runs failed tasks again by itself",
+          "--seen",
+          "a store lives on one machine",
+          "--method",
+          "Spark has its own way",
+          "--fan-in",
+          "Spark has its own way",
+          "--bitmap-bits",
+          "Spark has its own way",
+          "--output",
+          "Spark writes a directory; use --output-dir",
+          "--duplicates",
+          "Spark writes one directory",
+          "--memory",
+          "set spark.executor.memory instead",
+          "--threads",
+          "set spark.executor.cores, or use local[N], instead",
+          "--temp-dir",
+          "set spark.local.dir instead");
 
   private SparkOptions() {}
 

@@ -283,4 +283,16 @@ class SeenIT {
                 "urlonce --seen s -m 256M in --lenient | cut -c1-2; urlonce seen export s"))
         .isEqualTo("a\nxx\na\n");
   }
+
+  @Test
+  void aNamedBatchFromAPausingPipeWritesEachUrlOnce() throws Exception {
+    for (int run = 0; run < 2; run++) {
+      Process job = shell.start("--seen", "s", "--batch", "oct");
+      BufferedReader answers = job.inputReader(UTF_8);
+      assertThat(ask(job, "a", answers)).isEqualTo("a");
+      assertThat(ask(job, "a\nb", answers)).isEqualTo("b");
+      job.getOutputStream().close();
+      assertThat(job.waitFor()).isZero();
+    }
+  }
 }

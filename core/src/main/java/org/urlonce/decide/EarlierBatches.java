@@ -44,7 +44,11 @@ public final class EarlierBatches {
    * the store.
    */
   public static @Nullable EarlierBatches of(JobSettings job, History history) throws IOException {
-    boolean notesRepeats = Need.of(job).contains(Need.DUPLICATES) || job.writing().stats() != null;
+    // Under a name, the store takes the keys that this very run has committed for new too.
+    boolean notesRepeats =
+        Need.of(job).contains(Need.DUPLICATES)
+            || job.writing().stats() != null
+            || history.batch().isPresent();
     boolean needed = notesRepeats || Need.of(job).contains(Need.LISTS);
     return needed ? new EarlierBatches(history.notes(), job.selection(), notesRepeats) : null;
   }

@@ -85,6 +85,23 @@ public final class DiskFile extends OutputStream {
     }
   }
 
+  /** Writes a small file under a passing name, syncs it, and gives it its own. */
+  public static void writeWhole(Disk disk, Path passing, Path file, byte[] content, Object name)
+      throws IOException {
+    try (DiskFile out =
+        open(
+            disk,
+            passing,
+            name,
+            StandardOpenOption.CREATE,
+            StandardOpenOption.TRUNCATE_EXISTING,
+            StandardOpenOption.WRITE)) {
+      out.write(content);
+      out.sync();
+    }
+    disk.rename(passing, file);
+  }
+
   /** Reads {@code count} bytes, and returns fewer only if the file ends first. */
   public int read(long position, byte[] into, int from, int count) throws IOException {
     try {

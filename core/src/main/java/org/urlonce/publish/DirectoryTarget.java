@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
@@ -30,8 +31,13 @@ final class DirectoryTarget implements Target {
     staged.inherit(made);
   }
 
-  @Override
-  public OutputStream create(String name) throws IOException {
+  /** Where it is filled. */
+  Path made() {
+    return made;
+  }
+
+  /** The path for a file, whose folder is made if need be. */
+  Path placeOf(String name) throws IOException {
     Path file = made.resolve(name);
     try {
       if (!made.equals(file.getParent())) {
@@ -40,18 +46,23 @@ final class DirectoryTarget implements Target {
     } catch (IOException e) {
       throw UrlOnceException.about(shown.resolve(name), e);
     }
+    return file;
+  }
+
+  @Override
+  public OutputStream create(String name) throws IOException {
     return DiskFile.open(
-        disk, file, shown.resolve(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        disk,
+        placeOf(name),
+        shown.resolve(name),
+        StandardOpenOption.CREATE_NEW,
+        StandardOpenOption.WRITE);
   }
 
   @Override
   public void prepare() throws IOException {
     if (durable) {
-      try (Stream<Path> paths = Files.walk(made)) {
-        for (Iterator<Path> each = paths.iterator(); each.hasNext(); ) {
-          sync(each.next());
-        }
-      }
+      syncAll(any -> true);
     }
   }
 
@@ -70,7 +81,15 @@ final class DirectoryTarget implements Target {
     staged.close();
   }
 
-  private void sync(Path path) throws IOException {
+  void syncAll(Predicate<Path> wanted) throws IOException {
+    try (Stream<Path> paths = Files.walk(made)) {
+      for (Iterator<Path> each = paths.filter(wanted).iterator(); each.hasNext(); ) {
+        sync(each.next());
+      }
+    }
+  }
+
+  void sync(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       DiskFile.syncDirectory(disk, path, shown);
     } else {

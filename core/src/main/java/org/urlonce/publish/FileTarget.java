@@ -27,6 +27,11 @@ final class FileTarget implements Target {
   }
 
   @Override
+  public void clear() throws IOException {
+    staged.removeOutput(durable);
+  }
+
+  @Override
   public OutputStream create(String name) {
     return file.lend();
   }

@@ -7,4 +7,12 @@ import java.io.OutputStream;
 public interface Folder {
   /** Starts a file. Its name may hold slashes; a place for a single file ignores it. */
   OutputStream create(String name) throws IOException;
+
+  /** Says that a file is whole and closed. */
+  default void finish(String name) throws IOException {}
+
+  /** Whether an earlier run has finished a file, so that what is written to it now is dropped. */
+  default boolean has(String name) {
+    return false;
+  }
 }

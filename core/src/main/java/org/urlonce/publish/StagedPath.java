@@ -26,7 +26,7 @@ import org.urlonce.disk.DiskFile;
  * A hidden file or directory beside an output, in which that output is made.
  *
  * <p>Its maker holds a lock on it, or on a file in it. The system frees the lock of a process that
- * is killed, so a staged path that can be locked is one that the next run may remove.
+ * is killed, so a staged path that can be locked is one that the next run may remove or take over.
  */
 final class StagedPath implements Closeable {
   private static final String LOCK = "lock";
@@ -50,14 +50,16 @@ final class StagedPath implements Closeable {
   private @Nullable DiskFile locked;
   private boolean replaces;
   private boolean published;
+  private boolean kept;
 
   /**
-   * Removes the staged paths that killed runs left, and picks a name for a new one.
+   * Picks a name for a new staged path, and removes those that killed runs left.
    *
    * @param output the real, absolute path of the output
    * @param shown what messages call it
+   * @param takesOver whether a directory that was left becomes this one
    */
-  StagedPath(Disk disk, Path output, Path shown) throws IOException {
+  StagedPath(Disk disk, Path output, Path shown, boolean takesOver) throws IOException {
     this.before = FileState.of(output);
     this.disk = disk;
     this.output = output;
@@ -70,8 +72,9 @@ final class StagedPath implements Closeable {
             + new String(stem, 0, stem.length)
             + (rest.isEmpty() ? "" : Integer.toHexString(rest.hashCode()))
             + ".urlonce-";
-    path = newName(prefix);
     backup = newName(prefix);
+    Path left = takesOver ? takeOver() : null;
+    path = left != null ? left : newName(prefix);
     removeStale();
   }
 
@@ -84,11 +87,34 @@ final class StagedPath implements Closeable {
     return lock(path, secret);
   }
 
-  /** Makes it a directory, and returns an empty one inside. */
+  /** Makes it a directory, unless it has taken one over, and returns another inside. */
   Path createDirectory() throws IOException {
-    Files.createDirectory(path);
-    lock(path.resolve(LOCK), false);
-    return Files.createDirectory(path.resolve("output"));
+    if (locked == null) {
+      Files.createDirectory(path);
+      lock(path.resolve(LOCK), false);
+    }
+    return Files.createDirectories(path.resolve("output"));
+  }
+
+  /** Has it outlive this run. */
+  void keep() {
+    kept = true;
+  }
+
+  /** Makes the output's name durable, and those of the folders above, which may be new. */
+  void syncParents() throws IOException {
+    for (Path above = output.getParent();
+        above != null && Files.isWritable(above);
+        above = above.getParent()) {
+      DiskFile.syncDirectory(disk, above, shown);
+    }
+  }
+
+  /** Removes what is at the output's name now. */
+  void removeOutput(boolean durable) throws IOException {
+    if (Files.deleteIfExists(output) && durable) {
+      syncParents();
+    }
   }
 
   /**
@@ -132,7 +158,7 @@ final class StagedPath implements Closeable {
     // A write just before the rename has gone to the old file, which can still be put back.
     before.checkStill(backup, shown);
     if (durable) {
-      DiskFile.syncDirectory(disk, requireNonNull(output.getParent()), shown);
+      syncParents();
     }
   }
 
@@ -152,7 +178,11 @@ final class StagedPath implements Closeable {
   public void close() throws IOException {
     IOUtils.close(
         locked,
-        () -> remove(path),
+        () -> {
+          if (!kept) {
+            remove(path);
+          }
+        },
         () -> remove(backup),
         () -> OWN.removeAll(Set.of(path, backup)));
   }
@@ -163,6 +193,36 @@ final class StagedPath implements Closeable {
             prefix + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
     OWN.add(name);
     return name;
+  }
+
+  /** Returns a directory that no run holds, now with its lock, or null if there is none. */
+  private @Nullable Path takeOver() throws IOException {
+    for (Path left : others()) {
+      Path lock = left.resolve(LOCK);
+      if (isUsersOwn(left)
+          && Files.isRegularFile(lock, LinkOption.NOFOLLOW_LINKS)
+          && OWN.add(left)) {
+        DiskFile file = DiskFile.open(disk, lock, shown, StandardOpenOption.WRITE);
+        if (file.tryLock()) {
+          locked = file;
+          return left;
+        }
+        file.close();
+        OWN.remove(left);
+      }
+    }
+    return null;
+  }
+
+  /** In a folder that others can write to, they could have put any files there. */
+  private boolean isUsersOwn(Path directory) throws IOException {
+    Files.createFile(backup);
+    try {
+      return Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
+          && Files.getOwner(directory).equals(Files.getOwner(backup));
+    } finally {
+      Files.delete(backup);
+    }
   }
 
   private void keepBackup() {

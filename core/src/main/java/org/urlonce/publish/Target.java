@@ -16,6 +16,9 @@ public interface Target extends Folder, Closeable {
   /** Fails if committing would replace a file with records in it, or that of another run. */
   default void checkNothingIsLost() throws IOException {}
 
+  /** Removes what the output would replace. */
+  default void clear() throws IOException {}
+
   /** Shows the output under its name. */
   default void commit() throws IOException {}
 

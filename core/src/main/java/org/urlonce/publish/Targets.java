@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
@@ -45,6 +47,27 @@ public final class Targets implements Closeable {
 
   /** Checks an output and gets it ready. The first to be opened is the last to be committed. */
   public Target open(Output output) throws IOException {
+    Target target = openAlone(output);
+    targets.push(target);
+    return target;
+  }
+
+  /** The same for a directory that keeps its finished files for a later run. */
+  public ResumableTarget openResumable(Path path) throws IOException {
+    try {
+      Path real = placeDirectory(path, /* resumes= */ true);
+      ResumableTarget target =
+          closer.add(
+              new ResumableTarget(disk, claim(real, path, /* takesOver= */ true), real, path));
+      targets.push(target);
+      return target;
+    } catch (IOException e) {
+      throw UrlOnceException.about(path, e);
+    }
+  }
+
+  /** The same for an output that the caller prepares and commits. */
+  public Target openAlone(Output output) throws IOException {
     Target target;
     if (output instanceof Output.StreamOutput stream) {
       target = StreamTarget.of(disk, stream, durable, listener);
@@ -56,7 +79,6 @@ public final class Targets implements Closeable {
         throw UrlOnceException.about(path, e);
       }
     }
-    targets.push(target);
     return closer.add(target);
   }
 
@@ -105,12 +127,19 @@ public final class Targets implements Closeable {
     } else if (Files.exists(real) && !Files.isWritable(real)) {
       throw new AccessDeniedException(path.toString());
     }
-    return new FileTarget(claim(real, path), real, durable);
+    return new FileTarget(claim(real, path, /* takesOver= */ false), real, durable);
   }
 
   private Target openDirectory(Path path) throws IOException {
+    Path real = placeDirectory(path, /* resumes= */ false);
+    return new DirectoryTarget(disk, claim(real, path, /* takesOver= */ false), path, durable);
+  }
+
+  /** Checks that a directory can go there, and returns its real path. */
+  private Path placeDirectory(Path path, boolean resumes) throws IOException {
+    makeFolder(path.toAbsolutePath().getParent());
     Path real = resolve(path);
-    if (Files.exists(real)) {
+    if (Files.exists(real) && !(resumes && ResumableTarget.isResult(real))) {
       if (!Files.isDirectory(real) || !PathUtils.isEmptyDirectory(real)) {
         throw new IOException("already exists and is not an empty directory");
       }
@@ -121,15 +150,27 @@ public final class Targets implements Closeable {
             "the current directory or a mount point cannot be replaced whole; name a new folder in it");
       }
     }
-    return new DirectoryTarget(disk, claim(real, path), path, durable);
+    return real;
   }
 
-  private StagedPath claim(Path real, Path shown) throws IOException {
+  /** Makes a folder and those above it. Each that is still empty at the end is removed again. */
+  private void makeFolder(@Nullable Path folder) throws IOException {
+    if (folder != null && !Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+      makeFolder(folder.getParent());
+      Files.createDirectories(folder);
+      closer.add(
+          () -> {
+            boolean unused = folder.toFile().delete();
+          });
+    }
+  }
+
+  private StagedPath claim(Path real, Path shown, boolean takesOver) throws IOException {
     if (claimed.stream().anyMatch(other -> real.startsWith(other) || other.startsWith(real))) {
       throw new UsageException(shown + ": two outputs cannot go to the same place");
     }
     claimed.add(real);
-    return closer.add(new StagedPath(disk, real, shown));
+    return closer.add(new StagedPath(disk, real, shown, takesOver));
   }
 
   /** Follows links, also to a file that does not exist yet, but not those of open descriptors. */

@@ -3,6 +3,7 @@ package org.urlonce.run;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Survey;
@@ -41,14 +42,24 @@ public final class Engine {
     Planner planner = new Planner(job);
     try (Closer closer = new Closer()) {
       Setup setup = new Setup(job, Purpose.RECORDS, limits, disk, hashes, closer);
+      Resumption resumption = setup.resumption;
       Outputs.Writers writers = closer.add(setup.writers());
       Stages stages = new Stages(planner, setup, writers);
-      stages.run();
-      writers.finish(setup.endReading());
+      boolean works = resumption == null || resumption.owesWork();
+      if (works) {
+        stages.run();
+        writers.finish(setup.endReading());
+      }
       IOUtils.close(writers, setup.scratch);
       Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
-      setup.outputs.writeStats(totals);
-      commit(setup.targets, job.selection().history());
+      totals = resumption == null ? totals : resumption.finish(totals);
+      IORunnable showStats = setup.outputs.prepareStats(totals);
+      if (works) {
+        commit(
+            setup.targets,
+            resumption == null || resumption.owesCommit() ? job.selection().history() : null);
+      }
+      showStats.run();
       return totals;
     }
   }

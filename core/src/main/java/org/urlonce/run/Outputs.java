@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.History;
@@ -26,6 +27,8 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.recognize.Agreement;
 import org.urlonce.format.recognize.FileNames;
 import org.urlonce.format.recognize.Purpose;
+import org.urlonce.publish.Folder;
+import org.urlonce.publish.ResumableTarget;
 import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.read.Limits;
@@ -84,7 +87,14 @@ final class Outputs {
     this.writesRecords = purpose == Purpose.RECORDS;
     Writing writing = job.writing();
     this.job = job;
-    this.kept = targets.open(writing.output());
+    this.stats = writing.stats() == null ? null : targets.openAlone(Output.file(writing.stats()));
+    if (stats != null && Overlaps.isApart(requireNonNull(writing.stats()), job)) {
+      stats.clear();
+    }
+    this.kept =
+        writing.resume()
+            ? targets.openResumable(writing.output().place().orElseThrow())
+            : targets.open(writing.output());
     History history = job.selection().history();
     if (history != null && history.remembers()) {
       kept.checkNothingIsLost();
@@ -92,7 +102,6 @@ final class Outputs {
     this.duplicates =
         writing.duplicates() == null ? null : targets.open(Output.file(writing.duplicates()));
     this.removed = writing.removed() == null ? null : targets.open(Output.file(writing.removed()));
-    this.stats = writing.stats() == null ? null : targets.open(Output.file(writing.stats()));
   }
 
   /** Once the files are recognised, refuses names that do not suit them. */
@@ -110,8 +119,10 @@ final class Outputs {
     if (writing.removed() != null) {
       FileNames.checkTsv(writing.removed());
     }
-    if (writing.stats() != null) {
-      FileNames.checkColumns(writing.stats(), false);
+    if (stats != null) {
+      FileNames.checkColumns(requireNonNull(writing.stats()), false);
+      // It is known by now that it is no input.
+      stats.clear();
     }
   }
 
@@ -173,9 +184,18 @@ final class Outputs {
         all.text().beside(router(all.renderer()), threads), all.renderer(), false, limits);
   }
 
-  /** The same for an output that is a copy. */
-  OutputStream createFor(Source input) throws IOException {
-    return kept.create(requireNonNull(names).apply(input));
+  /** The name of that output. */
+  String nameOf(Source input) {
+    return requireNonNull(names).apply(input);
+  }
+
+  Folder folder() {
+    return kept;
+  }
+
+  /** The output, if the job resumes. */
+  Optional<ResumableTarget> resumable() {
+    return kept instanceof ResumableTarget target ? Optional.of(target) : Optional.empty();
   }
 
   /** For lines of a report in place of the records. */
@@ -202,10 +222,22 @@ final class Outputs {
     kept.prepare();
   }
 
-  void writeStats(Totals totals) throws IOException {
-    if (stats != null) {
-      writeLine(totals.toJson(), stats, compressionOf(job.writing().stats()));
+  /** Does all that can fail for the totals, and returns what shows them. */
+  IORunnable prepareStats(Totals totals) throws IOException {
+    Target target = stats;
+    if (target == null) {
+      return () -> {};
     }
+    IORunnable writing =
+        () -> {
+          writeLine(totals.toJson(), target, compressionOf(job.writing().stats()));
+          target.prepare();
+        };
+    if (target.isStream()) {
+      return writing;
+    }
+    writing.run();
+    return target::commit;
   }
 
   /** Writes a report in place of the records. */

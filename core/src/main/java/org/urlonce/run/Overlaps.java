@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -27,15 +28,7 @@ final class Overlaps {
   /** The checks that need no list of the sources, and come before anything is made. */
   static void checkPlaces(JobSettings job) throws IOException {
     Writing writing = job.writing();
-    List<Input> inputs =
-        Stream.of(
-                job.inputs(),
-                job.selection().exclude(),
-                job.selection().intersect(),
-                job.sites().excludeHosts(),
-                job.sites().onlyHosts())
-            .flatMap(List::stream)
-            .toList();
+    List<Input> inputs = allInputs(job);
     for (Path report : reports(job)) {
       if (inputs.stream().anyMatch(Overlaps::isStandard) && isRedirected("/dev/stdin", report)) {
         throw new UsageException(report + ": it is standard input too, and would be replaced");
@@ -57,6 +50,26 @@ final class Overlaps {
    * Refuses the files of {@code --duplicates}, {@code --removed} and {@code --stats} if one is a
    * source.
    */
+  /**
+   * Whether a report is surely none of the job's other files, before any folder has been listed.
+   */
+  static boolean isApart(Path report, JobSettings job) throws IOException {
+    List<Path> others = new ArrayList<>(reports(job));
+    others.remove(report);
+    job.writing().output().place().ifPresent(others::add);
+    for (Input input : allInputs(job)) {
+      if (input instanceof Input.FileInput file) {
+        others.add(file.path());
+      }
+    }
+    for (Path other : others) {
+      if (real(report).startsWith(real(other))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   static void checkReports(JobSettings job, List<Source> sources) throws IOException {
     for (Path report : reports(job)) {
       checkIsNone(
@@ -92,6 +105,17 @@ final class Overlaps {
                                 ? !source.layout().isCopied()
                                 : source.isConverted())))
             .toList());
+  }
+
+  private static List<Input> allInputs(JobSettings job) {
+    return Stream.of(
+            job.inputs(),
+            job.selection().exclude(),
+            job.selection().intersect(),
+            job.sites().excludeHosts(),
+            job.sites().onlyHosts())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Path> reports(JobSettings job) {

@@ -1,7 +1,10 @@
 package org.urlonce.run;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.io.IOException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
@@ -47,6 +50,7 @@ final class Setup {
   final Sources sources;
   final Catalog catalog;
   final Workspace work;
+  final @Nullable Resumption resumption;
 
   private final Heap.Limit heap;
   private final MemoryPlan plan;
@@ -68,12 +72,19 @@ final class Setup {
     scratch = closer.add(new Closer());
 
     // An output is noted before the inputs are measured: if it is one, no line may come in between.
-    targets = closer.add(new Targets(disk, history != null && history.remembers(), job.listener()));
+    targets =
+        closer.add(
+            new Targets(
+                disk,
+                job.writing().resume() || (history != null && history.remembers()),
+                job.listener()));
     outputs = new Outputs(job, purpose, targets);
     if (history != null) {
       history.begin();
     }
-    Finder finder = new SourceFinder(disk);
+    Fingerprint fingerprint =
+        job.writing().resume() ? new Fingerprint(job, new SourceFinder(disk)) : null;
+    Finder finder = requireNonNullElseGet(fingerprint, () -> new SourceFinder(disk));
     heap.set(MemoryPlan.heapBeforePlan(job));
     sources = Sources.of(job, finder);
     Overlaps.checkReports(job, sources.all());
@@ -104,6 +115,10 @@ final class Setup {
     readers.stashIn(space);
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
+    resumption =
+        fingerprint == null
+            ? null
+            : new Resumption(job, outputs.resumable().orElseThrow(), fingerprint.text());
     lists = new ListCheck(job);
     reader.countingFor(lists);
     if (lists.isOpen()

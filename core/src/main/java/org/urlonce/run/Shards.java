@@ -10,6 +10,7 @@ import org.urlonce.decide.GroupingMethod;
 import org.urlonce.decide.KeyFeeder;
 import org.urlonce.decide.VerdictSink;
 import org.urlonce.group.KeySink;
+import org.urlonce.publish.Folder;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Position;
@@ -84,8 +85,13 @@ final class Shards implements GroupingMethod.Reads {
       notes.take(index, buffer).forEach(split::takeNotes);
       verdicts.take(index, buffer).forEach(split::takeVerdicts);
       counts.addAll(split.counts());
-      if (split.isIntact(writers.renderer())) {
-        split.copyTo(() -> setup.outputs.createFor(input));
+      Folder folder = setup.outputs.folder();
+      String name = setup.outputs.nameOf(input);
+      if (folder.has(name) && writers.dropped().isEmpty()) {
+        return;
+      } else if (split.isIntact(writers.renderer())) {
+        split.copyTo(() -> folder.create(name));
+        folder.finish(name);
         return;
       }
 

@@ -8,6 +8,7 @@ import org.urlonce.Ignore;
 import org.urlonce.Input;
 import org.urlonce.Keep;
 import org.urlonce.Listener;
+import org.urlonce.Method;
 import org.urlonce.Only;
 import org.urlonce.Order;
 import org.urlonce.Output;
@@ -51,6 +52,15 @@ public record JobSettings(
             || writing.output() instanceof Output.ShardsOutput)) {
       throw new UsageException(
           "--ignore host leaves a key no host, which --by, --shards and --sort-by host need");
+    }
+    if (writing.resume() && resources.method() == Method.BITMAP) {
+      throw new UsageException(
+          "--resume does not work with --method bitmap, whose losses differ from run to run");
+    } else if (writing.resume()
+        && selection.history() != null
+        && selection.history().batch().isEmpty()) {
+      throw new UsageException(
+          "--resume with --seen needs --batch, so that the store knows this job's URLs");
     }
     if (selection.history() != null && sites.by() != null) {
       throw new UsageException(
@@ -112,6 +122,7 @@ public record JobSettings(
         new Writing(
             Output.stream("nowhere", OutputStream.nullOutputStream()),
             Order.INPUT,
+            false,
             false,
             false,
             false,

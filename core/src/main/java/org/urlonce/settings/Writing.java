@@ -16,6 +16,7 @@ import org.urlonce.UsageException;
  * @param count whether each record is preceded by the number of its key's occurrences
  * @param printKey whether the key is written in place of the record
  * @param addKey whether the key is written beside the record
+ * @param resume whether the job goes on from the files that an earlier run of it has finished
  * @param duplicates a file for the records dropped as duplicates, or null
  * @param removed a file that lists each record that is not written, or null
  * @param stats a file for the {@link org.urlonce.Totals} as JSON, or null
@@ -27,6 +28,7 @@ public record Writing(
     boolean count,
     boolean printKey,
     boolean addKey,
+    boolean resume,
     @Nullable Path duplicates,
     @Nullable Path removed,
     @Nullable Path stats)
@@ -36,6 +38,10 @@ public record Writing(
     boolean sorted = !order.equals(Order.INPUT);
     if (reverse && !sorted) {
       throw new UsageException("--reverse turns a sorted output around, so it needs --sort");
+    }
+    if (resume && (output instanceof Output.FileOutput || output instanceof Output.StreamOutput)) {
+      throw new UsageException(
+          "--resume keeps the files that are finished, so it needs --output-dir");
     }
     if (sorted && output instanceof Output.DirectoryOutput) {
       throw new UsageException(

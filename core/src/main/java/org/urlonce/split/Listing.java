@@ -50,9 +50,10 @@ public final class Listing implements Finder {
     Writing writing = job.writing();
     if (job.selection().history() != null
         || writing.duplicates() != null
+        || writing.resume()
         || job.resources().method() != Method.AUTO) {
       throw new UsageException(
-          "a job in splits has no store, no file of duplicates and no choice of method");
+          "a job in splits has no store, no file of duplicates, no resuming and no choice of method");
     } else if (writing.output() instanceof Output.FileOutput
         || writing.output() instanceof Output.StreamOutput) {
       throw new UsageException("a job in splits writes a directory");

@@ -21,6 +21,7 @@ final class OutputFile implements Closeable {
   private final int threads;
   private final Turnstile order = new Turnstile();
 
+  private final boolean isFinished;
   private long tickets;
   private volatile @Nullable OutputStream stream;
   private @Nullable Compressor compressor;
@@ -30,6 +31,7 @@ final class OutputFile implements Closeable {
     this.name = name;
     this.compression = compression;
     this.threads = threads;
+    this.isFinished = folder.has(name);
   }
 
   /** A place in the file's order, for one write or for its end. */
@@ -43,7 +45,11 @@ final class OutputFile implements Closeable {
    * @param room the calling thread's own, for compressed bytes
    */
   void write(long ticket, Slice text, Bytes room, DirectWrites direct) throws IOException {
-    if (compression == Compression.NONE && stream instanceof DiskFile file && direct.fits(text)) {
+    if (isFinished) {
+      return;
+    } else if (compression == Compression.NONE
+        && stream instanceof DiskFile file
+        && direct.fits(text)) {
       // Only the first write sets the stream, so a thread that does not see it yet goes the slow
       // way.
       direct.write(text, order, ticket, file::write);
@@ -55,9 +61,12 @@ final class OutputFile implements Closeable {
 
   /** Ends the file, after all writes with earlier tickets. */
   void finish(long ticket) throws IOException {
-    order.await(ticket);
-    compressor().finish();
-    close();
+    if (!isFinished) {
+      order.await(ticket);
+      compressor().finish();
+      close();
+      folder.finish(name);
+    }
   }
 
   @Override

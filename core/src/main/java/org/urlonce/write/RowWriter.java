@@ -94,6 +94,9 @@ public final class RowWriter implements RecordWriter {
   public void finish(Budget budget) throws IOException {
     List<ColumnFormat.Copy> copies = new ArrayList<>();
     for (Router.Destination file : router.destinations(inputs)) {
+      if (file.files().stream().allMatch(folder::has)) {
+        continue;
+      }
       List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
       Columns columns = sources.size() == 1 ? (Columns) sources.get(0).layout() : layout;
       copies.add(
@@ -101,6 +104,7 @@ public final class RowWriter implements RecordWriter {
               file.files().stream()
                   .<IOSupplier<OutputStream>>map(name -> () -> folder.create(name))
                   .toList(),
+              shard -> folder.finish(file.files().get(shard)),
               sources.stream().<ColumnFormat.Part>map(Rows::new).toList(),
               columns.schema(),
               columns.parsing().format() != null,

@@ -186,6 +186,7 @@ final class Copier implements Closeable {
               try (OutputStream out = copy.outputs().get(0).get()) {
                 IOUtils.copy(file.file().stream(0, part.size()), out, OUTPUT_BYTES);
               }
+              copy.whenWhole().accept(0);
             });
       }
     }
@@ -240,13 +241,15 @@ final class Copier implements Closeable {
     }
 
     private void finish() throws IOException {
-      for (ParquetOutput output : outputs) {
+      for (int shard = 0; shard < outputs.size(); shard++) {
+        ParquetOutput output = outputs.get(shard);
         try {
           output.finish();
         } catch (IOException | UncheckedIOException e) {
           throw ParquetFile.damaged(e);
         }
         release(output);
+        copy.whenWhole().accept(firstShard + shard);
       }
       outputs.clear();
     }

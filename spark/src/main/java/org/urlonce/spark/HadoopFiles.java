@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobFilter;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.FileStore;
 
@@ -32,9 +32,6 @@ final class HadoopFiles implements FileStore {
 
   HadoopFiles(Configuration configuration) {
     configuration.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
-    // The output is the same files as on one machine, with no hidden checksums.
-    settings.put("fs.file.impl", RawLocalFileSystem.class.getName());
-    settings.put("fs.file.impl.disable.cache", "true");
   }
 
   /**
@@ -56,7 +53,9 @@ final class HadoopFiles implements FileStore {
       settings.forEach(known::set);
       hadoop = known;
     }
-    return path.getFileSystem(known);
+    org.apache.hadoop.fs.FileSystem files = path.getFileSystem(known);
+    // The output is the same files as on one machine, with no hidden checksums.
+    return files instanceof LocalFileSystem local ? local.getRaw() : files;
   }
 
   /** Hadoop matches each part of a pattern. Its own walk would throw at a name with a colon. */

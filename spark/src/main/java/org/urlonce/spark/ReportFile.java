@@ -32,6 +32,13 @@ final class ReportFile implements Closeable {
     }
   }
 
+  /** Removes the file that it would replace. */
+  void clear() throws IOException {
+    if (files.exists(path) && files.getFileStatus(path).isFile()) {
+      files.delete(path, false);
+    }
+  }
+
   /** Writes all of it. */
   void write(IOConsumer<OutputStream> content) throws IOException {
     content.accept(out);

@@ -80,13 +80,16 @@ public final class SparkJob {
       throws IOException {
     long started = System.nanoTime();
     SparkJob planned = new SparkJob(spark, job);
-    try (Staging staging = new Staging(planned.files, directory);
+    try (Staging staging = Staging.open(planned.files, directory);
         ReportFile statsFile = stats == null ? null : planned.openReport(stats, staging);
         ReportFile removedFile =
             planned.job.removed().isEmpty()
                 ? null
                 : planned.openReport(
                     requireNonNullElse(removed, planned.job.removed().get()), staging)) {
+      if (statsFile != null) {
+        statsFile.clear();
+      }
       Dispatch dispatch = planned.dispatch(staging);
       List<String> written = planned.runSteps(dispatch, removedFile);
       Totals totals =
@@ -95,6 +98,7 @@ public final class SparkJob {
         statsFile.write(out -> out.write((totals.toJson() + "\n").getBytes(UTF_8)));
       }
       staging.publish(
+          spark,
           written,
           planned.job.finalNames(
               written.stream().map(name -> name.substring(name.indexOf('/') + 1)).toList()));

@@ -3,64 +3,83 @@ package org.urlonce.spark;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.urlonce.UrlOnceException;
 
 /**
- * A hidden directory beside the output, in which the tasks write. Their files are gathered in one
- * folder, which is then renamed.
+ * A directory of this run's own, in which the tasks write, and the way from there to the output.
  */
-final class Staging implements Closeable {
+abstract class Staging implements Closeable {
+  /** The file systems that are known to rename a directory in one step. */
+  private static final Set<String> ATOMIC = Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs");
+
   /** A file that another run removes first, so that a run that is still alive knows of its loss. */
   private static final String INTACT = ".urlonce-intact";
 
-  private final String name;
-  private final FileSystem files;
-  private final Path output;
-  private final Path hidden;
+  final String name;
+  final FileSystem files;
+  final Path output;
+  final Path hidden;
+  private final String prefix;
 
-  Staging(HadoopFiles store, String name) throws IOException {
+  /** For a directory in some folder, whose name starts so. */
+  Staging(String name, FileSystem files, Path output, Path folder, String prefix) {
     this.name = name;
-    this.files = store.of(HadoopFiles.path(name));
-    this.output = files.makeQualified(HadoopFiles.path(name));
-    if (files.exists(output)
-        && (!files.getFileStatus(output).isDirectory() || files.listStatus(output).length > 0)) {
-      throw new UrlOnceException(name + ": already exists and is not an empty directory");
-    }
-    String prefix = "." + output.getName() + ".urlonce-";
-    removeOthers(prefix);
-    this.hidden = HadoopFiles.child(output.getParent(), prefix + UUID.randomUUID());
-    files.create(new Path(hidden, INTACT)).close();
+    this.files = files;
+    this.output = output;
+    this.prefix = prefix;
+    this.hidden = HadoopFiles.child(folder, prefix + UUID.randomUUID());
   }
 
-  URI uri() {
+  /** Checks an output, and removes what killed drivers left for it. */
+  static Staging open(HadoopFiles store, String name) throws IOException {
+    FileSystem files = store.of(HadoopFiles.path(name));
+    Path output = files.makeQualified(HadoopFiles.path(name));
+    Staging staging =
+        ATOMIC.contains(output.toUri().getScheme()) && !output.isRoot()
+            ? new RenamedStaging(name, files, output)
+            : new CopiedStaging(name, store, output);
+    List<Path> others =
+        staging.list(staging.hidden.getParent()).stream()
+            .filter(other -> other.getName().startsWith(staging.prefix))
+            .toList();
+    if (files.exists(output)
+        && !(files.getFileStatus(output).isDirectory() && staging.clearOutput(others))) {
+      throw new UrlOnceException(name + ": already exists and is not an empty directory");
+    }
+    for (Path other : others) {
+      // One with no mark may be in the middle of its rename.
+      if (files.delete(new Path(other, INTACT), false) || staging instanceof CopiedStaging) {
+        files.delete(other, true);
+      }
+    }
+    files.create(new Path(staging.hidden, INTACT)).close();
+    return staging;
+  }
+
+  /**
+   * Says whether the output is empty, after removing what these other runs had begun to put there.
+   */
+  abstract boolean clearOutput(List<Path> others) throws IOException;
+
+  /** Shows some files that tasks have written, under other names. */
+  abstract void publish(JavaSparkContext spark, List<String> written, List<String> names)
+      throws IOException;
+
+  final URI uri() {
     return hidden.toUri();
   }
 
   /** Whether a path is the output or lies in it. */
-  boolean holds(Path qualified) {
-    return (qualified + "/").startsWith(output + "/");
-  }
-
-  /** Shows some files that tasks have written, under other names. */
-  void publish(List<String> written, List<String> names) throws IOException {
-    Path whole = new Path(hidden, "output");
-    files.mkdirs(whole);
-    for (int i = 0; i < written.size(); i++) {
-      Path file = HadoopFiles.child(whole, names.get(i));
-      files.mkdirs(file.getParent());
-      rename(HadoopFiles.child(hidden, written.get(i)), file);
-    }
-    if (!files.delete(new Path(hidden, INTACT), false)) {
-      throw new UrlOnceException(name + ": another run has begun to write it");
-    }
-    // Hadoop would move a directory into one that exists. This fails if it is no longer empty.
-    files.delete(output, false);
-    rename(whole, output);
+  final boolean holds(Path qualified) {
+    return (qualified + "/").startsWith(output.isRoot() ? output.toString() : output + "/");
   }
 
   @Override
@@ -68,21 +87,31 @@ final class Staging implements Closeable {
     files.delete(hidden, true);
   }
 
-  /** Removes what killed drivers left. */
-  private void removeOthers(String prefix) throws IOException {
-    if (files.exists(output.getParent())) {
-      for (FileStatus other :
-          files.listStatus(output.getParent(), path -> path.getName().startsWith(prefix))) {
-        if (files.delete(new Path(other.getPath(), INTACT), false)) {
-          files.delete(other.getPath(), true);
-        }
-      }
+  final boolean isIntact() throws IOException {
+    return files.exists(new Path(hidden, INTACT));
+  }
+
+  /** Fails if another run has taken over. From then on, none can. */
+  final void giveUpMark() throws IOException {
+    if (!files.delete(new Path(hidden, INTACT), false)) {
+      throw new UrlOnceException(name + ": another run has begun to write it");
     }
   }
 
-  private void rename(Path from, Path to) throws IOException {
+  /** What is in a folder, if there is one. */
+  final List<Path> list(Path folder) throws IOException {
+    return files.exists(folder)
+        ? Arrays.stream(files.listStatus(folder)).map(FileStatus::getPath).toList()
+        : List.of();
+  }
+
+  /** Moves a file, and makes the folder for it. */
+  static void move(FileSystem files, Path from, Path to) throws IOException {
+    if (!files.exists(to.getParent())) {
+      files.mkdirs(to.getParent());
+    }
     if (!files.rename(from, to)) {
-      throw new UrlOnceException(name + ": cannot rename " + from + " to " + to);
+      throw new UrlOnceException("cannot rename " + from + " to " + to);
     }
   }
 }

@@ -64,7 +64,7 @@ final class KeyLines {
   private Stamp stampOf(String text) throws UrlOnceException {
     if (stamp == null || !text.equals(timeText)) {
       try {
-        stamp = Stamp.of(Instant.parse(text).toEpochMilli(), "");
+        stamp = Stamp.of(Instant.parse(text).toEpochMilli());
       } catch (DateTimeException | ArithmeticException e) {
         throw refusal("it does not end with a tab and a time, as those of seen export --times do");
       }

@@ -1,5 +1,6 @@
 package org.urlonce.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,7 +39,9 @@ import org.urlonce.bytes.Heap;
  *
  * <pre>
  * "k" key -> its {@link Stamp}
- * "n"     -> the number of keys, and the number of commits (8 bytes each)
+ * "n"     -> the number of keys, the number of commits, and the last commit that removed a key
+ *            (8 bytes each). Where the third is missing, any commit may have.
+ * "r" job -> nothing. It says that this job, which can be resumed, has made its commit.
  * </pre>
  */
 final class Keys implements Closeable {
@@ -47,14 +50,20 @@ final class Keys implements Closeable {
   static final byte PREFIX = 'k';
 
   /** The entry {@link #COUNTERS}. */
-  record Counters(long keys, long commits) {
+  record Counters(long keys, long commits, long lastRemoval) {
     static Counters of(byte @Nullable [] entry) {
       ByteBuffer numbers = ByteBuffer.wrap(requireNonNullElse(entry, new byte[2 * Long.BYTES]));
-      return new Counters(numbers.getLong(), numbers.getLong());
+      long keys = numbers.getLong();
+      long commits = numbers.getLong();
+      return new Counters(keys, commits, numbers.hasRemaining() ? numbers.getLong() : commits);
     }
 
     byte[] entry() {
-      return ByteBuffer.allocate(2 * Long.BYTES).putLong(keys).putLong(commits).array();
+      return ByteBuffer.allocate(3 * Long.BYTES)
+          .putLong(keys)
+          .putLong(commits)
+          .putLong(lastRemoval)
+          .array();
     }
   }
 
@@ -79,7 +88,7 @@ final class Keys implements Closeable {
   private final @Nullable RocksDB database;
   private final Mode mode;
   private final AtomicInteger users = new AtomicInteger(1);
-  private volatile Counters counters = new Counters(0, 0);
+  private volatile Counters counters = Counters.of(null);
 
   private Keys(Path store, @Nullable RocksDB database, Mode mode) {
     this.store = store;
@@ -125,6 +134,10 @@ final class Keys implements Closeable {
     return stored;
   }
 
+  static byte[] markOf(String job) {
+    return ("r" + job).getBytes(UTF_8);
+  }
+
   /** The key that the database has so, or null if that is none. */
   static byte @Nullable [] bare(byte[] stored) {
     return stored[0] == PREFIX ? Arrays.copyOfRange(stored, 1, stored.length) : null;
@@ -158,6 +171,10 @@ final class Keys implements Closeable {
 
   long commits() {
     return counters.commits();
+  }
+
+  long lastRemoval() {
+    return counters.lastRemoval();
   }
 
   /** Null if the key is not there. */
@@ -217,7 +234,11 @@ final class Keys implements Closeable {
   /** Either way, RocksDB makes all of the changes durable or none. */
   void commit(Transaction transaction) throws IOException {
     RocksDB database = requireNonNull(this.database);
-    Counters next = new Counters(count() + transaction.growth(), commits() + 1);
+    Counters next =
+        new Counters(
+            count() + transaction.growth(),
+            commits() + 1,
+            transaction.removes() ? commits() + 1 : lastRemoval());
     try {
       if (transaction.isSmall()) {
         try (WriteBatch batch = new WriteBatch();

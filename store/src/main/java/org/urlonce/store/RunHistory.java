@@ -1,5 +1,7 @@
 package org.urlonce.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -21,6 +23,7 @@ final class RunHistory implements History {
   private final Storage storage;
   private final Database database;
   private final Purpose purpose;
+  private final byte[] batch;
 
   /** Those that the job was given. */
   private final UrlRules rules;
@@ -28,9 +31,11 @@ final class RunHistory implements History {
   private @Nullable Transaction transaction;
 
   /** That of the transaction's keys, with the time of its first. A pipe may be idle until then. */
-  private Stamp stamp = Stamp.of(0, "");
+  private Stamp stamp = Stamp.of(0);
 
-  RunHistory(Storage storage, Database database, Purpose purpose) {
+  /** For a run under the name of a batch, or under none if that is empty. */
+  RunHistory(Storage storage, Database database, Purpose purpose, String batch) {
+    this.batch = batch.getBytes(UTF_8);
     this.storage = storage;
     this.database = database;
     this.rules = storage.settings().rules();
@@ -40,6 +45,11 @@ final class RunHistory implements History {
   @Override
   public Optional<Path> directory() {
     return Optional.of(storage.directory());
+  }
+
+  @Override
+  public Optional<Batch> batch() {
+    return batch.length == 0 ? Optional.empty() : Optional.of(new Named());
   }
 
   @Override
@@ -54,7 +64,7 @@ final class RunHistory implements History {
 
   @Override
   public History notes() throws IOException {
-    return new RunHistory(storage, storage.newNotes(), Purpose.REMEMBER);
+    return new RunHistory(storage, storage.newNotes(), Purpose.REMEMBER, "");
   }
 
   @Override
@@ -100,11 +110,12 @@ final class RunHistory implements History {
     return new Range() {
       @Override
       public boolean add(byte[] bytes, int from, int to) throws IOException {
-        boolean isNew = cursor.find(bytes, from, to) == null;
+        Stamp found = cursor.find(bytes, from, to);
+        boolean isNew = found == null;
         if (changes != null && isNew == remembers()) {
           changes.put(bytes, from, to, isNew ? stamp : null, isNew ? 1 : -1);
         }
-        return isNew && purpose != Purpose.FORGET;
+        return (found == null || found.isOf(batch)) && purpose != Purpose.FORGET;
       }
 
       @Override
@@ -138,8 +149,45 @@ final class RunHistory implements History {
   private synchronized Transaction transaction() throws IOException {
     if (transaction == null) {
       transaction = database.begin();
-      stamp = Stamp.of(System.currentTimeMillis(), "");
+      stamp = Stamp.of(System.currentTimeMillis(), batch);
     }
     return transaction;
+  }
+
+  /** A state is the number of commits, a space, and what tells the store from any other. */
+  private final class Named implements Batch {
+    @Override
+    public String name() {
+      return new String(batch, UTF_8);
+    }
+
+    @Override
+    public String state() throws IOException {
+      if (remembers()) {
+        storage.lock();
+      }
+      long commits = storage.keys().commits();
+      return commits + " " + (commits == 0 ? "" : storage.identity());
+    }
+
+    @Override
+    public boolean mayHaveLostKeysSince(String state) throws IOException {
+      long then = Long.parseLong(state.substring(0, state.indexOf(' ')));
+      Keys now = storage.keys();
+      return then > 0
+          && (now.commits() < then
+              || now.lastRemoval() > then
+              || !state.endsWith(" " + storage.identity()));
+    }
+
+    @Override
+    public void markCommit(String job) throws IOException {
+      transaction().mark(Keys.markOf(job));
+    }
+
+    @Override
+    public boolean hasCommitted(String job) throws IOException {
+      return storage.keys().find(Keys.markOf(job)) != null;
+    }
   }
 }

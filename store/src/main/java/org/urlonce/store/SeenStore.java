@@ -38,6 +38,8 @@ import org.urlonce.UsageException;
  */
 public final class SeenStore implements Closeable {
 
+  private static final int LONGEST_BATCH_NAME = 255;
+
   private final Storage storage;
 
   /** A store that another run makes meanwhile brings its own rules. */
@@ -59,7 +61,7 @@ public final class SeenStore implements Closeable {
    */
   public record Info(long keys, long bytes, UrlRules rules, String unicodeVersion, int format) {}
 
-  private SeenStore(Storage storage) {
+  SeenStore(Storage storage) {
     this.storage = storage;
     this.pending = new Pending(storage);
   }
@@ -79,7 +81,7 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore open(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return open(new Storage(directory, rules, listener, "", Tuning.MEMORY));
+    return open(new Storage(directory, rules, listener, "", Tuning.MEMORY, Seams.NONE));
   }
 
   /**
@@ -96,7 +98,7 @@ public final class SeenStore implements Closeable {
     if (holder.isEmpty() || memory.bytes() < Tuning.MEMORY.bytes()) {
       throw new UsageException("a store's holder needs a name, and at least " + Tuning.MEMORY);
     }
-    return open(new Storage(directory, rules, listener, holder, memory));
+    return open(new Storage(directory, rules, listener, holder, memory, Seams.NONE));
   }
 
   private static SeenStore open(Storage storage) throws IOException {
@@ -116,7 +118,7 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore inspect(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return new SeenStore(new Storage(directory, rules, listener, "", Tuning.MEMORY));
+    return new SeenStore(new Storage(directory, rules, listener, "", Tuning.MEMORY, Seams.NONE));
   }
 
   /** Whether anything, if only an empty batch, was ever committed. */
@@ -177,7 +179,7 @@ public final class SeenStore implements Closeable {
     if (isKnown(old)) {
       return false;
     }
-    pending.put(key, Stamp.of(System.currentTimeMillis(), ""), old == null ? 1 : 0);
+    pending.put(key, Stamp.of(System.currentTimeMillis()), old == null ? 1 : 0);
     return true;
   }
 
@@ -218,17 +220,30 @@ public final class SeenStore implements Closeable {
    * other histories, the store must not be used in any other way.
    */
   public History history() {
-    return new RunHistory(storage, storage, RunHistory.Purpose.REMEMBER);
+    return new RunHistory(storage, storage, RunHistory.Purpose.REMEMBER, "");
+  }
+
+  /**
+   * The same under a name. The URLs that earlier jobs of that name have committed count as new, so
+   * a job that is run again writes the same.
+   */
+  public History history(String batch) {
+    return new RunHistory(storage, storage, RunHistory.Purpose.REMEMBER, checkName(batch));
   }
 
   /** For a job that writes only new URLs, and changes nothing. */
   public History dryRun() {
-    return new RunHistory(storage, storage, RunHistory.Purpose.LOOK);
+    return new RunHistory(storage, storage, RunHistory.Purpose.LOOK, "");
+  }
+
+  /** The same under the name of a batch. */
+  public History dryRun(String batch) {
+    return new RunHistory(storage, storage, RunHistory.Purpose.LOOK, checkName(batch));
   }
 
   /** For a job that writes nothing, and makes the URLs that it reads new again. */
   public History forgetting() {
-    return new RunHistory(storage, storage, RunHistory.Purpose.FORGET);
+    return new RunHistory(storage, storage, RunHistory.Purpose.FORGET, "");
   }
 
   /** Commits, and then forgets for good the keys first seen before a time. Returns their number. */
@@ -344,6 +359,13 @@ public final class SeenStore implements Closeable {
   public synchronized void close() throws IOException {
     pending.clear();
     storage.close();
+  }
+
+  private static String checkName(String batch) {
+    if (batch.isBlank() || batch.getBytes(UTF_8).length > LONGEST_BATCH_NAME) {
+      throw new UsageException("--batch needs a name, of up to " + LONGEST_BATCH_NAME + " bytes");
+    }
+    return batch;
   }
 
   private boolean isKnown(@Nullable Stamp stamp) {

@@ -3,16 +3,12 @@ package org.urlonce.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,6 +24,8 @@ import org.urlonce.Ignore;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
 
 /**
  * The text file that makes a directory a store. docs/store.md describes the format.
@@ -77,15 +75,6 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
         rules, values.getProperty("unicode"), Long.parseLong(values.getProperty("commits")));
   }
 
-  static void syncDirectory(Path directory) throws IOException {
-    // Windows cannot open a directory, and needs no such sync.
-    if (File.separatorChar == '/') {
-      try (FileChannel entries = FileChannel.open(directory)) {
-        entries.force(true);
-      }
-    }
-  }
-
   /**
    * The two formats differ only in whether the URL rules apply to paths and to URLs with no scheme.
    */
@@ -121,7 +110,7 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
             || rules.tracking().equals(theirs.tracking()));
   }
 
-  void write(Path directory) throws IOException {
+  void write(Disk disk, Path directory) throws IOException {
     String text =
         String.join(
             "\n",
@@ -134,11 +123,8 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
             "commits=" + commits,
             "");
     Path fresh = directory.resolve(NEW_FILE);
-    try (FileOutputStream out = new FileOutputStream(fresh.toFile())) {
-      out.write(withChecksum(text).getBytes(ISO_8859_1));
-      out.getFD().sync();
-    }
-    Files.move(fresh, directory.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+    DiskFile.writeWhole(
+        disk, fresh, directory.resolve(FILE), withChecksum(text).getBytes(ISO_8859_1), directory);
   }
 
   private static String withChecksum(String text) {

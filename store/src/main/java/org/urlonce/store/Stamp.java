@@ -1,8 +1,7 @@
 package org.urlonce.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * What the store holds for a key.
@@ -14,9 +13,17 @@ import java.nio.ByteBuffer;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record Stamp(byte[] bytes) {
-  static Stamp of(long time, String batch) {
-    byte[] name = batch.getBytes(UTF_8);
+  static Stamp of(long time) {
+    return of(time, new byte[0]);
+  }
+
+  static Stamp of(long time, byte[] name) {
     return new Stamp(ByteBuffer.allocate(Long.BYTES + name.length).putLong(time).put(name).array());
+  }
+
+  boolean isOf(byte[] batch) {
+    return batch.length > 0
+        && Arrays.equals(bytes, Long.BYTES, bytes.length, batch, 0, batch.length);
   }
 
   long time() {

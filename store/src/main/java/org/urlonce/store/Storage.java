@@ -1,6 +1,6 @@
 package org.urlonce.store;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +25,7 @@ import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.disk.DiskFile;
 
 /** A store's directory: what is in it, who may write to it, and how it comes to be. */
 final class Storage implements Database, Closeable {
@@ -60,6 +60,7 @@ final class Storage implements Database, Closeable {
   private final String holder;
 
   private final Size memory;
+  private final Seams seams;
   private Settings settings;
   private boolean exists;
   private boolean closed;
@@ -74,8 +75,15 @@ final class Storage implements Database, Closeable {
   /** The database's files as they were just before {@link #keys} was opened. */
   private List<String> filesRead = List.of();
 
-  Storage(Path directory, @Nullable UrlRules wanted, Listener listener, String holder, Size memory)
+  Storage(
+      Path directory,
+      @Nullable UrlRules wanted,
+      Listener listener,
+      String holder,
+      Size memory,
+      Seams seams)
       throws IOException {
+    this.seams = seams;
     this.holder = holder;
     this.memory = memory;
     this.directory = directory;
@@ -98,6 +106,16 @@ final class Storage implements Database, Closeable {
 
   synchronized boolean exists() {
     return exists;
+  }
+
+  /** What RocksDB has drawn at random for this store. A copy has the same. */
+  String identity() throws IOException {
+    try {
+      return Files.readString(directory.resolve(keysFolder()).resolve("IDENTITY"), ISO_8859_1)
+          .strip();
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
   }
 
   long bytes() {
@@ -282,7 +300,7 @@ final class Storage implements Database, Closeable {
 
   private void noteCommits(Keys committed) throws IOException {
     try {
-      settings().withCommits(committed.commits()).write(directory);
+      settings().withCommits(committed.commits()).write(seams.disk(), directory);
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
@@ -295,21 +313,31 @@ final class Storage implements Database, Closeable {
     if (!exists) {
       removeTree(unfinished);
       Keys.open(directory, tuning(), NEW_KEYS, Keys.Mode.CREATE).close();
-      settings.write(directory);
-      Settings.syncDirectory(directory);
+      settings.write(seams.disk(), directory);
+      sync(directory);
       exists = true;
     }
     if (Files.exists(unfinished)) {
-      Files.move(unfinished, directory.resolve(KEYS), StandardCopyOption.ATOMIC_MOVE);
-      Settings.syncDirectory(directory);
-      Settings.syncDirectory(requireNonNull(directory.toRealPath().getParent()));
+      seams.disk().rename(unfinished, directory.resolve(KEYS));
+      sync(directory);
+      // The folders above may be new too.
+      for (Path above = directory.toRealPath().getParent();
+          above != null && Files.isWritable(above);
+          above = above.getParent()) {
+        sync(above);
+      }
     }
+  }
+
+  private void sync(Path folder) throws IOException {
+    DiskFile.syncDirectory(seams.disk(), folder, directory);
   }
 
   private Tuning tuning() throws IOException {
     if (tuning == null) {
       NativeLibrary.load();
       tuning = new Tuning(directory, memory);
+      tuning.options.setListeners(seams.listeners());
     }
     return tuning;
   }

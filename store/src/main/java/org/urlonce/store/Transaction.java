@@ -37,6 +37,10 @@ final class Transaction {
   private final List<List<Change>> held = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private long growth;
+  private boolean removes;
+
+  /** An entry that comes after the counters. */
+  private byte @Nullable [] mark;
 
   Transaction(Path store, Path staging, Tuning tuning) {
     this.store = store;
@@ -55,7 +59,15 @@ final class Transaction {
   }
 
   synchronized boolean isEmpty() {
-    return held.isEmpty() && files.isEmpty();
+    return held.isEmpty() && files.isEmpty() && mark == null;
+  }
+
+  synchronized boolean removes() {
+    return removes;
+  }
+
+  synchronized void mark(byte[] entry) {
+    mark = entry;
   }
 
   synchronized boolean isSmall() {
@@ -67,7 +79,8 @@ final class Transaction {
     return heldBytes.addAndGet(keyBytes + OBJECT_BYTES) <= MOST_HELD_BYTES;
   }
 
-  synchronized void endRange(List<Change> stillHeld, long rangeGrowth) {
+  synchronized void endRange(List<Change> stillHeld, long rangeGrowth, boolean rangeRemoves) {
+    removes |= rangeRemoves;
     if (!stillHeld.isEmpty()) {
       held.add(stillHeld);
     }
@@ -86,6 +99,9 @@ final class Transaction {
       }
     }
     batch.put(Keys.COUNTERS, counters);
+    if (mark != null) {
+      batch.put(mark, new byte[0]);
+    }
   }
 
   synchronized List<String> toFiles(byte[] counters) throws IOException {
@@ -96,6 +112,9 @@ final class Transaction {
     }
     try (TableFile file = newFile()) {
       file.put(Keys.COUNTERS, counters);
+      if (mark != null) {
+        file.put(mark, new byte[0]);
+      }
     }
     return files;
   }

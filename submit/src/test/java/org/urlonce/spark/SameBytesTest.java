@@ -165,6 +165,37 @@ class SameBytesTest {
   }
 
   @Test
+  void onAnObjectStoreTheExecutorsMoveEachFileOnceAndSuccessComesLast() throws IOException {
+    spark.hadoopConfiguration().set("fs.bucket.impl", Bucket.class.getName());
+    local("lines");
+    CommandLine.ParseResult job =
+        SparkMain.parse(
+            List.of(
+                data.resolve("lines").toString(),
+                "--output-dir",
+                "bucket:" + folder.resolve("spark")));
+    Bucket.movesLeft.set(3);
+    Bucket.deletes = false;
+    assertThatThrownBy(() -> SparkMain.run(spark, SparkMain.job(job), job))
+        .isInstanceOf(UrlOnceException.class);
+    assertThat(folder.resolve("spark/_SUCCESS")).doesNotExist();
+    assertThat(folder.resolve("spark").toFile().list())
+        .as("what a killed driver leaves")
+        .hasSizeGreaterThan(1);
+
+    Bucket.movesLeft.set(1000);
+    Bucket.deletes = true;
+    SparkMain.run(spark, SparkMain.job(job), job);
+    Map<String, String> expected = Folders.read(folder.resolve("local"));
+    assertThat(1000 - Bucket.movesLeft.get()).isEqualTo(expected.size());
+    expected.put("_SUCCESS", "");
+    assertThat(Folders.read(folder.resolve("spark"))).isEqualTo(expected);
+    assertThat(folder.resolve("spark/_temporary")).doesNotExist();
+    assertThatThrownBy(() -> SparkMain.run(spark, SparkMain.job(job), job))
+        .hasMessageContaining("not an empty directory");
+  }
+
+  @Test
   void theFileOfRemovedRecordsIsCheckedAsOnOneMachine() {
     Path file = folder.resolve("report");
     assertThatThrownBy(() -> onSpark("lines --stats " + file + " --removed " + file))
@@ -212,7 +243,7 @@ class SameBytesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--seen s", "--method sort", "-D d", "-m 1G", "--exclude -"})
+  @ValueSource(strings = {"--seen s", "--resume", "--method sort", "-D d", "-m 1G", "--exclude -"})
   void whatSparkCannotServeIsWrongUsage(String option) {
     assertThatThrownBy(() -> onSpark("lines " + option))
         .isInstanceOf(UsageException.class)

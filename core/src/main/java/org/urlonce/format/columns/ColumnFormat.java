@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
 import org.urlonce.disk.RandomFile;
@@ -35,6 +36,7 @@ public interface ColumnFormat extends Serializable {
    * Files to make of the same inputs.
    *
    * @param outputs opens each, by its shard
+   * @param whenWhole is told the shard of each that is whole and closed
    * @param parts their rows
    * @param schema that of all parts together
    * @param dropsIndex whether they may lose labels of rows that only the metadata hold
@@ -43,6 +45,7 @@ public interface ColumnFormat extends Serializable {
    */
   record Copy(
       List<IOSupplier<OutputStream>> outputs,
+      IOConsumer<Integer> whenWhole,
       List<Part> parts,
       Schema schema,
       boolean dropsIndex,

@@ -1,0 +1,165 @@
+package org.urlonce.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.urlonce.UrlOnceException;
+import org.urlonce.disk.Disk;
+import org.urlonce.disk.DiskFile;
+
+/**
+ * A directory whose finished files outlive the run, for a later run of the same job. Its staged
+ * path holds:
+ *
+ * <pre>
+ * output/  the files that are whole and synced
+ * begun/   those that are being written
+ * job      what the files in output/ were made for
+ * </pre>
+ *
+ * The published directory has a hidden receipt, by which the job knows its own result.
+ */
+public final class ResumableTarget implements Target {
+  private static final String RECEIPT = ".urlonce-job";
+
+  private final Disk disk;
+  private final StagedPath staged;
+  private final Path output;
+  private final Path shown;
+  private final DirectoryTarget whole;
+  private final Path made;
+  private final Path begun;
+  private final boolean wasPublished;
+  private final Map<String, Path> unfinished = new ConcurrentHashMap<>();
+  private final AtomicLong files = new AtomicLong();
+
+  ResumableTarget(Disk disk, StagedPath staged, Path output, Path shown) throws IOException {
+    this.disk = disk;
+    this.staged = staged;
+    this.output = output;
+    this.shown = shown;
+    this.wasPublished = isResult(output);
+    this.whole = new DirectoryTarget(disk, staged, shown, /* durable= */ false);
+    this.made = wasPublished ? output : whole.made();
+    this.begun = staged.path().resolve("begun");
+    FileUtils.deleteDirectory(begun.toFile());
+    Files.createDirectory(begun);
+  }
+
+  /** Whether a directory was published by such a target. */
+  static boolean isResult(Path directory) {
+    return Files.isRegularFile(directory.resolve(RECEIPT));
+  }
+
+  /** That of the directory, if it is published already. Nothing is written to it then. */
+  public Optional<byte[]> receipt() throws IOException {
+    return wasPublished
+        ? Optional.of(Files.readAllBytes(output.resolve(RECEIPT)))
+        : Optional.empty();
+  }
+
+  /** Drops the finished files, unless they were made for the same job. */
+  public void keepOnlyFilesOf(String job) throws IOException {
+    Path note = staged.path().resolve("job");
+    byte[] text = job.getBytes(UTF_8);
+    if (!Files.exists(note) || !Arrays.equals(Files.readAllBytes(note), text)) {
+      // After a power cut, no old file may lie beside the new note, and no new one beside the old.
+      PathUtils.cleanDirectory(made);
+      DiskFile.syncDirectory(disk, made, shown);
+      DiskFile.writeWhole(disk, begun.resolve("job"), note, text, shown);
+      DiskFile.syncDirectory(disk, staged.path(), shown);
+      DiskFile.syncDirectory(disk, requireNonNull(staged.path().getParent()), shown);
+    }
+  }
+
+  /** The size of each file, by its name. */
+  public Map<String, Long> sizes() throws IOException {
+    Map<String, Long> sizes = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(made)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        sizes.put(made.relativize(file).toString(), Files.size(file));
+      }
+    }
+    sizes.remove(RECEIPT);
+    return sizes;
+  }
+
+  public void writeReceipt(byte[] receipt) throws IOException {
+    DiskFile.writeWhole(disk, begun.resolve(RECEIPT), made.resolve(RECEIPT), receipt, shown);
+  }
+
+  @Override
+  public boolean has(String name) {
+    return wasPublished || Files.exists(made.resolve(name));
+  }
+
+  @Override
+  public OutputStream create(String name) throws IOException {
+    if (has(name)) {
+      return OutputStream.nullOutputStream();
+    }
+    Path file = begun.resolve(Long.toString(files.incrementAndGet()));
+    unfinished.put(name, file);
+    return DiskFile.open(
+        disk, file, shown.resolve(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+  }
+
+  @Override
+  public void finish(String name) throws IOException {
+    Path file = unfinished.remove(name);
+    if (file != null) {
+      whole.sync(file);
+      try {
+        disk.rename(file, whole.placeOf(name));
+      } catch (IOException e) {
+        throw UrlOnceException.about(shown.resolve(name), e);
+      }
+    }
+  }
+
+  /** The files were synced as they were finished. */
+  @Override
+  public void prepare() throws IOException {
+    if (!wasPublished) {
+      whole.syncAll(Files::isDirectory);
+    }
+  }
+
+  /** The run that published it may have been stopped before that was durable. */
+  @Override
+  public void commit() throws IOException {
+    if (!wasPublished) {
+      whole.commit();
+    }
+    staged.syncParents();
+  }
+
+  @Override
+  public void revert() throws IOException {
+    whole.revert();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (whole) {
+      if (!wasPublished && Files.exists(made) && !PathUtils.isEmptyDirectory(made)) {
+        staged.keep();
+        FileUtils.deleteDirectory(begun.toFile());
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package org.urlonce.run;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Reason;
+import org.urlonce.Totals;
+
+/**
+ * What a published directory says of the job that made it.
+ *
+ * @param job its {@link Fingerprint}
+ * @param store the state of the store before the job's commit, or empty
+ * @param reports the files of duplicates and removed records that were published with it
+ * @param sizes those of its files, by their names
+ */
+record Receipt(String job, String store, String reports, Map<String, Long> sizes, Totals totals) {
+  private static final String SIZE = "size.";
+
+  /** Returns null if it is not as this version writes it. */
+  static @Nullable Receipt parse(byte[] text) throws IOException {
+    try {
+      Properties lines = new Properties();
+      lines.load(new ByteArrayInputStream(text));
+      ToLongFunction<String> number = name -> Long.parseLong(lines.getProperty(name, ""));
+      Map<String, Long> sizes =
+          lines.stringPropertyNames().stream()
+              .filter(name -> name.startsWith(SIZE))
+              .collect(
+                  Collectors.toMap(name -> name.substring(SIZE.length()), number::applyAsLong));
+      Map<Reason, Long> filtered =
+          Arrays.stream(Reason.values())
+              .filter(reason -> lines.containsKey("filtered." + reason))
+              .collect(
+                  Collectors.toMap(
+                      reason -> reason, reason -> number.applyAsLong("filtered." + reason)));
+      return new Receipt(
+          lines.getProperty("job", ""),
+          lines.getProperty("store", ""),
+          lines.getProperty("reports", ""),
+          sizes,
+          new Totals(
+              number.applyAsLong("records"),
+              number.applyAsLong("kept"),
+              filtered,
+              number.applyAsLong("blank"),
+              number.applyAsLong("no_key"),
+              lines.getProperty("method", "").replaceAll("[^a-z]", ""),
+              0,
+              0,
+              0,
+              0));
+    } catch (IllegalArgumentException notOurs) {
+      return null;
+    }
+  }
+
+  byte[] text() throws IOException {
+    Properties lines = new Properties();
+    BiConsumer<String, Object> put = (name, value) -> lines.setProperty(name, value.toString());
+    Map.of("job", job, "store", store, "reports", reports, "method", totals.method()).forEach(put);
+    Map.of(
+            "records",
+            totals.records(),
+            "kept",
+            totals.kept(),
+            "blank",
+            totals.blank(),
+            "no_key",
+            totals.noKey())
+        .forEach(put);
+    totals.filteredBy().forEach((reason, count) -> put.accept("filtered." + reason, count));
+    sizes.forEach((name, size) -> put.accept(SIZE + name, size));
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    lines.store(text, "By this file, urlonce --resume knows its own result.");
+    return text.toByteArray();
+  }
+}

@@ -1,0 +1,36 @@
+package org.urlonce.spark;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** Lies beside the output. The files are gathered in one folder, which is then renamed. */
+final class RenamedStaging extends Staging {
+  RenamedStaging(String name, FileSystem files, Path output) {
+    super(name, files, output, output.getParent(), "." + output.getName() + ".urlonce-");
+  }
+
+  @Override
+  boolean clearOutput(List<Path> others) throws IOException {
+    return list(output).isEmpty();
+  }
+
+  @Override
+  void publish(JavaSparkContext spark, List<String> written, List<String> names)
+      throws IOException {
+    Path gathered = new Path(hidden, "output");
+    files.mkdirs(gathered);
+    for (int i = 0; i < written.size(); i++) {
+      move(
+          files,
+          HadoopFiles.child(hidden, written.get(i)),
+          HadoopFiles.child(gathered, names.get(i)));
+    }
+    giveUpMark();
+    // Hadoop would move a directory into one that exists. This fails if it is no longer empty.
+    files.delete(output, false);
+    move(files, gathered, output);
+  }
+}

@@ -1,0 +1,15 @@
+package org.urlonce.store;
+
+import java.util.List;
+import org.rocksdb.AbstractEventListener;
+import org.urlonce.disk.Disk;
+
+/**
+ * Where a test can watch and break what a store does to its files.
+ *
+ * @param disk for our own
+ * @param listeners hear of RocksDB's
+ */
+record Seams(Disk disk, List<AbstractEventListener> listeners) {
+  static final Seams NONE = new Seams(new Disk(), List.of());
+}

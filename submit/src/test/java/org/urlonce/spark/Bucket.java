@@ -1,0 +1,29 @@
+package org.urlonce.spark;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.spark.TaskContext;
+
+/** Local files under a scheme of their own, which is not known to rename in one step. */
+public final class Bucket extends RawLocalFileSystem {
+  static final AtomicInteger movesLeft = new AtomicInteger();
+  static volatile boolean deletes = true;
+
+  @Override
+  public URI getUri() {
+    return URI.create("bucket:///");
+  }
+
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    return TaskContext.get() != null && movesLeft.getAndDecrement() > 0 && super.rename(from, to);
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    return deletes && super.delete(path, recursive);
+  }
+}
