@@ -19,6 +19,11 @@ final class ReadAhead implements PausingStream {
   /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
   private static final long IDLE = TimeUnit.MILLISECONDS.toNanos(700);
 
+  /** Whoever sends so much with no pause waits for no answer, so a short gap is no pause either. */
+  private static final int BULK_BYTES = 32 << 10;
+
+  private static final long BULK_PATIENCE = TimeUnit.MILLISECONDS.toNanos(10);
+
   private static final int LARGEST_READ = 128 << 10;
 
   /**
@@ -41,6 +46,7 @@ final class ReadAhead implements PausingStream {
   private long awaited;
 
   private long deadline;
+  private long consumedAtPause;
   private boolean ended;
   private @Nullable Throwable failure;
 
@@ -59,7 +65,11 @@ final class ReadAhead implements PausingStream {
 
   @Override
   public synchronized void startClock() {
-    deadline = System.nanoTime() + patience;
+    deadline =
+        System.nanoTime()
+            + (consumed - consumedAtPause > BULK_BYTES
+                ? Math.max(patience, BULK_PATIENCE)
+                : patience);
   }
 
   @Override
@@ -132,6 +142,7 @@ final class ReadAhead implements PausingStream {
       while (produced < awaited && !ended) {
         long left = untilDeadline ? deadline - System.nanoTime() : Long.MAX_VALUE;
         if (left <= 0) {
+          consumedAtPause = consumed;
           return;
         }
         stream.noteWait();
@@ -145,16 +156,9 @@ final class ReadAhead implements PausingStream {
 
   private void produce() {
     try (stream) {
-      byte[] page = awaitPage();
-      for (int at = 0, read; (read = stream.read(page, at, pageBytes - at)) >= 0; ) {
-        publish(read);
-        at += read;
-        if (at == pageBytes) {
-          while (isFullAndUnread() && stream.runAhead()) {
-            Workers.checkInterrupt();
-          }
-          page = awaitPage();
-          at = 0;
+      for (byte[] page = awaitPage(); fill(page); page = awaitPage()) {
+        while (isFullAndUnread() && stream.runAhead()) {
+          Workers.checkInterrupt();
         }
       }
     } catch (IOException | RuntimeException | Error e) {
@@ -162,6 +166,26 @@ final class ReadAhead implements PausingStream {
       return;
     }
     end(null);
+  }
+
+  /**
+   * Returns false at the end. Only what may pause is shown read by read, since that takes the lock.
+   */
+  private boolean fill(byte[] page) throws IOException {
+    int at = 0;
+    int shown = 0;
+    try {
+      for (int read; at < pageBytes && (read = stream.read(page, at, pageBytes - at)) >= 0; ) {
+        at += read;
+        if (mayPause) {
+          publish(read);
+          shown = at;
+        }
+      }
+    } finally {
+      publish(at - shown);
+    }
+    return at == pageBytes;
   }
 
   private synchronized boolean isFullAndUnread() {

@@ -152,7 +152,7 @@ public abstract class Source {
 
   /** Whether reading it takes a decoder, with a thread and memory of its own. */
   public final boolean isDecoded() {
-    return isCompressed() || isExtracted() || isMember();
+    return !encoding.verbatim() || isExtracted() || isMember();
   }
 
   /** Whether its chunks are stored for a later read, which would be impossible or costly. */

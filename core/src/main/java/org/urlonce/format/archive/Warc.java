@@ -1,14 +1,11 @@
 package org.urlonce.format.archive;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -36,15 +33,43 @@ public record Warc() implements Extractor {
   }
 
   private static final class Targets extends LineStream {
-    private static final Pattern VERSION = Pattern.compile("WARC/\\d+\\.\\d+");
-    private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
+    private static final byte[] VERSION = "WARC/".getBytes(US_ASCII);
+    private static final int MOST_DIGITS = 18;
 
     private final InputStream content;
     private final long longestLine;
     private final Slice unread = Slice.of(new byte[64 << 10]);
-    private final Bytes line = new Bytes();
+    private final Bytes joined = new Bytes();
+    private final Slice line = new Slice();
+    private final Slice part = new Slice();
+    private final Field length = new Field("content-length");
+    private final Field target = new Field("warc-target-uri");
+    private final Bytes previous = new Bytes();
     private long records;
-    private String previous = "";
+
+    /** One of the two fields that matter, with its name in lower case. */
+    private static final class Field {
+      final String name;
+      final Bytes value = new Bytes();
+      boolean isThere;
+
+      Field(String name) {
+        this.name = name;
+      }
+
+      boolean isCalled(Slice text) {
+        boolean same = text.length() == name.length();
+        for (int i = 0; same && i < name.length(); i++) {
+          same = Character.toLowerCase(text.array[text.from + i]) == name.charAt(i);
+        }
+        return same;
+      }
+
+      void clear() {
+        value.clear();
+        isThere = false;
+      }
+    }
 
     Targets(InputStream content, long longestLine) {
       this.content = content;
@@ -55,21 +80,19 @@ public record Warc() implements Extractor {
     @Override
     protected boolean addLines(Bytes out) throws IOException {
       while (out.length() == 0 && nextRecord()) {
-        Map<String, String> fields = readFields();
-        String length = fields.getOrDefault("content-length", "");
-        if (!LENGTH.matcher(length).matches()) {
+        readFields();
+        if (length.value.length() > MOST_DIGITS || !isNumber(part.set(length.value))) {
           throw damaged("has no Content-Length");
         }
-        skipBlock(Long.parseLong(length));
+        skipBlock(Long.parseLong(part.toLatin1()));
         // Version 1.0 of the standard showed a target in angle brackets, and wget wrote it so.
-        String target = fields.getOrDefault("warc-target-uri", "");
-        target =
-            target.startsWith("<") && target.endsWith(">")
-                ? target.substring(1, target.length() - 1)
-                : target;
-        if (!target.isEmpty() && !target.equals(previous)) {
-          out.add(KeyText.of(target.getBytes(ISO_8859_1))).add('\n');
-          previous = target;
+        part.set(target.value);
+        if (part.length() > 1 && part.array[0] == '<' && part.array[part.to - 1] == '>') {
+          part.set(part.array, 1, part.to - 1);
+        }
+        if (!part.isEmpty() && !part.sameBytes(line.set(previous))) {
+          out.add(KeyText.of(part.toArray())).add('\n');
+          previous.clear().add(part);
         }
       }
       return out.length() > 0;
@@ -79,11 +102,11 @@ public record Warc() implements Extractor {
     private boolean nextRecord() throws IOException {
       int emptyLines = 0;
       for (; hasMore(); emptyLines++) {
-        String text = readLine();
-        if (VERSION.matcher(text).matches()) {
+        readLine();
+        if (isVersion()) {
           records++;
           return true;
-        } else if (!text.isBlank() && (records > 0 || !text.strip().startsWith("#"))) {
+        } else if (!line.isEmpty() && (records > 0 || line.trim().array[line.from] != '#')) {
           throw records == 0
               ? new IOException("this is not a WARC file")
               : damaged("is not as long as it says");
@@ -96,38 +119,71 @@ public record Warc() implements Extractor {
       return false;
     }
 
-    /** The two fields that matter, by their names in lower case. */
-    private Map<String, String> readFields() throws IOException {
-      Map<String, String> fields = new HashMap<>();
-      String name = "";
-      for (String text = readLine(); !text.isEmpty(); text = readLine()) {
-        boolean continues = text.charAt(0) == ' ' || text.charAt(0) == '\t';
-        int colon = continues ? -1 : text.indexOf(':');
-        if (!continues && colon < 0) {
-          throw damaged("has a header line with no colon");
-        }
-        name = continues ? name : text.substring(0, colon).trim().toLowerCase(Locale.ROOT);
-        if (name.equals("content-length") || name.equals("warc-target-uri")) {
-          String before = fields.getOrDefault(name, "");
-          if (!continues && fields.containsKey(name)) {
-            throw damaged("has two of " + name);
-          }
-          checkLength(before.length() + text.length());
-          fields.put(name, before + text.substring(colon + 1).trim());
-        }
-      }
-      return fields;
+    private boolean isVersion() {
+      int dot = line.find('.');
+      return line.startsWith(VERSION)
+          && dot < line.to
+          && isNumber(part.set(line.array, line.from + VERSION.length, dot))
+          && isNumber(part.set(line.array, dot + 1, line.to));
     }
 
-    private String readLine() throws IOException {
-      for (line.clear(); ; unread.from = unread.to) {
-        requireMore();
-        int end = unread.find('\n');
-        checkLength(line.add(unread.array, unread.from, end).length());
-        if (end < unread.to) {
-          unread.from = end + 1;
-          return new Slice().set(line).toLatin1().stripTrailing();
+    private static boolean isNumber(Slice text) {
+      int at = text.from;
+      while (at < text.to && text.array[at] >= '0' && text.array[at] <= '9') {
+        at++;
+      }
+      return at == text.to && !text.isEmpty();
+    }
+
+    private void readFields() throws IOException {
+      length.clear();
+      target.clear();
+      Field field = null;
+      for (readLine(); !line.isEmpty(); readLine()) {
+        // A line that starts with white space goes on with the last field.
+        if (line.array[line.from] != ' ' && line.array[line.from] != '\t') {
+          field = takeName();
         }
+        if (field != null) {
+          checkLength(field.value.add(line.trim()).length());
+        }
+      }
+    }
+
+    /** Takes the name off a header line, and returns its field if that matters. */
+    private @Nullable Field takeName() throws IOException {
+      int colon = line.find(':');
+      if (colon == line.to) {
+        throw damaged("has a header line with no colon");
+      }
+      part.set(line.array, line.from, colon).trim();
+      line.from = colon + 1;
+      Field field = length.isCalled(part) ? length : target.isCalled(part) ? target : null;
+      if (field != null && field.isThere) {
+        throw damaged("has two of " + field.name);
+      } else if (field != null) {
+        field.isThere = true;
+      }
+      return field;
+    }
+
+    /** Moves to the next line, less the white space at its end. */
+    private void readLine() throws IOException {
+      requireMore();
+      int end = unread.find('\n');
+      for (joined.clear(); end == unread.to; end = unread.find('\n')) {
+        checkLength(joined.add(unread).length());
+        unread.from = end;
+        requireMore();
+      }
+      line.set(unread.array, unread.from, end);
+      unread.from = end + 1;
+      checkLength(joined.length() + line.length());
+      if (joined.length() > 0) {
+        line.set(joined.add(line));
+      }
+      while (!line.isEmpty() && Character.isWhitespace(line.array[line.to - 1] & 0xFF)) {
+        line.to--;
       }
     }
 
