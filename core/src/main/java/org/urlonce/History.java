@@ -30,18 +30,20 @@ public interface History {
     String name();
 
     /**
-     * A text that changes with each commit. If the run remembers, it waits for other writers, and
-     * the state stays until its own commit.
+     * A text that sums up which of the run's keys were not new. It is known once all were offered.
      */
-    String state() throws IOException;
+    String seenKeys();
 
-    /** Whether a key that was there in an earlier state may be gone. */
-    boolean mayHaveLostKeysSince(String state) throws IOException;
+    /** Says, before any key is offered, what that text was in an earlier run of the same job. */
+    void compareWith(String seenKeys);
 
-    /** Has the next commit note that this job has made it. */
-    void markCommit(String job) throws IOException;
+    /** Whether the commit may add a key that was not new in that run. */
+    boolean mayAddOtherKeys() throws IOException;
 
-    boolean hasCommitted(String job) throws IOException;
+    /** Has the next commit note that it is that of the run with this token. */
+    void markCommit(String token) throws IOException;
+
+    boolean hasCommitted(String token) throws IOException;
   }
 
   /** If it has one, the keys that earlier runs of that batch have committed count as new. */

@@ -43,4 +43,12 @@ public final class UrlOnce {
   public static void lookUp(Job job) throws IOException {
     Engine.lookUp(job.settings());
   }
+
+  /**
+   * Removes the file that a job's totals would replace, as {@link #run} does first. It is for a
+   * caller whose own steps may fail before that, such as opening a store.
+   */
+  public static void clearStats(Job job) throws IOException {
+    Engine.clearStats(job.settings(), new Disk());
+  }
 }

@@ -144,6 +144,35 @@ class ResumeTest {
   }
 
   @Test
+  void aReportIsMadeAgainUnlessItIsTheOneThatWasPublished() throws IOException {
+    Path report = root.resolve("report");
+    run(job().duplicates(report), 99);
+    String repeats = Files.readString(report);
+    assertThat(UrlOnce.run(job().duplicates(report).build()).readBytes())
+        .isLessThan(UrlOnce.run(job().removed(report).build()).readBytes());
+    assertThat(report).content().startsWith("file\tline");
+    run(job().duplicates(report), 99);
+    assertThat(report).hasContent(repeats);
+  }
+
+  @Test
+  void oldTotalsAreGoneAfterAnEarlyFailureAndNewOnesMayLieInTheNewFolder() throws IOException {
+    Path stats = Files.writeString(root.resolve("stats"), "old");
+    assertThatThrownBy(() -> run(job().stats(stats).tempDirectory(root.resolve("none")), 99))
+        .hasMessageContaining("temporary");
+    assertThat(stats).doesNotExist();
+    run(job().stats(out.resolveSibling("stats")), 99);
+    assertThat(out.resolveSibling("stats")).isNotEmptyFile();
+  }
+
+  @Test
+  void noOutputTakesTheNameOfTheReceipt() throws IOException {
+    Path input = Files.writeString(in.resolve(".urlonce-job"), "a\n");
+    assertThatThrownBy(() -> run(job().input(Input.file(input)), 99))
+        .hasMessageContaining("rename the input");
+  }
+
+  @Test
   void workThatNobodyResumesIsRemovedByTheNextRun() throws IOException {
     assertThatThrownBy(() -> run(job(), 0)).hasMessageContaining("Input/output");
     assertThat(root.resolve("a")).doesNotExist();
@@ -163,6 +192,7 @@ class ResumeTest {
             job().input(Fixtures.text("pipe", "a\n")),
             job().exclude(Fixtures.text("pipe", "a\n")),
             job().method(Method.BITMAP),
+            job().output(Output.directory(in.resolve("out"))),
             job().output(Output.file(out)),
             job().seen(new MemoryHistory(UrlRules.BYTES, List.of())))) {
       assertThatThrownBy(() -> run(job, 99))

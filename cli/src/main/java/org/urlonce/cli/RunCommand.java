@@ -104,8 +104,9 @@ public final class RunCommand implements Action {
     boolean talks = !quiet && Terminal.isAt("err");
     Totals totals;
     try (Progress progress = new Progress(talks, Terminal::draw)) {
-      // Wrong usage is found before any wait for a store.
+      // Wrong usage is found before the store is opened.
       Job withoutStore = job.listener(progress).build();
+      UrlOnce.clearStats(withoutStore);
       totals =
           selection.seen == null
               ? UrlOnce.run(withoutStore)

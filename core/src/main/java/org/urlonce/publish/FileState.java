@@ -30,6 +30,11 @@ record FileState(@Nullable Object identity, long size, @Nullable FileTime modifi
     }
   }
 
+  /** The same on any machine that sees the file, and under any name. */
+  String signature() {
+    return size + " " + modified;
+  }
+
   /** Fails if replacing what is at the path now would lose what was not there in this state. */
   void checkStill(Path path, Path shown) throws IOException {
     FileState now = of(path);

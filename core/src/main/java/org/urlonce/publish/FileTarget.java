@@ -27,6 +27,16 @@ final class FileTarget implements Target {
   }
 
   @Override
+  public String signature() throws IOException {
+    return FileState.of(staged.path()).signature();
+  }
+
+  @Override
+  public boolean holds(String signature) throws IOException {
+    return FileState.of(output).signature().equals(signature);
+  }
+
+  @Override
   public void clear() throws IOException {
     staged.removeOutput(durable);
   }

@@ -12,7 +12,7 @@ public interface Folder {
   default void finish(String name) throws IOException {}
 
   /** Whether an earlier run has finished a file, so that what is written to it now is dropped. */
-  default boolean has(String name) {
+  default boolean has(String name) throws IOException {
     return false;
   }
 }

@@ -14,9 +14,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
@@ -46,6 +48,7 @@ public final class ResumableTarget implements Target {
   private final boolean wasPublished;
   private final Map<String, Path> unfinished = new ConcurrentHashMap<>();
   private final AtomicLong files = new AtomicLong();
+  private @Nullable Supplier<String> unchecked;
 
   ResumableTarget(Disk disk, StagedPath staged, Path output, Path shown) throws IOException {
     this.disk = disk;
@@ -55,6 +58,7 @@ public final class ResumableTarget implements Target {
     this.wasPublished = isResult(output);
     this.whole = new DirectoryTarget(disk, staged, shown, /* durable= */ false);
     this.made = wasPublished ? output : whole.made();
+    staged.checkIsAlone();
     this.begun = staged.path().resolve("begun");
     FileUtils.deleteDirectory(begun.toFile());
     Files.createDirectory(begun);
@@ -72,22 +76,17 @@ public final class ResumableTarget implements Target {
         : Optional.empty();
   }
 
-  /** Drops the finished files, unless they were made for the same job. */
-  public void keepOnlyFilesOf(String job) throws IOException {
-    Path note = staged.path().resolve("job");
-    byte[] text = job.getBytes(UTF_8);
-    if (!Files.exists(note) || !Arrays.equals(Files.readAllBytes(note), text)) {
-      // After a power cut, no old file may lie beside the new note, and no new one beside the old.
-      PathUtils.cleanDirectory(made);
-      DiskFile.syncDirectory(disk, made, shown);
-      DiskFile.writeWhole(disk, begun.resolve("job"), note, text, shown);
-      DiskFile.syncDirectory(disk, staged.path(), shown);
-      DiskFile.syncDirectory(disk, requireNonNull(staged.path().getParent()), shown);
-    }
+  /**
+   * Says what the files are made for. That is asked when the first is needed, and others are
+   * dropped then.
+   */
+  public synchronized void makeFilesFor(Supplier<String> job) {
+    unchecked = job;
   }
 
   /** The size of each file, by its name. */
   public Map<String, Long> sizes() throws IOException {
+    dropFilesOfOtherJob();
     Map<String, Long> sizes = new TreeMap<>();
     try (Stream<Path> paths = Files.walk(made)) {
       for (Path file : paths.filter(Files::isRegularFile).toList()) {
@@ -103,7 +102,12 @@ public final class ResumableTarget implements Target {
   }
 
   @Override
-  public boolean has(String name) {
+  public boolean has(String name) throws IOException {
+    if (name.equals(RECEIPT)) {
+      throw new UrlOnceException(
+          shown.resolve(name) + ": --resume needs this name for itself; rename the input");
+    }
+    dropFilesOfOtherJob();
     return wasPublished || Files.exists(made.resolve(name));
   }
 
@@ -161,5 +165,22 @@ public final class ResumableTarget implements Target {
         FileUtils.deleteDirectory(begun.toFile());
       }
     }
+  }
+
+  private synchronized void dropFilesOfOtherJob() throws IOException {
+    if (unchecked == null) {
+      return;
+    }
+    Path note = staged.path().resolve("job");
+    byte[] text = unchecked.get().getBytes(UTF_8);
+    if (!Files.exists(note) || !Arrays.equals(Files.readAllBytes(note), text)) {
+      // After a power cut, no old file may lie beside the new note, and no new one beside the old.
+      PathUtils.cleanDirectory(made);
+      DiskFile.syncDirectory(disk, made, shown);
+      DiskFile.writeWhole(disk, begun.resolve("job"), note, text, shown);
+      DiskFile.syncDirectory(disk, staged.path(), shown);
+      DiskFile.syncDirectory(disk, requireNonNull(staged.path().getParent()), shown);
+    }
+    unchecked = null;
   }
 }

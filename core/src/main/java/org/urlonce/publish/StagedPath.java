@@ -51,6 +51,7 @@ final class StagedPath implements Closeable {
   private boolean replaces;
   private boolean published;
   private boolean kept;
+  private boolean hasLock;
 
   /**
    * Picks a name for a new staged path, and removes those that killed runs left.
@@ -127,10 +128,15 @@ final class StagedPath implements Closeable {
           shown
               + ": is not empty, and the store may count its URLs as seen, so replacing it could lose them for good; name a new file");
     }
+    checkIsAlone();
+  }
+
+  /** Fails if another run is making the same output, as far as this file system's locks tell. */
+  void checkIsAlone() throws IOException {
     for (Path other : others()) {
-      if (OWN.contains(other) || !isAbandoned(other)) {
+      if (OWN.contains(other) || (hasLock && !isAbandoned(other))) {
         throw new UrlOnceException(
-            shown + ": another run is writing it; give each run a file of its own");
+            shown + ": another run is writing it; give each run an output of its own");
       }
     }
   }
@@ -205,6 +211,7 @@ final class StagedPath implements Closeable {
         DiskFile file = DiskFile.open(disk, lock, shown, StandardOpenOption.WRITE);
         if (file.tryLock()) {
           locked = file;
+          hasLock = true;
           return left;
         }
         file.close();
@@ -243,7 +250,7 @@ final class StagedPath implements Closeable {
             StandardOpenOption.CREATE_NEW,
             StandardOpenOption.WRITE);
     // Where there are no locks, no other run can take one either, and so leaves it alone.
-    locked.tryLock();
+    hasLock = locked.tryLock();
     return locked;
   }
 

@@ -16,6 +16,16 @@ public interface Target extends Folder, Closeable {
   /** Fails if committing would replace a file with records in it, or that of another run. */
   default void checkNothingIsLost() throws IOException {}
 
+  /** A text by which {@link #holds} knows what has been written. */
+  default String signature() throws IOException {
+    return "";
+  }
+
+  /** Whether what is at its place now has this signature. */
+  default boolean holds(String signature) throws IOException {
+    return false;
+  }
+
   /** Removes what the output would replace. */
   default void clear() throws IOException {}
 

@@ -82,6 +82,11 @@ public final class Targets implements Closeable {
     return closer.add(target);
   }
 
+  /** Leaves what is at an output's place as it is. */
+  public void skip(Target target) {
+    targets.remove(target);
+  }
+
   /** Does all that can fail, short of showing the outputs. */
   public void prepare() throws IOException {
     for (Target target : targets) {

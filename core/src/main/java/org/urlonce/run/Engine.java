@@ -1,11 +1,14 @@
 package org.urlonce.run;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
+import org.urlonce.Output;
 import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
@@ -45,8 +48,7 @@ public final class Engine {
       Resumption resumption = setup.resumption;
       Outputs.Writers writers = closer.add(setup.writers());
       Stages stages = new Stages(planner, setup, writers);
-      boolean works = resumption == null || resumption.owesWork();
-      if (works) {
+      if (resumption == null || resumption.owesWork()) {
         stages.run();
         writers.finish(setup.endReading());
       }
@@ -54,13 +56,22 @@ public final class Engine {
       Totals totals = stages.totals(disk.bytesRead(), (System.nanoTime() - started) / 1e9);
       totals = resumption == null ? totals : resumption.finish(totals);
       IORunnable showStats = setup.outputs.prepareStats(totals);
-      if (works) {
-        commit(
-            setup.targets,
-            resumption == null || resumption.owesCommit() ? job.selection().history() : null);
-      }
+      commit(
+          setup.targets,
+          resumption == null || resumption.owesCommit() ? job.selection().history() : null);
       showStats.run();
       return totals;
+    }
+  }
+
+  /** See {@link org.urlonce.UrlOnce#clearStats}. */
+  public static void clearStats(JobSettings job, Disk disk) throws IOException {
+    Path stats = job.writing().stats();
+    if (stats != null && Files.isRegularFile(stats) && Overlaps.isApart(stats, job)) {
+      Overlaps.checkPlaces(job);
+      try (Targets targets = new Targets(disk, /* durable= */ true, job.listener())) {
+        targets.openAlone(Output.file(stats)).clear();
+      }
     }
   }
 

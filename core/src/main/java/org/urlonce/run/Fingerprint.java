@@ -9,6 +9,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Input;
@@ -94,7 +95,8 @@ final class Fingerprint implements Finder {
       add(
           absolute(file.path()),
           file.size(),
-          Files.getAttribute(file.path(), isUnix ? "unix:ctime" : "lastModifiedTime"));
+          new TreeMap<>(
+              Files.readAttributes(file.path(), isUnix ? "unix:ctime,ino" : "lastModifiedTime")));
     }
     return found;
   }

@@ -7,7 +7,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -87,10 +89,7 @@ final class Outputs {
     this.writesRecords = purpose == Purpose.RECORDS;
     Writing writing = job.writing();
     this.job = job;
-    this.stats = writing.stats() == null ? null : targets.openAlone(Output.file(writing.stats()));
-    if (stats != null && Overlaps.isApart(requireNonNull(writing.stats()), job)) {
-      stats.clear();
-    }
+
     this.kept =
         writing.resume()
             ? targets.openResumable(writing.output().place().orElseThrow())
@@ -102,6 +101,7 @@ final class Outputs {
     this.duplicates =
         writing.duplicates() == null ? null : targets.open(Output.file(writing.duplicates()));
     this.removed = writing.removed() == null ? null : targets.open(Output.file(writing.removed()));
+    this.stats = writing.stats() == null ? null : targets.openAlone(Output.file(writing.stats()));
   }
 
   /** Once the files are recognised, refuses names that do not suit them. */
@@ -121,7 +121,7 @@ final class Outputs {
     }
     if (stats != null) {
       FileNames.checkColumns(requireNonNull(writing.stats()), false);
-      // It is known by now that it is no input.
+      // One in an input's folder is known only now to be no input.
       stats.clear();
     }
   }
@@ -191,6 +191,14 @@ final class Outputs {
 
   Folder folder() {
     return kept;
+  }
+
+  /** The outputs for records that are dropped, by their options. */
+  Map<String, Target> reports() {
+    Map<String, Target> reports = new HashMap<>();
+    Optional.ofNullable(duplicates).ifPresent(target -> reports.put("duplicates", target));
+    Optional.ofNullable(removed).ifPresent(target -> reports.put("removed", target));
+    return reports;
   }
 
   /** The output, if the job resumes. */

@@ -37,12 +37,14 @@ final class Overlaps {
             report + ": it is standard output too, and two outputs cannot go to the same place");
       }
     }
+    List<Path> outputs =
+        Stream.concat(reports(job).stream(), writing.output().place().stream()).toList();
     History history = job.selection().history();
     if (history != null && history.directory().isPresent()) {
-      keepApart(
-          real(history.directory().get()),
-          inputs,
-          Stream.concat(reports(job).stream(), writing.output().place().stream()).toList());
+      keepApart(real(history.directory().get()), inputs, outputs);
+    }
+    for (Path output : writing.resume() ? outputs : List.<Path>of()) {
+      checkIsNotRead(real(output), inputs, output + " lies in it, and with --resume");
     }
   }
 
@@ -132,12 +134,16 @@ final class Overlaps {
             output + ": an output and the store cannot lie one inside the other");
       }
     }
+    checkIsNotRead(store, inputs, "the store lies in it, and");
+  }
+
+  private static void checkIsNotRead(Path place, List<Input> inputs, String what)
+      throws IOException {
     for (Input input : inputs) {
       if (input instanceof Input.FileInput file
-          && store.startsWith(real(file.path()))
-          && !isHidden(real(file.path()).relativize(store))) {
-        throw new UsageException(
-            file.path() + ": the store lies in it, and would be read as input");
+          && place.startsWith(real(file.path()))
+          && !isHidden(real(file.path()).relativize(place))) {
+        throw new UsageException(file.path() + ": " + what + " would be read as input");
       }
     }
   }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,20 @@ import org.urlonce.Totals;
  * What a published directory says of the job that made it.
  *
  * @param job its {@link Fingerprint}
- * @param store the state of the store before the job's commit, or empty
- * @param reports the files of duplicates and removed records that were published with it
+ * @param token what the store notes when it has this output's keys
+ * @param seenKeys see {@link History.Batch#seenKeys}
+ * @param reports the signatures of the files of dropped records, by their options
  * @param sizes those of its files, by their names
  */
-record Receipt(String job, String store, String reports, Map<String, Long> sizes, Totals totals) {
+record Receipt(
+    String job,
+    String token,
+    String seenKeys,
+    Map<String, String> reports,
+    Map<String, Long> sizes,
+    Totals totals) {
   private static final String SIZE = "size.";
+  private static final String REPORT = "report.";
 
   /** Returns null if it is not as this version writes it. */
   static @Nullable Receipt parse(byte[] text) throws IOException {
@@ -30,11 +39,7 @@ record Receipt(String job, String store, String reports, Map<String, Long> sizes
       Properties lines = new Properties();
       lines.load(new ByteArrayInputStream(text));
       ToLongFunction<String> number = name -> Long.parseLong(lines.getProperty(name, ""));
-      Map<String, Long> sizes =
-          lines.stringPropertyNames().stream()
-              .filter(name -> name.startsWith(SIZE))
-              .collect(
-                  Collectors.toMap(name -> name.substring(SIZE.length()), number::applyAsLong));
+
       Map<Reason, Long> filtered =
           Arrays.stream(Reason.values())
               .filter(reason -> lines.containsKey("filtered." + reason))
@@ -43,9 +48,10 @@ record Receipt(String job, String store, String reports, Map<String, Long> sizes
                       reason -> reason, reason -> number.applyAsLong("filtered." + reason)));
       return new Receipt(
           lines.getProperty("job", ""),
-          lines.getProperty("store", ""),
-          lines.getProperty("reports", ""),
-          sizes,
+          lines.getProperty("token", ""),
+          lines.getProperty("seen", ""),
+          group(lines, REPORT, value -> value),
+          group(lines, SIZE, Long::valueOf),
           new Totals(
               number.applyAsLong("records"),
               number.applyAsLong("kept"),
@@ -65,7 +71,7 @@ record Receipt(String job, String store, String reports, Map<String, Long> sizes
   byte[] text() throws IOException {
     Properties lines = new Properties();
     BiConsumer<String, Object> put = (name, value) -> lines.setProperty(name, value.toString());
-    Map.of("job", job, "store", store, "reports", reports, "method", totals.method()).forEach(put);
+    Map.of("job", job, "token", token, "seen", seenKeys, "method", totals.method()).forEach(put);
     Map.of(
             "records",
             totals.records(),
@@ -77,9 +83,20 @@ record Receipt(String job, String store, String reports, Map<String, Long> sizes
             totals.noKey())
         .forEach(put);
     totals.filteredBy().forEach((reason, count) -> put.accept("filtered." + reason, count));
+    reports.forEach((name, signature) -> put.accept(REPORT + name, signature));
     sizes.forEach((name, size) -> put.accept(SIZE + name, size));
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     lines.store(text, "By this file, urlonce --resume knows its own result.");
     return text.toByteArray();
+  }
+
+  private static <T> Map<String, T> group(
+      Properties lines, String prefix, Function<String, T> parser) {
+    return lines.stringPropertyNames().stream()
+        .filter(name -> name.startsWith(prefix))
+        .collect(
+            Collectors.toMap(
+                name -> name.substring(prefix.length()),
+                name -> parser.apply(lines.getProperty(name))));
   }
 }

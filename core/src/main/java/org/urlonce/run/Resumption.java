@@ -3,19 +3,19 @@ package org.urlonce.run;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.publish.ResumableTarget;
+import org.urlonce.publish.Target;
+import org.urlonce.publish.Targets;
 import org.urlonce.settings.JobSettings;
-import org.urlonce.settings.Writing;
 
 /**
  * Finds out what a job with {@code --resume} has left to do. It needs no checkpoint: verdicts are
@@ -25,36 +25,38 @@ final class Resumption {
   private final ResumableTarget target;
   private final Path shown;
   private final String job;
-  private final List<Path> reports;
   private final History.@Nullable Batch batch;
   private final @Nullable Receipt published;
-
-  /** The state of the store when the output's records were picked. */
-  private final String store;
-
+  private final String token;
   private final boolean owesCommit;
 
-  Resumption(JobSettings settings, ResumableTarget target, String fingerprint) throws IOException {
+  /** The files of dropped records that are yet to be made, by their options. */
+  private final Map<String, Target> reports;
+
+  Resumption(JobSettings settings, Targets targets, Outputs outputs, String fingerprint)
+      throws IOException {
     History history = settings.selection().history();
-    Writing writing = settings.writing();
-    this.target = target;
-    this.shown = writing.output().place().orElseThrow();
-    this.job = fingerprint;
-    this.reports =
-        Stream.of(writing.duplicates(), writing.removed()).filter(Objects::nonNull).toList();
-    this.batch = history == null ? null : history.batch().orElseThrow();
-    String storeNow = batch == null ? "" : batch.state();
+    target = outputs.resumable().orElseThrow();
+    shown = settings.writing().output().place().orElseThrow();
+    job = fingerprint;
+    batch = history == null ? null : history.batch().orElseThrow();
+    reports = outputs.reports();
     Optional<byte[]> receipt = target.receipt();
-    this.published = receipt.isEmpty() ? null : check(Receipt.parse(receipt.get()));
-    this.store = published == null ? storeNow : published.store();
-    this.owesCommit =
-        history != null && history.remembers() && !requireNonNull(batch).hasCommitted(job + store);
+    published = receipt.isEmpty() ? null : check(Receipt.parse(receipt.get()));
+    token = published == null ? UUID.randomUUID().toString() : published.token();
+    owesCommit =
+        history != null && history.remembers() && !requireNonNull(batch).hasCommitted(token);
     if (published == null) {
-      target.keepOnlyFilesOf(job + store);
-    } else if (owesCommit && requireNonNull(batch).mayHaveLostKeysSince(store)) {
-      // Those would be new now, and be committed although the output lacks them.
-      throw refusal(
-          "its URLs are not in the store yet, and the store has lost keys since it was written");
+      target.makeFilesFor(() -> job + seenKeys());
+      return;
+    } else if (batch != null) {
+      batch.compareWith(published.seenKeys());
+    }
+    for (Map.Entry<String, Target> report : outputs.reports().entrySet()) {
+      if (report.getValue().holds(published.reports().getOrDefault(report.getKey(), ""))) {
+        targets.skip(report.getValue());
+        reports.remove(report.getKey());
+      }
     }
   }
 
@@ -64,11 +66,7 @@ final class Resumption {
 
   /** Whether the inputs must be read. */
   boolean owesWork() {
-    return published == null
-        || owesCommit
-        || !(reports.isEmpty()
-            || (published.reports().equals(reportsText())
-                && reports.stream().allMatch(Files::isRegularFile)));
+    return published == null || owesCommit || !reports.isEmpty();
   }
 
   /**
@@ -76,11 +74,23 @@ final class Resumption {
    */
   Totals finish(Totals now) throws IOException {
     if (owesCommit) {
-      requireNonNull(batch).markCommit(job + store);
+      requireNonNull(batch).markCommit(token);
     }
     if (published == null) {
-      target.writeReceipt(new Receipt(job, store, reportsText(), target.sizes(), now).text());
+      Map<String, String> signatures = new HashMap<>();
+      for (Map.Entry<String, Target> report : reports.entrySet()) {
+        signatures.put(report.getKey(), report.getValue().signature());
+      }
+      target.writeReceipt(
+          new Receipt(job, token, seenKeys(), signatures, target.sizes(), now).text());
       return now;
+    } else if (owesCommit && requireNonNull(batch).mayAddOtherKeys()) {
+      // Those would be committed although the output lacks them.
+      throw refusal(
+          "its URLs are not in the store yet, and the store has changed so that the job might pick others");
+    } else if (reports.containsKey("removed") && !seenKeys().equals(published.seenKeys())) {
+      throw refusal(
+          "the store has changed since it was written, so --removed would not agree with it");
     }
     Totals then = published.totals();
     return new Totals(
@@ -96,8 +106,8 @@ final class Resumption {
         now.seconds());
   }
 
-  private String reportsText() {
-    return reports.stream().map(Path::toAbsolutePath).toList().toString();
+  private String seenKeys() {
+    return batch == null ? "" : batch.seenKeys();
   }
 
   private Receipt check(@Nullable Receipt receipt) throws IOException {

@@ -68,6 +68,7 @@ final class Setup {
     History history = job.selection().history();
     heap = closer.add(new Heap.Limit());
     Overlaps.checkPlaces(job);
+    Engine.clearStats(job, disk);
     TempSpace.check(job.resources().tempDirectory());
     scratch = closer.add(new Closer());
 
@@ -116,9 +117,7 @@ final class Setup {
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     resumption =
-        fingerprint == null
-            ? null
-            : new Resumption(job, outputs.resumable().orElseThrow(), fingerprint.text());
+        fingerprint == null ? null : new Resumption(job, targets, outputs, fingerprint.text());
     lists = new ListCheck(job);
     reader.countingFor(lists);
     if (lists.isOpen()

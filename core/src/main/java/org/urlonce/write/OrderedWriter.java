@@ -101,7 +101,7 @@ public final class OrderedWriter implements Closeable {
     IOUtils.close(open.toArray(new OutputFile[0]));
   }
 
-  private void assign(List<Router.Piece> pieces, List<Write> writes) {
+  private void assign(List<Router.Piece> pieces, List<Write> writes) throws IOException {
     for (Router.Piece piece : pieces) {
       OutputFile file = current.get(piece.file());
       if (file == null) {

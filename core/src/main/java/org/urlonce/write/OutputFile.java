@@ -26,7 +26,7 @@ final class OutputFile implements Closeable {
   private volatile @Nullable OutputStream stream;
   private @Nullable Compressor compressor;
 
-  OutputFile(Folder folder, String name, Compression compression, int threads) {
+  OutputFile(Folder folder, String name, Compression compression, int threads) throws IOException {
     this.folder = folder;
     this.name = name;
     this.compression = compression;

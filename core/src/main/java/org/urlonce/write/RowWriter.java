@@ -94,7 +94,7 @@ public final class RowWriter implements RecordWriter {
   public void finish(Budget budget) throws IOException {
     List<ColumnFormat.Copy> copies = new ArrayList<>();
     for (Router.Destination file : router.destinations(inputs)) {
-      if (file.files().stream().allMatch(folder::has)) {
+      if (isFinished(file)) {
         continue;
       }
       List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
@@ -124,6 +124,15 @@ public final class RowWriter implements RecordWriter {
   @Override
   public void close() throws IOException {
     rows.close();
+  }
+
+  private boolean isFinished(Router.Destination destination) throws IOException {
+    for (String file : destination.files()) {
+      if (!folder.has(file)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** One thread's way in. */

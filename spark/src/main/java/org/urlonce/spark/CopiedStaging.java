@@ -2,6 +2,7 @@ package org.urlonce.spark;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -41,6 +42,11 @@ final class CopiedStaging extends Staging {
   }
 
   @Override
+  void remove(Path other) throws IOException {
+    files.delete(other, true);
+  }
+
+  @Override
   void publish(JavaSparkContext spark, List<String> written, List<String> names)
       throws IOException {
     if (!isIntact() || !isEmpty()) {
@@ -59,9 +65,14 @@ final class CopiedStaging extends Staging {
       }
     }
     moveOnExecutors(spark, store, moves);
-    giveUpMark();
+    checkIntact();
+    // Another run removes our mark and then looks for this file, so one of the two sees the other.
     files.create(new Path(output, SUCCESS)).close();
-    isWhole = true;
+    isWhole = isIntact();
+    if (!isWhole) {
+      files.delete(new Path(output, SUCCESS), false);
+      checkIntact();
+    }
   }
 
   @Override
@@ -111,6 +122,8 @@ final class CopiedStaging extends Staging {
           files.delete(gone, false);
         }
       }
+    } catch (EOFException cutShort) {
+      // Its run was killed while it wrote the list, and so has moved nothing.
     }
   }
 }

@@ -17,6 +17,15 @@ final class RenamedStaging extends Staging {
     return list(output).isEmpty();
   }
 
+  /** It is taken away in one step, so that its run cannot publish a part of it. */
+  @Override
+  void remove(Path other) throws IOException {
+    Path taken = HadoopFiles.child(hidden, other.getName());
+    if (files.rename(other, taken)) {
+      files.delete(taken, true);
+    }
+  }
+
   @Override
   void publish(JavaSparkContext spark, List<String> written, List<String> names)
       throws IOException {
@@ -28,7 +37,7 @@ final class RenamedStaging extends Staging {
           HadoopFiles.child(hidden, written.get(i)),
           HadoopFiles.child(gathered, names.get(i)));
     }
-    giveUpMark();
+    checkIntact();
     // Hadoop would move a directory into one that exists. This fails if it is no longer empty.
     files.delete(output, false);
     move(files, gathered, output);

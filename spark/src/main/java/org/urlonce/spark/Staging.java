@@ -50,17 +50,17 @@ abstract class Staging implements Closeable {
         staging.list(staging.hidden.getParent()).stream()
             .filter(other -> other.getName().startsWith(staging.prefix))
             .toList();
+    for (Path other : others) {
+      files.delete(new Path(other, INTACT), false);
+    }
     if (files.exists(output)
         && !(files.getFileStatus(output).isDirectory() && staging.clearOutput(others))) {
       throw new UrlOnceException(name + ": already exists and is not an empty directory");
     }
-    for (Path other : others) {
-      // One with no mark may be in the middle of its rename.
-      if (files.delete(new Path(other, INTACT), false) || staging instanceof CopiedStaging) {
-        files.delete(other, true);
-      }
-    }
     files.create(new Path(staging.hidden, INTACT)).close();
+    for (Path other : others) {
+      staging.remove(other);
+    }
     return staging;
   }
 
@@ -68,6 +68,9 @@ abstract class Staging implements Closeable {
    * Says whether the output is empty, after removing what these other runs had begun to put there.
    */
   abstract boolean clearOutput(List<Path> others) throws IOException;
+
+  /** Removes the directory of another run, which may still be alive. */
+  abstract void remove(Path other) throws IOException;
 
   /** Shows some files that tasks have written, under other names. */
   abstract void publish(JavaSparkContext spark, List<String> written, List<String> names)
@@ -91,9 +94,9 @@ abstract class Staging implements Closeable {
     return files.exists(new Path(hidden, INTACT));
   }
 
-  /** Fails if another run has taken over. From then on, none can. */
-  final void giveUpMark() throws IOException {
-    if (!files.delete(new Path(hidden, INTACT), false)) {
+  /** Fails if another run has taken over. */
+  final void checkIntact() throws IOException {
+    if (!isIntact()) {
       throw new UrlOnceException(name + ": another run has begun to write it");
     }
   }

@@ -16,7 +16,6 @@ final class Changes implements Closeable {
   private final List<Transaction.Change> held = new ArrayList<>();
   private @Nullable TableFile file;
   private long growth;
-  private boolean removes;
 
   Changes(Transaction transaction) {
     this.transaction = transaction;
@@ -25,7 +24,7 @@ final class Changes implements Closeable {
   /** Gives a key a stamp, or with none removes it. By that the store gains so many keys. */
   void put(byte[] key, int from, int to, @Nullable Stamp stamp, int gained) throws IOException {
     growth += gained;
-    removes |= stamp == null;
+
     if (file == null && transaction.mayHold(to - from)) {
       held.add(new Transaction.Change(Keys.stored(key, from, to), stamp));
       return;
@@ -50,7 +49,7 @@ final class Changes implements Closeable {
   @Override
   public void close() throws IOException {
     closeFile();
-    transaction.endRange(held, growth, removes);
+    transaction.endRange(held, growth);
   }
 
   private void closeFile() throws IOException {

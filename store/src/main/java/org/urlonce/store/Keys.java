@@ -39,9 +39,8 @@ import org.urlonce.bytes.Heap;
  *
  * <pre>
  * "k" key -> its {@link Stamp}
- * "n"     -> the number of keys, the number of commits, and the last commit that removed a key
- *            (8 bytes each). Where the third is missing, any commit may have.
- * "r" job -> nothing. It says that this job, which can be resumed, has made its commit.
+ * "n"     -> the number of keys, and the number of commits (8 bytes each)
+ * "r" token -> nothing. It says that a run which can be resumed has made its commit.
  * </pre>
  */
 final class Keys implements Closeable {
@@ -50,20 +49,14 @@ final class Keys implements Closeable {
   static final byte PREFIX = 'k';
 
   /** The entry {@link #COUNTERS}. */
-  record Counters(long keys, long commits, long lastRemoval) {
+  record Counters(long keys, long commits) {
     static Counters of(byte @Nullable [] entry) {
       ByteBuffer numbers = ByteBuffer.wrap(requireNonNullElse(entry, new byte[2 * Long.BYTES]));
-      long keys = numbers.getLong();
-      long commits = numbers.getLong();
-      return new Counters(keys, commits, numbers.hasRemaining() ? numbers.getLong() : commits);
+      return new Counters(numbers.getLong(), numbers.getLong());
     }
 
     byte[] entry() {
-      return ByteBuffer.allocate(3 * Long.BYTES)
-          .putLong(keys)
-          .putLong(commits)
-          .putLong(lastRemoval)
-          .array();
+      return ByteBuffer.allocate(2 * Long.BYTES).putLong(keys).putLong(commits).array();
     }
   }
 
@@ -134,8 +127,8 @@ final class Keys implements Closeable {
     return stored;
   }
 
-  static byte[] markOf(String job) {
-    return ("r" + job).getBytes(UTF_8);
+  static byte[] markOf(String token) {
+    return ("r" + token).getBytes(UTF_8);
   }
 
   /** The key that the database has so, or null if that is none. */
@@ -171,10 +164,6 @@ final class Keys implements Closeable {
 
   long commits() {
     return counters.commits();
-  }
-
-  long lastRemoval() {
-    return counters.lastRemoval();
   }
 
   /** Null if the key is not there. */
@@ -234,11 +223,7 @@ final class Keys implements Closeable {
   /** Either way, RocksDB makes all of the changes durable or none. */
   void commit(Transaction transaction) throws IOException {
     RocksDB database = requireNonNull(this.database);
-    Counters next =
-        new Counters(
-            count() + transaction.growth(),
-            commits() + 1,
-            transaction.removes() ? commits() + 1 : lastRemoval());
+    Counters next = new Counters(count() + transaction.growth(), commits() + 1);
     try {
       if (transaction.isSmall()) {
         try (WriteBatch batch = new WriteBatch();

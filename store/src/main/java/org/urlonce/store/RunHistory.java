@@ -30,6 +30,12 @@ final class RunHistory implements History {
 
   private @Nullable Transaction transaction;
 
+  /** A batch's keys that are not new: all, and those that are as old as any in an earlier run. */
+  private SeenKeys seen = new SeenKeys(Long.MAX_VALUE);
+
+  private SeenKeys seenByThen = new SeenKeys(Long.MAX_VALUE);
+  private @Nullable String earlier;
+
   /** That of the transaction's keys, with the time of its first. A pipe may be idle until then. */
   private Stamp stamp = Stamp.of(0);
 
@@ -84,6 +90,9 @@ final class RunHistory implements History {
   @Override
   public synchronized void begin() throws IOException {
     transaction = null;
+    seen = new SeenKeys(Long.MAX_VALUE);
+    seenByThen = new SeenKeys(Long.MAX_VALUE);
+    earlier = null;
     if (purpose != Purpose.LOOK) {
       storage.checkWritable();
     }
@@ -106,6 +115,8 @@ final class RunHistory implements History {
       storage.refresh();
     }
     storage.checkRules(rules);
+    SeenKeys all = new SeenKeys(Long.MAX_VALUE);
+    SeenKeys old = new SeenKeys(earlier == null ? -1 : SeenKeys.latestOf(earlier));
     Cursor cursor = new Cursor(database);
     return new Range() {
       @Override
@@ -115,7 +126,13 @@ final class RunHistory implements History {
         if (changes != null && isNew == remembers()) {
           changes.put(bytes, from, to, isNew ? stamp : null, isNew ? 1 : -1);
         }
-        return (found == null || found.isOf(batch)) && purpose != Purpose.FORGET;
+        if (found == null || found.isOf(batch)) {
+          return purpose != Purpose.FORGET;
+        } else if (batch.length > 0) {
+          all.add(bytes, from, to, found.time());
+          old.add(bytes, from, to, found.time());
+        }
+        return false;
       }
 
       @Override
@@ -126,6 +143,8 @@ final class RunHistory implements History {
 
       @Override
       public void close() throws IOException {
+        seen.addAll(all);
+        seenByThen.addAll(old);
         IOUtils.close(cursor, changes);
       }
     };
@@ -154,7 +173,6 @@ final class RunHistory implements History {
     return transaction;
   }
 
-  /** A state is the number of commits, a space, and what tells the store from any other. */
   private final class Named implements Batch {
     @Override
     public String name() {
@@ -162,32 +180,31 @@ final class RunHistory implements History {
     }
 
     @Override
-    public String state() throws IOException {
-      if (remembers()) {
-        storage.lock();
-      }
-      long commits = storage.keys().commits();
-      return commits + " " + (commits == 0 ? "" : storage.identity());
+    public String seenKeys() {
+      return seen.text();
     }
 
     @Override
-    public boolean mayHaveLostKeysSince(String state) throws IOException {
-      long then = Long.parseLong(state.substring(0, state.indexOf(' ')));
-      Keys now = storage.keys();
-      return then > 0
-          && (now.commits() < then
-              || now.lastRemoval() > then
-              || !state.endsWith(" " + storage.identity()));
+    public void compareWith(String seenKeys) {
+      earlier = seenKeys;
+    }
+
+    /** Keys that other runs have added since have later times, and do no harm. */
+    @Override
+    public boolean mayAddOtherKeys() throws IOException {
+      return transaction().growth() > 0
+          && !seen.text().equals(earlier)
+          && !seenByThen.text().equals(earlier);
     }
 
     @Override
-    public void markCommit(String job) throws IOException {
-      transaction().mark(Keys.markOf(job));
+    public void markCommit(String token) throws IOException {
+      transaction().mark(Keys.markOf(token));
     }
 
     @Override
-    public boolean hasCommitted(String job) throws IOException {
-      return storage.keys().find(Keys.markOf(job)) != null;
+    public boolean hasCommitted(String token) throws IOException {
+      return storage.keys().find(Keys.markOf(token)) != null;
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.urlonce.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
@@ -106,16 +105,6 @@ final class Storage implements Database, Closeable {
 
   synchronized boolean exists() {
     return exists;
-  }
-
-  /** What RocksDB has drawn at random for this store. A copy has the same. */
-  String identity() throws IOException {
-    try {
-      return Files.readString(directory.resolve(keysFolder()).resolve("IDENTITY"), ISO_8859_1)
-          .strip();
-    } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
-    }
   }
 
   long bytes() {

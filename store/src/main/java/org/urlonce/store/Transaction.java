@@ -37,7 +37,6 @@ final class Transaction {
   private final List<List<Change>> held = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private long growth;
-  private boolean removes;
 
   /** An entry that comes after the counters. */
   private byte @Nullable [] mark;
@@ -62,10 +61,6 @@ final class Transaction {
     return held.isEmpty() && files.isEmpty() && mark == null;
   }
 
-  synchronized boolean removes() {
-    return removes;
-  }
-
   synchronized void mark(byte[] entry) {
     mark = entry;
   }
@@ -79,8 +74,7 @@ final class Transaction {
     return heldBytes.addAndGet(keyBytes + OBJECT_BYTES) <= MOST_HELD_BYTES;
   }
 
-  synchronized void endRange(List<Change> stillHeld, long rangeGrowth, boolean rangeRemoves) {
-    removes |= rangeRemoves;
+  synchronized void endRange(List<Change> stillHeld, long rangeGrowth) {
     if (!stillHeld.isEmpty()) {
       held.add(stillHeld);
     }

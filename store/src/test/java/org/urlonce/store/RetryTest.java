@@ -131,20 +131,21 @@ class RetryTest {
 
     FileUtils.deleteDirectory(store().toFile());
     FileUtils.copyDirectory(folder.resolve("backup").toFile(), store().toFile());
-    pipe("nov", "more");
+    pipe("nov", "more 1x");
     run(QUICK);
     assertThat(keys()).containsAll(after);
 
     FileUtils.deleteDirectory(store().toFile());
     FileUtils.copyDirectory(folder.resolve("backup").toFile(), store().toFile());
     forget("old");
-    assertThatThrownBy(() -> run(QUICK)).hasMessageContaining("lost keys");
-    assertThat(keys()).isEmpty();
+    pipe("nov", "other");
+    assertThatThrownBy(() -> run(QUICK)).hasMessageContaining("might pick others");
+    assertThat(keys()).containsExactly("other");
     assertThat(work.resolve("stats")).doesNotExist();
   }
 
   @Test
-  void finishedFilesAreDroppedIfAnotherRunHasChangedTheStore() throws IOException {
+  void finishedFilesAreDroppedIfTheStoreKnowsOtherKeys() throws IOException {
     Disk failing =
         new Disk() {
           @Override
@@ -155,11 +156,16 @@ class RetryTest {
             super.rename(from, to);
           }
         };
+    pipe("aug", "first");
+    FileUtils.copyDirectory(store().toFile(), folder.resolve("backup").toFile());
+    pipe("sep", "old");
     assertThatThrownBy(() -> run(new Seams(failing, List.of())))
         .hasMessageContaining("Input/output");
-    pipe("nov", "old");
+    FileUtils.deleteDirectory(store().toFile());
+    FileUtils.copyDirectory(folder.resolve("backup").toFile(), store().toFile());
+    pipe("sep", "1x");
     run(QUICK);
-    assertThat(work.resolve("clean/oct/0.txt")).content().doesNotContain("old");
+    assertThat(work.resolve("clean/oct/0.txt")).hasContent("old\n0x\n2x\n3x");
   }
 
   private void writeInputs(int count, int length) throws IOException {
