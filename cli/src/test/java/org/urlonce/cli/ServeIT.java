@@ -233,10 +233,12 @@ class ServeIT {
             })
         .hasMessageContaining("max number of clients");
 
-    for (int n = 0; n < 3000; n++) {
-      assertThat(good.sadd("seen", n + "y".repeat(60_000))).isEqualTo(1);
+    assertThatThrownBy(() -> good.sadd("seen", "a", "x".repeat(15_000)))
+        .hasMessageContaining("longer than the limit");
+    for (int n = 0; n < 12_000; n++) {
+      assertThat(good.sadd("seen", "y".repeat(14_000) + n * 7919 % 12_007)).isEqualTo(1);
     }
-    assertThat(good.scard("seen")).isEqualTo(3000);
+    assertThat(good.scard("seen")).isEqualTo(12_000);
     Path status = Path.of("/proc/" + server.pid() + "/status");
     assumeTrue(Files.exists(status));
     assertThat(
@@ -298,6 +300,8 @@ class ServeIT {
     }
     assertThat(shell.run("urlonce seen serve other --socket s").err()).contains("another server");
     assertThat(shell.run("urlonce seen serve other --socket password").err()).contains("no socket");
+    assertThat(shell.run("urlonce seen serve other --socket " + "s".repeat(120)).err())
+        .contains("100 bytes");
     assertThat(shell.output("ls -A")).isEqualTo("log\npassword\ns\nstore\n");
   }
 

@@ -215,6 +215,11 @@ public final class SeenStore implements Closeable {
     pending.commit();
   }
 
+  /** Drops all changes since the last commit. */
+  public void rollBack() {
+    pending.clear();
+  }
+
   /**
    * For a job that writes only new URLs, and commits them. While a job runs with this or one of the
    * other histories, the store must not be used in any other way.

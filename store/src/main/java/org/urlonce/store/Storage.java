@@ -49,7 +49,7 @@ final class Storage implements Database, Closeable {
    * A run notes its commits in the settings at its end. A holder has no end, and does it this
    * often.
    */
-  private static final long NOTING_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long NOTING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Path directory;
   private final @Nullable UrlRules wanted;
@@ -64,7 +64,8 @@ final class Storage implements Database, Closeable {
   private boolean exists;
   private boolean closed;
   private boolean toldOfWait;
-  private volatile long commitsNotedAt = System.nanoTime();
+  private volatile long commitsNoted;
+  private volatile long commitsNotedAt = System.nanoTime() - NOTING_NANOS;
   private @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
@@ -251,9 +252,11 @@ final class Storage implements Database, Closeable {
     prepare(transaction);
     if (!transaction.isEmpty()) {
       keys().commit(transaction);
-      if (!holder.isEmpty() && System.nanoTime() - commitsNotedAt > NOTING_NANOS) {
-        noteCommits(keys());
-      }
+    }
+    if (!holder.isEmpty()
+        && keys().commits() > commitsNoted
+        && System.nanoTime() - commitsNotedAt > NOTING_NANOS) {
+      noteCommits(keys());
     }
   }
 
@@ -293,6 +296,7 @@ final class Storage implements Database, Closeable {
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
+    commitsNoted = committed.commits();
     commitsNotedAt = System.nanoTime();
   }
 

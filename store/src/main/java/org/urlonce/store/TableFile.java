@@ -21,6 +21,9 @@ final class TableFile implements Closeable {
   /** A key's share of the filter, while that is being built. */
   private static final int FILTER_BYTES = 4 * Long.BYTES;
 
+  /** A key that fills a block may stand whole in the index, which is copied while it is built. */
+  private static final int INDEX_COPIES = 4;
+
   private final Path store;
   private final EnvOptions environment = new EnvOptions();
   private final SstFileWriter writer;
@@ -68,7 +71,9 @@ final class TableFile implements Closeable {
 
   /** Sets a stored key's value, or with none removes it. */
   void put(byte[] stored, byte @Nullable [] entry) throws IOException {
-    keyBytes += stored.length + FILTER_BYTES;
+    keyBytes +=
+        (long) stored.length * (stored.length > Tuning.BLOCK_BYTES / 2 ? INDEX_COPIES : 1)
+            + FILTER_BYTES;
     try {
       if (entry == null) {
         writer.delete(stored);

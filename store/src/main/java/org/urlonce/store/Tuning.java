@@ -6,15 +6,18 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
@@ -33,6 +36,7 @@ final class Tuning implements Closeable {
   private static final double FILTER_SHARE = 0.9;
 
   private static final int WRITE_BUFFER_BYTES = 4 << 20;
+  static final int BLOCK_BYTES = 16 << 10;
   static final int FILE_BYTES = 8 << 20;
 
   /**
@@ -72,20 +76,24 @@ final class Tuning implements Closeable {
     long extra = memory.bytes() - MEMORY.bytes() - 2 * (writeBuffer - WRITE_BUFFER_BYTES);
     cache = new LRUCache(CACHE_BYTES + extra * 7 / 8, 2, false, FILTER_SHARE);
     options =
-        new Options()
+        countingIndexes()
             .setLogger(silence)
             .setTableFormatConfig(
                 new BlockBasedTableConfig()
                     .setFormatVersion(6)
-                    .setBlockSize(16 << 10)
+                    .setBlockSize(BLOCK_BYTES)
                     .setBlockCache(cache)
                     .setCacheIndexAndFilterBlocks(true)
                     // In small parts, so that a lookup stays quick where the filters outgrow the
                     // cache.
                     .setIndexType(IndexType.kTwoLevelIndexSearch)
                     .setPartitionFilters(true)
-                    .setMetadataBlockSize(16 << 10)
+                    .setMetadataBlockSize(BLOCK_BYTES)
+                    // URLs may share a long start, which the index then holds once for so many
+                    // blocks.
+                    .setIndexBlockRestartInterval(16)
                     .setPinL0FilterAndIndexBlocksInCache(true)
+                    .setPinTopLevelIndexAndFilter(false)
                     .setFilterPolicy(filter))
             .setCompressionType(CompressionType.ZSTD_COMPRESSION)
             .setCompressionOptions(compression)
@@ -124,6 +132,20 @@ final class Tuning implements Closeable {
               Files.createTempDirectory("urlonce").resolve("store"), store.toAbsolutePath());
     }
     return alias.resolve(store.relativize(path)).toString();
+  }
+
+  /**
+   * Options under which a file's index counts toward its size. It is built in memory, and may be
+   * most of it.
+   */
+  private static Options countingIndexes() {
+    Properties properties = new Properties();
+    properties.setProperty("target_file_size_is_upper_bound", "true");
+    try (DBOptions database = new DBOptions();
+        ColumnFamilyOptions keys =
+            ColumnFamilyOptions.getColumnFamilyOptionsFromProps(properties)) {
+      return new Options(database, keys);
+    }
   }
 
   @Override

@@ -293,6 +293,13 @@ class SeenStoreTest {
     assertThat(contents()).isEqualTo(before);
   }
 
+  private Path log() throws IOException {
+    return contents().keySet().stream()
+        .filter(path -> path.toString().endsWith(".log"))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private Map<Path, String> contents() throws IOException {
     Map<Path, String> contents = new TreeMap<>();
     for (File file : FileUtils.listFiles(folder.toFile(), null, true)) {
@@ -391,11 +398,9 @@ class SeenStoreTest {
         store.commit();
       }
     }
-    Path log =
-        contents().keySet().stream()
-            .filter(path -> path.toString().endsWith(".log"))
-            .findFirst()
-            .orElseThrow();
+    // The cut came before the second commit was noted.
+    Settings.read(folder).withCommits(1).write(new org.urlonce.disk.Disk(), folder);
+    Path log = log();
     byte[] bytes = Files.readAllBytes(log);
     bytes[bytes.length - 1] ^= 1;
     Files.write(log, bytes);
@@ -404,5 +409,15 @@ class SeenStoreTest {
       assertThat(run(store.history(), List.of("a", "b"))).containsExactly("b");
     }
     assertThat(export(folder)).containsExactly("a", "b");
+  }
+
+  @Test
+  void aHoldersLogIsMissedIfItIsLost() throws IOException {
+    try (SeenStore store = SeenStore.hold(folder, null, Listener.SILENT, "a test", Tuning.MEMORY)) {
+      store.add("a");
+      store.commit();
+    }
+    Files.delete(log());
+    assertRefusedUntouched("damaged");
   }
 }

@@ -57,7 +57,7 @@ final class Committer implements Closeable {
     return failure;
   }
 
-  /** Commits what is left. */
+  /** Commits what is left. Fails if a write has. */
   @Override
   public void close() throws IOException {
     closing = true;
@@ -65,6 +65,7 @@ final class Committer implements Closeable {
     while (thread.isAlive()) {
       LockSupport.parkNanos(PAUSE_NANOS / 100);
     }
+    Workers.rethrow(failure);
     store.commit();
   }
 
@@ -76,11 +77,19 @@ final class Committer implements Closeable {
         store.commit();
         done = ticket;
       } catch (IOException e) {
-        failure = e;
-        listener.notice(
-            e.getMessage() + "; changes get an error until the server is started again");
+        fail(e);
+      } catch (RuntimeException | Error e) {
+        fail(new IOException("internal error: " + e, e));
       }
       afterCommit.run();
     }
+  }
+
+  /** Questions are then answered from what is on disk. */
+  private void fail(IOException cause) {
+    failure = cause;
+    store.rollBack();
+    listener.notice(
+        cause.getMessage() + "; changes get an error until the server is started again");
   }
 }

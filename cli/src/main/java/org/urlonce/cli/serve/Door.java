@@ -1,5 +1,7 @@
 package org.urlonce.cli.serve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -8,10 +10,14 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
@@ -20,9 +26,12 @@ import org.urlonce.UrlOnceException;
  * Where a server listens.
  *
  * @param socket the file that is removed at the end, or null for a port
+ * @param identity tells that file from another server's under the same name
  */
-public record Door(ServerSocketChannel channel, @Nullable Path socket) implements Closeable {
+public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable Object identity)
+    implements Closeable {
   private static final int BACKLOG = 1024;
+  private static final int LONGEST_PATH = 100;
   private static final int FILE_TYPE = 0xF000;
   private static final int SOCKET = 0xC000;
 
@@ -30,7 +39,7 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket) implement
   public static Door port(InetSocketAddress address) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open();
     try {
-      return new Door(channel.bind(address, BACKLOG), null);
+      return new Door(channel.bind(address, BACKLOG), null, null);
     } catch (IOException e) {
       channel.close();
       throw UrlOnceException.about(address.getHostString() + ":" + address.getPort(), e);
@@ -43,14 +52,9 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket) implement
    */
   public static Door socket(Path path) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    Path folder =
-        path.resolveSibling(
-            "." + Long.toString(ProcessHandle.current().pid(), Character.MAX_RADIX));
     try {
-      removeDead(path);
-      Files.createDirectory(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      makeRoom(path);
+      Path folder = privateFolder(path);
       try {
         Path made = folder.resolve("s");
         channel.bind(UnixDomainSocketAddress.of(made), BACKLOG);
@@ -59,7 +63,7 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket) implement
       } finally {
         FileUtils.deleteQuietly(folder.toFile());
       }
-      return new Door(channel, path);
+      return new Door(channel, path, identityOf(path));
     } catch (IOException e) {
       channel.close();
       throw UrlOnceException.about(path, e);
@@ -76,14 +80,40 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket) implement
   @Override
   public void close() throws IOException {
     try (channel) {
-      if (socket != null) {
+      if (socket != null && Objects.equals(identity, identityOf(socket))) {
         Files.deleteIfExists(socket);
       }
     }
   }
 
-  private static void removeDead(Path path) throws IOException {
-    if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+  /** Its name is short, since a socket's whole path must be. */
+  private static Path privateFolder(Path beside) throws IOException {
+    for (int number = 0; ; number++) {
+      try {
+        return Files.createDirectory(
+            beside.resolveSibling("." + number),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } catch (FileAlreadyExistsException taken) {
+        // Try the next.
+      }
+    }
+  }
+
+  private static @Nullable Object identityOf(Path file) throws IOException {
+    try {
+      return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+    } catch (NoSuchFileException removed) {
+      return null;
+    }
+  }
+
+  /**
+   * Removes a dead server's socket. Fails if anything else is there, or no client could connect.
+   */
+  private static void makeRoom(Path path) throws IOException {
+    if (path.toString().getBytes(UTF_8).length > LONGEST_PATH) {
+      throw new IOException("a socket's path may have up to " + LONGEST_PATH + " bytes");
+    } else if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       return;
     } else if (((int) Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS) & FILE_TYPE)
         != SOCKET) {

@@ -1,12 +1,19 @@
 package org.urlonce.cli.serve;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.urlonce.store.SeenStore;
 
 /** The commands that ask or change the set, which is the store. */
 final class SetCommands {
+  /**
+   * A longer one fills a block of the store by itself. Many of those with one start, as a crawler's
+   * trap makes them, would all stand in the store's index, and outgrow the memory.
+   */
+  private static final int LONGEST_URL = 14 << 10;
+
   private final SeenStore store;
   private final Committer committer;
   private final String name;
@@ -21,14 +28,29 @@ final class SetCommands {
 
   void add(Session session, Arguments arguments, Replies out) throws IOException {
     List<byte[]> urls = changes(session, arguments);
-    long added = 0;
     for (byte[] url : urls) {
-      committer.makeRoom();
-      added += store.add(url) ? 1 : 0;
+      if (url.length > LONGEST_URL) {
+        throw new Refusal("ERR a URL is longer than the limit of " + LONGEST_URL + " bytes");
+      }
     }
-    newUrls += added;
-    knownUrls += urls.size() - added;
-    out.number(added);
+    List<byte[]> fresh = new ArrayList<>();
+    try {
+      for (byte[] url : urls) {
+        committer.makeRoom();
+        if (store.add(url)) {
+          fresh.add(url);
+        }
+      }
+    } catch (IOException e) {
+      // The client will never hear that these were new.
+      for (byte[] url : fresh) {
+        store.forget(url);
+      }
+      throw e;
+    }
+    newUrls += fresh.size();
+    knownUrls += urls.size() - fresh.size();
+    out.number(fresh.size());
   }
 
   void remove(Session session, Arguments arguments, Replies out) throws IOException {
