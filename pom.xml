@@ -7,7 +7,7 @@
   <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>urlonce</name>
-  <description>Removes duplicates from URL lists far bigger than memory: exact, in input order.</description>
+  <description>Removes duplicates from files of URLs far bigger than memory: exact, in input order.</description>
 
   <licenses>
     <license>

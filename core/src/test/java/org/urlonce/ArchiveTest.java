@@ -167,11 +167,11 @@ class ArchiveTest {
             Job.builder().input(Input.file(file)), reading("in", "b").exclude(Input.file(file)))) {
       assertThatThrownBy(() -> UrlOnce.run(job.output(Output.file(file)).build()))
           .isInstanceOf(UsageException.class)
-          .hasMessageMatching(".*(another format|plain list).*");
+          .hasMessageMatching(".*(another format|plain text).*");
     }
     JobBuilder toXml =
         Job.builder().input(Input.file(file)).output(Output.file(folder.resolve("new.XML.gz")));
-    assertThatThrownBy(() -> UrlOnce.run(toXml.build())).hasMessageContaining("plain list");
+    assertThatThrownBy(() -> UrlOnce.run(toXml.build())).hasMessageContaining("plain text");
     UrlOnce.run(
         Job.builder()
             .input(Input.file(file))

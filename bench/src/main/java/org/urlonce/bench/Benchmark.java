@@ -67,7 +67,7 @@ public final class Benchmark {
   @Option(names = "--runs", description = "Whose median is shown. Default: 3.")
   int runs = 3;
 
-  @Option(names = "--list", description = "A real list of URLs, for the suites small and options.")
+  @Option(names = "--list", description = "A real file of URLs, for the suites small and options.")
   @Nullable Path list;
 
   @Option(names = "--only", description = "A pattern for the rows of options to time.")

@@ -194,7 +194,7 @@ full: URLONCE in --seen full > /dev/null
       // A control character or a stray byte would break the tables and the JSON that are made of
       // it.
       track.shell("tr -d '\\000-\\011\\013-\\037' < list | iconv -c -f UTF-8 -t UTF-8 > in");
-      time("Real list", false, false);
+      time("Real file", false, false);
     }
   }
 
@@ -257,7 +257,7 @@ full: URLONCE in --seen full > /dev/null
         new StringBuilder(
             "\n### Times as long as the plain job\n\n| | "
                 + String.join(" | ", columns)
-                + " | Temporary bytes, as times the list |\n|---|"
+                + " | Temporary bytes, as times the text |\n|---|"
                 + "--:|".repeat(columns.size() + 1)
                 + "\n");
     Comparator<Map.Entry<Row, Map<String, Double>>> best =

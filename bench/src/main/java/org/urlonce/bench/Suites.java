@@ -159,7 +159,7 @@ final class Suites {
     track.race("Ten lines", urlonce("urlonce", "\"$ROOT/examples/urls.txt\""));
     if (list != null) {
       Files.copy(list, track.file("in"));
-      track.race("A real list", awk("in"), sort("in"), urlonce("urlonce", "in --format raw"));
+      track.race("A real file", awk("in"), sort("in"), urlonce("urlonce", "in --format raw"));
     }
     track.shell("seq " + bytes / 200 + " > in");
     track.race("Short keys, from seq", sort("in"), PLAIN);

@@ -19,7 +19,7 @@ final class RuleOptions {
       names = "--ignore",
       paramLabel = "RULE",
       split = ",",
-      description = "Also ignore: ${COMPLETION-CANDIDATES}.")
+      description = "When URLs are compared, leave out: ${COMPLETION-CANDIDATES}.")
   List<Ignore> ignored = new ArrayList<>();
 
   @Option(

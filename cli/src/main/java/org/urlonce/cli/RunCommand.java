@@ -119,7 +119,7 @@ public final class RunCommand implements Action {
               + " distinct URLs; the other methods lose none");
     }
     if (talks) {
-      Terminal.say(summary(totals));
+      Terminal.sayInLines(summary(totals));
     }
   }
 

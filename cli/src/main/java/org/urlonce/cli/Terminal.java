@@ -61,6 +61,17 @@ public final class Terminal {
     draw("urlonce: " + printable(message) + "\n");
   }
 
+  /**
+   * The same in lines of up to 80 columns, which break only after a comma or semicolon and a space.
+   */
+  public static void sayInLines(String message) {
+    draw(inLines("urlonce: " + printable(message)));
+  }
+
+  static String inLines(String text) {
+    return text.replaceAll("(.{1,80}$|.{1,78}[,;](?= )) ?", "$1\n");
+  }
+
   /** Text in which nothing can move the cursor, start a new line or turn the line around. */
   public static String printable(String text) {
     return Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]")

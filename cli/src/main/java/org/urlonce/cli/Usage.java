@@ -17,6 +17,10 @@ final class Usage {
   private static final int WIDTH = 80;
   private static final int NAMES_WIDTH = 26;
 
+  /** The main command shows these first, so that they are on the first screen. */
+  private static final List<String> COMMON =
+      List.of("--output", "--memory", "--key", "--ignore", "--count");
+
   private Usage() {}
 
   /** Sets a command and its subcommands to print their help so. */
@@ -36,16 +40,26 @@ final class Usage {
   private static String options(CommandSpec command) {
     StringBuilder text = new StringBuilder();
     List<OptionSpec> rest = new ArrayList<>(command.options());
+    if (command.userObject() instanceof RunCommand) {
+      text.append(
+          group("Common options:", COMMON.stream().map(command::findOption).toList(), rest));
+    }
     command
         .mixins()
         .forEach(
             (name, mixin) -> {
               if (name.endsWith(":")) {
-                text.append('\n').append(name).append('\n').append(rows(mixin.options()));
-                rest.removeAll(mixin.options());
+                text.append(group(name, mixin.options(), rest));
               }
             });
     return text + (text.isEmpty() ? "\nOptions:\n" : "\nOther options:\n") + rows(rest);
+  }
+
+  /** Shows those of some options that are left, and takes them from the rest. */
+  private static String group(String heading, List<OptionSpec> options, List<OptionSpec> rest) {
+    List<OptionSpec> shown = options.stream().filter(rest::contains).toList();
+    rest.removeAll(shown);
+    return "\n" + heading + "\n" + rows(shown);
   }
 
   private static String rows(List<? extends ArgSpec> arguments) {

@@ -112,7 +112,12 @@ final class StoreLock implements Closeable {
   public void close() throws IOException {
     synchronized (HELD) {
       HELD.remove(file);
-      channel.close();
+      try (channel) {
+        // A cancelled thread can write nothing, and a name that is left does no harm.
+        if (!Thread.currentThread().isInterrupted()) {
+          channel.truncate(0);
+        }
+      }
     }
   }
 

@@ -64,7 +64,8 @@ public final class SparkMain {
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       Totals totals = run(spark, job, options);
       if (talks) {
-        Terminal.say(options.commandSpec().commandLine().<RunCommand>getCommand().summary(totals));
+        Terminal.sayInLines(
+            options.commandSpec().commandLine().<RunCommand>getCommand().summary(totals));
       }
     }
   }

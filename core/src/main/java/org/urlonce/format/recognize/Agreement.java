@@ -117,7 +117,7 @@ public final class Agreement {
         && !recognizer.isEmpty()
         && !parsing.fields().where().isEmpty()
         && formatsMix()) {
-      throw new UsageException(name + ": --where needs a field, and a plain list has none");
+      throw new UsageException(name + ": --where needs a field, and a plain file has none");
     }
     if (writesRecords && !recognizer.isEmpty()) {
       outputNames.checkRecords(head, recognizer::firstLine);

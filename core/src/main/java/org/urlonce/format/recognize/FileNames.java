@@ -79,7 +79,7 @@ public final class FileNames {
     if (writesColumns && promisesText && !promisesColumns(file)) {
       throw new UsageException(
           file
-              + ": the rows are written as Parquet; end the name in .parquet, or add --print-key for a list");
+              + ": the rows are written as Parquet; end the name in .parquet, or add --print-key for plain text");
     } else if (!writesColumns && promisesColumns(file)) {
       throw new UsageException(
           file
@@ -113,8 +113,7 @@ public final class FileNames {
     String ending = Format.endingOf(file.toString());
     Format promised = Format.ofFile(file.toString());
     if (ending.equals(".xml") && isUrls) {
-      throw new UsageException(
-          file + ": the URLs are written as a plain list; end the name in .txt");
+      throw new UsageException(file + ": the URLs are written as plain text; end the name in .txt");
     } else if ((promised != Format.JSONL && !promised.isTable())
         || (layout.isCopied() && !writesKeys)) {
       return;

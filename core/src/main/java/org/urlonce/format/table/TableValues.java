@@ -137,7 +137,7 @@ final class TableValues implements Values {
       throw new BadRecordException(
           row.from,
           "the row has fewer cells than the first, whose separators may be part of a URL;"
-              + " give --format lines for a plain list, or --delimiter for a table");
+              + " give --format lines for one URL a line, or --delimiter for a table");
     } else if (tsv && hasOpenQuote(row)) {
       throw new BadRecordException(
           row.from, "a quoted cell seems to span lines; " + AS_CSV + " reads that");

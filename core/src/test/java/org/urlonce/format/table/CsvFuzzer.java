@@ -51,7 +51,7 @@ public final class CsvFuzzer {
     try {
       return Chunks.keys(head.layout(), rows, chunkBytes);
     } catch (BadRecordException e) {
-      assertThat(e).hasMessageContaining("plain list");
+      assertThat(e).hasMessageContaining("one URL a line");
       return List.of();
     }
   }
