@@ -98,7 +98,7 @@ final class ServeCommand implements Action {
       if (age != null) {
         store.setMaxAge(age);
       }
-      store.commit();
+      store.warmUp();
       try (Server server = new Server(store, door.channel(), name, password, notices)) {
         Signals.letFinish();
         Terminal.say(

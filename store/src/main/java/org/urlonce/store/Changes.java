@@ -24,6 +24,7 @@ final class Changes implements Closeable {
   /** Gives a key a stamp, or with none removes it. By that the store gains so many keys. */
   void put(byte[] key, int from, int to, @Nullable Stamp stamp, int gained) throws IOException {
     growth += gained;
+    transaction.filter.add(key, from, to);
 
     if (file == null && transaction.mayHold(to - from)) {
       held.add(new Transaction.Change(Keys.stored(key, from, to), stamp));

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactionOptions;
 import org.rocksdb.CompressionType;
@@ -174,6 +175,17 @@ final class Keys implements Closeable {
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
+  }
+
+  /** Cuts the stored keys into ranges of about a table file each. */
+  List<byte[]> rangeStarts() {
+    return Stream.concat(
+            Stream.of(new byte[] {PREFIX}),
+            requireNonNull(database).getLiveFilesMetaData().stream()
+                .map(LiveFileMetaData::smallestKey)
+                .filter(key -> key[0] == PREFIX))
+        .sorted(Arrays::compareUnsigned)
+        .toList();
   }
 
   /** Checks each block of each table file, also the filters and indexes that a walk passes over. */

@@ -50,6 +50,9 @@ final class Pending {
   }
 
   @Nullable Stamp findCommitted(byte[] key) throws IOException {
+    if (storage.filter().isNew(key)) {
+      return null;
+    }
     try (Cursor cursor = new Cursor(storage)) {
       return cursor.find(key, 0, key.length);
     }
@@ -92,6 +95,14 @@ final class Pending {
       } finally {
         endWriting(written);
       }
+    }
+  }
+
+  /** Commits, and warms the store up before any other commit begins. */
+  void warmUp() throws IOException {
+    synchronized (oneCommit) {
+      commit();
+      storage.warmUp();
     }
   }
 

@@ -121,6 +121,15 @@ public final class SeenStore implements Closeable {
     return new SeenStore(new Storage(directory, rules, listener, "", Tuning.MEMORY, Seams.NONE));
   }
 
+  /**
+   * Has a store that is {@linkplain #hold held} read its keys once, after which most new URLs need
+   * no lookup. It waits for up to ten seconds, and goes on in the background. A new store is made
+   * by it.
+   */
+  public synchronized void warmUp() throws IOException {
+    pending.warmUp();
+  }
+
   /** Whether anything, if only an empty batch, was ever committed. */
   public synchronized boolean exists() {
     return storage.exists();

@@ -70,6 +70,7 @@ final class Storage implements Database, Closeable {
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
   private @Nullable Notes notes;
+  private volatile NewKeyFilter filter = NewKeyFilter.NONE;
   private @Nullable UrlOnceException logFault;
 
   /** The database's files as they were just before {@link #keys} was opened. */
@@ -106,6 +107,18 @@ final class Storage implements Database, Closeable {
 
   synchronized boolean exists() {
     return exists;
+  }
+
+  NewKeyFilter filter() {
+    return filter;
+  }
+
+  /** Gets a holder's store ready for many lookups, after its first commit. */
+  synchronized void warmUp() throws IOException {
+    if (!holder.isEmpty() && filter.equals(NewKeyFilter.NONE)) {
+      filter = new NewKeyFilter(Tuning.filterBytes(memory));
+      filter.fill(keys());
+    }
   }
 
   long bytes() {
@@ -227,7 +240,7 @@ final class Storage implements Database, Closeable {
   @Override
   public synchronized Transaction begin() throws IOException {
     lock();
-    return new Transaction(directory, directory.resolve(STAGING), tuning());
+    return new Transaction(directory, directory.resolve(STAGING), tuning(), filter);
   }
 
   /** Makes the store if it is new, and opens it for writing if there is anything to write. */
@@ -269,6 +282,7 @@ final class Storage implements Database, Closeable {
       lock = null;
       tuning = null;
       Keys open = keys;
+      filter.close();
       closeNotes();
       closeKeys();
       if (open != null && open.isWritable() && holder.isEmpty()) {

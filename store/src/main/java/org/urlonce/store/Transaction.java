@@ -29,6 +29,7 @@ final class Transaction {
     }
   }
 
+  final NewKeyFilter filter;
   private final Path store;
   private final Path staging;
   private final Tuning tuning;
@@ -41,7 +42,8 @@ final class Transaction {
   /** An entry that comes after the counters. */
   private byte @Nullable [] mark;
 
-  Transaction(Path store, Path staging, Tuning tuning) {
+  Transaction(Path store, Path staging, Tuning tuning, NewKeyFilter filter) {
+    this.filter = filter;
     this.store = store;
     this.staging = staging;
     this.tuning = tuning;

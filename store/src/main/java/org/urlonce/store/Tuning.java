@@ -67,14 +67,15 @@ final class Tuning implements Closeable {
 
   final Options options;
 
-  /** The options for so much memory. Most of what is more than the usual goes to the cache. */
+  /** The options for so much memory. What is more than the usual goes to a filter and the cache. */
   Tuning(Path store, Size memory) throws IOException {
     this.store = store;
     // A reader holds what is in the write buffers too, so they cannot grow much.
     long writeBuffer =
         WRITE_BUFFER_BYTES * (memory.bytes() > MEMORY.bytes() + CACHE_BYTES ? 2L : 1L);
     long extra = memory.bytes() - MEMORY.bytes() - 2 * (writeBuffer - WRITE_BUFFER_BYTES);
-    cache = new LRUCache(CACHE_BYTES + extra * 7 / 8, 2, false, FILTER_SHARE);
+    cache =
+        new LRUCache(CACHE_BYTES + (extra - filterBytes(memory)) * 7 / 8, 2, false, FILTER_SHARE);
     options =
         countingIndexes()
             .setLogger(silence)
@@ -117,6 +118,12 @@ final class Tuning implements Closeable {
     // The rest is for a second database, for the JVM and for temporary files.
     int share = limit.find() ? Integer.parseInt(limit.group(1)) / 4 : 64;
     options.setMaxOpenFiles(Math.max(LEAST_OPEN_FILES, Math.min(share, 500)));
+  }
+
+  /** The share of a {@link NewKeyFilter}. A small memory goes nearly all to that. */
+  static int filterBytes(Size memory) {
+    long extra = Math.max(0, memory.bytes() - MEMORY.bytes() - 2 * WRITE_BUFFER_BYTES);
+    return (int) Math.min(1 << 30, Math.min(extra, 3 * CACHE_BYTES + extra / 4));
   }
 
   /**

@@ -26,6 +26,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -419,5 +420,24 @@ class SeenStoreTest {
     }
     Files.delete(log());
     assertRefusedUntouched("damaged");
+  }
+
+  @Test
+  void aWarmStoreKnowsItsOldKeysAndThoseOfAnyLaterCommit() throws IOException {
+    IntFunction<List<String>> urls =
+        part -> IntStream.range(0, 80_000).mapToObj(n -> n + "/" + part).toList();
+    add(null, urls.apply(0).toArray(new String[0]));
+    add(null, "in a small file");
+    try (SeenStore store =
+        SeenStore.hold(folder, null, Listener.SILENT, "a test", Size.mebibytes(97))) {
+      store.warmUp();
+      run(store.history(), urls.apply(1));
+      assertThat(store.addAll(urls.apply(2))).hasSize(80_000);
+      store.commit();
+      for (int part = 0; part < 3; part++) {
+        assertThat(store.addAll(urls.apply(part))).isEmpty();
+      }
+      assertThat(store.add("in a small file")).isFalse();
+    }
   }
 }
