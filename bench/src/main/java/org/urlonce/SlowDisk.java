@@ -3,7 +3,12 @@ package org.urlonce;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.urlonce.bench.SerialShare;
 import org.urlonce.bytes.KeyHash;
@@ -11,12 +16,15 @@ import org.urlonce.disk.Disk;
 import org.urlonce.run.Engine;
 
 /**
- * Stands in for a machine with many cores. Each file gives and takes only 1 MB a second, so a job's
- * time shows how many files it works on at once, and not how many cores it has. It is in this
- * package to reach a job's settings.
+ * Stands in for a machine with many cores. Each input and output gives and takes only 1 MB a
+ * second, so a job's time shows how many files it works on at once, and not how many cores it has.
+ * It is in this package to reach a job's settings.
  */
 public final class SlowDisk extends Disk {
   private static final int NANOS_PER_BYTE = 1000;
+
+  /** These are as quick as the system's cache makes them. */
+  private final Set<FileChannel> temporary = ConcurrentHashMap.newKeySet();
 
   private SlowDisk() {}
 
@@ -32,9 +40,19 @@ public final class SlowDisk extends Disk {
   }
 
   @Override
+  public FileChannel open(Path path, Set<? extends OpenOption> options, FileAttribute<?>... mode)
+      throws IOException {
+    FileChannel file = super.open(path, options, mode);
+    if (options.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
+      temporary.add(file);
+    }
+    return file;
+  }
+
+  @Override
   public int read(FileChannel file, long position, ByteBuffer into) throws IOException {
     int count = super.read(file, position, into);
-    LockSupport.parkNanos((long) count * NANOS_PER_BYTE);
+    pause(file, count);
     return count;
   }
 
@@ -42,6 +60,10 @@ public final class SlowDisk extends Disk {
   public void write(FileChannel file, ByteBuffer from) throws IOException {
     int before = from.remaining();
     super.write(file, from);
-    LockSupport.parkNanos((long) (before - from.remaining()) * NANOS_PER_BYTE);
+    pause(file, before - from.remaining());
+  }
+
+  private void pause(FileChannel file, long bytes) {
+    LockSupport.parkNanos(temporary.contains(file) ? 0 : bytes * NANOS_PER_BYTE);
   }
 }

@@ -99,11 +99,14 @@ final class NewKeyFilter implements Closeable {
   private void fill(Keys keys, byte[] start, byte[] end) {
     try (RocksIterator walk = keys.iterator()) {
       walk.seek(start);
-      for (byte[] key; Arrays.compareUnsigned(key = keys.keyAt(walk), end) < 0; walk.next()) {
+      for (byte[] key = keys.keyAt(walk);
+          Arrays.compareUnsigned(key, end) < 0;
+          key = keys.keyAt(walk)) {
         if (closed) {
           return;
         }
         add(key, 1, key.length);
+        walk.next();
       }
       rangesLeft.decrementAndGet();
     } catch (IOException damaged) {
