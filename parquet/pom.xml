@@ -54,7 +54,6 @@
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
     </dependency>
     <!-- It brings the native library of the system that builds. Servers get theirs in any case. -->
     <dependency>

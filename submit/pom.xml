@@ -28,6 +28,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Parquet's own use of it would keep it out of the jars that stand in for a Spark. -->
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>

@@ -52,6 +52,13 @@ class ClusterIT {
   }
 
   @Test
+  void theJarsThatStandInForASparkHaveTheCodecsThatTheJobJarLeavesOut() {
+    assertThat(Path.of(System.getProperty("urlonce.build"), "home/jars").toFile().list())
+        .anyMatch(jar -> jar.startsWith("snappy-java"))
+        .anyMatch(jar -> jar.startsWith("zstd-jni"));
+  }
+
+  @Test
   void anExecutorThatIsKilledDuringTheJobChangesNothing() throws Exception {
     Path input = folder.resolve("in.txt");
     Folders.write(input, Folders.lines(1, 200_000, url -> url + "\n"));
