@@ -8,12 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.commons.io.IOUtils;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.values.factory.DefaultV1ValuesWriterFactory;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.spill.TempSpace;
@@ -45,15 +41,12 @@ record ChunkCopy(
   /** So many outputs have pages of the full size. More have smaller ones. */
   private static final int FEW_SHARDS = 8;
 
-  /**
-   * A page as it is built, joined and packed, and a dictionary with an object for each value. A far
-   * longer row is held as often.
-   */
-  static final int COPIES = 7;
+  /** A dictionary saves space if each of its values is used about so often. */
+  private static final double LEAST_USES = 1.5;
 
   /** The memory in which one output's pages are made. */
   static long writerBytes(int shards) {
-    return (long) COPIES * pageBytes(shards);
+    return PageBuilder.memory(pageBytes(shards));
   }
 
   /**
@@ -67,37 +60,50 @@ record ChunkCopy(
     ColumnMetaData chunk = file.chunk(group, column);
     List<@Nullable PageSink> sinks = new ArrayList<>();
     try {
-      long writers =
-          writerBytes(shards) * Arrays.stream(rows.counts()).filter(count -> count > 0).count();
-      long needed = PageSource.memoryOf(file.file(), chunk) + writers;
+      long writing = Arrays.stream(rows.counts()).filter(count -> count > 0).count();
+      long writers = writerBytes(shards) * writing;
+      PageSource.Outline outline = PageSource.outline(file.file(), chunk);
+      long needed = outline.memory() + writers;
       if (needed > steps.memory.total()) {
         throw UrlOnceException.about(name, file.tooLarge(new int[0], needed));
       }
       // Helpers need two more pages of each output.
       boolean lends = needed + writers <= steps.memory.total();
       long total = rows.total();
-      double share = (double) total / file.footer().row_groups.get(group).num_rows;
+      double share = (double) total / groupRows();
       long held =
           turn.start(
               needed + (lends ? writers : 0),
-              (long) (chunk.total_compressed_size * share * 5 / 4) + writers / COPIES);
+              (long) (chunk.total_compressed_size * share * 5 / 4) + writing * pageBytes(shards));
       for (; ; turn.startAgain()) {
-        for (int count : rows.counts()) {
-          int output = sinks.size();
-          sinks.add(
-              count == 0
-                  ? null
-                  : new PageSink(
-                      target,
-                      chunk.codec,
-                      space.newFile((long) ((double) held * count / total)),
-                      steps.helpers,
-                      lends ? 2 * pageBytes(shards) : 0,
-                      () -> turn.hasCome() ? outputs.apply(output) : null));
-        }
         try {
           turn.lease().use(lends ? 2 * writers : writers);
-          copy(sinks, turn.lease());
+          ValueReader reader =
+              new ValueReader(new PageSource(file.file(), chunk, turn.lease()), leaf());
+          List<@Nullable PageBuilder> builders = new ArrayList<>();
+          for (int count : rows.counts()) {
+            int output = sinks.size();
+            if (count == 0) {
+              sinks.add(null);
+              builders.add(null);
+              continue;
+            }
+            OutputDictionary dictionary =
+                dictionary(reader.dictionary, outline, count, turn.lease());
+            PageSink sink =
+                new PageSink(
+                    target,
+                    chunk.codec,
+                    space.newFile((long) ((double) held * count / total)),
+                    steps.helpers,
+                    lends ? 2 * pageBytes(shards) : 0,
+                    () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
+            sink.labels = isOrderedCategory() ? reader.dictionary : null;
+            sinks.add(sink);
+            builders.add(
+                new PageBuilder(target, dictionary, sink, pageBytes(shards), turn.lease()));
+          }
+          copy(reader, builders);
           return sinks;
         } catch (Ledger.Shortage e) {
           IOUtils.close(sinks.toArray(new PageSink[0]));
@@ -115,55 +121,81 @@ record ChunkCopy(
     }
   }
 
-  private void copy(List<@Nullable PageSink> sinks, Ledger.Lease lease) throws IOException {
-    Column leaf = file.columns().get(column);
-    ColumnMetaData chunk = file.chunk(group, column);
-    ColumnReader reader = new PageSource(file.file(), chunk, lease).values(leaf);
-    OrderedLabels labels = OrderedLabels.of(file, group, column, lease);
-    ColumnWriteStore[] stores = new ColumnWriteStore[sinks.size()];
-    ColumnWriter[] writers = new ColumnWriter[sinks.size()];
-    for (int output = 0; output < stores.length; output++) {
-      PageSink sink = sinks.get(output);
-      if (sink != null) {
-        sink.labels = labels;
-        stores[output] = properties(labels).newColumnWriteStore(target.schema(), any -> sink);
-        writers[output] = stores[output].getColumnWriter(target.descriptor());
-      }
+  /**
+   * The dictionary of an output that gets so many rows. It has one if the input's is small and is
+   * used again and again, or if its order has a meaning, as that of low, medium and high has.
+   */
+  private @Nullable OutputDictionary dictionary(
+      @Nullable Dictionary input, PageSource.Outline outline, int count, Ledger.Lease lease)
+      throws IOException {
+    if (input == null) {
+      return null;
     }
-    RowMover values = new RowMover(reader, leaf.levelsIn(target), lease, pageBytes(shards));
+    double values = (double) file.chunk(group, column).num_values * count / groupRows();
+    boolean pays =
+        outline.isIndexed()
+            && values >= LEAST_USES * input.size()
+            && input.bytes() <= PageBuilder.usualBytes(pageBytes(shards));
+    boolean isOrdered = isOrderedCategory();
+    if (!pays && !isOrdered) {
+      return null;
+    }
+    lease.use(PageBuilder.memory(input, pageBytes(shards)));
+    OutputDictionary dictionary = new OutputDictionary(input, Plain.of(target.type()));
+    if (isOrdered) {
+      dictionary.addAll();
+    }
+    return dictionary;
+  }
+
+  private void copy(ValueReader reader, List<@Nullable PageBuilder> builders) throws IOException {
+    int[] levels = leaf().levelsIn(target);
     long row = 0;
-    for (long left = chunk.num_values; left > 0; row++) {
+    boolean hasMore = reader.next();
+    for (; hasMore && reader.repetition == 0; row++) {
       int output = rows.outputOf(row);
-      left -= values.moveRow(output < 0 ? null : writers[output], left);
-      if (output >= 0) {
-        stores[output].endRecord();
-      }
+      hasMore = moveRow(reader, levels, output < 0 ? null : builders.get(output));
     }
-    if (row != file.footer().row_groups.get(group).num_rows) {
+    if (hasMore || row != groupRows()) {
       throw new EOFException("a column's rows do not add up");
     }
-    for (int output = 0; output < stores.length; output++) {
-      PageSink sink = sinks.get(output);
-      if (sink != null) {
-        stores[output].flush();
-        sink.finish();
+    for (PageBuilder builder : builders) {
+      if (builder != null) {
+        builder.finish();
       }
     }
+  }
+
+  /** With no builder it passes over the row. Returns whether another one follows. */
+  private static boolean moveRow(ValueReader reader, int[] levels, @Nullable PageBuilder builder)
+      throws IOException {
+    boolean hasMore;
+    do {
+      if (builder != null) {
+        builder.add(reader, levels[reader.definition]);
+      }
+      hasMore = reader.next();
+    } while (hasMore && reader.repetition > 0);
+    if (builder != null) {
+      builder.endRow();
+    }
+    return hasMore;
+  }
+
+  private boolean isOrderedCategory() {
+    return file.metadata().isOrdered(leaf().path())
+        && leaf().type().getPrimitiveTypeName() == PrimitiveTypeName.BINARY;
+  }
+
+  private long groupRows() {
+    return file.footer().row_groups.get(group).num_rows;
+  }
+
+  private Column leaf() {
+    return file.columns().get(column);
   }
 
   private static int pageBytes(int shards) {
     return Budget.clamp((long) LARGEST_PAGE * FEW_SHARDS / shards, LEAST_PAGE, LARGEST_PAGE);
-  }
-
-  /** The size of a page is checked often, since rows may be long. */
-  private ParquetProperties properties(@Nullable OrderedLabels labels) {
-    return ParquetProperties.builder()
-        .withPageSize(pageBytes(shards))
-        .withDictionaryPageSize(pageBytes(shards) / 4)
-        .withMinRowCountForPageSizeCheck(1)
-        .withMaxRowCountForPageSizeCheck(16)
-        .withSizeStatisticsEnabled(false)
-        .withValuesWriterFactory(labels != null ? labels : new DefaultV1ValuesWriterFactory())
-        .build();
   }
 }

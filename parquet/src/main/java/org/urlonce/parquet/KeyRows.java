@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.format.LineStream;
@@ -21,7 +20,7 @@ final class KeyRows extends LineStream {
   private final KeyValues[] values;
   private final Ledger.Lease lease;
   private final List<PageSource> sources = new ArrayList<>();
-  private final List<ColumnReader> readers = new ArrayList<>();
+  private final List<ValueReader> readers = new ArrayList<>();
 
   private int nextGroup;
   private long row;
@@ -47,8 +46,11 @@ final class KeyRows extends LineStream {
       for (; row < groupEnd && out.length() < BATCH_BYTES; row++) {
         int frame = RowFrames.begin(row, out);
         for (int i = 0; i < values.length; i++) {
-          values[i].add(readers.get(i), out);
-          readers.get(i).consume();
+          ValueReader reader = readers.get(i);
+          if (!reader.next()) {
+            throw new EOFException("a column's values do not add up");
+          }
+          values[i].add(reader, out);
         }
         RowFrames.end(frame, out);
       }
@@ -73,7 +75,7 @@ final class KeyRows extends LineStream {
         throw new EOFException("a column's values do not add up");
       }
       sources.add(new PageSource(file.file(), chunk, lease));
-      readers.add(sources.get(i).values(file.columns().get(columns[i])));
+      readers.add(new ValueReader(sources.get(i), file.columns().get(columns[i])));
     }
   }
 }

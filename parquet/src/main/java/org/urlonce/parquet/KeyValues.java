@@ -2,10 +2,8 @@ package org.urlonce.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.HexFormat;
-import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
@@ -36,36 +34,37 @@ final class KeyValues {
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation meaning;
   private final PrimitiveStringifier printer;
-  private final int present;
+
   private final boolean ranks;
   private final Value rank = new Value();
   private final Bytes digits = new Bytes();
+  private final Slice text = new Slice();
 
   KeyValues(Column column, boolean ranks) {
     PrimitiveType type = column.type();
     this.stored = type.getPrimitiveTypeName();
     this.meaning = type.getLogicalTypeAnnotation();
     this.printer = type.stringifier();
-    this.present = column.descriptor().getMaxDefinitionLevel();
+
     this.ranks = ranks;
   }
 
   /** Adds the value that a reader stands at. */
-  void add(ColumnReader reader, Bytes out) {
-    if (reader.getCurrentDefinitionLevel() < present) {
+  void add(ValueReader reader, Bytes out) {
+    if (reader.isNull()) {
       RowFrames.addNull(out);
       return;
     }
     switch (stored) {
       case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean()), out);
-      case FLOAT -> addPrinted(printer.stringify(reader.getFloat()), out);
-      case DOUBLE -> addPrinted(printer.stringify(reader.getDouble()), out);
-      case INT32 -> addInteger(reader.getInteger(), out);
+      case FLOAT -> addPrinted(printer.stringify(Float.intBitsToFloat(reader.getInt())), out);
+      case DOUBLE -> addPrinted(printer.stringify(Double.longBitsToDouble(reader.getLong())), out);
+      case INT32 -> addInteger(reader.getInt(), out);
       case INT64 -> addInteger(reader.getLong(), out);
-      case INT96 -> addOldTimestamp(reader.getBinary().getBytes(), out);
+      case INT96 -> addOldTimestamp(reader.value, out);
       default -> {
         if (meaning == null || meaning instanceof StringLogicalTypeAnnotation) {
-          addBytes(reader.getBinary().toByteBuffer(), out);
+          addBytes(reader.value, out);
         } else {
           addPrinted(printer.stringify(reader.getBinary()), out);
         }
@@ -94,7 +93,7 @@ final class KeyValues {
     } else if (ranks && isItself && number != Long.MIN_VALUE) {
       RowFrames.addRank(rank.setInteger(number), rank, out);
     } else if (isItself && number >= 0) {
-      RowFrames.addText(new Slice().set(digits.clear().addDecimal(number)), out);
+      RowFrames.addText(text.set(digits.clear().addDecimal(number)), out);
     } else {
       addPrinted(
           stored == PrimitiveTypeName.INT32
@@ -105,9 +104,9 @@ final class KeyValues {
   }
 
   /** The nanoseconds of the day, and then the Julian day, as Spark and Impala write them. */
-  private void addOldTimestamp(byte[] bytes, Bytes out) {
-    long nanos = Words.getLong(bytes, 0);
-    long day = Words.getInt(bytes, Long.BYTES) - (long) EPOCH_DAY;
+  private void addOldTimestamp(Slice value, Bytes out) {
+    long nanos = Words.getLong(value.array, value.from);
+    long day = Words.getInt(value.array, value.from + Long.BYTES) - (long) EPOCH_DAY;
     addTime(day * DAY_SECONDS + Math.floorDiv(nanos, NANOS), Math.floorMod(nanos, NANOS), out);
   }
 
@@ -124,16 +123,14 @@ final class KeyValues {
    * Only a string is trimmed. A list would trim other bytes too, so those with a space or tab at an
    * end become \x and hexadecimal digits, as do those that start so.
    */
-  private void addBytes(ByteBuffer buffer, Bytes out) {
-    int from = buffer.arrayOffset() + buffer.position();
-    Slice value = new Slice().set(buffer.array(), from, from + buffer.remaining()).trim();
+  private void addBytes(Slice value, Bytes out) {
+    text.set(value).trim();
     if (meaning == null
         && !ranks
-        && (value.length() < buffer.remaining() || value.startsWith(HEX_MARK))) {
-      addPrinted(
-          "\\x" + HexFormat.of().formatHex(buffer.array(), from, from + buffer.remaining()), out);
+        && (text.length() < value.length() || text.startsWith(HEX_MARK))) {
+      addPrinted("\\x" + HexFormat.of().formatHex(value.array, value.from, value.to), out);
     } else {
-      RowFrames.addText(value, out);
+      RowFrames.addText(text, out);
     }
   }
 

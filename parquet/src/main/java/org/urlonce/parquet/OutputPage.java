@@ -18,8 +18,8 @@ final class OutputPage {
   final Bytes head = new Bytes();
 
   void fill(BytesInput bytes) throws IOException {
-    // The library leaves the buffers of each page as garbage.
-    Heap.makeRoom(3 * bytes.size());
+    // The library leaves the buffers of levels as garbage.
+    Heap.makeRoom(0);
     plain.clear().ensure(Math.toIntExact(bytes.size()));
     bytes.writeAllTo(plain.asStream());
   }

@@ -5,24 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.Uncheck;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
@@ -32,10 +21,7 @@ import org.urlonce.work.Ledger;
 import org.urlonce.work.Workers;
 
 /** The pages of one column chunk, unpacked one at a time into the same buffer. */
-final class PageSource implements PageReader {
-  /** The library makes an object for each value of a dictionary. */
-  private static final int BYTES_PER_ENTRY = 96;
-
+final class PageSource {
   /** Above this, no codec could have packed a page, so its header is damaged. */
   private static final int MOST_PACKING = 1 << 20;
 
@@ -55,26 +41,48 @@ final class PageSource implements PageReader {
     this.valuesLeft = chunk.num_values;
   }
 
-  /** The memory that reading a chunk takes. */
-  static long memoryOf(RandomFile file, ColumnMetaData chunk) throws IOException {
+  /**
+   * What the headers of a chunk's pages tell.
+   *
+   * @param memory what reading it takes
+   * @param isIndexed whether all of its values are in its dictionary
+   */
+  record Outline(long memory, boolean isIndexed) {}
+
+  static Outline outline(RandomFile file, ColumnMetaData chunk) throws IOException {
     long largest = 0;
     long largestPacked = 0;
     long dictionary = 0;
+    boolean isIndexed = true;
     for (FileCursor pages = cursor(file, chunk); pages.left() > 0; ) {
       PageHeader header = readHeader(pages);
-      dictionary += header.isSetDictionary_page_header() ? dictionaryBytes(header) : 0;
-      largest =
-          Math.max(
-              largest, header.isSetDictionary_page_header() ? 0 : header.uncompressed_page_size);
+      if (header.isSetDictionary_page_header()) {
+        dictionary += dictionaryBytes(header);
+      } else {
+        largest = Math.max(largest, header.uncompressed_page_size);
+        isIndexed &= isIndexed(encoding(header));
+      }
       largestPacked = Math.max(largestPacked, header.compressed_page_size);
       long unused = pages.skip(header.compressed_page_size);
     }
-    return dictionary + (largest + largestPacked) * 33 / 32;
+    return new Outline(dictionary + (largest + largestPacked) * 33 / 32, isIndexed);
   }
 
-  /** A reader of the values, which stands at the first. A value lasts only as long as its page. */
-  ColumnReader values(Column column) {
-    return new ColumnReaderImpl(column.descriptor(), this, new PrimitiveConverter() {}, null);
+  /** How many values and nulls a page has. */
+  static int count(PageHeader header) {
+    return header.isSetData_page_header()
+        ? header.data_page_header.num_values
+        : secondVersion(header).num_values;
+  }
+
+  static Encoding encoding(PageHeader header) {
+    return header.isSetData_page_header()
+        ? header.data_page_header.encoding
+        : secondVersion(header).encoding;
+  }
+
+  static boolean isIndexed(Encoding encoding) {
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
   }
 
   /** Takes its memory out of the lease. */
@@ -82,79 +90,58 @@ final class PageSource implements PageReader {
     lease.use(-leased);
   }
 
-  @Override
-  public long getTotalValueCount() {
-    return chunk.num_values;
+  /** Reads the dictionary, if there is one. This comes before the other pages. */
+  @Nullable Dictionary readDictionary(Plain plain) throws IOException {
+    PageHeader header = readHeader(pages);
+    DictionaryPageHeader dictionary = header.dictionary_page_header;
+    if (dictionary == null) {
+      next = header;
+      return null;
+    } else if (dictionary.num_values > header.uncompressed_page_size + 1L) {
+      throw new EOFException("a dictionary is too short");
+    } else if (dictionary.encoding != Encoding.PLAIN
+        && dictionary.encoding != Encoding.PLAIN_DICTIONARY) {
+      throw new IOException("a dictionary has the encoding " + dictionary.encoding);
+    }
+    use(dictionaryBytes(header));
+    byte[] page = unpack(header, 0, true, Heap.bytes(header.uncompressed_page_size));
+    return new Dictionary(plain, page, dictionary.num_values);
   }
 
-  @Override
-  public @Nullable DictionaryPage readDictionaryPage() {
-    return Uncheck.get(
-        () -> {
-          PageHeader header = readHeader(pages);
-          DictionaryPageHeader dictionary = header.dictionary_page_header;
-          if (dictionary == null) {
-            next = header;
-            return null;
-          } else if (dictionary.num_values > header.uncompressed_page_size + 1L) {
-            throw new EOFException("a dictionary is too short");
-          }
-          use(dictionaryBytes(header));
-          byte[] bytes = unpack(header, 0, true, Heap.bytes(header.uncompressed_page_size));
-          return new DictionaryPage(
-              BytesInput.from(bytes), dictionary.num_values, encoding(dictionary.encoding));
-        });
+  boolean hasNext() {
+    return valuesLeft > 0;
   }
 
-  @Override
-  public DataPage readPage() {
-    return Uncheck.get(
-        () -> {
-          PageHeader header = next != null ? next : readHeader(pages);
-          next = null;
-          DataPage page =
-              header.isSetData_page_header() ? firstVersion(header) : secondVersion(header);
-          valuesLeft -= page.getValueCount();
-          if (page.getValueCount() < 0 || valuesLeft < 0) {
-            throw new EOFException("a column's values do not add up");
-          }
-          // Some writers leave empty pages, which the library does not expect.
-          return page.getValueCount() == 0 ? readPage() : page;
-        });
-  }
-
-  private DataPage firstVersion(PageHeader header) throws IOException {
-    DataPageHeader data = header.data_page_header;
+  /** Unpacks the next page of values, and points a slice at it. */
+  PageHeader next(Slice page) throws IOException {
+    PageHeader header = next != null ? next : readHeader(pages);
+    next = null;
+    valuesLeft -= count(header);
+    if (count(header) < 0 || valuesLeft < 0) {
+      throw new EOFException("a column's values do not add up");
+    }
     int size = header.uncompressed_page_size;
-    return new DataPageV1(
-        BytesInput.from(unpack(header, 0, true, buffer(size, data.encoding)), 0, size),
-        data.num_values,
-        size,
-        null,
-        encoding(data.repetition_level_encoding),
-        encoding(data.definition_level_encoding),
-        encoding(data.encoding));
+    byte[] buffer = buffer(size, encoding(header));
+    if (header.isSetData_page_header()) {
+      unpack(header, 0, true, buffer);
+    } else {
+      DataPageHeaderV2 data = secondVersion(header);
+      unpack(
+          header,
+          data.repetition_levels_byte_length + data.definition_levels_byte_length,
+          data.is_compressed,
+          buffer);
+    }
+    page.set(buffer, 0, size);
+    return header;
   }
 
-  /** Here the levels come first, and are never packed. */
-  private DataPage secondVersion(PageHeader header) throws IOException {
-    DataPageHeaderV2 data = requireNonNull(header.data_page_header_v2, "a page has no data");
-    int size = header.uncompressed_page_size;
-    int repetitions = data.repetition_levels_byte_length;
-    int levels = repetitions + data.definition_levels_byte_length;
-    byte[] bytes = unpack(header, levels, data.is_compressed, buffer(size, data.encoding));
-    return DataPageV2.uncompressed(
-        data.num_rows,
-        data.num_nulls,
-        data.num_values,
-        BytesInput.from(bytes, 0, repetitions),
-        BytesInput.from(bytes, repetitions, levels - repetitions),
-        encoding(data.encoding),
-        BytesInput.from(bytes, levels, size - levels),
-        null);
+  /** In such a page the levels are never packed. */
+  private static DataPageHeaderV2 secondVersion(PageHeader header) {
+    return requireNonNull(header.data_page_header_v2, "a page has no data");
   }
 
-  /** Old writers let a value in delta encoding refer to the last one of the page before. */
+  /** A value in delta encoding may refer to the page before, so that one is not overwritten. */
   private byte[] buffer(int size, Encoding encoding) {
     byte[] shared = fit(unpacked, size);
     return encoding == Encoding.DELTA_BYTE_ARRAY ? renew(shared.length) : shared;
@@ -219,11 +206,7 @@ final class PageSource implements PageReader {
   }
 
   private static long dictionaryBytes(PageHeader header) {
-    return header.uncompressed_page_size
-        + (long) BYTES_PER_ENTRY * Math.max(0, header.dictionary_page_header.num_values);
-  }
-
-  private static org.apache.parquet.column.Encoding encoding(Encoding stored) {
-    return org.apache.parquet.column.Encoding.valueOf(stored.name());
+    return Dictionary.bytes(
+        header.dictionary_page_header.num_values, header.uncompressed_page_size);
   }
 }

@@ -127,7 +127,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
       for (int group = 0; group < footer.row_groups.size(); group++) {
         long[] needs = new long[columns.size()];
         for (int column = 0; column < needs.length; column++) {
-          needs[column] = PageSource.memoryOf(file, chunk(group, column));
+          needs[column] = PageSource.outline(file, chunk(group, column)).memory();
           largest = Math.max(largest, needs[column]);
         }
         reading = Math.max(reading, Arrays.stream(keys).mapToLong(column -> needs[column]).sum());

@@ -45,7 +45,7 @@ final class ParquetOutput implements Closeable {
   private long chunkStart = Integer.BYTES;
 
   /** For each ordered category, the first input with its labels, and those. */
-  private final Map<Integer, Map.Entry<String, OrderedLabels>> labels = new HashMap<>();
+  private final Map<Integer, Map.Entry<String, Dictionary>> labels = new HashMap<>();
 
   /** Starts a file with this schema of so many columns, and these metadata. */
   ParquetOutput(
@@ -116,10 +116,10 @@ final class ParquetOutput implements Closeable {
     IOUtils.close(out, groups);
   }
 
-  private void checkSame(ChunkCopy copy, OrderedLabels own) throws UrlOnceException {
-    Map.Entry<String, OrderedLabels> first =
+  private void checkSame(ChunkCopy copy, Dictionary own) throws UrlOnceException {
+    Map.Entry<String, Dictionary> first =
         labels.computeIfAbsent(copy.column(), any -> Map.entry(copy.name(), own));
-    if (!first.getKey().equals(copy.name()) && !first.getValue().equals(own)) {
+    if (!first.getKey().equals(copy.name()) && !first.getValue().hasSameValues(own)) {
       throw new UrlOnceException(
           first.getKey()
               + " and "

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -214,6 +215,25 @@ class ParquetTest extends DuckTest {
     assertSame(
         "SELECT url, md5(a || b) FROM '%s'".formatted(out),
         "SELECT url, md5(a || b) FROM '%s' LIMIT 50000".formatted(in));
+  }
+
+  @Test
+  void aDictionaryIsKeptWhereItPaysAndHoldsNothingOfTheRowsThatAreGone() throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            "SELECT 'https://a/' || (i % 300) AS url, CASE WHEN i < 300 THEN 'kept' || (i % 3) ELSE 'secret' END AS note FROM range(9000) t(i)",
+            "COMPRESSION uncompressed");
+    Path out = folder.resolve("out.parquet");
+    UrlOnce.run(byUrl(in).output(Output.file(out)).build());
+    String indexed =
+        "SELECT path_in_schema FROM parquet_metadata('%s') WHERE encodings LIKE '%%DICTIONARY%%'";
+    assertThat(rows(indexed.formatted(in))).containsExactly("(url,)", "(note,)");
+    assertThat(rows(indexed.formatted(out))).containsExactly("(note,)");
+    assertSame("FROM '%s'".formatted(out), "FROM '%s' LIMIT 300".formatted(in));
+    assertThat(Files.readString(out, StandardCharsets.ISO_8859_1))
+        .contains("kept2")
+        .doesNotContain("secret");
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.urlonce.format.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -30,6 +31,9 @@ import org.urlonce.format.LineStream;
  * @param charset the encoding that the file's declaration names
  */
 public record Sitemap(String charset) implements Extractor {
+  /** The decoder by itself would ask the system for a few kilobytes at a time. */
+  private static final int READ_BYTES = 64 << 10;
+
   private static final Pattern ENCODING =
       Pattern.compile("\\s*<\\?xml[^>]*encoding\\s*=\\s*[\"']([\\w.:-]+)");
 
@@ -44,7 +48,7 @@ public record Sitemap(String charset) implements Extractor {
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
       throws IOException {
 
-    Reader text = new InputStreamReader(content, decoder());
+    Reader text = new InputStreamReader(new BufferedInputStream(content, READ_BYTES), decoder());
     return new Locations(new Characters(text), memory);
   }
 

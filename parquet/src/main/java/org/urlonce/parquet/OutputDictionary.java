@@ -1,0 +1,54 @@
+package org.urlonce.parquet;
+
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
+
+/** An output's dictionary: those values of the input's one that the output's rows have. */
+final class OutputDictionary {
+  private final Dictionary input;
+  private final Plain plain;
+  private final Bytes page = new Bytes();
+  private final Slice value = new Slice();
+
+  /** For each of the input's values, one more than its index here, or 0 if it is not here. */
+  private final int[] numbers;
+
+  private int size;
+
+  OutputDictionary(Dictionary input, Plain plain) {
+    this.input = input;
+    this.plain = plain;
+    this.numbers = Heap.ints(input.size());
+  }
+
+  /** Takes all values in their order, which for an ordered category is their meaning. */
+  void addAll() throws EOFException {
+    for (int index = 0; index < numbers.length; index++) {
+      indexOf(index);
+    }
+  }
+
+  /** The index here of one of the input's values, which is added if it is new. */
+  int indexOf(int inputIndex) throws EOFException {
+    if (numbers[inputIndex] == 0) {
+      input.find(inputIndex, value);
+      plain.add(value, page);
+      numbers[inputIndex] = ++size;
+    }
+    return numbers[inputIndex] - 1;
+  }
+
+  /** How many bits any index takes. */
+  int indexBits() {
+    return BytesUtils.getWidthFromMaxInt(Math.max(1, numbers.length - 1));
+  }
+
+  void writeTo(PageSink sink) throws IOException {
+    sink.addDictionary(BytesInput.from(page.array(), 0, page.length()), size);
+  }
+}

@@ -1,0 +1,45 @@
+package org.urlonce.parquet;
+
+import java.io.EOFException;
+import org.apache.parquet.schema.PrimitiveType;
+import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Slice;
+
+/**
+ * Parquet's plain encoding of one type. A number is its bytes, lowest first, and a byte array has
+ * its length in front. Booleans are single bits there, so they are not read or written here.
+ *
+ * @param width the bytes of each value, or {@link #SIZED}
+ */
+record Plain(int width) {
+  private static final int SIZED = Integer.MIN_VALUE;
+
+  static Plain of(PrimitiveType type) {
+    return new Plain(
+        switch (type.getPrimitiveTypeName()) {
+          case BOOLEAN -> -1;
+          case INT32, FLOAT -> Integer.BYTES;
+          case INT64, DOUBLE -> Long.BYTES;
+          case INT96 -> Long.BYTES + Integer.BYTES;
+          case FIXED_LEN_BYTE_ARRAY -> Math.max(-1, type.getTypeLength());
+          case BINARY -> SIZED;
+        });
+  }
+
+  /** Points a slice at the next value of a page, and moves past it. */
+  void take(Slice page, Slice value) throws EOFException {
+    int length = width == SIZED && page.length() >= Integer.BYTES ? page.takeInt() : width;
+    if (length < 0 || length > page.length()) {
+      throw new EOFException("a value does not fit its page");
+    }
+    value.set(page.array, page.from, page.from + length);
+    page.from += length;
+  }
+
+  void add(Slice value, Bytes page) {
+    if (width == SIZED) {
+      page.addInt(value.length());
+    }
+    page.add(value);
+  }
+}

@@ -1,0 +1,75 @@
+package org.urlonce.parquet;
+
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** The least and the greatest value of a column chunk, and how many are null. */
+final class ValueBounds {
+  /** A longer least or greatest value is cut, as other writers do. */
+  private static final int LONGEST_STATISTIC = 256;
+
+  private final Column column;
+  private final PrimitiveTypeName type;
+  private final Statistics<?> statistics;
+
+  ValueBounds(Column column) {
+    this.column = column;
+    this.type = column.type().getPrimitiveTypeName();
+    this.statistics = Statistics.createStats(column.type());
+  }
+
+  /** Takes in the value that a reader stands at. */
+  void add(ValueReader reader) {
+    if (reader.isNull()) {
+      statistics.incrementNumNulls();
+      return;
+    }
+    switch (type) {
+      case BOOLEAN -> statistics.updateStats(reader.getBoolean());
+      case INT32 -> statistics.updateStats(reader.getInt());
+      case INT64 -> statistics.updateStats(reader.getLong());
+      case FLOAT -> statistics.updateStats(Float.intBitsToFloat(reader.getInt()));
+      case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(reader.getLong()));
+      default -> statistics.updateStats(reader.getBinary());
+    }
+  }
+
+  /** As the footer has them. */
+  org.apache.parquet.format.Statistics describe() {
+    var described =
+        new org.apache.parquet.format.Statistics().setNull_count(statistics.getNumNulls());
+    // A reader that does not count NaN takes it to lie within the bounds.
+    if (!column.isOrdered()
+        || !statistics.hasNonNullValue()
+        || (statistics.isNanCountSet() && statistics.getNanCount() > 0)) {
+      return described;
+    }
+    // This gives the zeros of floats the signs that the format asks for.
+    Statistics<?> bounds =
+        Statistics.getBuilderForReading(column.type())
+            .withMin(statistics.getMinBytes())
+            .withMax(statistics.getMaxBytes())
+            .build();
+    if (!bounds.hasNonNullValue()) {
+      return described;
+    }
+    byte[] least = bounds.getMinBytes();
+    byte[] greatest = bounds.getMaxBytes();
+    if (Math.max(least.length, greatest.length) > LONGEST_STATISTIC) {
+      BinaryTruncator truncator = BinaryTruncator.getTruncator(column.type());
+      least =
+          truncator.truncateMin(Binary.fromConstantByteArray(least), LONGEST_STATISTIC).getBytes();
+      greatest =
+          truncator
+              .truncateMax(Binary.fromConstantByteArray(greatest), LONGEST_STATISTIC)
+              .getBytes();
+    }
+    return described
+        .setMin_value(least)
+        .setMax_value(greatest)
+        .setIs_min_value_exact(least.length == bounds.getMinBytes().length)
+        .setIs_max_value_exact(greatest.length == bounds.getMaxBytes().length);
+  }
+}
