@@ -1,4 +1,4 @@
-/** Removes duplicates from URL lists of any size. All but {@link org.urlonce} is internal. */
+/** Removes duplicates from URL files of any size. Only the package {@link org.urlonce} is API. */
 // ICU4J has a module name but no descriptor, and our other modules are built after this one.
 @SuppressWarnings({"requires-automatic", "module"})
 module org.urlonce {

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** How bytes are cut into records. */
 public enum Format {
-  /** A line ended by LF, CRLF or CR, less the spaces and tabs around it. */
+  /** A line ended by LF, CRLF or CR, without the spaces and tabs around it. */
   LINES,
   /** The bytes up to each LF, empty or not. */
   RAW,
@@ -25,7 +25,7 @@ public enum Format {
   /** A line of a CDXJ index. */
   CDXJ;
 
-  /** The format that a file's name stands for, looking past an extension such as {@code .gz}. */
+  /** The format that a file's name implies, ignoring a compression suffix such as {@code .gz}. */
   public static Format ofFile(String name) {
     return switch (endingOf(name)) {
       case ".csv" -> CSV;
@@ -39,7 +39,10 @@ public enum Format {
     };
   }
 
-  /** A name's extension in lower case, with its dot, looking past one such as {@code .gz}. */
+  /**
+   * A name's extension in lower case, with its dot. A compression suffix such as {@code .gz} is
+   * skipped.
+   */
   public static String endingOf(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     String bare =

@@ -25,45 +25,52 @@ public interface History {
     return epochMillis % 1000 == 0 ? text.replace("Z", ".000Z") : text;
   }
 
-  /** A history that knows which of its keys the runs of one name have added. */
+  /** A named batch of runs. The history knows which keys the runs with this name have added. */
   interface Batch {
     String name();
 
-    /**
-     * A text that sums up which of the run's keys were not new. It is known once all were offered.
-     */
+    /** A digest of which of the run's keys were not new. It is known once all keys were offered. */
     String seenKeys();
 
-    /** Says, before any key is offered, what that text was in an earlier run of the same job. */
+    /**
+     * Passes in what {@link #seenKeys} gave in an earlier run of the same job. It is called before
+     * any key is offered.
+     */
     void compareWith(String seenKeys);
 
-    /** Whether the commit may add a key that was not new in that run. */
+    /**
+     * Whether the commit may add a key that was not new in the run given to {@link #compareWith}.
+     */
     boolean mayAddOtherKeys() throws IOException;
 
-    /** Has the next commit note that it is that of the run with this token. */
+    /** Makes the next commit record this token, which identifies the run. */
     void markCommit(String token) throws IOException;
 
     boolean hasCommitted(String token) throws IOException;
   }
 
-  /** If it has one, the keys that earlier runs of that batch have committed count as new. */
+  /**
+   * The run's named batch, if it has one. Keys that earlier runs of the same batch have committed
+   * count as new.
+   */
   default Optional<Batch> batch() {
     return Optional.empty();
   }
 
-  /** Where it is on disk, which no input or output of the run may overlap. */
+  /** The history's directory on disk, which no input or output of the run may overlap. */
   default Optional<Path> directory() {
     return Optional.empty();
   }
 
   /**
-   * Whether it forgets the run's keys. The inputs may then be keys that were printed or exported.
+   * Whether the run removes its keys from the history. The inputs may then be keys that were
+   * printed or exported.
    */
   default boolean forgets() {
     return false;
   }
 
-  /** The rules that made its keys, which a job that uses it takes on. */
+  /** The rules that made the history's keys. A job that uses the history adopts these rules. */
   UrlRules rules();
 
   /** The memory that it needs outside the Java heap, which the run leaves for it. */
@@ -76,8 +83,8 @@ public interface History {
   void begin() throws IOException;
 
   /**
-   * Whether a range could be opened with no wait for another run. From the first yes on, it stays
-   * so. A run that commits in batches reads on until then.
+   * Whether a range could be opened without waiting for another run. Once true, it stays true. A
+   * run that commits in batches keeps reading its current batch until this is true.
    */
   default boolean isReady() {
     return true;
@@ -87,21 +94,27 @@ public interface History {
   Range openRange() throws IOException;
 
   /**
-   * A second history that starts empty, and is gone when the store is closed. A run that commits in
-   * batches notes in it what the later batches must know. It is asked only of one that remembers.
+   * A temporary history that starts empty, and is gone when the store is closed. A run that commits
+   * in batches notes in it what the later batches must know. This is called only if {@link
+   * #remembers} is true.
    */
   History notes() throws IOException;
 
   /** Whether {@link #commit} makes lasting changes, so that the output must be durable first. */
   boolean remembers();
 
-  /** Does all of a commit that can be done without changing any key, before the output is shown. */
+  /**
+   * Does all of a commit that can be done without changing any key, before the output is published.
+   */
   default void prepare() throws IOException {}
 
   /** Remembers the keys of all closed ranges, all or none. */
   void commit() throws IOException;
 
-  /** Keys in rising unsigned byte order. Only one that is just looked up may come twice. */
+  /**
+   * Takes keys in ascending unsigned byte order. A key may come twice only if it is looked up and
+   * not added.
+   */
   interface Range extends Closeable {
     /** Says whether a key is new, and if so holds it for the next commit. */
     boolean add(byte[] bytes, int from, int to) throws IOException;

@@ -9,7 +9,7 @@ public enum Ignore {
   FRAGMENT,
   /** The parameters in {@link UrlRules#tracking}. */
   TRACKING,
-  /** {@code http} against {@code https}, and against no scheme. */
+  /** The difference between {@code http}, {@code https} and no scheme. */
   SCHEME,
   /** Leading {@code www.} labels, as long as a dot remains. */
   WWW,
@@ -34,16 +34,16 @@ public enum Ignore {
   /** ASCII letter case in the path. */
   PATH_CASE,
   /**
-   * Which number, UUID or long hexadecimal number a whole segment is. It merges different pages on
-   * purpose.
+   * The value of a path segment that is wholly a number, a UUID or a long hexadecimal number. This
+   * merges different pages on purpose.
    */
   IDS,
   /**
-   * The scheme, the host and the port, so that a URL meets its path. It merges different sites on
-   * purpose.
+   * The scheme, the host and the port, so that a URL equals its bare path. It merges different
+   * sites on purpose.
    */
   HOST,
-  /** An ampersand in the query, against one that is escaped as in HTML. */
+  /** The difference between a plain ampersand in the query and one that is escaped as in HTML. */
   AMP;
 
   /** Whether it merges pages that differ, and not just spellings of one page. */

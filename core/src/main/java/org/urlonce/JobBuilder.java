@@ -83,7 +83,9 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Adds a part to the key of the lists, if that is not where the inputs have it. */
+  /**
+   * Adds a part to the key of the lists, for lists whose key is not where the inputs have theirs.
+   */
   public JobBuilder listKey(String key) {
     listKeys.add(key);
     return this;
@@ -137,19 +139,24 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Adds a list of hosts whose records, and those of their subdomains, are dropped. */
+  /** Adds a block list of hosts whose records, and those of their subdomains, are dropped. */
   public JobBuilder excludeHosts(Input hosts) {
     excludeHosts.add(hosts);
     return this;
   }
 
-  /** Adds a list of hosts. Only records of a host in such a list, or of its subdomains, pass. */
+  /**
+   * Adds a file of wanted hosts. Only records of a host in such a file, or of its subdomains, pass.
+   */
   public JobBuilder onlyHosts(Input hosts) {
     onlyHosts.add(hosts);
     return this;
   }
 
-  /** Adds a pattern in RE2's syntax. Only records whose key holds a match of one pass. */
+  /**
+   * Adds a pattern in RE2's syntax. Only records whose key contains a match of some such pattern
+   * pass.
+   */
   public JobBuilder match(String pattern) {
     match.add(pattern);
     return this;
@@ -265,8 +272,8 @@ public final class JobBuilder {
   }
 
   /**
-   * Names a file that gets the place, the {@link Reason} and the key of each record that is not
-   * written.
+   * Names a file that gets the file name, the line number, the {@link Reason} and the key of each
+   * record that is not written.
    */
   public JobBuilder removed(Path removed) {
     this.removed = removed;
@@ -275,8 +282,8 @@ public final class JobBuilder {
 
   /**
    * Whether the finished files of an output directory outlive a failure, so that the same job can
-   * go on from them. If the directory is that job's whole result already, only what is owed is
-   * done.
+   * go on from them. If the directory already holds the job's whole result, only the missing steps
+   * are done: the reports and the store's commit.
    */
   public JobBuilder resume(boolean resume) {
     this.resume = resume;
@@ -336,7 +343,7 @@ public final class JobBuilder {
     return this;
   }
 
-  /** Sets who hears how the run is going. */
+  /** Sets the listener that is told of the run's progress. */
   public JobBuilder listener(Listener listener) {
     this.listener = listener;
     return this;

@@ -35,8 +35,8 @@ public final class KeyText {
   }
 
   /**
-   * The key that a text stands for, if that text was escaped. A URL may hold such escapes of its
-   * own, so the text stands for itself too.
+   * The key that a text stands for, if that text was escaped. A URL may contain such escapes of its
+   * own, so the unchanged text may be a key too.
    */
   public static byte[] unescaped(byte[] text) {
     String chars = new String(text, ISO_8859_1);

@@ -5,8 +5,8 @@ import java.util.Locale;
 /** Why a record was not written. */
 public enum Reason {
   /**
-   * Another record of its key survived, or was the one that a list, the store or {@link Only} took
-   * out.
+   * Another record with the same key was chosen. The chosen record was either written, or then
+   * removed by a list, the store or {@link Only}.
    */
   DUPLICATE,
   /** Its key is in a list to exclude. */
@@ -17,7 +17,7 @@ public enum Reason {
   SEEN,
   /** Its key occurs too often or too seldom. */
   ONLY,
-  /** A block list covers it, or none of the wanted hosts does. */
+  /** A block list covers the record, or it belongs to none of the wanted hosts. */
   HOSTS,
   /** Its key matches none of the patterns to keep. */
   MATCH,

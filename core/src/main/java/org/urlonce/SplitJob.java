@@ -14,7 +14,8 @@ import org.urlonce.split.Task;
 
 /**
  * A job as tasks that a cluster runs, with the same result as on one machine. The cluster moves
- * blocks of bytes between the steps of {@link SplitTask}, and shows the files that they write.
+ * blocks of bytes between the steps of {@link SplitTask}, and publishes the files that the tasks
+ * write.
  */
 public final class SplitJob {
   private final SplitPlan plan;
@@ -48,12 +49,12 @@ public final class SplitJob {
     return Portable.write(plan);
   }
 
-  /** How many splits there are, with those of lists. */
+  /** How many splits there are, including the splits of lists. */
   public int splits() {
     return plan.splits().size();
   }
 
-  /** How many of them, from the first on, are of inputs. */
+  /** How many splits belong to inputs. These come first, before the splits of lists. */
   public int inputSplits() {
     return plan.inputs().size();
   }
@@ -68,7 +69,7 @@ public final class SplitJob {
     return plan.job().writing().sorted() || shards() > 0;
   }
 
-  /** Whether that order is a falling one. */
+  /** Whether the records are sorted in descending order. */
   public boolean sortsDownward() {
     return plan.job().writing().reverse();
   }
@@ -86,7 +87,7 @@ public final class SplitJob {
     return RecordTasks.shardOf(sortBytes);
   }
 
-  /** The name of the file that is to list the removed records, if the job has one. */
+  /** The name of the file that reports the removed records, if the job has one. */
   public Optional<String> removed() {
     return Optional.ofNullable(plan.job().writing().removed()).map(Path::toString);
   }
@@ -103,16 +104,16 @@ public final class SplitJob {
   }
 
   /**
-   * The names that the files of all tasks get in the output, given theirs in the order of the
-   * tasks.
+   * The final names of the output files, given the names under which the tasks wrote them, in the
+   * order of the tasks.
    */
   public List<String> finalNames(List<String> names) throws IOException {
     return plan.finalNames(names);
   }
 
   /**
-   * Makes the checks that need all tasks' reports, and sums those up. A task may have reported more
-   * than once.
+   * Makes the checks that need all tasks' reports, and adds up the reports' totals. A task may have
+   * reported more than once.
    */
   public Totals sum(List<byte[]> reports, double seconds) throws IOException {
     return Report.sum(reports, plan, seconds);

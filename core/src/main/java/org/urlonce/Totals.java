@@ -9,9 +9,9 @@ import java.util.TreeMap;
 /**
  * What a run did. {@code records = kept + duplicates + filtered + blank}.
  *
- * @param records the records of the inputs, less their headers
+ * @param records the records of the inputs, not counting headers
  * @param kept the records written
- * @param filteredBy how many were taken out for each reason but that of being a duplicate
+ * @param filteredBy how many records were removed for each reason, not counting duplicates
  * @param blank the blank lines and rows of bare separators
  * @param noKey those among the kept that have no key
  * @param method the method that finished the job: "memory", or a {@link Method}'s name

@@ -37,8 +37,9 @@ public final class UrlOnce {
   }
 
   /**
-   * Writes a line for each record of a job: its URL, a tab, and when the job's store first saw it
-   * or a dash. The job must have a store's dry run as its history. A pipe is answered line by line.
+   * Writes a line for each record of a job: its URL, a tab, and the time when the job's store first
+   * saw the URL, or a dash if it never did. The job must have a store's dry run as its history. A
+   * pipe is answered line by line.
    */
   public static void lookUp(Job job) throws IOException {
     Engine.lookUp(job.settings());

@@ -18,7 +18,7 @@ public final class Bytes {
     return length;
   }
 
-  /** Cuts the content short, or takes in bytes that were written straight to the array. */
+  /** Truncates the content, or extends it over bytes that were written straight to the array. */
   public void setLength(int length) {
     this.length = length;
   }
@@ -49,7 +49,7 @@ public final class Bytes {
   /** Moves the content to an array of just this capacity. */
   public void resize(int capacity) {
     if (length == 0) {
-      // Then the old array and the new need not both be in memory.
+      // Drop the old array first, so that the old and the new need not both be in memory.
       array = new byte[0];
     }
     byte[] resized = Heap.bytes(capacity);
@@ -114,7 +114,8 @@ public final class Bytes {
   }
 
   /**
-   * Adds a slice so that it sorts as it does alone, whatever follows: each 0 as 0 1, and then 0 0.
+   * Adds a slice with a terminator, so that the bytes after it do not affect how it sorts. Each
+   * byte 0 is written as 0 1, and the terminator is 0 0.
    */
   public Bytes addTerminated(Slice slice) {
     int from = slice.from;

@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
  * Allocates the large arrays, and keeps a whole process within its memory.
  *
  * <p>The budgets bound what is live, but garbage is resident too, and the JVM leaves it until its
- * heap is full. So under a {@link Limit} we collect before the heap in use would pass it. With a
- * few large arrays and hardly any objects, a collection takes milliseconds.
+ * heap is full. So under a {@link Limit} we collect before the heap in use would pass the limit.
+ * With a few large arrays and hardly any objects, a collection takes milliseconds.
  */
 public final class Heap {
   public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-  /** The launcher's size from which an array is made among the old objects, less its header. */
+  /**
+   * With the launcher's flags, an array of this many bytes or more is allocated straight in the old
+   * generation. The 24 bytes allow for the array's header.
+   */
   private static final int LARGE = (32 << 10) - 24;
 
   private static final int GROWTH = 16;
@@ -27,11 +30,14 @@ public final class Heap {
   private Heap() {}
 
   /**
-   * The limit of one run. Until it is closed, it binds the thread that made it and those that this
-   * starts.
+   * The heap limit of one run. Until it is closed, it applies to the thread that made it and to the
+   * threads which that thread starts.
    */
   public static final class Limit implements Closeable {
-    /** Growth that is not worth a second collection. It is more than the young generation holds. */
+    /**
+     * The heap must grow by more than this after one collection before the next is worthwhile. It
+     * is more than the young generation holds.
+     */
     private static final long SLACK = 4 << 20;
 
     private static final int MOST_TRIES = 1000;
@@ -62,8 +68,9 @@ public final class Heap {
 
     private synchronized void collect(long more) {
       if (used() + more > Math.max(bytes, usedAfterCollection + SLACK)) {
-        // Java 17 skips a collection while a codec's native code holds an array. An array this
-        // large is made among the old objects, so it goes only if the collection took place.
+        // Java 17 skips a collection while a codec's native code holds an array. The witness is
+        // large enough to be allocated in the old generation, so it is freed only if the collection
+        // took place.
         WeakReference<byte[]> witness = new WeakReference<>(new byte[8 * LARGE]);
         System.gc();
         for (int tries = 0; tries < MOST_TRIES && !witness.refersTo(null); tries++) {
@@ -96,8 +103,9 @@ public final class Heap {
   }
 
   /**
-   * The next size of a buffer that needs so much now. It grows to its full size in a few large
-   * steps, so that small jobs stay small and a step's old array is little beside the new one.
+   * The next size of a buffer that now needs {@code needed} bytes. The buffer grows to its full
+   * size in a few large steps, so that small jobs stay small and the old array is small compared
+   * with the new one.
    */
   public static int stepTo(int full, int needed) {
     int size = full;
@@ -123,7 +131,8 @@ public final class Heap {
   }
 
   /**
-   * Threads clear their new arrays side by side, so each counts the others' that are on the way.
+   * Allocates an array within the limit. Several threads may be allocating at once, so each also
+   * counts the arrays that the others are still making.
    */
   private static <T> T allocate(long bytes, Supplier<T> array) {
     Limit limit = bytes < LARGE ? null : LIMIT.get();

@@ -17,7 +17,7 @@ import org.apache.commons.io.function.IOConsumer;
  * The table has a current entry: the last that was found, added or visited.
  */
 public final class KeyTable {
-  /** With so much or less, the page numbers cannot run out. */
+  /** A table of at most this many bytes cannot run out of page numbers. */
   public static final long MOST_BYTES = 4L << 30;
 
   private static final int OFFSET_BITS = 25;
@@ -25,20 +25,27 @@ public final class KeyTable {
   private static final int FIRST_SLOTS = 16;
 
   /**
-   * Just after the slots have doubled, at three quarters full, there are 21.3 bytes to an entry.
+   * The slots double when they are three quarters full. Just after that, they take 21.3 bytes for
+   * each entry.
    */
   private static final int SLOT_BYTES_PER_ENTRY = 22;
 
   /** What a key takes beside its own bytes and its values. */
   public static final int BYTES_PER_KEY = SLOT_BYTES_PER_ENTRY + 1;
 
-  /** An entry larger than this part of a page gets its own, so little of a page is ever wasted. */
+  /**
+   * An entry larger than the page size divided by this gets a page of its own, so little of a page
+   * is ever wasted.
+   */
   private static final int LARGE_ENTRY_SHARE = 8;
 
   /** The most hashes to prefetch at once. */
   public static final int BATCH = 64;
 
-  /** A probe seldom goes further, so the cache lines of this stretch are loaded ahead. */
+  /**
+   * A lookup seldom probes more than this many slots past its first, so their cache lines are
+   * prefetched.
+   */
   private static final int LIKELY_PROBES = 2;
 
   private final long[] candidates = new long[BATCH];
@@ -62,7 +69,9 @@ public final class KeyTable {
   @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
   private long touched;
 
-  /** An empty table with so many words for each key, paged to suit a budget. */
+  /**
+   * An empty table with {@code values} words for each key. The budget sets the size of its pages.
+   */
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
     this.pageBytes = (int) Math.max(64, Math.min(budget / 16, 1 << OFFSET_BITS));
@@ -150,7 +159,7 @@ public final class KeyTable {
     return page(entry);
   }
 
-  /** Where they start in it. */
+  /** Where the current entry's values start in {@link #values}. */
   public int valuesAt() {
     return offset(entry);
   }

@@ -71,7 +71,10 @@ public final class Slice {
     return Words.getInt(array, from - Integer.BYTES);
   }
 
-  /** Up to eight bytes are read as one word, whose groups of seven bits are then moved together. */
+  /**
+   * Reads a variable-length number. Up to eight bytes are read as one word, whose groups of seven
+   * bits are then moved together.
+   */
   public long takeVarLong() {
     long word = from + Long.BYTES <= array.length ? Words.getLong(array, from) : -1;
     long ends = ~word & 0x8080808080808080L;
@@ -101,7 +104,7 @@ public final class Slice {
     return (int) takeVarLong();
   }
 
-  /** Points {@code into} at a length and that many bytes, and moves past them. */
+  /** Reads a length, points {@code into} at that many following bytes, and moves past them. */
   public Slice takeSized(Slice into) {
     int length = takeVarInt();
     from += length;
@@ -138,7 +141,7 @@ public final class Slice {
     return length() >= prefix.length && Words.same(array, from, prefix, 0, prefix.length);
   }
 
-  /** The bytes as a string with one in each character, which loses nothing. */
+  /** The bytes as a string with one character for each byte, which loses nothing. */
   public String toLatin1() {
     return new String(array, from, length(), ISO_8859_1);
   }

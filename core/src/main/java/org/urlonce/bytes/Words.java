@@ -19,14 +19,14 @@ public final class Words {
 
   private Words() {}
 
-  /** A word with this byte in all eight places. */
+  /** A word whose eight bytes all have this value. */
   public static long repeat(int oneByte) {
     return (oneByte & 0xFF) * ONES;
   }
 
   /**
-   * The high bit of each byte of a word that is below a bound, which is at most 128. Bytes after
-   * the first such byte may be marked wrongly.
+   * Marks the bytes of a word that are below a bound, which is at most 128. A byte is marked by its
+   * high bit in the result. Bytes after the first marked one may be marked wrongly.
    */
   public static long below(long word, int bound) {
     return (word - bound * ONES) & ~word & HIGH_BITS;
@@ -38,8 +38,8 @@ public final class Words {
   }
 
   /**
-   * The high bit of each byte of a word that is ASCII and lies between two bounds. All marks are
-   * right.
+   * Marks the bytes of a word that are ASCII and lie between two bounds, inclusive. Unlike {@link
+   * #below}, this marks no byte wrongly.
    */
   public static long between(long word, int least, int greatest) {
     long low = word & ~HIGH_BITS;
@@ -66,7 +66,8 @@ public final class Words {
       }
     }
     if (from < to && to >= Long.BYTES) {
-      // The last word overlaps what is before it, which spares a loop whose end cannot be foreseen.
+      // The last word overlaps bytes before it. This avoids a loop over single bytes, whose end the
+      // processor cannot predict.
       long word = getLong(array, to - Long.BYTES) >>> (Byte.SIZE * (from + Long.BYTES - to));
       return Math.min(to, from + first(equal(word, repeat(one)) | equal(word, repeat(other))));
     }
@@ -106,7 +107,7 @@ public final class Words {
     return (38 - Integer.numberOfLeadingZeros(value | 1)) / 7;
   }
 
-  /** How many of the first {@code length} bytes at two places are the same. */
+  /** The length of the common prefix of two ranges of {@code length} bytes. */
   public static int shared(byte[] a, int atA, byte[] b, int atB, int length) {
     int same = 0;
     for (; same + Long.BYTES <= length; same += Long.BYTES) {
@@ -121,7 +122,9 @@ public final class Words {
     return same;
   }
 
-  /** Whether the bytes at two places are the same. Made for when they nearly always are. */
+  /**
+   * Whether two ranges of bytes are equal. It is tuned for callers whose ranges nearly always are.
+   */
   public static boolean same(byte[] a, int atA, byte[] b, int atB, int length) {
     int last = length - 2 * Long.BYTES;
     if (last < 0) {

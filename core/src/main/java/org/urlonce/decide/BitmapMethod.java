@@ -19,7 +19,7 @@ public final class BitmapMethod implements Deduplicator {
 
   private static final int DEFAULT_BITS = 32;
 
-  /** The most bits of one shard that an array can hold. */
+  /** A shard's bitmap has at most 2 to this power bits, the most that one array can hold. */
   private static final int LARGEST_SHARD = 36;
 
   private final ChunkReader reader;
@@ -41,14 +41,14 @@ public final class BitmapMethod implements Deduplicator {
             .toArray(Bitmap[]::new);
   }
 
-  /** Only first occurrences, in input order. */
+  /** Whether this method can do a job. It can only keep first occurrences, in input order. */
   public static boolean serves(Set<Need> needs) {
     return Set.of(Need.DUPLICATES).containsAll(needs);
   }
 
   /**
-   * * This method if its bitmap fits the budget, and otherwise the one that takes a range at a
-   * time.
+   * Returns this method if its bitmap fits the budget, and otherwise a {@link RangedBitmapMethod},
+   * which handles one range of hashes at a time.
    */
   public static Deduplicator of(Workspace work) {
     int bits = requireNonNullElse(work.job().resources().bitmapBits(), DEFAULT_BITS);

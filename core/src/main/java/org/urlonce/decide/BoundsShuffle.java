@@ -12,7 +12,7 @@ import org.urlonce.spill.PagePool;
 final class BoundsShuffle implements Closeable {
   private final ChunkShuffle shuffle;
 
-  /** A shuffle for about so many chunks. */
+  /** A shuffle for about this many chunks. */
   BoundsShuffle(PagePool pool, long chunks, int threads) {
     this.shuffle = new ChunkShuffle(pool, chunks, threads);
   }

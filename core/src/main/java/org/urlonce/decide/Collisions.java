@@ -15,11 +15,11 @@ import org.urlonce.read.Chunk;
 import org.urlonce.work.Turnstile;
 
 /**
- * The keys that share a fingerprint with another key, in a small exact table. The founding case has
- * about one such pair. If they outgrow their memory, the sieve gives up.
+ * The keys that share a fingerprint with another key, in a small exact table. The case that urlonce
+ * was designed for has about one such pair. If these keys outgrow their memory, the sieve gives up.
  *
- * <p>Links join all records of a fingerprint in a tree. So if it has several keys, each of them is
- * at one end of some link that does not match.
+ * <p>Links join all records of a fingerprint in a tree. So if several keys share the fingerprint,
+ * each key is at one end of some mismatch: a link between records whose keys differ.
  */
 final class Collisions {
   private final TallyTable table;
@@ -29,7 +29,7 @@ final class Collisions {
   private final Set<Long> hashes = new HashSet<>();
   private volatile boolean full;
 
-  /** Holds keys of the sieve that has this hash. */
+  /** An empty table. The hash must be the one from which the sieve makes its fingerprints. */
   Collisions(Workspace work, long capacity, KeyHash hash) {
     this.table =
         new TallyTable(
@@ -43,9 +43,9 @@ final class Collisions {
   }
 
   /**
-   * For first occurrences: decides a chunk's mismatches, in input order. If an equal key came
-   * before a record, the way from that one to this crosses a mismatch that has put the key in the
-   * table.
+   * In a job that keeps first occurrences, decides a chunk's mismatches, in input order. If an
+   * earlier record has the same key as a mismatched one, the chain of links between the two crosses
+   * another mismatch, which has already put the key in the table.
    */
   void decide(Chunk chunk, List<Comparer.Mismatch> mismatches) throws IOException {
     if (!mismatches.isEmpty()) {
@@ -61,7 +61,10 @@ final class Collisions {
     order.pass(chunk.ticket());
   }
 
-  /** For tallies: notes the keys at both ends of a chunk's mismatches, to be counted later. */
+  /**
+   * In a job that needs tallies, notes the keys at both ends of a chunk's mismatches, to be counted
+   * later.
+   */
   void note(Chunk chunk, List<Comparer.Mismatch> mismatches) {
     Slice key = new Slice();
     for (Comparer.Mismatch mismatch : mismatches) {
@@ -92,7 +95,7 @@ final class Collisions {
     }
   }
 
-  /** Once all are counted, replaces a chunk's verdicts on the noted keys. */
+  /** Once all occurrences are counted, replaces a chunk's verdicts on the noted keys. */
   synchronized void judge(Chunk chunk, Judge judge) {
     Slice key = new Slice();
     for (int record = 0; record < chunk.count(); record++) {

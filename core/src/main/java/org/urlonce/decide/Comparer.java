@@ -11,9 +11,10 @@ import org.urlonce.read.ChunkVisitor;
 import org.urlonce.work.Turnstile;
 
 /**
- * One thread's part in the {@link SecondRead}. A chunk sends the keys that its links name to the
- * later records, waits until all chunks before it have sent theirs, and compares what it got with
- * its own keys. A record that got its own key is a duplicate.
+ * One thread's part in the {@link SecondRead}. For each link from one of its records, a chunk sends
+ * that record's key to the later record. It then waits until all earlier chunks have sent their
+ * keys, and compares the keys that it received with its own. A record that receives a key equal to
+ * its own is a duplicate.
  */
 final class Comparer implements ChunkVisitor {
   private final ChunkShuffle.Port links;
@@ -25,10 +26,12 @@ final class Comparer implements ChunkVisitor {
   private final Slice key = new Slice();
   private final Slice own = new Slice();
 
-  /** A record whose key has only the fingerprint of an earlier one, and that earlier key. */
+  /**
+   * A record whose key differs from an earlier key with the same fingerprint, and that earlier key.
+   */
   record Mismatch(int record, Slice earlier) {}
 
-  /** Is given every chunk with its mismatches, which nearly all chunks lack. */
+  /** Receives every chunk with its mismatches. Nearly all chunks have none. */
   interface Settler {
     void settle(Chunk chunk, List<Mismatch> mismatches) throws IOException;
   }
@@ -38,7 +41,7 @@ final class Comparer implements ChunkVisitor {
    *
    * @param sent a turnstile that all threads of the pass share
    * @param rules if all records are lines, the steps that make a key of one. Lines are then sent in
-   *     place of their keys, since most repeats are equal as they are.
+   *     place of their keys, since most repeats are equal before any rule is applied.
    */
   Comparer(
       ChunkShuffle links,
@@ -98,7 +101,10 @@ final class Comparer implements ChunkVisitor {
     }
   }
 
-  /** If not, the slice is left at the earlier key. */
+  /**
+   * Whether a record has the same key as an earlier one. If not, {@code earlier} is left pointing
+   * at the earlier key, even if a line was sent.
+   */
   private boolean isRepeat(Chunk chunk, int record, Slice earlier) {
     if (rules != null) {
       if (chunk.records().text(record, own).sameBytes(earlier)) {

@@ -15,14 +15,16 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 
 /**
- * Finds the keys that may have more records than a limit, by counting hashes. Keys that share a
- * counter count too much, but never too little. So all records of any other key survive, and only
- * those of the crowded keys need to be ranked.
+ * Finds the "crowded" keys, which may have more records than a limit, by counting hashes. Keys that
+ * share a counter are counted too high, but never too low. So all records of a key that is not
+ * crowded survive, and only the records of crowded keys need to be ranked.
  */
 public final class Crowds {
   private static final VarHandle COUNTS = MethodHandles.arrayElementVarHandle(byte[].class);
 
-  /** With a counter for so many bytes of URLs, most keys have one to themselves. */
+  /**
+   * There is one counter for this many bytes of text, so most URLs have a counter to themselves.
+   */
   private static final int TEXT_PER_COUNTER = 32;
 
   private final KeyHash hash;
@@ -40,7 +42,9 @@ public final class Crowds {
     this.counts = Heap.bytes((int) bytes(work));
   }
 
-  /** Whether a record's fate follows from the count alone, and that fits a counter. */
+  /**
+   * Whether a record's verdict follows from its key's count alone, and the limit fits a counter.
+   */
   public static boolean serves(Set<Need> needs, long limit) {
     return needs.contains(Need.LIMIT)
         && limit < Byte.MAX_VALUE

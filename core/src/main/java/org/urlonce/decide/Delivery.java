@@ -6,10 +6,13 @@ import org.urlonce.read.ChunkVisitor;
 
 /** Where a method sends chunks once it has filled in their verdicts. */
 public interface Delivery {
-  /** Starts on a pass. Its visitors must be given every chunk from ticket 0 up to any one. */
+  /**
+   * Starts a pass. Its visitors must be given the chunks from ticket 0 on with no gap, but the pass
+   * may stop early.
+   */
   Supplier<ChunkVisitor> start() throws IOException;
 
-  /** Delivers each chunk here and then there. */
+  /** Delivers each chunk to this delivery and then to the other. */
   default Delivery and(Delivery other) {
     return () -> {
       Supplier<ChunkVisitor> first = start();

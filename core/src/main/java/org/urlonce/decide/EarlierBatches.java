@@ -12,9 +12,9 @@ import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Selection;
 
 /**
- * What a run that works in batches knows from those before: which keys came in them, and what the
- * lists said, which are read only with the first. So the verdicts do not depend on where batches
- * end.
+ * What a run that works in batches remembers from its earlier batches: which keys occurred in them,
+ * and which keys are in the lists, since the lists are read only with the first batch. So the
+ * verdicts do not depend on where batches end.
  */
 public final class EarlierBatches {
   /** The first byte of a note. */
@@ -40,11 +40,11 @@ public final class EarlierBatches {
   }
 
   /**
-   * Null if the job has no lists, and writes nothing that tells a duplicate from a key that is in
-   * the store.
+   * Returns null if nothing needs remembering: the job has no lists and no batch name, and writes
+   * nothing that tells a duplicate from a key that is in the store.
    */
   public static @Nullable EarlierBatches of(JobSettings job, History history) throws IOException {
-    // Under a name, the store takes the keys that this very run has committed for new too.
+    // With a batch name, the store reports as new even the keys that this very run has committed.
     boolean notesRepeats =
         Need.of(job).contains(Need.DUPLICATES)
             || job.writing().stats() != null
@@ -91,7 +91,10 @@ public final class EarlierBatches {
       IOUtils.close(met, excluded, intersected);
     }
 
-    /** Notes what the first batch knows of a key, and tells it to a later one. */
+    /**
+     * In the first batch, notes whether a fact holds for a key. In a later batch, looks that note
+     * up. Returns whether the fact holds.
+     */
     private boolean carry(History.Range facts, byte[] key, boolean holds) throws IOException {
       if (isFirst && holds) {
         facts.add(key, 0, note.length());

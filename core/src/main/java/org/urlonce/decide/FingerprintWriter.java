@@ -10,7 +10,9 @@ import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
 
 /**
- * Posts a word for each key to a partition, for one thread.
+ * Posts an 8-byte entry for each key to a partition, for one thread. An entry holds only the low
+ * bits of its record's place. The other bits are in a marker, which applies to the entries after
+ * it.
  *
  * <pre>
  * place  = how many words of state follow each entry (3 bits), the width of the index (5),
@@ -21,9 +23,9 @@ import org.urlonce.spill.ShuffleWriter;
  * </pre>
  *
  * An index is only as wide as this thread's chunks need, so with URLs a marker lasts for about
- * 2,000 chunks. No index is all ones, so an entry never looks like a marker. The partition stands
- * for further bits of the hash. Entries have only as much of their state as their chunk needs,
- * which is mostly none.
+ * 2,000 chunks. No index is all ones, so an entry never looks like a marker. The partition's number
+ * gives further bits of the hash. An entry is followed by only as many words of state as its chunk
+ * needs, which is usually none.
  */
 final class FingerprintWriter {
   static final int LOW_BITS = 24;
@@ -32,8 +34,9 @@ final class FingerprintWriter {
   private static final int STATE_SHIFT = 61;
 
   /**
-   * An entry with its state must fit the smallest block. No table serves sums, so they never come
-   * with a count.
+   * The most sums and ranks in an entry's state, since an entry with its state must fit the
+   * smallest block. An entry never has both sums and a count: counts come from the memory method,
+   * which does not serve sums.
    */
   static final int MOST_SUMS_AND_RANKS = 2;
 
@@ -41,8 +44,8 @@ final class FingerprintWriter {
   private static final int ALL_WORDS = 4;
 
   /**
-   * A word for each of a thousand pages would miss the caches every time. So a few words for each
-   * partition are gathered close together first.
+   * Writing single words to a thousand different pages would miss the caches every time. So up to
+   * this many bytes for each partition are first gathered in one small array.
    */
   private static final int MOST_GATHERED_BYTES = 256;
 
@@ -59,7 +62,7 @@ final class FingerprintWriter {
 
   FingerprintWriter(Shuffle shuffle, int partitions) {
     this.writer = shuffle.writer();
-    // Whole blocks then fill a page.
+    // The block size is chosen so that whole blocks fill a page.
     this.gatheredBytes =
         (shuffle.pageRoom() / (shuffle.pageRoom() / MOST_GATHERED_BYTES + 1)) & -Long.BYTES;
     this.gathered = Heap.bytes(partitions * gatheredBytes);
@@ -91,12 +94,14 @@ final class FingerprintWriter {
     return place >>> indexBits << Chunk.INDEX_BITS | (place & ((1L << indexBits) - 1));
   }
 
-  /** How many words of state each entry has that follows this marker. */
+  /** How many words of state follow each entry after this marker. */
   static int stateWords(long marker) {
     return (int) (marker >>> STATE_SHIFT);
   }
 
-  /** Takes the state that follows an entry, and lets it override what a tally says. */
+  /**
+   * Reads the state that follows an entry into a tally, overwriting the fields that the state has.
+   */
   static Tally takeState(long marker, int sumWords, Slice entries, Tally into) {
     int words = Math.max(0, stateWords(marker) - sumWords);
     for (int word = 0; word < stateWords(marker) - words; word++) {
@@ -120,11 +125,11 @@ final class FingerprintWriter {
   }
 
   /**
-   * Posts the keys of a chunk, by the low bits of their hashes, and with their state if it is
-   * wanted.
+   * Posts an entry for each key of a chunk, with its state if that is wanted. The low bits of the
+   * key's hash pick the partition.
    */
   void postAll(Chunk chunk, ChunkHashes hashes, boolean withState) throws IOException {
-    // It never shrinks, since each change costs a marker in every partition.
+    // The width of the index never shrinks, since each change costs a marker in every partition.
     indexBits = Math.max(indexBits, Integer.SIZE - Integer.numberOfLeadingZeros(chunk.count()));
     long first = firstPlace(chunk.number(), indexBits);
     int mask = ends.length - 1;

@@ -3,8 +3,5 @@ package org.urlonce.decide;
 import java.io.Closeable;
 import org.urlonce.group.KeySink;
 
-/**
- * Gives verdicts on the groups that one thread drains. What it holds is closed also after a
- * failure.
- */
+/** Gives verdicts on the groups that one thread drains. It is closed even after a failure. */
 public interface GroupJudge extends KeySink, Closeable {}

@@ -11,8 +11,8 @@ import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 
 /**
- * Judges the groups that a {@link Pairer} finds, as if each were one key. That is nearly always so,
- * and {@link Collisions} mends the rest.
+ * Judges the groups that a {@link Pairer} finds, as if each were one key. That is nearly always
+ * true, and {@link Collisions} corrects the other cases.
  */
 final class GroupTallies {
   private final ChunkIndex chunks;
@@ -22,7 +22,10 @@ final class GroupTallies {
   private final VerdictSink verdicts;
   private final Tally first = new Tally();
 
-  /** Each group's tally. If its first entry has no state, it is all zeros until a second comes. */
+  /**
+   * Each group's tally. If a group's first entry has no state, its tally is all zeros until a
+   * second entry comes.
+   */
   private byte[] table = {};
 
   GroupTallies(ChunkIndex chunks, JobSettings job, VerdictSink verdicts) {
@@ -47,7 +50,9 @@ final class GroupTallies {
     }
   }
 
-  /** Makes a tally that of an entry with no state, whose chunk says all about it. */
+  /**
+   * Fills in the tally of an entry that has no state. The count and marks follow from its chunk.
+   */
   Tally occurrence(long position, Tally into) {
     long marks = chunks.marksOf(Chunk.numberOf(position));
     return into.set(position, marks == Source.MAIN ? 1 : 0, marks);
@@ -57,7 +62,10 @@ final class GroupTallies {
     aggregate.write(tally, table, width * group);
   }
 
-  /** Adds occurrences to a group. If that has only one entry so far, it is at this position. */
+  /**
+   * Adds occurrences to a group. If the group has only one entry so far, that entry is at {@code
+   * firstPosition}.
+   */
   void add(int group, long firstPosition, Tally more) throws IOException {
     Tally sofar = aggregate.read(table, width * group);
     if ((sofar.count | sofar.marks) == 0) {

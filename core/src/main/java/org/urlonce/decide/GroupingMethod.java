@@ -27,19 +27,20 @@ public final class GroupingMethod implements Deduplicator {
   private final List<Grouper> groupers;
   private final Function<VerdictSink, GroupJudge> judges;
 
-  /** The two reads of the inputs, and the way of the verdicts from one to the other. */
+  /** The two reads of the inputs, and the transport of the verdicts to the second read. */
   public interface Reads extends Closeable {
     /** Gives all keys to sinks, of which each thread has its own. */
     void feed(Supplier<KeySink> sinks) throws IOException;
 
-    /** A record that gets no verdict is a duplicate. */
+    /** A new sink for one thread's verdicts. A record that gets no verdict is a duplicate. */
     VerdictSink newSink();
 
     void write() throws IOException;
   }
 
   /**
-   * Groups with each grouper in turn. A history needs sorted keys, so with one, the last must sort.
+   * Groups with each grouper in turn. A history needs sorted keys, so if the job has a history, the
+   * last grouper must sort.
    */
   public GroupingMethod(
       Workspace work, List<Grouper> groupers, Function<VerdictSink, GroupJudge> judges) {
@@ -54,7 +55,10 @@ public final class GroupingMethod implements Deduplicator {
     return Optional.empty();
   }
 
-  /** The same with one more read, after which only the keys of {@link Crowds} are grouped. */
+  /**
+   * This method with an extra first read, which counts hashes. Only the keys that {@link Crowds}
+   * finds crowded are then grouped.
+   */
   public Deduplicator forCrowds() {
     return (backlog, delivery) -> {
       run(
@@ -95,7 +99,7 @@ public final class GroupingMethod implements Deduplicator {
     }
   }
 
-  /** Reads all inputs as one. */
+  /** Reads all inputs in order, as one sequence of chunks. */
   private class InOrder implements Reads {
     private final Backlog backlog;
     private final Delivery delivery;

@@ -10,7 +10,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.settings.Selection;
 
-/** Where one thread judges its groups. */
+/** Judges one thread's groups, and asks the history about their keys if the job has one. */
 public final class Judging implements GroupJudge {
   private final Judge judge;
   private final @Nullable History history;

@@ -11,7 +11,10 @@ import org.urlonce.read.Source;
 
 /** Gives each record's key to a sink, with the tally of that one occurrence. */
 public final class KeyFeeder implements ChunkVisitor {
-  /** No real key starts so: a value is trimmed, and a row that began with it would be blank. */
+  /**
+   * The start of the stand-in key for a record that has no key. No real key starts with these
+   * bytes: a value is trimmed, and a row that began with them would be blank.
+   */
   private static final byte[] STAND_IN = {' ', '\n'};
 
   private final KeySink sink;

@@ -31,10 +31,16 @@ import org.urlonce.work.Workers;
  * <p>When the memory is full, it hands each key and its tally to the next method.
  */
 public final class MemoryMethod implements Deduplicator {
-  /** What a chunk of short keys, all new, adds to the tables for each of its bytes. */
+  /**
+   * The most bytes that the tables grow by for each byte of a chunk, which is when its keys are
+   * short and all new.
+   */
   private static final int MOST_GROWTH = 10;
 
-  /** Survivors are copied once more, and a long try would be wasted on a job with many keys. */
+  /**
+   * The part of the memory to use if survivors must be held. It is small, since survivors are
+   * copied once more, and on a job with many keys a long attempt would be wasted.
+   */
   private static final double SURVIVOR_SHARE = 0.3;
 
   private static final long MOST_SURVIVOR_BYTES = 48 << 20;
@@ -62,13 +68,17 @@ public final class MemoryMethod implements Deduplicator {
     survivors = streams(needs) ? null : new Survivors(1 << shardBits);
     shards = new Shard[1 << shardBits];
     Arrays.setAll(shards, number -> new Shard(number, needs, bytes >> shardBits));
-    // A tenth is for each table's open page, and for slots while they are copied.
+    // A tenth of the memory is set aside for the tables' open pages, and for slots while they are
+    // copied.
     long underWay =
         (long) MOST_GROWTH * work.reader().limits().chunkBytes() * work.budget().threads();
     room = new AtomicLong(streams(needs) ? bytes - bytes / 10 - underWay : bytes);
   }
 
-  /** A history needs sorted keys. Of a key's records, it can hold only one. */
+  /**
+   * Whether this method can do a job. It cannot give a history the sorted keys that it needs, it
+   * does not add up fields, and it can hold only one record of each key.
+   */
   public static boolean serves(Set<Need> needs) {
     return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.SUMS))
         && (streams(needs) || Collections.disjoint(needs, EnumSet.of(Need.LIMIT, Need.DUPLICATES)));
@@ -79,7 +89,7 @@ public final class MemoryMethod implements Deduplicator {
     return Collections.disjoint(needs, EnumSet.of(Need.LAST, Need.RANK, Need.COUNTS, Need.ONLY));
   }
 
-  /** Whether it has room for so many keys and their records, of these mean lengths. */
+  /** Whether it has room for this many keys and their records, of these mean lengths. */
   public static boolean holds(
       Set<Need> needs, Budget budget, double keys, double keyBytes, double recordBytes) {
     double survivor = streams(needs) ? 0 : recordBytes + Survivors.BYTES_EACH + 6 * Long.BYTES;
@@ -124,7 +134,8 @@ public final class MemoryMethod implements Deduplicator {
   }
 
   /**
-   * Stores the survivors. Before those, if there is a next method, come the keys that have none.
+   * Stores the survivors as chunks. If another method takes over, the keys that have no survivor
+   * held are stored first.
    */
   private void drain(ChunkIndex chunks, boolean handsOver) throws IOException {
     AtomicInteger next = new AtomicInteger();
@@ -150,8 +161,9 @@ public final class MemoryMethod implements Deduplicator {
   }
 
   /**
-   * The keys of one range of hashes, for the thread whose turn it is. Each has its tally, unless
-   * the job needs none, and then its place among the survivors, if those are held.
+   * The keys of one range of hashes, for the thread whose turn it is. A key's values in the table
+   * are its tally, if the job needs one, followed by the index of its survivor, if survivors are
+   * held.
    */
   private final class Shard {
     private final int number;

@@ -58,9 +58,7 @@ public enum Need {
     return needs;
   }
 
-  /**
-   * Whether some of these needs make a verdict depend on a key's other occurrences, or on lists.
-   */
+  /** Whether any of these needs make a verdict depend on a key's other occurrences, or on lists. */
   public static boolean tallies(Set<Need> needs) {
     return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, SUMS, ONLY, LISTS));
   }

@@ -23,15 +23,17 @@ import org.urlonce.work.Closer;
  * The sieve's second step, for one thread: finds the entries of a partition that share a
  * fingerprint.
  *
- * <p>Every occurrence but the earliest gets a <i>link</i> from an earlier one, which is to send it
- * its key. That is the occurrence just before it wherever the entries come in order, so a popular
- * key is on its way only once for each thread, and not once for each repeat.
+ * <p>Every occurrence but the earliest gets a <i>link</i> from an earlier one, along which the
+ * second read sends the earlier one's key. Where the entries arrive in order, the link comes from
+ * the occurrence just before. So a frequent key is in transit only once for each thread at any
+ * time, and not once for each repeat.
  *
  * <pre>
  * slot = fingerprint, number of its group plus one; 0 if it is free
  * </pre>
  *
- * Entries that the table has no room for are partitioned again. Each round settles a table's worth.
+ * Entries that the table has no room for are partitioned again. Each round finishes as many groups
+ * as the table holds.
  */
 final class Pairer {
   private static final int BATCH = 256;
@@ -63,7 +65,7 @@ final class Pairer {
   private long touched;
 
   /**
-   * Pairs in a table of at most so many bytes.
+   * Pairs in a table of at most this many bytes.
    *
    * @param tallies sums up the groups too, or null if the job needs no sums
    */
@@ -78,7 +80,7 @@ final class Pairer {
                 bytes / (Long.BYTES + bytesPerGroup * 3 / 4), 16, 1 << FingerprintWriter.LOW_BITS));
   }
 
-  /** Pairs the entries that a reader gives, of which there are at most so many. */
+  /** Pairs the entries that a reader gives, of which there are at most {@code count}. */
   void pair(IOFunction<Bytes, ShuffleReader> partition, long count) throws IOException {
     Deque<Shuffle> leftOver = new ArrayDeque<>();
     try (Closer closer = new Closer()) {
@@ -145,8 +147,8 @@ final class Pairer {
   }
 
   /**
-   * Loads the slots of so many entries. A large input's table outgrows the cache, and these misses
-   * overlap.
+   * Prefetches the slots of the next {@code count} entries. A large input's table outgrows the
+   * cache, and loading the slots together lets the cache misses overlap.
    */
   private void prefetch(int count) {
     long sum = 0;
@@ -157,9 +159,9 @@ final class Pairer {
   }
 
   /**
-   * Puts up to so many entries that have no state in the table, and returns how many were repeats.
-   * Whether one is cannot be predicted, so both outcomes are written, and only the counts depend on
-   * it.
+   * Puts up to {@code count} entries that have no state in the table, and returns how many were
+   * repeats. The processor cannot predict whether an entry is a repeat, so there is no branch: both
+   * outcomes are written, and only the counters depend on which is true.
    */
   private int insert(int count) {
     byte[] bytes = entries.array;
@@ -193,7 +195,8 @@ final class Pairer {
   }
 
   /**
-   * The slow way, for an entry that has a state or meets a full table. What that lacks is sent on.
+   * The slow path, for an entry that has a state or meets a full table. If the full table lacks the
+   * entry's fingerprint, the entry goes to the overflow.
    */
   private void takeOne(int depth) throws IOException {
     long entry = FingerprintWriter.takeWord(entries);
@@ -239,9 +242,9 @@ final class Pairer {
   }
 
   /**
-   * Whether a slot is taken and its fingerprint differs: both numbers are above 0, so both
-   * negations are negative. Two tests would be slower, since whether a slot is free cannot be
-   * predicted.
+   * Whether a slot is taken by another fingerprint. Then its group number and the XOR of the two
+   * fingerprints are both above 0, so both negations are negative. Two separate tests would be
+   * slower, since the processor cannot predict whether a slot is free.
    */
   private static boolean isOfAnother(long slot, long entry) {
     return (-(slot & FingerprintWriter.LOW) & -((slot ^ entry) >>> FingerprintWriter.LOW_BITS)) < 0;
@@ -253,7 +256,10 @@ final class Pairer {
     }
   }
 
-  /** A link is filed under the earlier record, and holds the distance to the later one. */
+  /**
+   * Links an occurrence to another of its group. The link is addressed to the earlier record, and
+   * holds the distance to the later one.
+   */
   private void link(int group, Tally more) throws IOException {
     long position = more.position;
     long first = firsts[group];

@@ -17,7 +17,7 @@ import org.urlonce.read.ExcerptWriter;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Turnstile;
 
-/** The sieve's third step: takes each thread's {@link Comparer} over the chunks. */
+/** The sieve's third step: reads the chunks again, with a {@link Comparer} on each thread. */
 final class SecondRead implements Closeable {
   private final ChunkReader reader;
   private final ChunkIndex chunks;
@@ -48,7 +48,7 @@ final class SecondRead implements Closeable {
   /**
    * Delivers the first occurrences.
    *
-   * @param verdicts those on the records that have no key
+   * @param verdicts the verdicts on the records that have no key
    * @return what is left, if the collisions have outgrown their memory
    */
   Optional<Backlog> deliver(VerdictShuffle verdicts, Delivery delivery) throws IOException {
@@ -71,7 +71,8 @@ final class SecondRead implements Closeable {
   }
 
   /**
-   * Only finds the collisions, as long as they have room, and sends the bounds on to a third read.
+   * Finds the collisions and delivers nothing. It stops if they outgrow their memory. The records'
+   * bounds are sent on to a third read.
    */
   void compare(BoundsShuffle boundsAgain) throws IOException {
     reader.replay(
@@ -92,8 +93,9 @@ final class SecondRead implements Closeable {
   }
 
   /**
-   * Hands on the keys that were delivered and may come again. The links from such a key to its next
-   * record either match, and so it is on its way, or have put it among the collisions.
+   * Hands the next method the keys that were delivered and may occur again. Each such key is either
+   * in transit along a link to a later record, or among the collisions because one of its links did
+   * not match.
    */
   private void carry(ChunkIndex.Store store) throws IOException {
     ExcerptWriter settled = ExcerptWriter.ofKeys(store, reader.limits());

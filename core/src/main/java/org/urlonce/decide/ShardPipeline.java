@@ -24,7 +24,8 @@ final class ShardPipeline {
   private final Turnstile[] turnstiles;
 
   /**
-   * The work on a few keys of one shard: the records and their hashes from one index to another.
+   * The work on a few keys of one shard: the records and hashes at indexes {@code from} up to
+   * {@code to}.
    */
   interface Step {
     void run(int shard, int[] records, long[] hashes, int from, int to);
@@ -37,7 +38,10 @@ final class ShardPipeline {
         Stream.generate(Turnstile::new).limit(1L << shardBits).toArray(Turnstile[]::new);
   }
 
-  /** Enough shards that threads seldom wait for each other. */
+  /**
+   * How many bits of the hash pick a shard. There are enough shards that threads seldom wait for
+   * each other.
+   */
   static int shardBitsFor(int threads) {
     return Math.min(6, Integer.SIZE - Integer.numberOfLeadingZeros(2 * threads - 1));
   }
@@ -50,8 +54,8 @@ final class ShardPipeline {
     private long[] hashes = {};
 
     /**
-     * Takes a chunk's keys through the shards, and gives this verdict on records that have none.
-     * Returns how many have one.
+     * Takes a chunk's keys through the shards, and gives the verdict {@code noKey} to records that
+     * have no key. Returns how many records have a key.
      */
     int run(Chunk chunk, long noKey, Step step) throws InterruptedIOException {
       unsorted.fill(chunk);

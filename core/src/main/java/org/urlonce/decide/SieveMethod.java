@@ -31,7 +31,7 @@ import org.urlonce.work.Closer;
 import org.urlonce.work.Workers;
 
 /**
- * Sorts out hashes first, and moves only the keys that seem to be repeated.
+ * Compares hashes first, and moves only the keys that seem to be repeated.
  *
  * <ol>
  *   <li>The first read posts eight bytes for each key to a partition: see {@link
@@ -40,20 +40,27 @@ import org.urlonce.work.Workers;
  *   <li>The {@link SecondRead} sends keys along those links, and compares them.
  * </ol>
  *
- * For first occurrences, the second read also writes. Counts, lists and any other survivor need the
- * comparison of later records before an earlier one is written, so for them a third read does.
+ * For first occurrences, the second read also writes. With counts, lists or a survivor other than
+ * the first, later records must be compared before an earlier one is written, so a third read does
+ * the writing.
  */
 public final class SieveMethod implements Deduplicator {
 
   private static final String PAIRING = "pairing";
 
-  /** The text whose entries fill a table that still fits a core's cache, if its lines are URLs. */
+  /**
+   * The bytes of input for each partition. If the lines are URLs, a partition's table then still
+   * fits a core's cache.
+   */
   private static final int PARTITION_BYTES = 4 << 20;
 
-  /** With more, the open pages no longer fit the cache. */
+  /** With more partitions, the open pages no longer fit the cache. */
   private static final int MOST_PARTITIONS = 4096;
 
-  /** What a thread's table needs for that. The collisions have the tables' memory afterwards. */
+  /**
+   * The memory that a thread's table needs for a partition of the usual size. After the pairing,
+   * the collisions use the tables' memory.
+   */
   private static final int USUAL_TABLE = 3 << 20;
 
   private final Workspace work;
@@ -86,7 +93,10 @@ public final class SieveMethod implements Deduplicator {
                 Math.min(MOST_PARTITIONS, pool.mostAddresses())));
   }
 
-  /** A history needs sorted keys, and a group has one survivor. */
+  /**
+   * Whether the sieve can do a job. It cannot give a history the sorted keys that it needs, it
+   * keeps one survivor for each key, and its entries have room for only a few sums.
+   */
   public static boolean serves(Set<Need> needs) {
     return Collections.disjoint(needs, EnumSet.of(Need.HISTORY, Need.LIMIT, Need.MANY_SUMS));
   }
@@ -179,8 +189,8 @@ public final class SieveMethod implements Deduplicator {
   }
 
   /**
-   * The verdicts on keys that share a fingerprint are wrong, so the few chunks with those are
-   * counted again.
+   * The verdicts on keys that share a fingerprint are wrong, so the few chunks with such keys are
+   * counted again before the output is written.
    */
   private void recountAndWrite(
       Backlog backlog,

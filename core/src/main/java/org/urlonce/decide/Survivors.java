@@ -21,13 +21,15 @@ import org.urlonce.read.Source;
 
 /** The records that survive so far, for a job whose verdicts depend on the end of the input. */
 final class Survivors {
-  /** The objects for one record. */
+  /** The bytes that the objects for one held record take, without its text. */
   static final int BYTES_EACH = 150;
 
-  /** With the number of its first chunk. */
+  /** Each input, with the number of its first chunk. */
   private final Map<Source, Integer> inputs = new ConcurrentHashMap<>();
 
-  /** For each shard of the table, and last for the records that have no key. */
+  /**
+   * The survivors of each shard of the table. The last element holds the records that have no key.
+   */
   private final List<List<Survivor>> held;
 
   private static final class Survivor {
@@ -68,14 +70,14 @@ final class Survivors {
     return bytes;
   }
 
-  /** The place of the next key in a shard that gets a survivor. */
+  /** The index that the next new survivor in a shard gets. */
   int nextPlace(int shard) {
     return held.get(shard).size();
   }
 
   /**
-   * Holds a record in a place, instead of any that was there. Returns how much more memory that
-   * takes.
+   * Holds a record at an index in a shard, replacing any record there. Returns how much more memory
+   * this takes.
    */
   long hold(int shard, int place, Chunk chunk, int record) {
     long more = 0;
@@ -102,13 +104,13 @@ final class Survivors {
     return more;
   }
 
-  /** Gives the record in a place the tally of its key. */
+  /** Gives the record at an index in a shard the tally of its key. */
   void finish(int shard, int place, Tally tally) {
     held.get(shard).get(place).count = tally.count;
     held.get(shard).get(place).marks = tally.marks;
   }
 
-  /** Stores them all in input order, as a short input that stands for all that was read. */
+  /** Stores all survivors in input order, as a short input that stands for all that was read. */
   void writeTo(ChunkIndex.Store store, Limits limits) throws IOException {
     Map<Source, List<Survivor>> bySource =
         held.stream()

@@ -6,16 +6,16 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
 /**
- * What becomes of a record, as one word. A positive one means kept, and counts its key's
- * occurrences.
+ * What becomes of a record, as one {@code long}. A positive verdict means kept, and is the number
+ * of occurrences of the record's key.
  */
 @SuppressWarnings("EnumOrdinal") // It never leaves a run.
 public final class Verdict {
   public static final long DUPLICATE = 0;
 
   /**
-   * Kept, and has no key. Those between this and 0 are of records that survived their duplicates,
-   * but were then filtered out.
+   * The record is kept, and has no key. The verdicts between this and 0 are for records that
+   * survived their duplicates, but were then filtered out.
    */
   public static final long NO_KEY = -1L - Reason.ONLY.ordinal();
 
@@ -26,7 +26,7 @@ public final class Verdict {
 
   private Verdict() {}
 
-  /** That on a record which a list, the store or its count takes out. */
+  /** The verdict on a record that is removed by a list, by the store or for its key's count. */
   static long filtered(Reason reason) {
     return -reason.ordinal();
   }
@@ -40,12 +40,15 @@ public final class Verdict {
     return verdict > 0 || verdict == NO_KEY;
   }
 
-  /** Whether a record goes to the file of {@code duplicates}, or else to that of the kept. */
+  /**
+   * Whether a record is written to the file of duplicates, if {@code duplicates} is true, or
+   * otherwise to the main output.
+   */
   public static boolean isWritten(long verdict, boolean duplicates) {
     return duplicates ? verdict == DUPLICATE : isKept(verdict);
   }
 
-  /** 1 for a record that is not kept, and else 0. It takes no branch. */
+  /** 1 for a record that is not kept, and else 0. It is computed without a branch. */
   public static int dropped(long verdict) {
     return (int) (((verdict - 1) & (NO_KEY - verdict)) >>> 63);
   }

@@ -17,7 +17,7 @@ public final class VerdictShuffle implements Closeable {
   private final long usual;
 
   /**
-   * A shuffle for about so many chunks.
+   * A shuffle for about this many chunks.
    *
    * @param usual the verdict on a record that gets none
    */
@@ -69,7 +69,10 @@ public final class VerdictShuffle implements Closeable {
     };
   }
 
-  /** A number is sent as a body of one field, so a verdict reads the same with sums and without. */
+  /**
+   * Reads verdicts and their sums. A bare verdict is sent as a body of one field, so the same code
+   * reads it with sums and without.
+   */
   private static void fill(long[] verdicts, Sums sums, Slice messages) {
     for (Slice body = new Slice(); !messages.isEmpty(); ) {
       int record = ChunkShuffle.takeRecord(messages);

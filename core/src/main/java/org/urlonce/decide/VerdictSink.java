@@ -9,7 +9,7 @@ import org.urlonce.group.Tally;
 public interface VerdictSink {
   void send(long position, long verdict) throws IOException;
 
-  /** The same for the survivor of a tally, whose sums go with it. */
+  /** Sends a verdict to the survivor of a tally, together with the tally's sums. */
   void send(Tally survivor, long verdict) throws IOException;
 
   /** Called after this thread's last verdict. */

@@ -34,7 +34,7 @@ public record Workspace(
     return new PagePool(space, budget.share(share));
   }
 
-  /** The same with a part of the memory. */
+  /** A copy of this workspace with only a fraction of the memory. */
   public Workspace sharing(double fraction) {
     return new Workspace(job, reader, space, budget.share(fraction), hashes, expectedBytes);
   }

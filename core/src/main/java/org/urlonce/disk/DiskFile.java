@@ -19,9 +19,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 
-/** An open file whose reads and writes are whole, and whose failures carry a name. */
+/** An open file that does no partial reads or writes, and whose errors name the file. */
 public final class DiskFile extends OutputStream {
-  /** The JDK keeps a native buffer of the largest size written for each thread. */
+  /**
+   * Writes are cut to this size, since the JDK keeps for each thread a native buffer as large as
+   * its largest write.
+   */
   private static final int LARGEST_WRITE = 256 << 10;
 
   private static final int LARGEST_READ = 512 << 10;
@@ -40,13 +43,13 @@ public final class DiskFile extends OutputStream {
     this.owned = owned;
   }
 
-  /** Opens a file whose failures are those of {@code name}. */
+  /** Opens a file, which error messages call {@code name}. */
   public static DiskFile open(Disk disk, Path path, Object name, OpenOption... options)
       throws IOException {
     return open(disk, path, e -> UrlOnceException.about(name, e), false, options);
   }
 
-  /** Opens a file, which if {@code secret} is made for the user's eyes only. */
+  /** Opens a file. If {@code secret}, a new file can be read and written only by its owner. */
   public static DiskFile open(
       Disk disk,
       Path path,
@@ -85,7 +88,10 @@ public final class DiskFile extends OutputStream {
     }
   }
 
-  /** Writes a small file under a passing name, syncs it, and gives it its own. */
+  /**
+   * Writes a small file under the temporary name {@code passing}, syncs it, and renames it to
+   * {@code file}.
+   */
   public static void writeWhole(Disk disk, Path passing, Path file, byte[] content, Object name)
       throws IOException {
     try (DiskFile out =
@@ -157,8 +163,8 @@ public final class DiskFile extends OutputStream {
   }
 
   /**
-   * If this is a pipe, waits until its reader has taken all that was written, and fails if it
-   * leaves first.
+   * If this is a pipe, waits until its reader has taken all that was written, and fails if the
+   * reader closes the pipe first.
    */
   public void awaitTaken(Runnable whenSlow) throws IOException {
     try {

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.urlonce.bytes.BulkInputStream;
 
-/** A file that can be read at any place, by several threads at once. */
+/** A file that can be read at any offset, by several threads at once. */
 public interface RandomFile extends Closeable {
-  /** One that is held in memory. */
+  /** A file that is held in memory. */
   static RandomFile of(byte[] bytes) {
     return new RandomFile() {
       @Override
@@ -30,7 +30,7 @@ public interface RandomFile extends Closeable {
   /** Reads bytes that lie within its size. */
   void read(long position, byte[] into, int from, int count) throws IOException;
 
-  /** The bytes between two places as a stream, which closes the file. */
+  /** The bytes between two offsets as a stream. Closing the stream closes the file. */
   default InputStream stream(long start, long end) {
     return new BulkInputStream() {
       private long position = start;

@@ -6,8 +6,9 @@ import org.urlonce.key.Decimals;
 import org.urlonce.settings.JobSettings;
 
 /**
- * How a key's {@link Tally} lies in a table, and how more occurrences are merged into it. It has
- * only as many words as the job needs. All zeros are the tally of no occurrence. For one thread.
+ * How a key's {@link Tally} is laid out in a table, and how more occurrences are merged into it. It
+ * has only as many words as the job needs. All zeros are the tally of no occurrence. For one
+ * thread.
  *
  * <pre>
  * state = count, marks, the survivor's position, the two words of its rank, the sums
@@ -41,7 +42,7 @@ public final class Aggregate {
     this.sumWords = sumWords;
   }
 
-  /** One that finds the survivor. */
+  /** An aggregate that keeps track of the survivor. */
   public static Aggregate of(Shape shape) {
     return new Aggregate(
         shape.keep(),
@@ -49,7 +50,9 @@ public final class Aggregate {
         shape.sums() * Decimals.WORDS);
   }
 
-  /** One for keys whose survivors are written as they come. */
+  /**
+   * An aggregate with only a count and marks, for keys whose survivors are written as they come.
+   */
   public static Aggregate ofCountAndMarks() {
     return new Aggregate(Keep.FIRST, WITHOUT_SURVIVOR, 0);
   }
@@ -62,7 +65,7 @@ public final class Aggregate {
     return beforeSums + sumWords;
   }
 
-  /** The tally that lies here, until the next call. */
+  /** Reads the tally at an offset in a table. The result is valid until the next call. */
   public Tally read(byte[] table, int at) {
     sum.set(
         beforeSums > WITHOUT_SURVIVOR ? word(table, at, 2) : 0,
@@ -91,7 +94,8 @@ public final class Aggregate {
   }
 
   /**
-   * Adds occurrences to the tally that lies here. Returns whether the survivor is now one of those.
+   * Adds occurrences to the tally at an offset in a table. Returns whether one of the added
+   * occurrences has become the survivor.
    */
   public boolean merge(Tally more, byte[] table, int at) {
     boolean wins = read(table, at).absorb(more, keep);

@@ -7,14 +7,20 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 
 /**
- * Sums up the repeats that come close together, before a sink that would move each. Where few do,
- * it stands aside for a while.
+ * Merges repeats of a key that come close together, so that the sink behind it has fewer keys to
+ * move. Where there are few such repeats, it passes keys straight through for a while.
  */
 public final class Combiner implements KeySink {
-  /** Small enough to stay near the processor. It is for the popular keys, which come often. */
+  /**
+   * The largest table. It is small enough to stay in the processor's cache, and only needs to hold
+   * the frequent keys.
+   */
   public static final int MOST_BYTES = 4 << 20;
 
-  /** After a table's worth of keys that were nearly all new, so many times as many go past it. */
+  /**
+   * If the keys that filled the table were nearly all new, this many times as many keys then bypass
+   * the table.
+   */
   private static final int PAUSE = 16;
 
   private static final int BATCH = 32;
@@ -23,7 +29,7 @@ public final class Combiner implements KeySink {
   private final TallyTable table;
   private final int longestKey;
 
-  /** The keys that wait, so that their cache misses overlap. */
+  /** Keys that wait to be looked up as a batch, so that their cache misses overlap. */
   private final Bytes keys = new Bytes();
 
   private final int[] ends = new int[BATCH + 1];
@@ -36,7 +42,7 @@ public final class Combiner implements KeySink {
   private long passed;
   private long toSkip;
 
-  /** Combines in a table of about so many bytes. */
+  /** Combines in a table of about this many bytes. */
   public Combiner(KeySink sink, int bytes, KeyHash hash, Aggregate.Shape shape) {
     this.sink = sink;
     this.table = new TallyTable(bytes, hash, shape);

@@ -25,19 +25,20 @@ import org.urlonce.work.Workers;
  * bytes.
  *
  * <p>When a partition's distinct keys outgrow the table, the keys that don't fit are scattered
- * again with another hash. Every round settles a table's worth, so even a useless hash gets to the
- * end, and one key repeated a billion times streams through a single entry.
+ * again with another hash. Every round finishes as many keys as the table holds, so the work ends
+ * even with a useless hash, and one key repeated a billion times streams through a single entry.
  */
 public final class Partitioner implements Grouper {
   /**
-   * A partition of a 5 GB input then about fits a core's cache. With more, scattering is slower.
+   * With this many, a partition of a 5 GB input about fits a core's cache. With more, scattering is
+   * slower.
    */
   private static final int MOST_PARTITIONS = 2048;
 
   /** The least that a spill should hold of each partition, for reads of a fair size. */
   private static final int LEAST_FRAME = 16 << 10;
 
-  /** The part of the memory for keys on their way. It is still in use while they are drained. */
+  /** The part of the memory for the scattered keys. It is still in use while they are drained. */
   private static final double POOL_SHARE = 0.4;
 
   private final PagePool pool;
@@ -99,7 +100,10 @@ public final class Partitioner implements Grouper {
     scatter.close();
   }
 
-  /** One thread's work. The scatters of what did not fit are its own, and form a stack. */
+  /**
+   * One thread's work. Keys that did not fit its table go to scatters of its own, which form a
+   * stack.
+   */
   private final class Resolver {
     private final int tableBytes;
     private final KeySink sink;

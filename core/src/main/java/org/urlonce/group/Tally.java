@@ -14,13 +14,13 @@ public final class Tally {
   /** The key is in a list to exclude. */
   public static final long EXCLUDED = 1;
 
-  /** An earlier method has written it, as often as its count says. */
+  /** An earlier method has written the key, as often as its count says. */
   public static final long SETTLED = 2;
 
-  /** The key is a stand-in, unique to a record that has none. */
+  /** The key is a stand-in, unique to a record that has no key. */
   public static final long NO_KEY = 4;
 
-  /** It is about one more survivor of the key that came just before. */
+  /** The tally is for a further survivor of the same key as the tally just before. */
   public static final long FURTHER = 1L << 63;
 
   /** The position of the occurrence that survives, if {@link #count} is not 0. */
@@ -37,28 +37,29 @@ public final class Tally {
   public long rankLow;
 
   /**
-   * The totals of the fields that are added up, in so many words: see {@link Decimals}. A list's
-   * keys have none.
+   * The totals of the fields that are added up, in the first {@link #sumWords} words: see {@link
+   * Decimals}. A list's keys have none.
    */
   public long[] sums = {};
 
   public int sumWords;
 
-  /** The mark of a key that is in the list to intersect with that has this index. */
+  /** The mark of a key that is in the {@code --intersect} list with this index. */
   public static long inList(int index) {
     return 8L << index;
   }
 
   /**
-   * The mark of a key that is in the list to exclude that has this index, beside so many lists to
-   * intersect with. Each has its own, as long as there are bits left.
+   * The mark of a key that is in the {@code --exclude} list with this index, in a job that has
+   * {@code intersections} lists to intersect with. Each list has its own bit, as long as there are
+   * bits left.
    */
   public static long excludedBy(int index, int intersections) {
     int bit = index % (Long.numberOfLeadingZeros(inList(intersections)) + 1);
     return bit == 0 ? EXCLUDED : inList(intersections + bit - 1);
   }
 
-  /** The marks of a key that is in each of so many lists to intersect with. */
+  /** The marks of a key that is in each of {@code count} lists to intersect with. */
   public static long inLists(int count) {
     return inList(count) - inList(0);
   }
@@ -77,14 +78,14 @@ public final class Tally {
         .addSums(other);
   }
 
-  /** Gives it so many words of sums, which the caller must fill. */
+  /** Sets the number of words of sums, and returns their array, which the caller must fill. */
   public long[] resizeSums(int words) {
     sums = sums.length < words ? new long[words] : sums;
     sumWords = words;
     return sums;
   }
 
-  /** Gives it the sums that a chunk has for a record. */
+  /** Copies the sums that a chunk has for a record. */
   public Tally sums(Sums all, int record) {
     if (all.width() > 0) {
       System.arraycopy(all.words(), record * all.width(), resizeSums(all.width()), 0, all.width());
@@ -107,7 +108,10 @@ public final class Tally {
     return this;
   }
 
-  /** Makes it the tally of a record that has a key, at a position that counts on from the first. */
+  /**
+   * Sets this to the tally of one record that has a key. Its position is counted from {@code
+   * firstPosition}.
+   */
   public Tally of(Chunk chunk, int record, long firstPosition) {
     return set(
             firstPosition + chunk.position(record), chunk.occurrences(record), chunk.marks(record))
@@ -115,12 +119,12 @@ public final class Tally {
         .sums(chunk.sums(), record);
   }
 
-  /** Gives it the rank of a record. */
+  /** Copies the rank of a record. */
   public Tally rank(Ranks ranks, int record) {
     return rank(ranks.high(record), ranks.low(record));
   }
 
-  /** Adds other occurrences of the key. Returns whether the survivor is now one of those. */
+  /** Adds other occurrences of the key. Returns whether one of them has become the survivor. */
   public boolean absorb(Tally other, Keep keep) {
     boolean replaced = other.count > 0 && (count == 0 || other.beats(this, keep));
     count += other.count;
@@ -146,15 +150,16 @@ public final class Tally {
     return (keep.looksAtRecords() ? 3 : 1) * Long.BYTES;
   }
 
-  /** The position in the bytes of {@link #addOrder} that end here. */
+  /** Reads the position from bytes that {@link #addOrder} wrote, which end at {@code end}. */
   public static long positionBefore(byte[] order, int end) {
     long word = Long.reverseBytes(Words.getLong(order, end - Long.BYTES));
     return word < 0 ? ~word : word;
   }
 
   /**
-   * The position, doubled. If its lowest bit is set, eight times the count follows, whose three low
-   * bits say whether the sums, the marks and the rank do.
+   * Serializes the tally. First comes the position times two, with the lowest bit set if more
+   * follows. Then comes the count times eight, whose three low bits say whether sums, marks and a
+   * rank follow.
    */
   public Bytes writeTo(Bytes out) {
     if (count == 1 && (marks | rankHigh | sumWords) == 0) {

@@ -17,7 +17,10 @@ public final class TallyTable {
     this(capacity, capacity, hash, shape);
   }
 
-  /** A table that is laid out for fewer bytes than it would take. */
+  /**
+   * A table whose pages are sized for {@code expected} bytes, although it may grow to {@code
+   * capacity}.
+   */
   public TallyTable(long capacity, long expected, KeyHash hash, Aggregate.Shape shape) {
     this.aggregate = Aggregate.of(shape);
     this.table = new KeyTable(aggregate.words(), expected);
@@ -55,7 +58,7 @@ public final class TallyTable {
     return true;
   }
 
-  /** A key's tally, until the next call, or null if the key is not here. */
+  /** A key's tally, valid until the next call, or null if the key is not here. */
   public @Nullable Tally get(Slice key) {
     return table.find(hash.of(key), key) ? load() : null;
   }

@@ -14,7 +14,10 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 
-/** A directory that is filled beside its place, and then renamed into it. */
+/**
+ * A directory that is filled under a hidden name beside the output, and then renamed to the
+ * output's name.
+ */
 final class DirectoryTarget implements Target {
   private final Disk disk;
   private final StagedPath staged;
@@ -31,7 +34,7 @@ final class DirectoryTarget implements Target {
     staged.inherit(made);
   }
 
-  /** Where it is filled. */
+  /** The hidden directory that is being filled. */
   Path made() {
     return made;
   }

@@ -30,12 +30,17 @@ record FileState(@Nullable Object identity, long size, @Nullable FileTime modifi
     }
   }
 
-  /** The same on any machine that sees the file, and under any name. */
+  /**
+   * A text for this state that is the same on any machine that sees the file, and after a rename.
+   */
   String signature() {
     return size + " " + modified;
   }
 
-  /** Fails if replacing what is at the path now would lose what was not there in this state. */
+  /**
+   * Fails if the file at the path has changed since this state and is not empty, since replacing it
+   * would lose what was written there.
+   */
   void checkStill(Path path, Path shown) throws IOException {
     FileState now = of(path);
     if (now.size > 0 && !now.equals(this)) {

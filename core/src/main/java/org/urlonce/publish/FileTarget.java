@@ -6,7 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.urlonce.disk.DiskFile;
 
-/** A file that is written beside its place, and then renamed into it. */
+/**
+ * A file that is written under a hidden name beside the output, and then renamed to the output's
+ * name.
+ */
 final class FileTarget implements Target {
   private final StagedPath staged;
   private final Path output;
@@ -59,7 +62,8 @@ final class FileTarget implements Target {
   @Override
   public void commit() throws IOException {
     staged.publish(staged.path(), durable);
-    // Only now, since this frees the lock. A network file system may tell of a failed write here.
+    // Close only after the rename, since closing frees the lock. A network file system may report a
+    // failed write here.
     file.close();
   }
 

@@ -5,7 +5,7 @@ import java.io.OutputStream;
 
 /** A place where files are made. Several may be open at once. */
 public interface Folder {
-  /** Starts a file. Its name may hold slashes; a place for a single file ignores it. */
+  /** Starts a file. Its name may hold slashes; an output that is a single file ignores the name. */
   OutputStream create(String name) throws IOException;
 
   /** Says that a file is whole and closed. */

@@ -30,7 +30,7 @@ import org.urlonce.disk.DiskFile;
  * <pre>
  * output/  the files that are whole and synced
  * begun/   those that are being written
- * job      what the files in output/ were made for
+ * job      identifies the job that made the files in output/
  * </pre>
  *
  * The published directory has a hidden receipt, by which the job knows its own result.
@@ -69,7 +69,9 @@ public final class ResumableTarget implements Target {
     return Files.isRegularFile(directory.resolve(RECEIPT));
   }
 
-  /** That of the directory, if it is published already. Nothing is written to it then. */
+  /**
+   * The directory's receipt, if the directory is published already. Nothing is written to it then.
+   */
   public Optional<byte[]> receipt() throws IOException {
     return wasPublished
         ? Optional.of(Files.readAllBytes(output.resolve(RECEIPT)))
@@ -77,8 +79,8 @@ public final class ResumableTarget implements Target {
   }
 
   /**
-   * Says what the files are made for. That is asked when the first is needed, and others are
-   * dropped then.
+   * Sets the text that identifies the job. The supplier is called when the first file is needed,
+   * and files that another job left are deleted then.
    */
   public synchronized void makeFilesFor(Supplier<String> job) {
     unchecked = job;
@@ -135,7 +137,7 @@ public final class ResumableTarget implements Target {
     }
   }
 
-  /** The files were synced as they were finished. */
+  /** Syncs only the directories, since each file was synced when it was finished. */
   @Override
   public void prepare() throws IOException {
     if (!wasPublished) {
@@ -143,7 +145,10 @@ public final class ResumableTarget implements Target {
     }
   }
 
-  /** The run that published it may have been stopped before that was durable. */
+  /**
+   * Syncs the parent directories even if the output was published already, since the run that
+   * published it may have been stopped before the rename was durable.
+   */
   @Override
   public void commit() throws IOException {
     if (!wasPublished) {
@@ -174,7 +179,8 @@ public final class ResumableTarget implements Target {
     Path note = staged.path().resolve("job");
     byte[] text = unchecked.get().getBytes(UTF_8);
     if (!Files.exists(note) || !Arrays.equals(Files.readAllBytes(note), text)) {
-      // After a power cut, no old file may lie beside the new note, and no new one beside the old.
+      // After a power cut, no old file may lie beside the new note, and no new file beside the old
+      // note.
       PathUtils.cleanDirectory(made);
       DiskFile.syncDirectory(disk, made, shown);
       DiskFile.writeWhole(disk, begun.resolve("job"), note, text, shown);

@@ -31,10 +31,16 @@ import org.urlonce.disk.DiskFile;
 final class StagedPath implements Closeable {
   private static final String LOCK = "lock";
 
-  /** Leaves room in a file name, whatever the characters. */
+  /**
+   * The most characters of the output's name that go into the staged name. This keeps the staged
+   * name short enough, whatever the characters.
+   */
   private static final int LONGEST_STEM = 48;
 
-  /** A process must not probe its own locks: closing the probe would release them. */
+  /**
+   * The staged paths of this process. A process must not probe its own locks: closing the probe
+   * would release them.
+   */
   private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
 
   private final Disk disk;
@@ -58,7 +64,7 @@ final class StagedPath implements Closeable {
    *
    * @param output the real, absolute path of the output
    * @param shown what messages call it
-   * @param takesOver whether a directory that was left becomes this one
+   * @param takesOver whether to reuse a staged directory that an earlier run left
    */
   StagedPath(Disk disk, Path output, Path shown, boolean takesOver) throws IOException {
     this.before = FileState.of(output);
@@ -83,12 +89,15 @@ final class StagedPath implements Closeable {
     return path;
   }
 
-  /** Makes it a file, for the user's eyes only if {@code secret}. */
+  /** Creates the staged path as a file, which only its owner can access if {@code secret}. */
   DiskFile createFile(boolean secret) throws IOException {
     return lock(path, secret);
   }
 
-  /** Makes it a directory, unless it has taken one over, and returns another inside. */
+  /**
+   * Creates the staged path as a directory, unless one was taken over. Returns the subdirectory in
+   * which the output is made.
+   */
   Path createDirectory() throws IOException {
     if (locked == null) {
       Files.createDirectory(path);
@@ -97,7 +106,7 @@ final class StagedPath implements Closeable {
     return Files.createDirectories(path.resolve("output"));
   }
 
-  /** Has it outlive this run. */
+  /** Keeps the staged path after this run ends. */
   void keep() {
     kept = true;
   }
@@ -119,8 +128,9 @@ final class StagedPath implements Closeable {
   }
 
   /**
-   * For an output whose URLs a store will count as seen, and so could not be made again. Of two
-   * runs that have both made their files before they ask, at least one sees the other.
+   * Fails if the output is not empty, or another run is making it. This is for an output whose URLs
+   * a store will count as seen, so that it could not be made again. If two runs both create their
+   * staged files before they call this, at least one sees the other.
    */
   void checkNothingIsLost() throws IOException {
     if (before.size() > 0) {
@@ -201,7 +211,7 @@ final class StagedPath implements Closeable {
     return name;
   }
 
-  /** Returns a directory that no run holds, now with its lock, or null if there is none. */
+  /** Locks and returns a staged directory that no run holds, or returns null if there is none. */
   private @Nullable Path takeOver() throws IOException {
     for (Path left : others()) {
       Path lock = left.resolve(LOCK);
@@ -221,7 +231,10 @@ final class StagedPath implements Closeable {
     return null;
   }
 
-  /** In a folder that others can write to, they could have put any files there. */
+  /**
+   * Whether this user owns a directory. In a folder that other users can write to, they could have
+   * made a staged directory with any files in it.
+   */
   private boolean isUsersOwn(Path directory) throws IOException {
     Files.createFile(backup);
     try {
@@ -249,7 +262,7 @@ final class StagedPath implements Closeable {
             secret,
             StandardOpenOption.CREATE_NEW,
             StandardOpenOption.WRITE);
-    // Where there are no locks, no other run can take one either, and so leaves it alone.
+    // Where there are no locks, no other run can take one either, and so none removes this path.
     hasLock = locked.tryLock();
     return locked;
   }

@@ -27,7 +27,7 @@ import org.urlonce.disk.Disk;
 import org.urlonce.work.Closer;
 import org.urlonce.work.Workers;
 
-/** All outputs of a run: checked before the work, and shown together after it. */
+/** All outputs of a run: checked before the work, and published together after it. */
 public final class Targets implements Closeable {
   private static final int MOST_LINKS = 40;
 
@@ -52,7 +52,7 @@ public final class Targets implements Closeable {
     return target;
   }
 
-  /** The same for a directory that keeps its finished files for a later run. */
+  /** Like {@link #open}, for a directory that keeps its finished files for a later run. */
   public ResumableTarget openResumable(Path path) throws IOException {
     try {
       Path real = placeDirectory(path, /* resumes= */ true);
@@ -66,7 +66,7 @@ public final class Targets implements Closeable {
     }
   }
 
-  /** The same for an output that the caller prepares and commits. */
+  /** Like {@link #open}, for an output that the caller prepares and commits. */
   public Target openAlone(Output output) throws IOException {
     Target target;
     if (output instanceof Output.StreamOutput stream) {
@@ -82,19 +82,19 @@ public final class Targets implements Closeable {
     return closer.add(target);
   }
 
-  /** Leaves what is at an output's place as it is. */
+  /** Leaves an output out of the commit, so that the file at its path stays as it is. */
   public void skip(Target target) {
     targets.remove(target);
   }
 
-  /** Does all that can fail, short of showing the outputs. */
+  /** Does all that can fail, short of publishing the outputs. */
   public void prepare() throws IOException {
     for (Target target : targets) {
       target.prepare();
     }
   }
 
-  /** Shows all outputs or none. */
+  /** Publishes all outputs or none. */
   public void commit() throws IOException {
     Workers.checkInterrupt();
     try {
@@ -122,7 +122,8 @@ public final class Targets implements Closeable {
     if (isDescriptor(real)
         && (real.equals(resolve(Path.of("/dev/fd/1")))
             || real.equals(resolve(Path.of("/dev/fd/2"))))) {
-      // Opened again, a file would not share its position with the shell's.
+      // Use the inherited descriptor. If the file were opened again, it would not share its write
+      // position with the shell.
       OutputStream standard =
           new FileOutputStream(real.endsWith("1") ? FileDescriptor.out : FileDescriptor.err);
       return StreamTarget.of(

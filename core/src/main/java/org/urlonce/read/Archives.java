@@ -30,8 +30,8 @@ public final class Archives {
   }
 
   /**
-   * The members of a file, or the file itself if it is no archive. Patterns pick among those of a
-   * file that was named.
+   * The members of a file, or the file itself if it is no archive. The {@code --glob} patterns
+   * select members only in an archive that the job named directly.
    */
   public static List<Source> open(Source file, DirectoryFilter named, Size memory)
       throws IOException {

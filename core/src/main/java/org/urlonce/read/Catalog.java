@@ -22,8 +22,8 @@ import org.urlonce.settings.Parsing;
 import org.urlonce.work.Workers;
 
 /**
- * Has each source of a job recognised. Files are done before any work. A pipe is opened only when
- * its turn comes, since its writer may be busy with the pipe before it.
+ * Recognises the format of each source of a job. Files are recognised before any work. A pipe is
+ * opened only when its turn comes, since its writer may be busy with the pipe before it.
  */
 public final class Catalog {
   /** The part of the memory that the heads may take. */
@@ -34,7 +34,10 @@ public final class Catalog {
   private final Limits limits;
   private final Agreement agreement;
 
-  /** Thousands of shards share a few heads. */
+  /**
+   * Each distinct head is held once, since thousands of shards usually have only a few different
+   * heads.
+   */
   private final Map<Head, Head> heads = new ConcurrentHashMap<>();
 
   private final long mostHeadBytes;
@@ -52,9 +55,10 @@ public final class Catalog {
     this.agreement = new Agreement(job, purpose, inputs, sources.size() - inputs.size());
   }
 
-  /** Recognises all files: the inputs first, since a list may take after them. */
+  /** Recognises all files: the inputs first, since how a list is read may depend on them. */
   public void recognizeFiles() throws IOException {
-    // A pipe meets a late check's refusal only after the options are checked, and so does a file.
+    // For a pipe, a late check can fail only after the options are checked. A file's failures are
+    // held back too, so that both report the same error.
     List<Exception> refusals = new ArrayList<>();
     for (boolean inputs : new boolean[] {true, false}) {
       for (Source source : sources) {

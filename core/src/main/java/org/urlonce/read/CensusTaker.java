@@ -3,9 +3,9 @@ package org.urlonce.read;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.key.Census;
 
-/** Hears which kinds of key the chunks of a first read hold. */
+/** Is told which kinds of key the chunks of a first read hold. */
 public interface CensusTaker {
-  /** Wants none. */
+  /** A taker that wants no census. */
   CensusTaker NONE =
       new CensusTaker() {
         @Override

@@ -59,7 +59,7 @@ public final class Chunk {
   private int ticket;
   private final Ledger hugeRecords;
 
-  /** Held while it has a huge record. */
+  /** Held while the chunk has a huge record. */
   private Ledger.@Nullable Lease oversize;
 
   private long[] verdicts = {};
@@ -67,8 +67,8 @@ public final class Chunk {
   /**
    * Makes an empty chunk.
    *
-   * @param isLenient whether a key that is too long is no key, and no error
-   * @param finished which the chunks of a pass go through when they are done with
+   * @param isLenient whether a key that is too long counts as no key, and not as an error
+   * @param finished the turnstile that each chunk of a pass goes through once it is processed
    */
   Chunk(Limits limits, KeyPlan plan, boolean isLenient, Turnstile finished, Ledger hugeRecords) {
     this.isLenient = isLenient;
@@ -107,12 +107,12 @@ public final class Chunk {
     return records.count();
   }
 
-  /** Its place in the input, the same in every pass. */
+  /** The chunk's number in the input, which is the same in every pass. */
   public int number() {
     return number;
   }
 
-  /** Its place in this pass, from 0. */
+  /** The chunk's number among those that this pass reads, from 0. */
   public int ticket() {
     return ticket;
   }
@@ -132,13 +132,14 @@ public final class Chunk {
   }
 
   /**
-   * Points the slice at what a record's key was made of, until the next call. It must have a key.
+   * Points the slice at what a record's key was made of, until the next call. The record must have
+   * a key.
    */
   public Slice writtenKey(int record, Slice into) {
     return keys().written(record, into);
   }
 
-  /** Whether an earlier method has made it, so that a record may stand for many. */
+  /** Whether an earlier method has made this chunk, so that a record may stand for many. */
   public boolean isExcerpt() {
     return isExcerpt;
   }
@@ -175,12 +176,15 @@ public final class Chunk {
     return keys().reasons();
   }
 
-  /** Is shown records that the filter has taken out. The key is empty if there is none. */
+  /** Receives the records that the filter has taken out. The key is empty if there is none. */
   public interface FilteredVisitor {
     void visit(int start, Reason reason, Slice key) throws IOException;
   }
 
-  /** Shows those records in their order, each with where it starts in the chunk's bytes. */
+  /**
+   * Visits the records that the filter has taken out, in order, each with its offset in the chunk's
+   * bytes.
+   */
   public void forEachFiltered(FilteredVisitor visitor) throws IOException {
     if (takenOut.isEmpty()) {
       return;
@@ -205,13 +209,14 @@ public final class Chunk {
     takenOut = earlier;
   }
 
-  /** Known in a first read. */
+  /** The records' ranks. They are known in a first read, or after {@link #findRanks}. */
   public Ranks ranks() {
     return keys().ranks();
   }
 
   /**
-   * Makes a key that {@link #key} gave outlast the next call of that, until the next call of this.
+   * Keeps a key from {@link #key} valid across further calls of that method. It stays valid until
+   * the next call of {@code keep}.
    */
   public Slice keep(Slice key) {
     return keys().keep(key);
@@ -234,7 +239,7 @@ public final class Chunk {
     return offset;
   }
 
-  /** Empties the chunk, for bytes from this place. */
+  /** Empties the chunk, for bytes from this offset in a source. */
   void start(Source source, Layout layout, long offset) {
     this.layout = layout;
     this.isPlain = layout.isPlain();
@@ -252,8 +257,9 @@ public final class Chunk {
   }
 
   /**
-   * Makes room for so many bytes in all. Memory is kept for one huge record only, so a chunk grows
-   * for one only when all chunks before it are done, and no other reader has one.
+   * Makes room for {@code length} bytes in all. Memory is reserved for only one huge record at a
+   * time. So a chunk grows for a huge record only when all chunks before it are done, and no other
+   * reader holds such a record.
    */
   void reserve(int length) throws InterruptedIOException {
     int usual = limits.chunkBytes() + limits.chunkBytes() / 2;
@@ -298,7 +304,7 @@ public final class Chunk {
     keys().readHints(bounds);
   }
 
-  /** The records that {@link #findKeys} has taken out, as they were counted before. */
+  /** The records that {@link #findKeys} has taken out, by the indexes that they had before that. */
   BitSet filtered() {
     return filtered;
   }

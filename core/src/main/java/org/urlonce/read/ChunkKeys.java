@@ -21,10 +21,14 @@ import org.urlonce.key.KeySteps;
 import org.urlonce.key.Reasons;
 
 /**
- * The keys of one thread's records: found all at once in a first read, and one by one in a later.
+ * The keys of one thread's records: found all at once in a first read, and one by one in a later
+ * read.
  */
 final class ChunkKeys {
-  /** In {@link #starts}, for a record with no key. Other negative starts are in {@link #built}. */
+  /**
+   * In {@link #starts}, for a record with no key. Any other negative start is the complement of an
+   * offset in {@link #built}.
+   */
   private static final int NO_KEY = Integer.MIN_VALUE;
 
   private final Records records;
@@ -33,10 +37,13 @@ final class ChunkKeys {
   private final boolean isInput;
   private KeySteps steps;
 
-  /** For a first read, with the filter; null if there is nothing to do. */
+  /** Finds and filters the keys in a first read. It is null if there is nothing to do. */
   private @Nullable KeyFinder finder;
 
-  /** For records that have passed; null if each one's text is its key. */
+  /**
+   * Finds the keys of records that have passed the filter. It is null if each record's text is its
+   * key.
+   */
   private final @Nullable KeyFinder refinder;
 
   private final Ranks ranks;
@@ -88,7 +95,10 @@ final class ChunkKeys {
     return reasons;
   }
 
-  /** Why the filter takes out a record of these bytes. The slice is left at its key, or empty. */
+  /**
+   * Why the filter takes out one of the records in {@code all}. The slice is left pointing at the
+   * record's key, or empty.
+   */
   Reason explain(Records all, int record, Slice key) throws BadRecordException {
     Found result = requireNonNull(finder).find(all, record, key);
     if (result != Found.KEY && result != Found.FILTERED) {
@@ -102,14 +112,17 @@ final class ChunkKeys {
     return built.length();
   }
 
-  /** Says that the records are new ones. */
+  /** Forgets the keys, because the chunk has new records. */
   void forget() {
     allFound = false;
     built.clear();
     ownKeys.clear();
   }
 
-  /** Adds what spares a later read most of the work on these records' keys. */
+  /**
+   * Adds a bitmap of the records that are their own keys, which spares a later read most of the
+   * work on keys.
+   */
   Bytes writeHints(Bytes out) {
     if (allFound && refinder != null) {
       long[] words = new long[records.count() / Long.SIZE + 1];
@@ -160,8 +173,8 @@ final class ChunkKeys {
   }
 
   /**
-   * Finds all keys, and takes out the records that do not pass the filter, which it notes in a set.
-   * A census counts their keys too.
+   * Finds all keys, and takes out the records that do not pass the filter, noting them in {@code
+   * filtered}. The census, if there is one, also counts the keys of the removed records.
    */
   KeyCheck.Finding findAll(BitSet filtered, @Nullable Census census) throws BadRecordException {
     reasons = new Reasons();

@@ -21,15 +21,16 @@ import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
- * Takes threads over the chunks of the sources, once or again. A thread claims a chunk under a
- * lock, and reads, checks and splits it outside, unless the source can only be read from its start.
+ * Reads the chunks of the sources on several threads, for the first time or again. A thread claims
+ * a chunk under a lock, and reads, checks and splits it outside, unless the source can only be read
+ * from its start.
  */
 public final class ChunkReader {
   public static final String READING = "reading";
   public static final String COMPARING = "comparing";
   public static final String WRITING = "writing";
 
-  /** As a number of threads: only the one that calls. */
+  /** A number of threads which means that only the calling thread does the work. */
   public static final int OWN_THREAD = 0;
 
   private static final int PREVIEW_CHUNK_BYTES = 64 << 10;
@@ -94,8 +95,8 @@ public final class ChunkReader {
   }
 
   /**
-   * Replays the chunks from a number on, to write them. Those that it has come past cannot be read
-   * again.
+   * Replays the chunks from a number on, to write them. Chunks that this pass has gone past cannot
+   * be read again.
    */
   public void replayLast(
       ChunkIndex index,
@@ -119,23 +120,24 @@ public final class ChunkReader {
   }
 
   /**
-   * Once its one compressed file is read: the checksum of that, if its records are just its text.
+   * For a reader that has read one compressed file: the file's checksum, if writing all its records
+   * would give exactly its text.
    */
   public OptionalInt checksumIfIntact() {
     return stats.isIntact() ? chunker.rawChecksum() : OptionalInt.empty();
   }
 
-  /** A reader of one of its inputs. */
+  /** A separate reader for one of this reader's inputs. */
   ChunkReader of(SourceReaders input, Limits own, int threads, Listener listener) {
     return new ChunkReader(input, catalog, keys, own, threads, listener).countingFor(censuses);
   }
 
-  /** Whether all of the sources has been read. */
+  /** Whether all sources have been read. */
   public boolean isAtEnd() {
     return chunker.nextSource() == null;
   }
 
-  /** Has the kinds of the keys counted, as they are first read. */
+  /** Sets the taker that counts the kinds of key during the first read. */
   public ChunkReader countingFor(CensusTaker taker) {
     censuses = taker;
     return this;
@@ -175,8 +177,8 @@ public final class ChunkReader {
   }
 
   /**
-   * From now on, a pause in a pipe or a short time ends a batch, as if the input had ended, unless
-   * a condition forbids it.
+   * From now on, a batch ends when a pipe pauses or has been read for a short time, as if the input
+   * had ended. A batch ends only while {@code mayEnd} is true.
    */
   public void readInBatches(BooleanSupplier mayEnd) {
     chunker.readInBatches(mayEnd);
@@ -187,7 +189,9 @@ public final class ChunkReader {
     return chunker.nextBatch();
   }
 
-  /** Once all is read: whether each record is a line, of which only URL rules make its key. */
+  /**
+   * Once all is read: whether each record is a line, whose key is made from it by URL rules alone.
+   */
   public boolean readsOnlyLinesUnderRules() {
     return keys.rules().normalize()
         && keys.by() == null

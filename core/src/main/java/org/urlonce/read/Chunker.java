@@ -18,7 +18,7 @@ import org.urlonce.work.Workers;
  */
 final class Chunker {
   /**
-   * A batch from a pipe that never pauses is read for so long, so that its records are soon
+   * A batch from a pipe that never pauses ends after this time, so that its records are soon
    * written.
    */
   private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -59,7 +59,9 @@ final class Chunker {
     return totalBytes;
   }
 
-  /** See {@link SourceReader#rawChecksum}. It is that of the last source. */
+  /**
+   * See {@link SourceReader#rawChecksum}. This is the checksum of the source that was read last.
+   */
   OptionalInt rawChecksum() {
     return rawChecksum;
   }
@@ -170,7 +172,8 @@ final class Chunker {
         reader.unread(bytes, cut);
         return;
       } else if (pausing) {
-        // A batch that waits to end must be asked about again, after the next short read.
+        // If a batch is waiting for permission to end, do not sleep: the permission must be checked
+        // again after the next short read.
         if (batchMayEnd == null || !batchHasRecords) {
           reader.awaitMore(reader.source().isMain() ? whenIdle : () -> {});
         }

@@ -22,7 +22,9 @@ public final class DirectoryFilter {
   private boolean used;
   private boolean matched;
 
-  /** Takes the files whose name matches one of some patterns, or with none, all. */
+  /**
+   * Takes the files whose name matches one of the patterns, or all files if there is no pattern.
+   */
   public DirectoryFilter(List<String> globs) {
     this.globs = globs;
     for (String glob : globs) {

@@ -24,7 +24,7 @@ public final class ExcerptWriter {
     this.chunkBytes = limits.chunkBytes();
   }
 
-  /** Writes keys, which come before all inputs and are never written. */
+  /** A writer of bare keys. They come before all inputs, and never go to the output. */
   public static ExcerptWriter ofKeys(ChunkIndex.Store store, Limits limits) {
     return new ExcerptWriter(
         store,
@@ -34,8 +34,8 @@ public final class ExcerptWriter {
   }
 
   /**
-   * Writes records of an input. It gets a chunk in any case, since it may have an output of its
-   * own.
+   * A writer of one input's records. The input gets a chunk even if it has no record, since it may
+   * have an output of its own.
    */
   public static ExcerptWriter ofRecords(ChunkIndex.Store store, Source input, Limits limits)
       throws IOException {

@@ -11,8 +11,8 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.BulkInputStream;
 
 /**
- * The lines that an extractor makes of a pipe. What the pipe is shows only when its first bytes
- * have been read, so those are given to it again.
+ * The lines that an extractor makes of a pipe. The pipe's format is known only after its first
+ * bytes have been read, so those bytes are replayed to the extractor.
  */
 final class ExtractedPipe implements PausingStream {
   private final Source source;

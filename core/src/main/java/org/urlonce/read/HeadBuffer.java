@@ -55,7 +55,10 @@ final class HeadBuffer implements Lookahead {
     return bytes.length() > before;
   }
 
-  /** There is room for a header and a row at the limit. */
+  /**
+   * Fails if the buffer has grown past the room for a header and one row of the longest allowed
+   * length.
+   */
   @Override
   public void checkLength() throws BadRecordException {
     if (bytes.length() >= (long) limits.recordBytes() + Lines.LONGEST_END + limits.chunkBytes()
@@ -70,8 +73,8 @@ final class HeadBuffer implements Lookahead {
   }
 
   /**
-   * Makes the checks that were put off. Those that a pipe has too few bytes for are left to its
-   * reader.
+   * Runs the checks that were put off. If a pipe has not yet given enough bytes for a check, its
+   * reader runs the check later.
    */
   void beginChecks() throws IOException {
     checks.accept(new Slice().set(bytes), reader.isDrained());

@@ -9,9 +9,9 @@ import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /**
- * Sees to it that the key is the right one, from what the chunks hold, in input order. Each list
- * must have a key, each input must have the key's fields, and some input must have a key. A lenient
- * job lets its inputs through.
+ * Checks that the job names the right key, from what the chunks hold, in input order. Each list
+ * must have a key, each input must have the key's fields, and some input must have a key. In a
+ * lenient job, the inputs need not have the key.
  */
 public final class KeyCheck {
   private final Parsing parsing;
@@ -25,10 +25,10 @@ public final class KeyCheck {
   /**
    * What some records held.
    *
-   * @param found the furthest that the search for a key got in any
-   * @param detail for a message, what one has instead of the key
+   * @param found the furthest that the search for a key got in any record
+   * @param detail for a message, what such a record has instead of the key
    * @param rank what kind of value ranks them
-   * @param fields which of the fields beside the key any had, as bits
+   * @param fields which of the fields beside the key any record had, as bits
    */
   public record Finding(Found found, String detail, Ranks.Sample rank, long fields)
       implements Serializable {
@@ -50,7 +50,7 @@ public final class KeyCheck {
     this.parsing = parsing;
   }
 
-  /** Ends the source so far, and begins the next. */
+  /** Ends the current source, and begins the next. */
   public void begin(String name, boolean isList) throws UrlOnceException {
     Found needed = this.isList ? Found.KEY : Found.FIELDS;
     if (this.isList || !parsing.lenient()) {
@@ -104,7 +104,10 @@ public final class KeyCheck {
     }
   }
 
-  /** Fails if records that are not broken lack one of some of the fields beside the key. */
+  /**
+   * Fails if no record has one of the {@code count} fields from index {@code first}, among the
+   * fields beside the key. It does not fail if all records are broken.
+   */
   private void checkFields(String file, Finding records, int first, int count)
       throws UrlOnceException {
     for (int field = first;

@@ -10,9 +10,9 @@ import org.urlonce.format.Lookahead;
 import org.urlonce.format.Start;
 
 /**
- * The checks of a source's first bytes that its first records do not wait for. Each is tried again
- * whenever more bytes have come, until it gets through without asking for more. So its result is
- * the same wherever a pipe pauses.
+ * Checks of a source's first bytes that do not delay its first records. Each check is tried again
+ * whenever more bytes have come, until it finishes without asking for more. So its result is the
+ * same wherever a pipe pauses.
  */
 final class LateChecks implements Lookahead {
   private final Deque<Check> waiting = new ArrayDeque<>();
@@ -28,7 +28,7 @@ final class LateChecks implements Lookahead {
     }
   }
 
-  /** Puts a check before those so far. */
+  /** Adds a check, which runs before those added earlier. */
   void add(Check check) {
     waiting.addFirst(check);
   }
@@ -37,7 +37,10 @@ final class LateChecks implements Lookahead {
     return !waiting.isEmpty();
   }
 
-  /** Takes the source's next bytes. To a check, the source ends where it has had enough. */
+  /**
+   * Takes the source's next bytes, and tries the checks. A check sees the source as ending after
+   * {@link Start#MOST_BYTES}.
+   */
   void accept(Slice more, boolean isLast) throws IOException {
     if (!areWaiting()) {
       return;

@@ -12,7 +12,7 @@ import org.urlonce.work.Budget;
  * @param keyBytes the longest key
  * @param windowBytes the memory for decoders
  * @param threads the most files to decode at once; with 1, none is decoded on the side
- * @param patience a pipe that does not fill a chunk in so many milliseconds counts as pausing
+ * @param patience a pipe that does not fill a chunk in this many milliseconds counts as pausing
  */
 public record Limits(
     int chunkBytes, int recordBytes, int keyBytes, long windowBytes, int threads, int patience) {
@@ -22,7 +22,7 @@ public record Limits(
     this(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 100);
   }
 
-  /** For a pipe whose writer waits for the answer to each line. */
+  /** These limits with no patience, for a pipe whose writer waits for the answer to each line. */
   public Limits impatient() {
     return new Limits(chunkBytes, recordBytes, keyBytes, windowBytes, threads, 0);
   }

@@ -17,8 +17,9 @@ import org.urlonce.key.KeyKind;
 import org.urlonce.settings.JobSettings;
 
 /**
- * Refuses a list that cannot match: one whose usual kind of key no input has, and that has matched
- * none of its other keys. Only what the keys turn out to be counts, and no guess about their files.
+ * Refuses a list that cannot match: no input has the list's usual kind of key, and none of the
+ * list's other keys has matched. The check goes by the keys that were actually read, and makes no
+ * guess about their files.
  *
  * <p>The lists are counted whole. The inputs are counted only until each list is sure to pass,
  * which nearly always is at their first key.
@@ -29,7 +30,7 @@ public final class ListCheck implements CensusTaker {
 
   private final JobSettings job;
 
-  /** By their marks. */
+  /** The lists, by their marks. */
   private final Map<Long, Side> lists = new LinkedHashMap<>();
 
   private final Side inputs = new Side();
@@ -42,12 +43,15 @@ public final class ListCheck implements CensusTaker {
     /** For each kind, the first file with such a key. */
     final Map<KeyKind, String> files = new EnumMap<>(KeyKind.class);
 
-    /** Of each file that is the first with its usual kinds, its keys. */
+    /** For each set of usual kinds, the name and census of the first file that has that set. */
     final Map<Integer, Map.Entry<String, Census>> fileCounts = new TreeMap<>();
 
     Map.Entry<String, Census> file = Map.entry("", new Census(0));
 
-    /** Those of the keys of the kinds that it has few of, sorted. */
+    /**
+     * The sorted fingerprints of the list's keys of rare kinds, of which it has at most {@link
+     * #FEW} each.
+     */
     long[] fingerprints = {};
 
     boolean hasMatched;
@@ -78,7 +82,11 @@ public final class ListCheck implements CensusTaker {
     this.isDone = !applies(job);
   }
 
-  /** With {@code --by} all keys are hosts. A list that is said to be lines is meant as it is. */
+  /**
+   * Whether a job needs this check. With {@code --by} it does not, since all keys are hosts. Nor
+   * does it if {@code --list-format} says plain lines, since those are meant to be compared as they
+   * are.
+   */
   public static boolean applies(JobSettings job) {
     return job.selection().hasLists() && job.sites().by() == null && !job.parsing().listsArePlain();
   }
@@ -121,7 +129,8 @@ public final class ListCheck implements CensusTaker {
   }
 
   /**
-   * Once the inputs are counted, fails for a list that cannot match. A lenient job is only told.
+   * Once the inputs are counted, fails for a list that cannot match. A lenient job only gets a
+   * notice.
    */
   public synchronized void end() throws UrlOnceException {
     boolean wasOpen = !isDone && (inputs.census.usualKinds() & Census.WITH_URLS) != 0;
@@ -134,7 +143,7 @@ public final class ListCheck implements CensusTaker {
         }
         job.listener().notice(fault);
       } else if (meetsInputs(list.census)) {
-        // A directory is one list, but a file of it that differs from the rest is worth a line.
+        // A directory is one list, but a file of it that differs from the rest is worth a notice.
         list.fileCounts.values().stream()
             .filter(file -> !meetsInputs(file.getValue()))
             .forEach(file -> job.listener().notice(explain(file.getKey(), file.getValue())));

@@ -20,7 +20,7 @@ public final class MemberSource extends Source {
   private final String name;
   private final long memory;
 
-  /** One that may take so much memory if it must be read out of order. */
+  /** A member that may take up to {@code memory} bytes if it must be read out of order. */
   public MemberSource(Source archive, ZipMember member, long memory) {
     super(archive.marks());
     this.archive = archive;

@@ -16,11 +16,15 @@ import org.urlonce.key.KeySteps;
 import org.urlonce.key.Value;
 
 /**
- * The ranks of one thread's records, for a policy that looks at them. A rank is two words, and the
- * greater is the better. Two zeros are no rank, which loses to any.
+ * The ranks of one thread's records, for a {@code --keep} policy that looks at the records. A rank
+ * is two words, and the greater rank is the better. Two zeros mean no rank, which loses to any
+ * rank.
  */
 public final class Ranks {
-  /** Added to the first word of a value, which is never half as far from zero. */
+  /**
+   * Added to the first word of a value, so that a rank is never zero. The word itself is always
+   * less than half this far from zero.
+   */
   private static final long PRESENT = 1L << 62;
 
   private static final int LONGEST_SHOWN = 60;
@@ -34,16 +38,17 @@ public final class Ranks {
   private Sample sample = Sample.NONE;
 
   /**
-   * The first of the most telling values in some records.
+   * An example of the values that rank some records: the first value of the highest {@link
+   * Value.Kind} among them.
    *
    * @param kind what it is
    * @param text the value, or for a field that is absent, the fields that its record has
-   * @param line its line, counted from that of the first of the records
+   * @param line its line, counted from the line of the first record
    */
   public record Sample(Value.Kind kind, String text, long line) implements Serializable {
     static final Sample NONE = new Sample(Value.Kind.UNSEEN, "", 0);
 
-    /** Whether one is a number and the other a time. */
+    /** Whether one of the two kinds is a number and the other a time. */
     boolean clashesWith(Value.Kind other) {
       return kind != other
           && kind.compareTo(Value.Kind.INFINITE) > 0

@@ -16,10 +16,16 @@ import org.urlonce.work.Workers;
  */
 final class ReadAhead implements PausingStream {
 
-  /** Longer than a busy machine's hiccup: someone may be watching this pipe's output. */
+  /**
+   * A pipe that is silent for this long counts as idle, and someone may be watching for its output.
+   * The time is longer than the hiccups of a busy machine.
+   */
   private static final long IDLE = TimeUnit.MILLISECONDS.toNanos(700);
 
-  /** Whoever sends so much with no pause waits for no answer, so a short gap is no pause either. */
+  /**
+   * A writer that sends this much with no pause is not waiting for an answer, so a short gap after
+   * that does not count as a pause.
+   */
   private static final int BULK_BYTES = 32 << 10;
 
   private static final long BULK_PATIENCE = TimeUnit.MILLISECONDS.toNanos(10);
@@ -42,7 +48,10 @@ final class ReadAhead implements PausingStream {
   private long produced;
   private long consumed;
 
-  /** The consumer sleeps until so much is produced, not to be woken for each small read. */
+  /**
+   * The consumer sleeps until {@link #produced} reaches this, so that it is not woken for each
+   * small read.
+   */
   private long awaited;
 
   private long deadline;
@@ -50,7 +59,10 @@ final class ReadAhead implements PausingStream {
   private boolean ended;
   private @Nullable Throwable failure;
 
-  /** Reads ahead. A stream that may pause counts as doing so after so many milliseconds. */
+  /**
+   * Starts reading ahead. A stream that may pause counts as pausing after {@code patience}
+   * milliseconds.
+   */
   ReadAhead(PausingStream stream, int ringBytes, boolean mayPause, int patience) {
     this.patience = TimeUnit.MILLISECONDS.toNanos(patience);
     this.pageBytes = Budget.clamp(ringBytes / 4, 1, LARGEST_READ);
@@ -120,7 +132,8 @@ final class ReadAhead implements PausingStream {
   }
 
   /**
-   * A caller's stream may ignore the interrupt. Its thread then ends with the stream's next read.
+   * Stops the reading thread. A caller's stream may ignore the interrupt, and the thread then ends
+   * with the stream's next read.
    */
   @Override
   public void close() {
@@ -169,7 +182,8 @@ final class ReadAhead implements PausingStream {
   }
 
   /**
-   * Returns false at the end. Only what may pause is shown read by read, since that takes the lock.
+   * Fills a page, and returns false at the end of the stream. Handing bytes to the consumer takes
+   * the lock, so that is done after each read only if the stream may pause.
    */
   private boolean fill(byte[] page) throws IOException {
     int at = 0;

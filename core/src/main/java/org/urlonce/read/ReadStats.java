@@ -14,8 +14,8 @@ import org.urlonce.work.Turnstile;
 
 /**
  * What the first read finds. Threads hand in their chunks' counts in any order and do not wait. The
- * counts are summed in input order, which gives line numbers, and makes the first fault the one
- * told.
+ * counts are summed in input order, which gives line numbers, and ensures that the fault reported
+ * is the first in the input.
  */
 public final class ReadStats {
   private final KeyCheck keyCheck;
@@ -49,7 +49,7 @@ public final class ReadStats {
     return records + blanks + filtered.total();
   }
 
-  /** Those that were taken out before any method saw them. */
+  /** The records that were taken out before any method saw them. */
   public Reasons filtered() {
     return filtered;
   }
@@ -58,17 +58,17 @@ public final class ReadStats {
     return blanks;
   }
 
-  /** The text for each record of the inputs so far, if there were any. */
+  /** The mean bytes of text for each record of the inputs so far, if there were any records. */
   public OptionalDouble meanRecordBytes() {
     return records == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) textBytes / records);
   }
 
-  /** The most that any record held. */
+  /** The furthest that the search for a key got in any record. */
   public KeyCheck.Finding finding() {
     return finding;
   }
 
-  /** Once all is read, fails if the key must be the wrong one. */
+  /** Once all is read, fails if the records show that the job names the wrong key. */
   public void checkKeys() throws UrlOnceException {
     keyCheck.end();
   }
@@ -113,7 +113,7 @@ public final class ReadStats {
     filtered.addAll(own.filtered);
   }
 
-  /** Waits until so many chunks are counted. */
+  /** Waits until this many chunks are counted. */
   void awaitChunks(long count) throws InterruptedIOException {
     summed.await(count);
   }

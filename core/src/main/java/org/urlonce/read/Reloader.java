@@ -5,7 +5,10 @@ import java.util.BitSet;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.format.BadRecordException;
 
-/** Notes a chunk in its first read, and makes the very same chunk of that note in a later one. */
+/**
+ * Describes a chunk in its first read, and rebuilds the very same chunk from that description in a
+ * later read.
+ */
 final class Reloader {
   private final SourceReaders readers;
 
@@ -13,7 +16,10 @@ final class Reloader {
     this.readers = readers;
   }
 
-  /** The note on a chunk that has just been read. That of a pipe is stored. */
+  /**
+   * Describes a chunk that has just been read. If its source is a stored one, such as a pipe, its
+   * bytes are stored too.
+   */
   static ChunkIndex.Entry describe(Chunk chunk, ChunkIndex.Store store) throws IOException {
     BitSet filtered = (BitSet) chunk.filtered().clone();
     return chunk.source().isStored()
@@ -44,7 +50,10 @@ final class Reloader {
     }
   }
 
-  /** Fills a chunk of any other kind, and fails if the bytes are not those that were noted. */
+  /**
+   * Fills a chunk that {@link #decode} does not fill, and fails if the bytes are not those that
+   * were noted.
+   */
   void load(ChunkIndex.Entry entry, RangeReader ranges, Chunk chunk) throws IOException {
     Source source = entry.origin().source();
     Segment store = entry.origin().store();

@@ -17,13 +17,13 @@ import org.urlonce.work.Workers;
 
 /**
  * Gives each input a reader of its own, so that none waits for another to be unpacked. A thread
- * takes the largest input that is left, and works on it alone. An input that is several threads'
- * share of the work gets that many.
+ * takes the largest input that is left, and works on it alone. An input that is large enough to be
+ * the share of several threads gets that many threads.
  */
 public final class ShardReaders {
   /**
-   * A small file gets small chunks, since each reader makes its own. It may unpack to this much
-   * more.
+   * A chunk is at most this many times its file's size, which allows for unpacking. Each reader
+   * allocates its own chunks, so a small file should get small ones.
    */
   private static final int CHUNK_PER_FILE_BYTE = 8;
 
@@ -41,7 +41,7 @@ public final class ShardReaders {
     /**
      * Works on the input with this index.
      *
-     * @param threads how many its reader starts, or {@link ChunkReader#OWN_THREAD}
+     * @param threads how many threads its reader starts, or {@link ChunkReader#OWN_THREAD}
      */
     void visit(int index, ChunkReader reader, int threads) throws IOException;
 
@@ -49,7 +49,10 @@ public final class ShardReaders {
     default void finish() throws IOException {}
   }
 
-  /** For the inputs of a reader that is not to read them itself. */
+  /**
+   * Reads inputs on behalf of {@code whole}, the job's main reader, which does not read them
+   * itself.
+   */
   public ShardReaders(ChunkReader whole, List<Source> inputs, int threads, Listener listener) {
     this.whole = whole;
     this.inputs = inputs;
@@ -64,7 +67,7 @@ public final class ShardReaders {
     this.totalBytes = inputs.stream().mapToLong(Source::size).sum();
   }
 
-  /** Visits all inputs for their first read, and adds what is found to the totals of the whole. */
+  /** Visits all inputs for their first read, and adds what is found to the main reader's totals. */
   public void read(Supplier<Visitor> visitors) throws IOException {
     Turnstile counted = new Turnstile();
     visitAll(
@@ -78,7 +81,7 @@ public final class ShardReaders {
     visitAll(visitors, (index, stats) -> {});
   }
 
-  /** Visits them again one after another, each with all threads. */
+  /** Visits all inputs again one after another, each with all threads. */
   public void replayInOrder(Visitor visitor) throws IOException {
     Progress progress = new Progress();
     for (int index = 0; index < inputs.size(); index++) {
@@ -120,7 +123,7 @@ public final class ShardReaders {
     Limits all = whole.limits();
     int chunkBytes =
         (int) Math.min(all.chunkBytes(), Math.max(LEAST_CHUNK, CHUNK_PER_FILE_BYTE * input.size()));
-    // A decoder on a thread of its own would need a ring, which the memory has for one input only.
+    // A decoder on a thread of its own would need a ring, and memory is reserved for only one ring.
     Limits limits =
         new Limits(
             chunkBytes,

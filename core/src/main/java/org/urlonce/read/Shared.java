@@ -5,15 +5,15 @@ import org.urlonce.work.Ledger;
 /**
  * The memory that readers which work side by side must share.
  *
- * @param windows that of decoders
+ * @param windows the memory for decoders
  * @param firstWindow how much of it a decoder is first tried with
  * @param hugeRecords room for one record that is far longer than a chunk
  */
 record Shared(Ledger windows, long firstWindow, Ledger hugeRecords) {
-  /** It holds the window that zstd has at its usual levels. */
+  /** Large enough for the window that zstd uses at its usual levels. */
   static final int LEAST_WINDOW = 3 << 20;
 
-  /** For so many readers. */
+  /** The shared memory for this many readers. */
   static Shared among(int readers, Limits limits) {
     long window =
         Math.min(limits.windowBytes(), Math.max(LEAST_WINDOW, limits.windowBytes() / readers));

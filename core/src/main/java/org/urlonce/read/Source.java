@@ -17,7 +17,9 @@ import org.urlonce.format.Layout;
 
 /** One file or pipe of a run. */
 public abstract class Source {
-  /** The marks of an input whose records may be written. Those of a list are the caller's own. */
+  /**
+   * The marks of an input, whose records may be written. The caller chooses the marks of a list.
+   */
   public static final long MAIN = 0;
 
   private final long marks;
@@ -39,12 +41,12 @@ public abstract class Source {
   /** Opens its bytes. */
   protected abstract InputStream open() throws IOException;
 
-  /** Opens its bytes to be read at any place, which is not asked of a pipe. */
+  /** Opens its bytes to be read at any offset. This is never called for a pipe. */
   public RandomFile openRandom() throws IOException {
     throw new UnsupportedOperationException("a pipe is read in order");
   }
 
-  /** Finds the text in those bytes. */
+  /** Finds the text in the source's raw bytes. */
   protected Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
     return Text.open(raw, windowLimit, threads);
   }
@@ -62,7 +64,7 @@ public abstract class Source {
     return name().substring(lastSlash() + 1);
   }
 
-  /** The rest of its name, which is empty for a file in the current directory. */
+  /** The folder part of its name, which is empty for a file in the current directory. */
   public final String folder() {
     return name().substring(0, Math.max(0, lastSlash()));
   }
@@ -75,7 +77,7 @@ public abstract class Source {
     return depth;
   }
 
-  /** Says by which name or pattern it was found. */
+  /** Sets {@link #depth} from the name or pattern by which the job found this source. */
   public final void foundBy(String named) {
     String own = name().replace(File.separatorChar, '/');
     int differs =
@@ -155,7 +157,10 @@ public abstract class Source {
     return !encoding.verbatim() || isExtracted() || isMember();
   }
 
-  /** Whether its chunks are stored for a later read, which would be impossible or costly. */
+  /**
+   * Whether its chunks are stored for a later read, because reading the source again would be
+   * impossible or costly.
+   */
   public final boolean isStored() {
     Extractor extractor = head == null ? null : head.extractor();
     return isPipe()

@@ -80,14 +80,19 @@ public final class SourceFinder implements Finder {
     return new PipeSource(disk, path.toString(), opener, marks);
   }
 
-  /** The files of some file systems, such as /proc, have content but no size. */
+  /**
+   * Whether a file of size 0 is really empty. The files of some file systems, such as /proc, have
+   * content but no size.
+   */
   private boolean isEmpty(Path path) throws IOException {
     try (DiskFile file = DiskFile.open(disk, path, path, StandardOpenOption.READ)) {
       return file.read(0, new byte[1], 0, 1) == 0;
     }
   }
 
-  /** In byte order of their paths, which is how paths compare on Unix. */
+  /**
+   * The files below a directory, in byte order of their paths, which is how paths compare on Unix.
+   */
   private static List<Path> filesUnder(Path directory, DirectoryFilter filter) throws IOException {
     List<Path> files = new ArrayList<>();
     Files.walkFileTree(

@@ -30,7 +30,7 @@ final class SourceReader implements Closeable {
    * Opens a source.
    *
    * @param threads see {@link Text#open}
-   * @param ahead may have its text read on a thread of its own
+   * @param ahead may wrap the text in a stream that reads it on a thread of its own
    */
   SourceReader(Source source, long windowLimit, int threads, UnaryOperator<PausingStream> ahead) {
     this.source = source;
@@ -80,7 +80,8 @@ final class SourceReader implements Closeable {
   }
 
   /**
-   * Adds to a buffer until it is so long, the text ends or a pipe pauses. It must have the room.
+   * Adds to a buffer until it holds {@code length} bytes, the text ends or a pipe pauses. The
+   * buffer must already have the capacity.
    */
   void fill(Bytes buffer, int length) throws IOException {
     stream.startClock();
@@ -94,12 +95,12 @@ final class SourceReader implements Closeable {
     }
   }
 
-  /** Has all bytes that are new from now on checked. */
+  /** Passes all bytes that are newly read from now on to the late checks. */
   void showBytesTo(LateChecks late) {
     checks = late;
   }
 
-  /** Sleeps until a paused pipe has more, and says so if that takes a while. */
+  /** Sleeps until a paused pipe has more, and runs {@code whenIdle} if that takes a while. */
   void awaitMore(Runnable whenIdle) throws IOException {
     stream.awaitMore(whenIdle);
   }
@@ -118,7 +119,10 @@ final class SourceReader implements Closeable {
     offset -= count;
   }
 
-  /** Goes on with the lines that an extractor makes of a pipe, all of which has been put back. */
+  /**
+   * Switches to the lines that an extractor makes of a pipe. All bytes read so far must have been
+   * put back.
+   */
   void extract(Limits limits) throws IOException {
     PausingStream lines =
         new ExtractedPipe(source, putBack.toArray(), stream, limits.windowBytes());

@@ -28,7 +28,7 @@ public final class SourceReaders implements Closeable {
   private static final int SMALL_FILES_PER_CHUNK = 8;
   private static final int LARGEST_RING = 1 << 28;
 
-  /** A stash takes up to so many times its file's size. */
+  /** A stash takes up to this many times its file's size. */
   private static final int STASH_PER_FILE_BYTE = 8;
 
   private final List<Source> sources;
@@ -80,7 +80,8 @@ public final class SourceReaders implements Closeable {
   }
 
   /**
-   * Does some work on a source, at this offset in its text, to fill a chunk. A pipe is where it is.
+   * Does some work on a source, at this offset in its text, to fill a chunk. A pipe ignores the
+   * offset, and goes on from where it is.
    */
   void read(Source source, long offset, Chunk chunk, Work work)
       throws IOException, BadRecordException {
@@ -180,8 +181,8 @@ public final class SourceReaders implements Closeable {
   }
 
   /**
-   * The stashes together take at most half of the disk's free space. Two cores are busy without
-   * them.
+   * The stashes together take at most half of the disk's free space. With two decoders or fewer
+   * there is no stash, since two cores are kept busy without one.
    */
   private PausingStream stashing(PausingStream text, long mostBytes) {
     return space != null && decoders > 2 && space.hasRoomFor(2 * mostBytes * decoders)

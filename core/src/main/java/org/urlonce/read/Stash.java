@@ -14,13 +14,13 @@ import org.urlonce.work.Workers;
 
 /**
  * The text of a compressed file whose turn has not come. While the job is waiting for the decoder
- * of an earlier file, this one's goes on into a temporary file. So many files for one output are
- * unpacked on all cores, however large they are.
+ * of an earlier file, this file's decoder goes on, and writes into a temporary file. In this way
+ * all cores can unpack files for one output, however large the files are.
  */
 final class Stash implements PausingStream {
   private static final int FRAME_BYTES = 64 << 10;
 
-  /** The job counts as waiting for so long after it last did. */
+  /** The job still counts as waiting for this long after its last wait. */
   private static final long WAITING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final PausingStream text;
@@ -32,11 +32,14 @@ final class Stash implements PausingStream {
   private @Nullable FrameReader frames;
   private boolean ended;
 
-  /** It is thrown after the text before it, as it would be with no stash. */
+  /**
+   * A failure in reading ahead. It is thrown only once the text before it has been read, as it
+   * would be with no stash.
+   */
   private @Nullable IOException failure;
 
   /**
-   * Keeps up to so many bytes of a text in a file, which it takes over.
+   * Keeps up to {@code mostBytes} of a text in a file. Closing the stash closes the file.
    *
    * @param lastWait when the job last waited for any of its decoders
    */

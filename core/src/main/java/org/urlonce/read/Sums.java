@@ -5,8 +5,8 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.key.Decimals;
 
 /**
- * For each of one thread's records: in a first read its own values, and with its verdict the totals
- * of its key. See {@link Decimals}.
+ * The {@code --sum} values of one thread's records. In a first read they are each record's own
+ * values. Once a record has its verdict, they are the totals of its key. See {@link Decimals}.
  */
 public final class Sums {
   private final int width;
@@ -16,17 +16,17 @@ public final class Sums {
     this.width = fields * Decimals.WORDS;
   }
 
-  /** The words of one record. */
+  /** How many words each record has. */
   public int width() {
     return width;
   }
 
-  /** Those of all records, one after another. */
+  /** The words of all records, one after another. */
   public long[] words() {
     return words;
   }
 
-  /** Makes zeros for so many records. */
+  /** Sets the values of {@code count} records to zero. */
   public void start(int count) {
     words = words.length < width * count ? Heap.longs(width * (count + count / 8)) : words;
     Arrays.fill(words, 0, width * count, 0);

@@ -33,7 +33,7 @@ final class TextStream implements PausingStream {
     return rawPosition;
   }
 
-  /** That of a compressed file's own bytes, once its text has ended. */
+  /** The checksum of a compressed file's own bytes, once its text has ended. */
   int rawChecksum() {
     return (int) rawChecksum.getValue();
   }

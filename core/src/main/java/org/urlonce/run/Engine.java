@@ -30,14 +30,15 @@ import org.urlonce.write.OrderedWriter;
 public final class Engine {
   private Engine() {}
 
-  /** Runs a job. Tests bring a disk that fails, or a hash that is no good. */
+  /** Runs a job. Tests can pass a disk that fails, or a hash with many collisions. */
   public static Totals run(JobSettings job, Disk disk, Supplier<KeyHash> hashes)
       throws IOException {
     return run(job, MemoryPlan.limitsOf(job), disk, hashes);
   }
 
   /**
-   * The same, with other sizes for reading. Tests make chunks so small that many threads have work.
+   * Runs a job with other sizes for reading. Tests make chunks so small that many threads have
+   * work.
    */
   public static Totals run(JobSettings job, Limits limits, Disk disk, Supplier<KeyHash> hashes)
       throws IOException {
@@ -121,7 +122,10 @@ public final class Engine {
     }
   }
 
-  /** The output comes first, so that a crash in between repeats URLs and does not lose them. */
+  /**
+   * Commits the outputs and the history. The output comes first, so that a crash in between repeats
+   * URLs and does not lose them.
+   */
   private static void commit(Targets targets, @Nullable History history) throws IOException {
     targets.prepare();
     if (history != null) {

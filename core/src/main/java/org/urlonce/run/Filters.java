@@ -37,13 +37,22 @@ import org.urlonce.settings.Sites;
 
 /** Reads a job's block lists, compiles its patterns, and makes its plan for keys with them. */
 public final class Filters {
-  /** Set aside for the rest of the process. It is below 128M, so that small lists fit in that. */
+  /**
+   * The memory set aside for the rest of the process. It is below 128M, so that small block lists
+   * fit with a {@code --memory} of 128M.
+   */
   private static final long PROCESS_BYTES = 120L << 20;
 
-  /** The rest is for the method, and for a table's slots while they grow. */
+  /**
+   * Block lists and patterns may take one part in this many of the memory. The rest is for the
+   * method, and for a table's slots while they grow.
+   */
   private static final int MEMORY_SHARE = 2;
 
-  /** The patterns' automata have this part of the memory, and each at most so much. */
+  /**
+   * The patterns' automata share one part in this many of the memory, and each gets at most {@link
+   * #MOST_PATTERN_BYTES}.
+   */
   private static final int PATTERN_SHARE = 64;
 
   private static final int MOST_PATTERN_BYTES = 8 << 20;
@@ -67,7 +76,7 @@ public final class Filters {
             / MEMORY_SHARE;
   }
 
-  /** Refuses a bad pattern before it reads any list. */
+  /** Makes a job's plan for keys. A bad pattern is refused before any block list is read. */
   public static KeyPlan plan(JobSettings job, Finder finder, Limits limits) throws IOException {
     Sites sites = job.sites();
     if (job.parsing().rules().normalize()
@@ -104,7 +113,7 @@ public final class Filters {
         new KeyFilter(
             lists.read(sites.excludeHosts()), lists.read(sites.onlyHosts()), match, skip, where);
     lists.finish();
-    // To shard a plain list, its lines need not be looked at before they are written.
+    // To shard a file of plain lines, the lines need not be looked at before they are written.
     boolean needsSomeHost = job.parsing().keys().isEmpty() ? sites.needsHosts() : job.needsHosts();
     return new KeyPlan(
         job.parsing().rules(),
@@ -123,7 +132,8 @@ public final class Filters {
   }
 
   /**
-   * A category of UT1 or squidGuard has its names in two files. Its others hold words and patterns.
+   * Leaves out the files of a UT1 or squidGuard category other than "domains" and "urls". The other
+   * files hold words and patterns, not names.
    */
   private static List<Source> withoutNotes(List<Source> files) {
     List<String> categories =
@@ -189,7 +199,10 @@ public final class Filters {
     }
   }
 
-  /** Once the memory is full, it only counts what the rest would take. */
+  /**
+   * Adds the entries of a block list. Once the memory is full, it only counts how much more the
+   * remaining entries would need.
+   */
   private final class Adder implements ChunkVisitor {
     private final BlockList hosts;
     private final BlockLine lines = new BlockLine();

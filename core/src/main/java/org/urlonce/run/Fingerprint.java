@@ -25,13 +25,17 @@ import org.urlonce.settings.Selection;
 import org.urlonce.settings.Writing;
 
 /**
- * Sums up all that decides a job's records: the version, the options, and each file that it finds.
+ * A digest of all that decides a job's records: the version, the options, and each file that it
+ * finds.
  */
 final class Fingerprint implements Finder {
   private final Finder finder;
   private final MessageDigest digest;
 
-  /** Files that are found through this are part of it. */
+  /**
+   * Starts with a job's options. Each file that is then found through {@link #find} is added to the
+   * digest.
+   */
   Fingerprint(JobSettings job, Finder finder) {
     this.finder = finder;
     try {
@@ -90,7 +94,8 @@ final class Fingerprint implements Finder {
         throw new UsageException(
             source.name() + " cannot be read again, so --resume does not work with it; name files");
       }
-      // A program can set the time of the last write back, but not that of the last change.
+      // Use ctime where there is one: a program can set a file's modification time back, but not
+      // its ctime.
       boolean isUnix = file.path().getFileSystem().supportedFileAttributeViews().contains("unix");
       add(
           absolute(file.path()),
@@ -106,7 +111,7 @@ final class Fingerprint implements Finder {
     return finder.namesIn(folder);
   }
 
-  /** To be asked once, when all files have been found. */
+  /** The digest in hexadecimal. Call this once, when all files have been found. */
   String text() {
     return HexFormat.of().formatHex(digest.digest());
   }

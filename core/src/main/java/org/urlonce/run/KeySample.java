@@ -12,8 +12,8 @@ import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
 
 /**
- * A guess at the distinct keys of some files, from their first records. Of the later half of those,
- * the share that is new is taken to hold for the rest.
+ * An estimate of the distinct keys in some files, from their first records. The share of new keys
+ * in the second half of the sample is assumed to hold for the rest of the files.
  *
  * @param newShare that share
  * @param keys how many distinct keys that makes
@@ -30,8 +30,8 @@ record KeySample(double newShare, double keys, double keyBytes, double recordByt
   private static final int MOST_BYTES = 32 << 20;
 
   /**
-   * Samples the inputs, which must be recognised files with about so much text. Lists are taken to
-   * be all new.
+   * Samples the inputs, which must be recognised files with about {@code textBytes} of text. All
+   * keys of the lists are assumed to be new.
    */
   static KeySample of(List<Source> sources, ChunkReader reader, long textBytes) throws IOException {
     Counter counter = new Counter();

@@ -47,10 +47,16 @@ public final class MemoryPlan {
    */
   private static final int THREAD_BYTES_PER_CHUNK_BYTE = 8;
 
-  /** How much more its arrays take if the records are a byte or two each. */
+  /**
+   * How much more a thread's arrays take, for each byte of a chunk, if the records are a byte or
+   * two each.
+   */
   private static final int TINY_RECORD_BYTES_PER_CHUNK_BYTE = 24;
 
-  /** The same for each field that is added up. */
+  /**
+   * With such tiny records, the further memory for each byte of a chunk and each field that is
+   * added up.
+   */
   private static final int SUM_BYTES_PER_CHUNK_BYTE = 4;
 
   /** A thread's stack and buffers outside the heap. */
@@ -96,7 +102,7 @@ public final class MemoryPlan {
    *
    * @param heads the memory that the sources' headers take
    * @param compressor the memory that a thread needs to compress its output
-   * @param keys the plan for keys, whose lists of hosts are in memory already
+   * @param keys the plan for keys, whose block lists are in memory already
    */
   MemoryPlan(
       JobSettings job,
@@ -138,7 +144,7 @@ public final class MemoryPlan {
     heapBytes -= (long) budget.threads() * (THREAD_NATIVE_BYTES + compressor / 2);
   }
 
-  /** What the method has, and the threads that run. */
+  /** The method's memory, and the number of threads that run. */
   Budget budget() {
     return budget;
   }
@@ -171,7 +177,7 @@ public final class MemoryPlan {
    * Shares what is free between the threads and the method.
    *
    * @param hugeBytes all copies of one record at the limit
-   * @param tinyBytes what a thread needs more if its records are tiny
+   * @param tinyBytes the extra memory that a thread needs if its records are tiny
    */
   private Budget share(long hugeBytes, long tinyBytes, long threadBytes) {
     long free = memory.free();
@@ -188,12 +194,12 @@ public final class MemoryPlan {
     return new Budget(Math.max(memory.total() / 16, free), threads);
   }
 
-  /** Some bytes that count only if the limit is that of the whole process. */
+  /** Returns {@code bytes} if the memory limit is for the whole process, and otherwise 0. */
   private long ofProcess(long bytes) {
     return resources.wholeProcess() ? bytes : 0;
   }
 
-  /** Their objects, and the text that is read ahead. */
+  /** The memory for the sources' objects, and for the text that is read ahead. */
   private static long bytesOfSources(List<Source> sources, Limits limits) {
     return SOURCE_BYTES * (sources.size() + sources.stream().filter(Source::isMember).count())
         + (sources.stream().anyMatch(Source::isPipe) ? limits.queueBytes() : limits.ringBytes());

@@ -18,8 +18,8 @@ public final class OutputNames {
 
   /**
    * Gives the length of the common directory of some inputs' absolute paths, with its last slash.
-   * It takes in no folder such as lang=en below the directory that was named, since that holds a
-   * column.
+   * The common directory never includes a partition folder such as lang=en below the directory that
+   * the job named, since such a folder's name holds a column's value.
    *
    * @throws UsageException if a path comes twice
    */
@@ -49,7 +49,7 @@ public final class OutputNames {
     return length;
   }
 
-  /** What is added to the name of an input whose output is text, although it is none itself. */
+  /** The extension that is added to an output's name if the output is text but its input is not. */
   public static String suffix(JobSettings job, Source input) {
     return !input.isConverted() || input.layout().isCopiedFor(job.writing())
         ? ""

@@ -49,7 +49,7 @@ import org.urlonce.write.RowWriter;
 import org.urlonce.write.ShardRouter;
 
 /**
- * The outputs of a job: its records, and maybe its duplicates, a list of what it has removed, and
+ * The outputs of a job: its records, and maybe its duplicates, a report of what it has removed, and
  * its totals.
  */
 final class Outputs {
@@ -61,11 +61,11 @@ final class Outputs {
   private final @Nullable Target stats;
   private @Nullable Function<Source, String> names;
 
-  /** What the records are written with. Sorted ones go straight to {@code text}. */
+  /** What the records are written with. Sorted records go straight to {@code text}. */
   record Writers(
       Renderer renderer, OrderedWriter text, RecordWriter kept, List<RecordWriter> dropped)
       implements Closeable {
-    /** Delivers to something, and to the writers of the records that are dropped. */
+    /** Delivers to {@code first}, and then to the writers of the records that are dropped. */
     Delivery beside(Delivery first) {
       return dropped.stream().<Delivery>map(each -> each).reduce(first, Delivery::and);
     }
@@ -84,7 +84,7 @@ final class Outputs {
     }
   }
 
-  /** Opens them all. If one is refused, closing {@code targets} takes back the others. */
+  /** Opens all outputs. If one is refused, closing {@code targets} takes back the others. */
   Outputs(JobSettings job, Purpose purpose, Targets targets) throws IOException {
     this.writesRecords = purpose == Purpose.RECORDS;
     Writing writing = job.writing();
@@ -121,7 +121,7 @@ final class Outputs {
     }
     if (stats != null) {
       FileNames.checkColumns(requireNonNull(writing.stats()), false);
-      // One in an input's folder is known only now to be no input.
+      // Only at this point is it certain that a stats file in an input's folder is not an input.
       stats.clear();
     }
   }
@@ -131,7 +131,7 @@ final class Outputs {
     return copiesRows(inputs) || copiesDuplicates(inputs);
   }
 
-  /** The memory that a thread needs to compress for all of them. */
+  /** The memory that a thread needs to compress for all outputs. */
   int compressorBytes(Sources sources) {
     Output output = job.writing().output();
     Stream<Compression> main =
@@ -149,7 +149,7 @@ final class Outputs {
     int threads = work.budget().threads();
     Renderer renderer = Renderer.of(job, agreement.inputsArePlain(), agreement::inputLayout);
     Router router = router(renderer);
-    // It takes the place of the threads' buffers for text.
+    // This pool uses the memory of the threads' buffers for text.
     PagePool rows =
         new PagePool(work.space(), new Budget((long) limits.chunkBytes() * threads, threads));
     OrderedWriter text = new OrderedWriter(kept, router, threads, limits);
@@ -184,7 +184,7 @@ final class Outputs {
         all.text().beside(router(all.renderer()), threads), all.renderer(), false, limits);
   }
 
-  /** The name of that output. */
+  /** The name of an input's own output. */
   String nameOf(Source input) {
     return requireNonNull(names).apply(input);
   }
@@ -206,7 +206,7 @@ final class Outputs {
     return kept instanceof ResumableTarget target ? Optional.of(target) : Optional.empty();
   }
 
-  /** For lines of a report in place of the records. */
+  /** A writer for the lines of a report in place of the records. */
   OrderedWriter lines(Workspace work) {
 
     return new OrderedWriter(
@@ -230,7 +230,7 @@ final class Outputs {
     kept.prepare();
   }
 
-  /** Does all that can fail for the totals, and returns what shows them. */
+  /** Does all that can fail in writing the totals, and returns the step that publishes them. */
   IORunnable prepareStats(Totals totals) throws IOException {
     Target target = stats;
     if (target == null) {
@@ -280,7 +280,10 @@ final class Outputs {
         && job.writing().output().place().isPresent();
   }
 
-  /** Beside printed keys, the name of the file says whether the duplicates are rows or keys. */
+  /**
+   * Whether the duplicates are copied as rows. If the output has printed keys, the name of the
+   * duplicates' file says whether it gets rows or keys.
+   */
   private boolean copiesDuplicates(Layout inputs) {
     Path file = job.writing().duplicates();
     return inputs.isCopied()

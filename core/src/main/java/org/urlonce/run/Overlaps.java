@@ -25,7 +25,7 @@ import org.urlonce.settings.Writing;
 final class Overlaps {
   private Overlaps() {}
 
-  /** The checks that need no list of the sources, and come before anything is made. */
+  /** The checks that can run before the sources are found, and before anything is made. */
   static void checkPlaces(JobSettings job) throws IOException {
     Writing writing = job.writing();
     List<Input> inputs = allInputs(job);
@@ -49,10 +49,6 @@ final class Overlaps {
   }
 
   /**
-   * Refuses the files of {@code --duplicates}, {@code --removed} and {@code --stats} if one is a
-   * source.
-   */
-  /**
    * Whether a report is surely none of the job's other files, before any folder has been listed.
    */
   static boolean isApart(Path report, JobSettings job) throws IOException {
@@ -72,6 +68,10 @@ final class Overlaps {
     return true;
   }
 
+  /**
+   * Refuses the files of {@code --duplicates}, {@code --removed} and {@code --stats} if one is a
+   * source.
+   */
   static void checkReports(JobSettings job, List<Source> sources) throws IOException {
     for (Path report : reports(job)) {
       checkIsNone(
@@ -166,7 +166,10 @@ final class Overlaps {
     return stream.asSupplier().get().equals(standard);
   }
 
-  /** A name such as /dev/stdout is written through its descriptor, so nothing is replaced. */
+  /**
+   * Whether a standard stream is redirected to or from this file. A name such as /dev/stdout does
+   * not count: it is written through its descriptor, so nothing is replaced.
+   */
   private static boolean isRedirected(String stream, Path file) throws IOException {
     return !file.startsWith("/dev")
         && Files.isRegularFile(file)

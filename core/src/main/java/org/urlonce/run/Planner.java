@@ -45,7 +45,7 @@ import org.urlonce.write.Lookups;
  * next goes on. No other class knows which method can do what.
  */
 public final class Planner {
-  /** More runs at once would make each read of them small. */
+  /** The most sorted runs to merge at once. With more, each read from a run would be small. */
   private static final int MOST_FAN_IN = 512;
 
   /** Up to this size, the table in memory is done before the sieve would be warm. */
@@ -57,21 +57,24 @@ public final class Planner {
    */
   private static final double MANY_NEW = 0.2;
 
-  /** Files that are smaller than this cost more to open a second time than the sieve saves. */
+  /** Files smaller than this cost more to open a second time than the sieve saves. */
   private static final int SMALL_FILE = 16 << 10;
 
-  /** Guesses at the text in a compressed file, for each of its bytes, and in a pipe. */
+  /**
+   * Estimates: the bytes of text for each byte of a compressed file, and the bytes of text in a
+   * pipe.
+   */
   private static final int PACKING_RATIO = 4;
 
   private static final long PIPE_BYTES = 4L << 30;
 
-  /** Text is stored only if the disk has room for so many times as much as is expected. */
+  /** Text is stored only if the disk has room for this many times as much as is expected. */
   private static final int DISK_MARGIN = 4;
 
   /** The most that the sieve spills for a record, beside its key. */
   private static final int SIEVE_BYTES_PER_RECORD = 24;
 
-  /** No way should spill more than so many times the text. */
+  /** No way should spill more than this many times the text. */
   private static final int MOST_SPILL = 3;
 
   /** The part of the memory that counters of hashes may take. */
@@ -101,7 +104,10 @@ public final class Planner {
   private double sampledRecordBytes;
   private boolean countsFirst;
 
-  /** Refuses a named method that does not serve the job, and its options without it. */
+  /**
+   * Refuses a {@code --method} that does not serve the job, and {@code --fan-in} in a job that does
+   * not sort.
+   */
   Planner(JobSettings job) {
     this.job = job;
     this.method = job.resources().method();
@@ -138,8 +144,8 @@ public final class Planner {
   }
 
   /**
-   * Whether each record's fate follows from those before it, so that the input may be done in
-   * batches.
+   * Whether each record's verdict follows from the records before it, so that the input may be done
+   * in batches.
    */
   boolean worksInBatches() {
     return EnumSet.of(Need.LISTS, Need.HISTORY, Need.DUPLICATES).containsAll(needs);
@@ -164,7 +170,7 @@ public final class Planner {
 
   /**
    * Whether each input is read and written by itself. Compressed shards are, since reading them in
-   * order would unpack one at a time. Only the ways that group keys take those in any order.
+   * order would unpack one at a time. Only the ways that group keys can take keys in any order.
    */
   boolean takesShardsApart(List<Source> inputs) {
     return job.writing().output() instanceof Output.DirectoryOutput
@@ -176,7 +182,8 @@ public final class Planner {
   }
 
   /**
-   * The way that never gives up. Several survivors of a key, and a history, need its keys sorted.
+   * The way that never runs out of room. It is the sort if a key has several survivors, or by
+   * default with a history, since both need sorted keys.
    */
   Way lastWay() {
     boolean sorts =
@@ -187,8 +194,8 @@ public final class Planner {
   }
 
   /**
-   * The ways to try, in turn. It has compressed inputs keep their text, if the sieve is to read
-   * that again.
+   * The ways to try, in turn. If the sieve is to read compressed inputs again, this may also tell
+   * them to store their unpacked text.
    */
   List<Way> ways(List<Source> sources, Workspace work) throws IOException {
     if (method != Method.AUTO) {
@@ -221,8 +228,8 @@ public final class Planner {
         && (sample == null || suitsTable(sample, work.budget(), !unpacked.isEmpty()))) {
       ways.add(Way.MEMORY);
     }
-    // Hosts are short and nearly all repeats, which is where the sieve saves least. With tallies it
-    // reads three times, and unpacking once more costs more than grouping.
+    // Hosts are short and nearly all repeats, which is where the sieve saves least. With tallies
+    // the sieve reads three times, and unpacking once more costs more than grouping.
     if (Way.SIEVE.serves(needs)
         && job.sites().by() == null
         && (keepsText || !Need.tallies(needs) || unpacked.stream().noneMatch(Source::isMain))) {
@@ -333,9 +340,10 @@ public final class Planner {
   }
 
   /**
-   * With no sample, the table gets a try. A pipe should stream, the size of extracted text is not
-   * known, and a small input is done before the sieve would be warm. Hosts are few, whatever the
-   * first records suggest.
+   * Whether to sample the inputs. With no sample, the table in memory is tried first. That suits a
+   * pipe, which should stream; extracted text, whose size is not known; a small input, which is
+   * done before the sieve would be warm; and hosts, which are few, whatever the first records
+   * suggest.
    */
   private boolean isWorthSampling(List<Source> sources, Workspace work) {
     long small =
@@ -347,8 +355,8 @@ public final class Planner {
   }
 
   /**
-   * If the keys fit, the table still loses to the sieve where many are new and a second read is
-   * cheap.
+   * Whether to try the table in memory. Even if the keys fit, the table is slower than the sieve
+   * where many keys are new and a second read is cheap.
    */
   private boolean suitsTable(KeySample sample, Budget budget, boolean unpacks) {
     boolean beatsSieve =

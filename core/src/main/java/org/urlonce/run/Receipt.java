@@ -21,7 +21,7 @@ import org.urlonce.Totals;
  * @param token what the store notes when it has this output's keys
  * @param seenKeys see {@link History.Batch#seenKeys}
  * @param reports the signatures of the files of dropped records, by their options
- * @param sizes those of its files, by their names
+ * @param sizes the sizes of its files, by their names
  */
 record Receipt(
     String job,
@@ -33,7 +33,7 @@ record Receipt(
   private static final String SIZE = "size.";
   private static final String REPORT = "report.";
 
-  /** Returns null if it is not as this version writes it. */
+  /** Returns null if the text is not as this version writes it. */
   static @Nullable Receipt parse(byte[] text) throws IOException {
     try {
       Properties lines = new Properties();

@@ -70,7 +70,8 @@ final class Resumption {
   }
 
   /**
-   * Notes the result in the output and for the commit. Returns the totals of what is in the output.
+   * Writes the receipt if the output is new, and marks the store's commit if one is still to be
+   * made. Returns the totals of what is in the output.
    */
   Totals finish(Totals now) throws IOException {
     if (owesCommit) {
@@ -85,7 +86,7 @@ final class Resumption {
           new Receipt(job, token, seenKeys(), signatures, target.sizes(), now).text());
       return now;
     } else if (owesCommit && requireNonNull(batch).mayAddOtherKeys()) {
-      // Those would be committed although the output lacks them.
+      // Such keys would be committed although the output lacks them.
       throw refusal(
           "its URLs are not in the store yet, and the store has changed so that the job might pick others");
     } else if (reports.containsKey("removed") && !seenKeys().equals(published.seenKeys())) {

@@ -34,8 +34,8 @@ import org.urlonce.work.Closer;
  */
 final class Setup {
   /**
-   * How many temporary files a job may open beyond those that it needs. One with a store gets none:
-   * it must work with 64 open files in all, and the jars take half of those.
+   * How many temporary files a job may open beyond those that it needs. A job with a store gets
+   * none: it must work with 64 open files in all, and the jars take half of those.
    */
   private static final int SPARE_FILES = 14;
 
@@ -72,7 +72,8 @@ final class Setup {
     TempSpace.check(job.resources().tempDirectory());
     scratch = closer.add(new Closer());
 
-    // An output is noted before the inputs are measured: if it is one, no line may come in between.
+    // Note the outputs' state before the inputs' sizes are taken. If an output is also an input, a
+    // line that is appended in between must not be lost.
     targets =
         closer.add(
             new Targets(
@@ -147,7 +148,8 @@ final class Setup {
   }
 
   /**
-   * If all records have been read, fails if their keys or those of a list must be the wrong ones.
+   * If all records have been read, fails if they show that the key of the inputs or of a list is
+   * the wrong one.
    */
   void checkKeys() throws UrlOnceException {
     if (work.reader().isAtEnd()) {

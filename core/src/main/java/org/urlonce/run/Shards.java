@@ -63,7 +63,10 @@ final class Shards implements GroupingMethod.Reads {
     return SplitPasses.bySplit(verdicts.writer());
   }
 
-  /** The dropped records of all inputs share one file, so with that the inputs take turns. */
+  /**
+   * The dropped records of all inputs share one file, so if the job writes such a file, the inputs
+   * take turns.
+   */
   @Override
   public void write() throws IOException {
     if (writers.dropped().isEmpty()) {
@@ -102,7 +105,7 @@ final class Shards implements GroupingMethod.Reads {
     }
   }
 
-  /** The same sink, but that the end of one read does not finish it. */
+  /** Wraps a sink so that it is not finished at the end of one input's read. */
   @SuppressWarnings("UnnecessaryMethodReference")
   private static KeySink unfinished(KeySink sink) {
     return sink::accept;

@@ -19,7 +19,10 @@ import org.urlonce.settings.JobSettings;
  * @param all the lists and then the inputs, as they are read
  */
 public record Sources(List<Source> all) {
-  /** Patterns pick among the inputs only: a list that lost files to them would let URLs through. */
+  /**
+   * Finds a job's sources. The {@code --glob} patterns apply only to the inputs: if they left out
+   * files of a list, URLs would wrongly get through.
+   */
   public static Sources of(JobSettings job, Finder finder) throws IOException {
     DirectoryFilter picked = new DirectoryFilter(job.parsing().globs());
     List<Source> inputs = new ArrayList<>();

@@ -29,8 +29,8 @@ import org.urlonce.write.Counts;
 import org.urlonce.write.Renderer;
 
 /**
- * The two reads of one split, the same on one machine and on a cluster. What the second needs to
- * know travels as messages that are addressed to the split.
+ * The two reads of one split, the same on one machine and on a cluster. What the second read needs
+ * to know travels as messages that are addressed to the split.
  *
  * <pre>
  * notes   = if the file can be copied, its records plus one and its checksum, else 0; its chunks
@@ -48,7 +48,7 @@ public final class SplitPasses implements Closeable {
   private long intactRecords = -1;
   private int checksum;
 
-  /** Gets ready for the second read, by so many threads and in chunks of about this size. */
+  /** Gets ready for the second read, by this many threads and in chunks of about this size. */
   public SplitPasses(Source source, PagePool pool, int threads, int chunkBytes) {
     this.source = source;
     this.verdicts =
@@ -119,17 +119,17 @@ public final class SplitPasses implements Closeable {
     }
   }
 
-  /** Those of the verdicts so far. */
+  /** The counts of the verdicts that were taken so far. */
   public Counts counts() {
     return counts;
   }
 
-  /** Whether it is a compressed file that loses no record, and needs no other change. */
+  /** Whether the split is a compressed file that loses no record, and needs no other change. */
   public boolean isIntact(Renderer renderer) {
     return counts.kept() == intactRecords && renderer.isVerbatim();
   }
 
-  /** Copies such a file, and fails if its bytes are not those that were read. */
+  /** Copies a file that {@link #isIntact}, and fails if its bytes are not those that were read. */
   public void copyTo(IOSupplier<OutputStream> output) throws IOException {
     CRC32C copied = new CRC32C();
     byte[] buffer = new byte[(int) Math.min(COPY_BYTES, source.size())];

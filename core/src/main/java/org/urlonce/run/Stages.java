@@ -48,7 +48,8 @@ final class Stages {
   private long estimatedLoss;
 
   /**
-   * Stages whose method has all of the memory for work, or half if the output is sorted afterwards.
+   * Plans the stages. The method gets all of the working memory, or half if the output is sorted
+   * afterwards.
    */
   Stages(Planner planner, Setup setup, Outputs.Writers writers) throws IOException {
     Workspace whole = setup.work;
@@ -127,7 +128,8 @@ final class Stages {
   private void sort() throws IOException {
     boolean fused = planner.oneSortDoesAll();
     try (Sorter sorter = planner.sorter(work.space(), work.budget(), job.writing().reverse())) {
-      // Each method counts its positions from 0, and some records are sorted by theirs.
+      // Each method counts its positions from 0, and some records are sorted by position, so each
+      // pass gets its own range of positions.
       AtomicLong passes = new AtomicLong();
       Delivery feeding =
           () -> {
@@ -142,7 +144,8 @@ final class Stages {
         decide(feeding);
       }
       setup.checkKeys();
-      // The other half holds the output of ranges that are ahead of their turn, as it grows.
+      // The other half of the memory holds the output of ranges that are ahead of their turn, as it
+      // grows.
       Budget merging = work.budget().share(fused ? 0.5 : 1);
       Judge judge = fused ? new Judge(job.selection()) : null;
       sorter.drain(

@@ -72,8 +72,8 @@ final class TableFormats {
   }
 
   /**
-   * Whoever picks files by name knows which count, but not so a shell's pattern that takes them
-   * all.
+   * Whether several named files are all the Parquet files of their folder. A user who picks files
+   * by name knows which ones count, but a shell pattern that takes them all does not.
    */
   private static boolean areAll(List<Source> named, Finder finder) throws IOException {
     String folder = named.get(0).folder();

@@ -18,7 +18,10 @@ public record Fields(List<String> sums, List<Condition> where, String rank)
     implements Serializable {
   public static final Fields NONE = new Fields(List.of(), List.of(), "");
 
-  /** Which of them a record has is kept in the bits of one word. */
+  /**
+   * The most sums and conditions together, since the fields that a record has are noted in the bits
+   * of one word.
+   */
   private static final int MOST = 60;
 
   public Fields {
@@ -31,7 +34,7 @@ public record Fields(List<String> sums, List<Condition> where, String rank)
     }
   }
 
-  /** Their names, in the order above. */
+  /** The fields' names: first the sums, then the conditions, then the rank. */
   public List<String> names() {
     List<String> names = new ArrayList<>(sums);
     where.forEach(condition -> names.add(condition.field()));
@@ -50,7 +53,7 @@ public record Fields(List<String> sums, List<Condition> where, String rank)
     return sums.isEmpty() && where.isEmpty() && rank.isEmpty();
   }
 
-  /** An option that has asked for one, for a message. */
+  /** The name of an option that has asked for one of the fields, for a message. */
   public String option() {
     return !where.isEmpty() ? "--where" : !sums.isEmpty() ? "--sum" : "--keep with a field";
   }

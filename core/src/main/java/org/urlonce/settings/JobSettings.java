@@ -25,7 +25,7 @@ import org.urlonce.UsageException;
  * @param selection which records are written
  * @param writing what is written, and where
  * @param resources what the run may use
- * @param listener who hears how it is going
+ * @param listener is told of the run's progress
  */
 public record JobSettings(
     List<Input> inputs,
@@ -70,7 +70,7 @@ public record JobSettings(
     }
   }
 
-  /** Whether keys are taken apart as URLs, so that a whole row is no use as one. */
+  /** Whether keys are taken apart as URLs, so that a whole row is of no use as a key. */
   public boolean meansUrls() {
     return parsing.rules().normalize() || needsHosts();
   }

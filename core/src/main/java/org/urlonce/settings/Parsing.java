@@ -76,7 +76,10 @@ public record Parsing(
     return keys.size() > 1;
   }
 
-  /** The names that a key may stand for: itself, and then those that bars part in it. */
+  /**
+   * The names that a key may stand for: the key itself, and then its alternatives, which are
+   * separated by {@code |}.
+   */
   public static List<String> namesOf(String key) {
     return Stream.concat(
             Stream.of(key), Pattern.compile("\\|").splitAsStream(key).map(String::strip))
@@ -120,7 +123,7 @@ public record Parsing(
         rules);
   }
 
-  /** Whether the lists are said to be plain lines. */
+  /** Whether {@code --list-format} says that the lists are plain lines. */
   public boolean listsArePlain() {
     return listFormat != null && listFormat.isPlain();
   }

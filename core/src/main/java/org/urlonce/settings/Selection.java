@@ -28,7 +28,7 @@ public record Selection(
     @Nullable History history)
     implements Serializable {
 
-  /** A key's lists are bits of one word. */
+  /** The lists that hold a key are noted in the bits of one word, which limits their number. */
   private static final int MOST_INTERSECTIONS = 60;
 
   public Selection {

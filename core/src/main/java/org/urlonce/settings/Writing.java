@@ -18,7 +18,7 @@ import org.urlonce.UsageException;
  * @param addKey whether the key is written beside the record
  * @param resume whether the job goes on from the files that an earlier run of it has finished
  * @param duplicates a file for the records dropped as duplicates, or null
- * @param removed a file that lists each record that is not written, or null
+ * @param removed a file that reports each record that is not written, or null
  * @param stats a file for the {@link org.urlonce.Totals} as JSON, or null
  */
 public record Writing(

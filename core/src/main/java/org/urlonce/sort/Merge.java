@@ -13,8 +13,8 @@ import org.urlonce.group.Tally;
  *
  * <p>Keys are compared by <i>offset-value codes</i>. A key is read as columns of four bytes, with
  * zeros past its end. Its code names the first column in which it differs from the key that beat
- * it, and what it has there. Of two that lost to the same key, the greater code wins and the other
- * stays right, so only equal codes need a look at the keys.
+ * it, and what it has there. Of two keys that lost to the same key, the one with the greater code
+ * wins and the loser's code stays valid, so only equal codes need a look at the keys.
  *
  * <pre>
  * code = number of the column, its four bytes (inverted if keys rise)
@@ -32,7 +32,7 @@ final class Merge {
   final Tally tally = new Tally();
   final Slice payload = new Slice();
 
-  /** How many of the key's first bytes are those of the key before. */
+  /** How many of the key's first bytes are the same as in the key before. */
   int shared;
 
   private final Sorting sorting;
@@ -119,7 +119,10 @@ final class Merge {
     return leftCode == rightCode ? breakTie(node, other) : other;
   }
 
-  /** Moves the winner on, and plays its games again. Who wins is a toss-up, so no branch asks. */
+  /**
+   * Advances the winning cursor, and plays its games again. The processor cannot predict who wins a
+   * game, so the swaps are done without a branch.
+   */
   private void replay() throws IOException {
     int winner = tree[0];
     cursors[winner].advance();
@@ -143,7 +146,8 @@ final class Merge {
   }
 
   /**
-   * Plays a cursor against a node's, whose code it has. Returns the winner, and leaves the loser.
+   * Plays a cursor against a node's cursor that has the same code. Returns the winner, and leaves
+   * the loser in the node.
    */
   private int breakTie(int node, int cursor) {
     int rival = tree[node];
@@ -166,7 +170,9 @@ final class Merge {
     return wins ? cursor : rival;
   }
 
-  /** The code of a cursor whose key has so many bytes of the one that beat it. */
+  /**
+   * The code of a cursor whose key shares its first {@code shared} bytes with the key that beat it.
+   */
   private long code(int cursor, int shared) {
     if (shared == RunCursor.ENDED) {
       return ENDED;

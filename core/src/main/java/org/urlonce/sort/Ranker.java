@@ -19,7 +19,8 @@ import org.urlonce.work.Budget;
  * Groups keys of which several occurrences survive. It sorts the occurrences by key and then by
  * rank, so neither a key's occurrences nor its survivors need fit the memory.
  *
- * <p>A sink gets a key once for each survivor, each time with the count and marks of them all.
+ * <p>A sink gets a key once for each survivor, each time with the count and marks of all the key's
+ * occurrences.
  */
 public final class Ranker implements Grouper {
   private static final int HELD_BYTES = 32 << 10;
@@ -103,7 +104,7 @@ public final class Ranker implements Grouper {
       }
       total.addSums(tally).count += tally.count;
       total.marks |= tally.marks & ~Tally.SETTLED;
-      // What an earlier method has written uses up the key's places too.
+      // Records that an earlier method has written also count towards the key's limit.
       placesTaken += tally.count;
       if (tally.count > 0 && (tally.marks & Tally.SETTLED) == 0 && placesTaken <= limit) {
         hold(Tally.positionBefore(sortKey.array, sortKey.to));

@@ -19,13 +19,16 @@ final class RunCursor {
   /** In {@link #shared}, after the last key. */
   static final int ENDED = -1;
 
-  /** Its array has room for four bytes more. */
+  /**
+   * The current key. Its array has room for four more bytes, so that a merge can read a whole
+   * column.
+   */
   final Bytes key = new Bytes();
 
   final Tally tally = new Tally();
   private final Slice payload = new Slice();
 
-  /** How many of the key's first bytes are those of the key before. */
+  /** How many of the key's first bytes are the same as in the key before. */
   int shared;
 
   private final Iterator<SpillRange> parts;
@@ -36,8 +39,8 @@ final class RunCursor {
   private int payloadLength;
 
   /**
-   * Stands before the key at a fence, which starts these parts. The fence's key stands in for the
-   * key before, since both have the bytes that are shared.
+   * A cursor just before the key at a fence, where these parts start. The fence's key stands in for
+   * the previous key, since the prefix that the first entry shares is the same in both.
    */
   RunCursor(byte[] fenceKey, List<SpillRange> parts, int readAhead) {
     this.parts = parts.iterator();
@@ -68,7 +71,7 @@ final class RunCursor {
 
   /**
    * Points a slice at the payload, or at a copy, so that it outlasts the cursor's next move. A huge
-   * one is read only now, so that a merge holds one at a time.
+   * payload is read only now, so that a merge holds one at a time.
    */
   void takePayload(Slice into, Bytes room) throws IOException {
     if (split) {

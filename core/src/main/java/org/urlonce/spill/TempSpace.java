@@ -23,7 +23,10 @@ import org.urlonce.work.Budget;
  * then in private files that vanish with the process.
  */
 public final class TempSpace implements Closeable {
-  /** The system takes a while to free a larger file, and may wait for the disk. */
+  /**
+   * A larger file is deleted on a thread of its own, since the system takes a while to free it, and
+   * may wait for the disk.
+   */
   private static final long QUICKLY_FREED = 16 << 20;
 
   private final Disk disk;
@@ -37,7 +40,10 @@ public final class TempSpace implements Closeable {
   /** Its parties are the space, and each file that is being deleted. */
   private final Phaser deleting = new Phaser(1);
 
-  /** A space with so much memory, which allows so many calls of {@link #takeSpareFile}. */
+  /**
+   * A space with {@code memory} bytes in memory, in which {@link #takeSpareFile} succeeds {@code
+   * spareFiles} times.
+   */
   public TempSpace(Disk disk, Path directory, long memory, int spareFiles) {
     this.spareFiles = new Semaphore(spareFiles);
     this.disk = disk;
@@ -58,7 +64,7 @@ public final class TempSpace implements Closeable {
     return newFile(0);
   }
 
-  /** A file whose maker has so much memory to spare for it. */
+  /** A file that may also use {@code ownMemory} bytes of the caller's memory. */
   public SpillFile newFile(long ownMemory) {
     SpillFile file = new SpillFile(this, ownMemory);
     files.add(file);
@@ -66,8 +72,8 @@ public final class TempSpace implements Closeable {
   }
 
   /**
-   * Whether a caller may have one more file than it needs. Data that is spread over several can be
-   * deleted part by part, but a process may have only so many open.
+   * Whether a caller may have one more file than it needs. Data that is spread over several files
+   * can be deleted part by part, but a process may have only a limited number of files open.
    */
   public boolean takeSpareFile() {
     return spareFiles.tryAcquire();
@@ -78,7 +84,7 @@ public final class TempSpace implements Closeable {
     return spareFiles.availablePermits();
   }
 
-  /** Whether the disk has so much room now. */
+  /** Whether the disk has this much room now. */
   public boolean hasRoomFor(long bytes) {
     return directory.toFile().getUsableSpace() > bytes;
   }
@@ -110,7 +116,10 @@ public final class TempSpace implements Closeable {
     memoryLeft.addAndGet(blocks * blockBytes);
   }
 
-  /** Nothing in a file matters any more, and so neither does a failure to close it. */
+  /**
+   * Closes a file, which deletes it. Its content is not needed, so a failure to close it is
+   * ignored.
+   */
   void delete(DiskFile file, long bytes) {
     deleting.register();
     Runnable closing =

@@ -32,8 +32,8 @@ import org.urlonce.spill.ShuffleWriter;
 
 /**
  * The two steps that find the duplicates. Only keys, positions and verdicts are moved, and the
- * notes of {@link SplitPasses}. Those go through a partition, after the index of their split and
- * their length.
+ * notes of {@link SplitPasses}. A split's notes travel through one of the partitions, preceded by
+ * the split's index and their length.
  */
 final class KeyTasks {
   private final Task task;

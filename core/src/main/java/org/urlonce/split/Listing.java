@@ -36,16 +36,19 @@ import org.urlonce.work.Budget;
 
 /** Finds a job's files, checks their heads, and cuts them into splits. */
 public final class Listing implements Finder {
-  /** About so many bytes of text go to each task that compares keys. */
+  /** About this many bytes of text go to each task that compares keys. */
   private static final long PARTITION_BYTES = 128 << 20;
 
-  /** Only the start of a file is decoded here, which touches little of any window. */
+  /**
+   * The limit on a decoder's window. It can be huge, since only the start of a file is decoded
+   * here, which touches little of any window.
+   */
   private static final long WINDOW = 1L << 31;
 
   private final JobSettings job;
   private final FileStore files;
 
-  /** Refuses what needs one machine. */
+  /** Refuses the options that work only on one machine. */
   public Listing(JobSettings job, FileStore files) {
     Writing writing = job.writing();
     if (job.selection().history() != null
@@ -176,7 +179,8 @@ public final class Listing implements Finder {
   }
 
   /**
-   * * What was found in a directory or by a pattern must pass the filter. What was named need not.
+   * Collects the files at or below an entry. An entry that was found in a directory or by a pattern
+   * must pass the filter. An entry that the job named need not.
    */
   private void collect(
       FileStore.Entry entry,

@@ -71,7 +71,10 @@ public final class RecordTasks {
     return ByteBuffer.wrap(sortBytes).getChar();
   }
 
-  /** Of the tasks that have no record for a series of parts, only the first writes an empty one. */
+  /**
+   * Writes a split's records. If the output is numbered parts, a split that keeps no record writes
+   * no part, except that the first split writes an empty one.
+   */
   void write(Split split, Iterator<byte[]> verdicts) throws IOException {
     Source source = task.source(split);
     KeyTasks keys = new KeyTasks(task);
@@ -101,7 +104,8 @@ public final class RecordTasks {
   }
 
   /**
-   * A cluster pulls records and the core pushes them, so they wait in a shuffle with one address.
+   * Gives a split's records for the sort. A cluster pulls records but the core pushes them, so they
+   * are buffered in a shuffle with one address.
    */
   Iterator<Map.Entry<byte[], byte[]>> records(Split split, Iterator<byte[]> verdicts)
       throws IOException {
@@ -184,7 +188,10 @@ public final class RecordTasks {
     return new RowWriter(plan.layout(), folder, router, false, inputs, task.pool(0.1), job);
   }
 
-  /** By then the cluster holds nothing else for this task. */
+  /**
+   * The memory for copying rows. It is twice the task's budget, since by then the cluster holds
+   * nothing else for this task.
+   */
   private Budget copyBudget() {
     return task.budget.share(2);
   }

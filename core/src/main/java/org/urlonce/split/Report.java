@@ -33,7 +33,7 @@ import org.urlonce.write.Counts;
  * @param checksum of the notes on its chunks
  * @param keys what the first read found of keys, or null for the second read
  * @param census the kinds of the keys that the first read found
- * @param totals its part of the job's
+ * @param totals the split's part of the job's totals
  */
 public record Report(
     int split, int checksum, KeyCheck.@Nullable Finding keys, Census census, Totals totals)
@@ -86,7 +86,10 @@ public record Report(
         seconds);
   }
 
-  /** The lists' splits are the last, and must be counted first. */
+  /**
+   * Checks that each list can match. The lists' splits come last in the plan, but must be counted
+   * first.
+   */
   private static void checkLists(Collection<Report> firstReads, long matched, SplitPlan plan)
       throws UrlOnceException {
     ListCheck lists = new ListCheck(plan.job());

@@ -13,10 +13,10 @@ import org.urlonce.read.Source;
 /**
  * One task's part of a file.
  *
- * @param index its place among all splits. Those of the inputs come first, in input order.
+ * @param index its index among all splits. Those of the inputs come first, in input order.
  * @param file the file
- * @param start it has the records that start from here
- * @param end and before here
+ * @param start the split has the records that start at or after this offset
+ * @param end the offset before which the split's records start
  * @param output the name of the file's own output, if it has one
  */
 public record Split(int index, File file, long start, long end, String output)

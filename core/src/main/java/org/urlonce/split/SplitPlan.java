@@ -19,10 +19,10 @@ import org.urlonce.write.Renderer;
  * @param files how to reach the files
  * @param keys how keys are made
  * @param splits all of them, by index
- * @param layout that of an output with the records of all inputs
- * @param plainLines whether the inputs are plain lists
+ * @param layout the layout of an output with the records of all inputs
+ * @param plainLines whether the inputs are files of plain lines
  * @param partitions how many tasks compare keys
- * @param seed of the hash that sends a key to one of those
+ * @param seed of the hash that sends a key to one of the partitions
  */
 public record SplitPlan(
     JobSettings job,
@@ -43,7 +43,7 @@ public record SplitPlan(
     return job.writing().output() instanceof Output.ShardsOutput shards ? shards.count() : 0;
   }
 
-  /** Each task numbers its parts from 0. */
+  /** Renumbers the parts of all tasks as one series, since each task numbers its own from 0. */
   public List<String> finalNames(List<String> names) throws UrlOnceException {
     List<String> renamed = new ArrayList<>();
     for (String name : names) {

@@ -92,7 +92,10 @@ final class StoreSource extends Source {
     }
   }
 
-  /** In the middle of a file, nothing is a signature. */
+  /**
+   * A split that starts in the middle of a file is plain text, even if its first bytes look like a
+   * compression signature or a byte-order mark.
+   */
   @Override
   protected Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
     return start == 0

@@ -30,7 +30,10 @@ import org.urlonce.work.Workers;
 
 /** What one task works with. {@link KeyTasks} and {@link RecordTasks} have its steps. */
 public final class Task implements SplitTask {
-  /** Spark leaves 40% of the heap to a job's own data. */
+  /**
+   * The part of the worker's memory that a task uses. Spark leaves 40% of the heap to a job's own
+   * data.
+   */
   private static final double HEAP_SHARE = 0.3;
 
   final SplitPlan plan;
@@ -51,8 +54,8 @@ public final class Task implements SplitTask {
   }
 
   /**
-   * Those of one machine's default memory. They fix the chunks, so a task that is run again must
-   * have the same.
+   * The limits for reading, as on one machine with the default memory. They decide where chunks
+   * end, so a task that is run again must have the same limits.
    */
   static Limits limits(long windowBytes) {
     return new Limits(256 << 10, 64 << 20, 64 << 20, windowBytes, 1);

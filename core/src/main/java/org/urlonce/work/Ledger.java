@@ -14,7 +14,8 @@ public final class Ledger {
   private long free;
 
   /**
-   * A lease could not grow now. Its holder must let go of all, or two might wait for each other.
+   * Thrown when a lease cannot grow. Its holder must release all that it holds, or two holders
+   * might wait for each other.
    */
   public static final class Shortage extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -53,7 +54,7 @@ public final class Ledger {
     return new Lease(0);
   }
 
-  /** Waits until so much is free, and sets it aside for a lease. */
+  /** Waits until this much is free, and sets it aside for a lease. */
   public synchronized Lease await(long bytes) throws InterruptedIOException {
     try {
       while (free < bytes) {
@@ -98,14 +99,18 @@ public final class Ledger {
     }
 
     /**
-     * Has it wait for what it lacks, as long as a condition holds. Only one lease at a time may.
+     * Makes the lease wait for what it lacks, as long as a condition holds. Only one lease at a
+     * time may wait.
      */
     public Lease waitingWhile(BooleanSupplier condition) {
       waits = condition;
       return this;
     }
 
-    /** Holds so much in all, if that is free. */
+    /**
+     * Grows the lease to {@code bytes} in all, if enough is free. Returns whether it holds that
+     * much.
+     */
     public boolean tryHold(long bytes) {
       held = held < bytes && take(bytes - held) ? bytes : held;
       return held >= bytes;

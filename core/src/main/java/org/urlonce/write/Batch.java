@@ -15,7 +15,7 @@ import org.urlonce.read.Source;
 final class Batch {
   final Bytes text = new Bytes();
 
-  /** The input that they came from, or null if they are sorted. */
+  /** The input that the lines came from, or null if they are sorted. */
   @Nullable Source source;
 
   /** The shard of the record that is being added. */
@@ -26,7 +26,10 @@ final class Batch {
   private int[] shards = new int[16];
   private int count;
 
-  /** Buffers that are written with this batch, and those that were with earlier ones. */
+  /**
+   * The buffers that are written with this batch. Once written, they are kept in {@link #spare} for
+   * reuse.
+   */
   private final List<Bytes> adopted = new ArrayList<>();
 
   private final Deque<Bytes> spare = new ArrayDeque<>();

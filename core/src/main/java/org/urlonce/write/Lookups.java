@@ -23,22 +23,22 @@ import org.urlonce.read.Limits;
 import org.urlonce.settings.JobSettings;
 
 /**
- * Writes each record's URL, a tab, and when a history first saw its key or a dash. A record's
- * verdict is that time plus one. For one thread.
+ * Writes each record's URL, a tab, and the time when a history first saw its key, or a dash if it
+ * never did. A record's verdict is that time plus one, or 0 for never. For one thread.
  */
 public final class Lookups implements ChunkVisitor {
   private static final byte[] NEVER = {'-'};
 
   private final OrderedWriter.Writer writer;
 
-  /** The texts of some verdicts. All keys of one commit have the same time. */
+  /** The formatted times, cached by verdict. All keys of one commit have the same time. */
   private final Map<Long, byte[]> texts = new HashMap<>();
 
   private Lookups(OrderedWriter.Writer writer) {
     this.writer = writer;
   }
 
-  /** The history of a job, whose other settings must mean something here. */
+  /** Returns a job's history, and refuses a job with settings that make no sense for a lookup. */
   public static History historyOf(JobSettings job) {
     History history = job.selection().history();
     if (history == null
@@ -52,7 +52,7 @@ public final class Lookups implements ChunkVisitor {
     return history;
   }
 
-  /** Writes chunks that have such verdicts. */
+  /** Writes chunks whose verdicts are times. */
   public static Delivery to(OrderedWriter output, Limits limits) {
     return () -> {
       Supplier<OrderedWriter.Writer> writers = output.start(limits.batchBytes());

@@ -39,10 +39,10 @@ public final class OrderedWriter implements Closeable {
   /** The files that later batches may go on with, by their names. */
   private final Map<String, OutputFile> current = new LinkedHashMap<>();
 
-  /** Text for a file, or with none its end, and its place in that file's order. */
+  /** One write to a file, with its ticket in that file's order. A null text ends the file. */
   private record Write(OutputFile file, long ticket, @Nullable Slice text) {}
 
-  /** Writes files in a folder, each compressed by up to so many threads. */
+  /** Writes files in a folder, each compressed by up to this many threads. */
   public OrderedWriter(Folder folder, Router router, int threads, Limits limits) {
     this(folder, router, threads, new DirectWrites(limits));
   }
@@ -143,7 +143,10 @@ public final class OrderedWriter implements Closeable {
     }
   }
 
-  /** One thread's way in. Between {@link #begin} and {@link #end}, it adds records to the text. */
+  /**
+   * One thread's writer. Between {@link #begin} and {@link #end}, the thread adds records to the
+   * text.
+   */
   final class Writer {
     private final Turnstile routing;
     private final int bufferBytes;
@@ -162,7 +165,10 @@ public final class OrderedWriter implements Closeable {
       batch.source = source;
     }
 
-    /** Notes the shard of a record with this key, or with none, and gives the text to add it to. */
+    /**
+     * Notes the shard of the next record from its key, which may be null. Returns the buffer to add
+     * the record to.
+     */
     Bytes text(@Nullable Slice key) {
       batch.shard = sharder.applyAsInt(key);
       return batch.text;

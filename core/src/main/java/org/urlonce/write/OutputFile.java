@@ -34,7 +34,7 @@ final class OutputFile implements Closeable {
     this.isFinished = folder.has(name);
   }
 
-  /** A place in the file's order, for one write or for its end. */
+  /** The next ticket in the file's order, for one write or for its end. */
   long nextTicket() {
     return tickets++;
   }
@@ -42,7 +42,7 @@ final class OutputFile implements Closeable {
   /**
    * Compresses or copies some text beside the other threads, and then writes it in its turn.
    *
-   * @param room the calling thread's own, for compressed bytes
+   * @param room the calling thread's own buffer for compressed bytes
    */
   void write(long ticket, Slice text, Bytes room, DirectWrites direct) throws IOException {
     if (isFinished) {

@@ -28,7 +28,9 @@ public final class Removals implements RecordWriter {
   private final OrderedWriter output;
   private final int bufferBytes;
 
-  /** Where the next chunk starts. Chunks move these on in their turn. */
+  /**
+   * The source and the line at which the next chunk starts. Each chunk updates them in its turn.
+   */
   private @Nullable Source source;
 
   private long nextLine;
@@ -66,7 +68,7 @@ public final class Removals implements RecordWriter {
     private final Bytes file = new Bytes();
     private final Map<Reason, byte[]> reasons = new EnumMap<>(Reason.class);
 
-    /** The line that starts at an offset in the chunk. */
+    /** The number of the line that starts at {@link #offset} in the chunk. */
     private long line;
 
     private int offset;

@@ -16,7 +16,7 @@ import org.urlonce.settings.JobSettings;
 
 /** Says how records and headers are written as text. */
 public final class Renderer {
-  /** About what stands around an added key. */
+  /** An estimate of the bytes that are written around an added key. */
   private static final int ADDED_BYTES = 32;
 
   private final boolean counts;
@@ -48,8 +48,8 @@ public final class Renderer {
   /**
    * Writes as a job asks.
    *
-   * @param plainLines whether the inputs are sure to be plain lists
-   * @param inputs gives the layout of all inputs, once a record of any has been read
+   * @param plainLines whether the inputs are sure to be files of plain lines
+   * @param inputs gives the layout of all inputs, once a record of any input has been read
    */
   public static Renderer of(JobSettings job, boolean plainLines, Supplier<Layout> inputs) {
     return new Renderer(
@@ -61,7 +61,10 @@ public final class Renderer {
         inputs);
   }
 
-  /** Writes the same records as they were read, or if those are no text, their keys. */
+  /**
+   * A renderer for the duplicates. It writes records as they were read, or their keys if the
+   * records are not text.
+   */
   public Renderer ofDuplicates() {
     return new Renderer(false, List.of(), inputs.get().isCopied(), addsKey, plainLines, inputs);
   }
@@ -87,25 +90,26 @@ public final class Renderer {
     return printsKey;
   }
 
-  /** Whether the inputs are sure to be plain lists. */
+  /** Whether the inputs are sure to be files of plain lines. */
   boolean isPlain() {
     return plainLines;
   }
 
-  /** What stands above the records of all inputs, as far as that is known by now. */
+  /** The header for the records of all inputs, as far as that is known by now. */
   public Bytes header() {
     return header(inputs.get());
   }
 
-  /** What stands above the records of an input with this layout. */
+  /** The header for the records of an input with this layout. */
   Bytes header(Layout layout) {
     return printsKey ? new Bytes() : layout.header(addedColumns);
   }
 
   /**
-   * Adds a record's line with its count, or returns false if it has none.
+   * Adds a record's line with its count, or returns false if keys are printed and the record has no
+   * key.
    *
-   * @param key null if it has none, or if none is needed
+   * @param key null if the record has no key, or if no key is needed
    */
   boolean add(Chunk chunk, int record, @Nullable Slice key, long verdict, Bytes out)
       throws UrlOnceException {
@@ -141,7 +145,7 @@ public final class Renderer {
     }
   }
 
-  /** That of all inputs. */
+  /** The layout of all inputs. */
   Layout layout() {
     return inputs.get();
   }

@@ -24,7 +24,10 @@ public abstract class Router {
 
   Router() {}
 
-  /** All goes to one file. It asks for the header until there is one. */
+  /**
+   * Sends everything to one file. It asks {@code headers} with each batch until it gets a header
+   * that is not empty.
+   */
   public static Router single(Compression compression, Supplier<Bytes> headers) {
     return new Router() {
       private boolean hasHeader;
@@ -38,7 +41,7 @@ public abstract class Router {
     };
   }
 
-  /** Each input has a file of its own, compressed as it was. */
+  /** Each input has a file of its own, compressed as the input was. */
   public static Router perInput(Function<Source, String> names, Renderer renderer) {
     return new Router() {
       private @Nullable Source current;
@@ -70,7 +73,9 @@ public abstract class Router {
     return new PartsRouter(parts, renderer);
   }
 
-  /** The output of an input is compressed like it, unless it is another format. */
+  /**
+   * The output of an input is compressed like it, unless the input is converted to another format.
+   */
   public static Compression compressionOf(Source input) {
     return input.isConverted() ? Compression.NONE : input.encoding().compression();
   }
@@ -87,7 +92,10 @@ public abstract class Router {
     return 1;
   }
 
-  /** One thread's way to the shard of a key, or of a record that has none. */
+  /**
+   * A function for one thread that gives the shard of a key, or for null the shard of a record that
+   * has no key.
+   */
   ToIntFunction<@Nullable Slice> newSharder() {
     return key -> 0;
   }
@@ -97,7 +105,7 @@ public abstract class Router {
     return route(new Batch(false));
   }
 
-  /** Whether it cuts batches, and so must know their records. */
+  /** Whether it cuts batches, and so must know where their records end. */
   boolean cutsBatches() {
     return false;
   }

@@ -46,7 +46,9 @@ import org.urlonce.work.Budget;
  * </pre>
  */
 public final class RowWriter implements RecordWriter {
-  /** The last row is noted in steps, so that threads seldom write it. */
+  /**
+   * The highest row number is rounded up with this mask, so that threads seldom have to update it.
+   */
   private static final int ROW_STEP = 0xFFFF;
 
   private final Columns layout;
@@ -62,8 +64,8 @@ public final class RowWriter implements RecordWriter {
   private final AtomicLong lastRow = new AtomicLong();
 
   /**
-   * Writes the kept rows of some inputs that have this layout together, or else the {@code
-   * duplicates}.
+   * Writes the kept rows of some inputs, or their duplicate rows if {@code duplicates} is true. The
+   * layout is that of all these inputs together.
    */
   public RowWriter(
       Layout layout,
@@ -135,7 +137,7 @@ public final class RowWriter implements RecordWriter {
     return true;
   }
 
-  /** One thread's way in. */
+  /** Notes which rows to write, for one thread. */
   public final class Noter implements ChunkVisitor {
     private final ShuffleWriter writer = rows.writer();
     private final Bytes message = new Bytes();

@@ -73,7 +73,7 @@ public final class ShardRouter extends Router {
   /** A record with no host goes to the first shard. */
   @Override
   public ToIntFunction<@Nullable Slice> newSharder() {
-    // A key that is a host already may be one word.
+    // If the keys are hosts already, a single word also counts as a host.
     Hosts hosts = new Hosts(keysAreHosts);
     Slice host = new Slice();
     return key ->
@@ -127,7 +127,10 @@ public final class ShardRouter extends Router {
         new Destination(IntStream.range(0, shards()).mapToObj(this::name).toList(), inputs));
   }
 
-  /** Thousands of buffers do not fit the cache. In a loop of their own, the misses overlap. */
+  /**
+   * Prefetches the ends of the shards' buffers. Thousands of buffers do not fit the cache, and in a
+   * loop of their own the cache misses overlap.
+   */
   private void prefetch(Batch batch, int first, Slice record) {
     int sum = 0;
     for (int index = first; index < Math.min(batch.count(), first + PREFETCHED); index++) {

@@ -23,7 +23,7 @@ import org.urlonce.settings.JobSettings;
  *         | where in the line the key goes plus one, the line without the key
  * </pre>
  *
- * Where keys are both printed and added, what the key was made of stands for the line.
+ * Where keys are both printed and added, the value that the key was made from replaces the line.
  */
 public final class SortFeeder implements ChunkVisitor {
   private static final int KEPT_BYTES = 1 << 16;

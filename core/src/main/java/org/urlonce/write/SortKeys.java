@@ -8,18 +8,19 @@ import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 
 /**
- * Makes the bytes that a record sorts by, for one thread. Two are equal just when their keys are,
- * unless several records of a key survive.
+ * Makes the bytes that a record sorts by, for one thread. Two sort keys are equal exactly when the
+ * records' keys are, unless several records of a key survive.
  *
  * <pre>
  * no key     = 0, position
  * with a key = 1, what the order gives, the key[, position]
  * </pre>
  *
- * In input order, which a cluster's shards are sorted into, the order gives the position of any
- * record. The part in brackets is there if several survive. What has more after it is terminated:
- * see {@link Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and
- * sort by the key alone.
+ * A cluster sorts its shards into input order. In that order, "what the order gives" is the
+ * record's position, also for a record with no key. The part in brackets is there if several
+ * records of a key survive. A part of variable length is terminated if another follows it: see
+ * {@link Bytes#addTerminated}. Plain lines in the order of their keys need none of this, and sort
+ * by the key alone.
  */
 public final class SortKeys {
   private static final int KEPT_BYTES = 1 << 16;
@@ -42,7 +43,10 @@ public final class SortKeys {
     this.bare = plainLines && order.equals(Order.KEY) && !severalSurvive;
   }
 
-  /** Moves a slice from a key that occurs so often to the sort key of its record at a position. */
+  /**
+   * Points a slice that holds a key at the sort key of its record. The key occurs {@code count}
+   * times, and the record is at {@code position}.
+   */
   void encode(Slice key, long count, long position) {
     if (bare) {
       return;
@@ -71,7 +75,7 @@ public final class SortKeys {
     }
   }
 
-  /** Moves a slice from a sort key to the key in it. */
+  /** Points a slice that holds a sort key at the record's key inside it. */
   public Slice decode(Slice sortKey) {
     if (!bare) {
       sortKey.takeTerminated(null);
