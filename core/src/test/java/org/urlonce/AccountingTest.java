@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Conditions, sums and the list of removed records, beyond what the model draws. */
+/** Cases of conditions, sums and the file of removed records that the model test does not cover. */
 class AccountingTest {
   @TempDir Path folder;
 

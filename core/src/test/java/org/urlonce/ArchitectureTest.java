@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Packages depend one way. */
 class ArchitectureTest {
-  /** Each may use only those before it, and the values of the API. */
+  /** Each package may use only the packages before it, and the API's value types. */
   private static final List<String> LAYERS =
       List.of(
           "settings",

@@ -148,7 +148,7 @@ class ArchiveTest {
   void everyCutIsNoticed() throws IOException {
     for (String whole : List.of(sitemap("a\nb\n").strip(), warc("a\n"))) {
       for (int length = whole.startsWith("<") ? 30 : 9; length < whole.length(); length++) {
-        // A WARC record may lack one of its two last line ends, and no more.
+        // A WARC record that lacks just the last of its two closing line ends is accepted.
         if (whole.startsWith("<") || length != whole.length() - 2) {
           assertRefused(whole.substring(0, length));
         }

@@ -128,7 +128,7 @@ class BlockListTest {
         .isEqualTo("https://a.example/v?id=2\n");
   }
 
-  /** With time that grows as the square, these would take hours. */
+  /** If matching took quadratic time, these URLs would take hours. */
   @Test
   void aHugeHostOrPathIsNoTrouble() throws IOException {
     String urls =

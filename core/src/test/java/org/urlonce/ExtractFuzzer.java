@@ -34,7 +34,7 @@ public final class ExtractFuzzer {
 
   private ExtractFuzzer() {}
 
-  /** The first byte chooses what the rest is. */
+  /** The first byte chooses the format in which the other bytes are read. */
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
     if (data.length == 0) {
       return;

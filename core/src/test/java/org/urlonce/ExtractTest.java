@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every URL of any file. */
+/** Tests {@code --extract}, which takes every URL out of a file. */
 class ExtractTest {
   @TempDir Path folder;
 

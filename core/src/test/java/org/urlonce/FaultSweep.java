@@ -18,8 +18,9 @@ import org.urlonce.disk.Disk;
 import org.urlonce.run.Engine;
 
 /**
- * Makes the Nth call of each kind fail: each of the first and the last, and ever fewer toward the
- * middle, where a job repeats itself. With {@code -Durlonce.faults=9999} it is every call.
+ * Runs a job many times, and makes one file operation fail in each run. For each kind of fault it
+ * tries all of the first and last calls, and fewer toward the middle, where a job repeats itself.
+ * With {@code -Durlonce.faults=9999} it tries every call.
  */
 public final class FaultSweep {
   private static final int DENSITY = Integer.getInteger("urlonce.faults", 5);
@@ -31,7 +32,7 @@ public final class FaultSweep {
    *
    * @param root the folder of all files, which an error must name
    * @param folder where the outputs go
-   * @param prepare puts that folder as it is before a run, and makes the job
+   * @param prepare resets the output folder to its state before a run, and makes the job
    * @return how many faults were injected
    */
   public static int run(Path root, Path folder, IOSupplier<Job> prepare) throws IOException {

@@ -57,7 +57,10 @@ class FaultTest {
 
   @TempDir Path root;
 
-  /** The other ways write as one of these does, so one kind of output is enough for them. */
+  /**
+   * Five ways are tried with each kind of output. Every other way writes as one of the five does,
+   * so one kind of output is enough for it.
+   */
   static Stream<Arguments> jobs() {
     Set<Way> withEachKind = Set.of(Way.MEMORY, Way.HAND_OVER, Way.SIEVE, Way.SORTED, Way.HISTORY);
     return Arrays.stream(Way.values())

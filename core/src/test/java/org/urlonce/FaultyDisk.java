@@ -12,13 +12,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.urlonce.disk.Disk;
 
-/** A disk on which the Nth call of one kind goes wrong. All its writes and reads are short. */
+/**
+ * A disk on which the Nth call of one kind goes wrong. Its reads and writes may also transfer fewer
+ * bytes than were asked for.
+ */
 final class FaultyDisk extends Disk {
   enum Fault {
     OPEN,
     READ,
     WRITE,
-    /** This write and all after it. */
+    /** The disk is full: this write and all later ones fail. */
     FULL,
     SYNC,
     RENAME,

@@ -48,7 +48,7 @@ final class Fixtures {
     return notices;
   }
 
-  /** So many lines, which go through so many distinct URLs again and again. */
+  /** A text of {@code lines} lines, which cycle through {@code distinct} different URLs. */
   static String urls(int lines, int distinct) {
     return IntStream.range(0, lines)
         .mapToObj(line -> "https://example.com/" + line % distinct * 7919L % 100_003 + "\n")

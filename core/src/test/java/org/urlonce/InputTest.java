@@ -33,7 +33,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
 
-/** Lists as people really save them, and inputs that go wrong. */
+/** Files of URLs as people really save them, and inputs that go wrong. */
 @Timeout(60)
 class InputTest {
   private static final String MARK = "\u00ef\u00bb\u00bf";
@@ -264,7 +264,7 @@ class InputTest {
     }
   }
 
-  /** A fault in a mapped page must end in that read, and not in some later code. */
+  /** A fault in a mapped page must be raised by the read that caused it, not in later code. */
   @Test
   void aFileThatIsCutAndWrittenAgainAllTheTimeCanStillBeRead() throws Exception {
     byte[] content = new byte[1 << 20];

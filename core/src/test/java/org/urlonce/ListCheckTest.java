@@ -31,7 +31,7 @@ import org.urlonce.key.KeyKind;
 class ListCheckTest {
   private static final String URLS = "https://a.example/1\nhttps://a.example/2\n";
 
-  /** A key of each kind, in the order of the kinds, and a comment. */
+  /** Patterns for a key of each kind, in the order of the kinds, and last for a comment line. */
   private static final List<String> FORMS =
       List.of(
           "https://a.example/%d",
@@ -205,7 +205,7 @@ class ListCheckTest {
     assertThat(outputOf(job)).hasLineCount(1);
   }
 
-  /** Each key is its form's index and a number. */
+  /** Draws random keys. Each is a pair: an index into {@link #FORMS}, and a number to fill in. */
   private static List<int[]> draw(Random random) {
     int usual = random.nextInt(FORMS.size());
     int other = random.nextInt(FORMS.size());
@@ -215,7 +215,7 @@ class ListCheckTest {
         .toList();
   }
 
-  /** Those of the first four kinds that no kind has more keys than. */
+  /** The most frequent kinds of key. Only the first four can be returned, so not plain words. */
   private static List<Integer> usual(List<int[]> keys) {
     long[] counts =
         IntStream.range(0, 5)

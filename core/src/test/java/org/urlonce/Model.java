@@ -81,7 +81,7 @@ final class Model {
     }
   }
 
-  /** An order of a caller's own, with ties, empty results and zero bytes. */
+  /** A custom sort key, as a caller might give one. It has ties, empty results and zero bytes. */
   static byte[] lastTwoBytes(byte[] key) {
     return Arrays.copyOfRange(key, Math.max(0, key.length - key.length % 3), key.length);
   }
@@ -103,7 +103,7 @@ final class Model {
         + scenario.header();
   }
 
-  /** A record as it was read, with its key if that is added. */
+  /** A record as it was read, with its key if the scenario adds keys to the output. */
   String keyedLine(Row row) {
     String key = requireNonNullElse(row.key(), "");
     if (scenario.format == Format.PARQUET && scenario.printKey) {

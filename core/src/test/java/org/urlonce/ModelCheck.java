@@ -49,7 +49,7 @@ final class ModelCheck {
     }
     Totals totals = runAndCompare(scenario, model, folder.resolve("out"));
     if (withRemoved) {
-      // With the output, these are all of the records.
+      // The removed records and the output together account for every record.
       assertThat(
               Files.readString(removed, ISO_8859_1)
                   .lines()

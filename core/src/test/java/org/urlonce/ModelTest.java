@@ -21,7 +21,7 @@ class ModelTest {
 
   @TempDir Path root;
 
-  /** What kinds of thing happened in some run. */
+  /** The kinds of event that occurred in at least one run. */
   private final Set<String> happened = new TreeSet<>();
 
   @Test
@@ -44,7 +44,7 @@ class ModelTest {
         if (totals.method().equals("sieve")) {
           boolean tallies =
               scenario.count || scenario.keep.equals(Keep.LAST) || scenario.only != Only.ALL;
-          // With files alone, nothing but the sieve's pages can have been spilled.
+          // If no input is a pipe, only the sieve's pages can have been spilled.
           happened.add(
               way
                   + (scenario.pipes ? " from pipes" : " its pages")

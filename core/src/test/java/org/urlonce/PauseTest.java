@@ -58,7 +58,7 @@ class PauseTest {
           "\u00ef\u00bb\u00bfn,url",
           "\1\2\3\4\5");
 
-  /** A number stands for each percent sign. */
+  /** Patterns for rows. Each percent sign is replaced by a number. */
   private static final List<String> ROWS =
       List.of(
           "https://a.example/%",
@@ -162,7 +162,7 @@ class PauseTest {
     }
   }
 
-  /** Pauses a few times, mostly within the first lines. */
+  /** A stream of these bytes that pauses a few times, mostly within the first lines. */
   private static InputStream pausing(byte[] bytes, Random random) {
     TreeSet<Integer> pauses =
         random

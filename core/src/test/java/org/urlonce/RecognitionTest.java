@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a file is: what is refused, and what must not be. */
+/** How a file's format is recognised: which files are refused, and which must not be. */
 @Timeout(60)
 class RecognitionTest {
   private static final String URLS = Fixtures.urls(300, 300);

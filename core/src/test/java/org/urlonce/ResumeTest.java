@@ -37,7 +37,7 @@ class ResumeTest {
   private Path in;
   private Path out;
 
-  /** Counts the output files that are finished, and fails when so many are. */
+  /** A disk that counts finished output files, and fails on any after the first {@code most}. */
   private static final class Stopping extends Disk {
     final AtomicInteger finished = new AtomicInteger();
     private final int most;
@@ -219,7 +219,7 @@ class ResumeTest {
         .tempDirectory(root);
   }
 
-  /** Returns how many files it has written. */
+  /** Runs a job that may finish up to {@code mostFiles} files, and returns how many it wrote. */
   private static int run(JobBuilder job, int mostFiles) throws IOException {
     Stopping disk = new Stopping(mostFiles);
     Engine.run(job.build().settings(), disk, KeyHash::random);

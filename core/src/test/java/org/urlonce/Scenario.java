@@ -24,7 +24,7 @@ final class Scenario {
    *
    * @param key null if it has none
    * @param written what the key was made of
-   * @param rank the greater wins; null loses
+   * @param rank the record with the greater rank survives, and null ranks lowest
    * @param filteredBy the filter that takes it out, or null
    * @param score what it adds to a sum
    * @param lineNumber where it starts
@@ -84,7 +84,7 @@ final class Scenario {
   /** What a key is made of. The language counts only in a compound key. */
   private record Value(String url, String language) {}
 
-  /** Draws a job on Parquet files if it is given a way to write them, and else one on text. */
+  /** Draws a random job: on Parquet files if {@code columnFiles} is given, and else on text. */
   Scenario(long seed, Path folder, ColumnFiles columnFiles) throws IOException {
     this.columnFiles = columnFiles;
     this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -154,7 +154,7 @@ final class Scenario {
     return format == Format.PARQUET && !printKey;
   }
 
-  /** What an output holds. Of copied rows, that is the first column. */
+  /** The content of an output. For a Parquet output, only the first column is returned. */
   String read(Path file, Compression compression) throws IOException {
     return copiesRows() ? columnFiles.read(file) : Fixtures.read(file, compression);
   }
@@ -236,7 +236,7 @@ final class Scenario {
     return named ? "score" : "4";
   }
 
-  /** Whether a value, or with null a record that has none, gets past the filter. */
+  /** Whether a value passes the filter. Null stands for a record that has no value. */
   private boolean passes(Value value) {
     String host = value == null ? null : hostOf(value.url());
     String url = value == null ? null : underRules(value);
@@ -332,7 +332,7 @@ final class Scenario {
               format == Format.JSONL ? "\\" : "a\0bc",
               "c d"));
     }
-    // An index has no spaces in a field, and a string of Parquet is UTF-8.
+    // A field of a CDX index cannot hold spaces, and a Parquet string must be UTF-8.
     return format == Format.CDX
         ? url.toString().replace(' ', '+')
         : format == Format.PARQUET
@@ -357,7 +357,7 @@ final class Scenario {
               ? new Value(format.isTable() ? pick("", "\\N", "NULL", "n/a", "#REF!") : "", "en")
               : pool.get(random.nextInt(pool.size()));
       if (n == 0 && (hostOf(value.url()) == null || keyOf(value) == null)) {
-        // Keys with no host at all would be refused as the wrong ones.
+        // If no key had a host, the job would be refused for using the wrong key.
         value = new Value("https://a.example/", "en");
       }
       String score =
@@ -401,7 +401,10 @@ final class Scenario {
     return content.toString();
   }
 
-  /** An empty second part is a value only after a URL or a path. */
+  /**
+   * Whether a key is complete. A compound key's second part may be empty only if the first is a URL
+   * or a path.
+   */
   private boolean hasAllParts(Value value) {
     return !compound || !value.language().isEmpty() || !value.url().startsWith("x");
   }
@@ -436,7 +439,7 @@ final class Scenario {
               + " "
               + (score.isEmpty() ? "-" : score)
               + "\n";
-      // These become the rows of a file.
+      // This text is later split into the rows and columns of a Parquet file.
       case PARQUET -> String.join("\1", n + "", url, value.language(), score) + "\2";
       default ->
           "{\"n\":"
@@ -468,13 +471,17 @@ final class Scenario {
         .toList();
   }
 
-  /** A list of URLs or printed keys, or one like the inputs, under a name that may say nothing. */
+  /**
+   * Makes a list to exclude or intersect with. It holds URLs, printed keys, or records in the
+   * inputs' format, and its file name may not show which.
+   */
   private Input list(List<Set<String>> lists) throws IOException {
-    // A list that shares no key with the inputs might be refused, which ListCheckTest is about.
+    // A list that shares no key with the inputs might be refused. ListCheckTest covers that.
     List<Value> values =
         Stream.concat(someValues().stream(), Stream.ofNullable(firstValue)).toList();
     lists.add(values.stream().map(this::keyOf).collect(Collectors.toSet()));
-    // A numbered column can make a plain list look like a table, which only an option can settle.
+    // If the key is a column's number, a list of plain lines can look like a table, and only an
+    // option could settle which it is.
     boolean likeInputs = (!named && format != Format.CDX) || random.nextBoolean();
     StringBuilder content = new StringBuilder(likeInputs ? header() : "");
     for (Value value : values) {

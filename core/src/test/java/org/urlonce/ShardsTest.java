@@ -63,7 +63,7 @@ class ShardsTest {
     assertThat(Fixtures.read(output("0"), Compression.GZIP)).isEqualTo(URLS);
   }
 
-  /** Each shard's read stops halfway until all have got there, which takes a thread for each. */
+  /** Each shard's read stops halfway until all have got there, so each needs its own thread. */
   @Test
   void noShardWaitsForAnother() throws IOException {
     int shards = 32;
@@ -99,7 +99,7 @@ class ShardsTest {
     assertThat(Fixtures.read(output("9"), Compression.GZIP)).isEmpty();
   }
 
-  /** It is stored and not packed, which shows a copy. */
+  /** Writes a gzip shard at level 0, so that a test can tell a copy from a recompressed file. */
   private Path shard(String name, String text) throws IOException {
     Path file = Files.createDirectories(folder.resolve("in")).resolve(name + ".gz");
     GzipParameters stored = new GzipParameters();

@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What the model does not cover of sites, survivors and added keys: refusals, limits and fixed
- * values.
+ * Tests of sites, surviving records and added keys that the model test does not cover: refusals,
+ * limits and fixed values.
  */
 @Timeout(60)
 class SiteTest {
@@ -253,7 +253,7 @@ class SiteTest {
                     .collect(Collectors.joining()));
   }
 
-  /** Users rely on these places. They must never change. */
+  /** Users rely on which shard a host goes to, so that must never change. */
   @Test
   void aHostsShardIsFixed() throws IOException {
     UrlOnce.run(

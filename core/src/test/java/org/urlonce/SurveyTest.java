@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A survey against the runs that it stands for. */
+/** Compares a survey's figures with the results of real runs under the same rules. */
 @Timeout(120)
 class SurveyTest {
   @ParameterizedTest

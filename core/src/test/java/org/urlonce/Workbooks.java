@@ -38,8 +38,8 @@ public final class Workbooks {
   }
 
   /**
-   * Adds a sheet. Bars part a row's cells. One that starts with a bracket is XML, digits are a
-   * number, and all else is a shared text.
+   * Adds a sheet. A row's cells are separated by "|". A cell that starts with an angle bracket is
+   * raw XML, a cell of digits is a number, and any other cell is a shared string.
    */
   public Workbooks sheet(String... rows) {
     StringBuilder xml = new StringBuilder("<worksheet><sheetData>");
@@ -75,7 +75,7 @@ public final class Workbooks {
     return this;
   }
 
-  /** Its files, as {@link #zip} takes them. */
+  /** The workbook's files, as {@link #zip} takes them. */
   public String[] files() {
     StringBuilder list = new StringBuilder();
     StringBuilder relations =

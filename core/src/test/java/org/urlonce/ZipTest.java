@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A zip archive is a directory. */
+/** A zip archive is read like a directory. */
 class ZipTest {
   @TempDir Path folder;
 

@@ -78,7 +78,7 @@ final class ExplainCommand implements Action {
     for (int number = 1; number <= urls.size(); number++) {
       String key = urls.get(number - 1).replaceAll("^[ \t]+|[ \t]+$", "");
       line(report, number + ". " + key);
-      // In a line, the rules do not reach past a tab.
+      // As in an input line, the rules apply only to the text before the first tab.
       String url = key.split("\t", 2)[0];
       String rest = key.substring(url.length());
       for (Map.Entry<String, UrlRules> step : steps(rules).entrySet()) {
@@ -106,7 +106,7 @@ final class ExplainCommand implements Action {
     return report.toString();
   }
 
-  /** The rules, added one at a time. */
+  /** The steps to show, by name. Each step has the rules of the step before, and one more. */
   private static Map<String, UrlRules> steps(UrlRules rules) {
     Map<String, UrlRules> steps = new LinkedHashMap<>();
     UrlRules sofar = UrlRules.NORMALIZE;
@@ -124,7 +124,10 @@ final class ExplainCommand implements Action {
     return steps;
   }
 
-  /** The parser drops a space before a URL, and leaves other text as it is. */
+  /**
+   * Whether the URL rules apply to a text. The parser drops a space before a URL and leaves any
+   * other text as it is, so this adds a space and sees whether it survives.
+   */
   private static boolean isUrl(String text, UrlRules rules) {
     return !new UrlNormalizer(rules).key(" " + text).startsWith(" ");
   }

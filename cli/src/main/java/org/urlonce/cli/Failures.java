@@ -18,7 +18,7 @@ public final class Failures {
 
   private Failures() {}
 
-  /** The exit status of another program that ran for us, and has said what it had to. */
+  /** Carries the exit status of a child process, which has already printed its own messages. */
   static final class Relayed extends Exception {
     private static final long serialVersionUID = 1;
 
@@ -62,14 +62,17 @@ public final class Failures {
     }
   }
 
-  /** Java gives no error number, but the launcher makes sure that the system speaks English. */
+  /**
+   * Goes by the message, since Java gives no error number. The launcher makes sure that the
+   * system's messages are in English.
+   */
   private static boolean isClosedPipe(IOException failure) {
     return String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage())
         .matches("Broken pipe|The pipe (has been ended|is being closed).*");
   }
 
   private static int report(int status, @Nullable String message) {
-    // A run that a signal has cut short may fail in any way, and none is news.
+    // A run that a signal has interrupted may fail in any way, so its error is not shown.
     if (!Thread.currentThread().isInterrupted()) {
       Terminal.say(String.valueOf(message));
     }

@@ -22,9 +22,11 @@ final class ListOptions {
   private ListOptions() {}
 
   /**
-   * The shell makes one list and more inputs of {@code --exclude old/*}. That shows where a file of
-   * the list's folder comes right after it, apart from the other inputs, or where they are all of
-   * that folder and a pipe goes unread.
+   * Refuses a pattern such as {@code --exclude old/*}, which the shell expands so that the first
+   * file is the list and the other files become inputs. The sign of this mistake is an input that
+   * comes right after the list and lies in the same folder, together with one of these: another
+   * input came earlier, another input lies in a different folder, or the list and the inputs are
+   * all the files of that folder while a pipe on standard input would go unread.
    */
   static void checkOneFileEach(ParseResult parsed) {
     List<String> inputs = parsed.matchedPositionalValue(0, List.of());
@@ -67,7 +69,7 @@ final class ListOptions {
             .map(folder::concat)
             .sorted()
             .toList();
-    // A shell sorts by its locale, which may pass over letter case and punctuation.
+    // A shell sorts names by its locale, which may ignore letter case and punctuation.
     return named.equals(all)
         || (named.stream().sorted().toList().equals(all)
             && isSorted(

@@ -21,7 +21,7 @@ public final class Main {
   public static void main(String[] args) {
     // picocli would load the classes of all these types at each start, and no option has one.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    // And it would open every jar, to look for Groovy.
+    // picocli would also open every jar, to look for Groovy.
     System.setProperty("picocli.disable.closures", "true");
     Signals signals = Signals.interruptThisThread();
     int status = Failures.run(() -> execute(commandFor(args), args));
@@ -97,8 +97,9 @@ public final class Main {
   }
 
   /**
-   * * An empty name, as an unset variable gives, would mean the current directory. Java has
-   * replaced each byte of an argument that is not UTF-8, so such a name would mean another file.
+   * Turns an argument into a path, and refuses names that would mislead. An empty name, as an unset
+   * variable gives, would mean the current directory. In a name that is not UTF-8, Java has
+   * replaced the invalid bytes, so the name would mean another file.
    */
   static Path path(String name) {
     if (name.isEmpty()) {

@@ -18,7 +18,10 @@ final class MemoryOption {
       description = "Peak memory of the whole process, from 128M (256M with a store). Default: 1G.")
   @Nullable Size memory;
 
-  /** What was asked for, as far as the machine has it; else 1G or half of the machine's. */
+  /**
+   * The memory limit. A size that was given is capped at the JVM's largest heap. The default is 1G,
+   * or half of the machine's memory if that is less.
+   */
   Size size() {
     long heap = Runtime.getRuntime().maxMemory();
     if (memory != null) {

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 
 /** The options that say what is written, and where. */
 final class OutputOptions {
-  /** The orders that can be named. */
+  /** The values of {@code --sort-by}. */
   enum SortBy {
     KEY,
     HOST,
@@ -103,7 +103,7 @@ final class OutputOptions {
   @Option(names = "--stats", paramLabel = "FILE", description = "Write the totals here, as JSON.")
   @Nullable String stats;
 
-  /** Sets a job to write so. A function says what a name stands for. */
+  /** Applies these options to a job. {@code paths} turns a file's name into its path. */
   void applyTo(JobBuilder job, Function<String, Path> paths) {
     job.output(output(paths))
         .order(order())

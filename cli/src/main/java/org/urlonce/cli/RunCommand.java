@@ -123,12 +123,12 @@ public final class RunCommand implements Action {
     }
   }
 
-  /** The job that the options describe for Spark, whose names may be URIs and patterns. */
+  /** The job that the options describe for Spark, where file names may be URIs and patterns. */
   public Job sparkJob() {
     return job(Input::named, Main::path).listener(new Progress(false, Terminal::draw)).build();
   }
 
-  /** The job that the options describe, less its resources and its store. */
+  /** The job that the options describe, without its resources and its store. */
   public JobBuilder job(Function<String, Input> inputs, Function<String, Path> paths) {
     ListOptions.checkOneFileEach(requireNonNull(spec).commandLine().getParseResult());
     List<String> all =
@@ -153,7 +153,7 @@ public final class RunCommand implements Action {
     return job;
   }
 
-  /** One line for a person. No locale loads as quickly as the US one. */
+  /** The summary line of a run. It uses the US locale, which is the quickest to load. */
   public String summary(Totals totals) {
     StringBuilder line =
         new StringBuilder(

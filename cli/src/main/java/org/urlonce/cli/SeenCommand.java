@@ -36,7 +36,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What the command does with a store. Only this and the server load the store's classes. */
+/**
+ * The {@code seen} subcommands, and runs with {@code --seen}. Only this class and the server load
+ * the store's classes.
+ */
 @Command(
     name = "seen",
     header = "Query and maintain a store that --seen has made.",
@@ -144,9 +147,9 @@ final class SeenCommand implements Action {
     }
   }
 
-  /** An action that goes through a store's keys, which takes the same memory for any number. */
+  /** An action that goes through all keys of a store. Its memory does not grow with the store. */
   abstract static class OnAllKeys extends OnStore {
-    /** What is left of the least memory for the heap, beside the JVM and two stores. */
+    /** The heap's share of the least memory. The JVM itself and two open stores take the rest. */
     private static final Size HEAP = Size.mebibytes(32);
 
     @Option(
@@ -268,7 +271,8 @@ final class SeenCommand implements Action {
     void run(SeenStore store) throws IOException {
       Instant before = Instant.now().minus(age("--older-than", age));
       try (Targets targets = new Targets(new Disk(), /* durable= */ true, notices())) {
-        // The store flushes just before it forgets, so that is when the keys must be safe.
+        // The store flushes this stream just before it forgets the keys, so the flush must make the
+        // printed keys durable.
         OutputStream keys =
             new ProxyOutputStream(
                 targets.open(print ? Terminal.output() : Terminal.nowhere()).create("")) {
@@ -291,7 +295,7 @@ final class SeenCommand implements Action {
         description = "Stores with the same key rules. They are not changed.")
     List<Path> others = new ArrayList<>();
 
-    /** A store that does not exist yet gets the rules of the first other. */
+    /** A store that does not exist yet gets the rules of the first store that is merged in. */
     @Override
     SeenStore open() throws IOException {
       try (SeenStore own = SeenStore.inspect(directory, null, notices());

@@ -85,7 +85,7 @@ final class SelectionOptions {
     }
   }
 
-  /** Sets all but the store. */
+  /** Applies these options to a job, except for the store, which the caller opens. */
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
     if ((dryRun || batch != null) && seen == null) {
       throw new UsageException((dryRun ? "--dry-run" : "--batch") + " needs --seen");

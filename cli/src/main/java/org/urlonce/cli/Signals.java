@@ -26,8 +26,8 @@ final class Signals {
   }
 
   /**
-   * Makes a signal the usual way to end: the work takes the time that it needs, and sets the
-   * status.
+   * Makes a signal the normal way to stop, as for a server. The work then has as long as it needs
+   * to clean up, and the process exits with the work's own status.
    */
   static void letFinish() {
     letsFinish = true;

@@ -6,7 +6,10 @@ import java.util.stream.Stream;
 import org.urlonce.UsageException;
 import picocli.CommandLine.ParseResult;
 
-/** Which of the command's options Spark can serve. Both the launcher and the job ask. */
+/**
+ * Says which of the command's options work with Spark. Both the launcher and the submitted job
+ * check them here.
+ */
 public final class SparkOptions {
   private static final Map<String, String> REFUSED =
       Map.of(
@@ -33,7 +36,10 @@ public final class SparkOptions {
 
   private SparkOptions() {}
 
-  /** Refuses what would otherwise be ignored. */
+  /**
+   * Refuses options that Spark would otherwise ignore, standard input, and a job with no
+   * {@code --output-dir}.
+   */
   public static void check(ParseResult options) {
     options
         .matchedOptions()

@@ -31,7 +31,8 @@ final class Suggestions {
   }
 
   /**
-   * The name that a word differs from by a slip or two, or else the option that it is the start of.
+   * The name that differs from a word by a typo or two, or else the shortest long option that
+   * starts with the word.
    */
   static Optional<String> nearest(String word, Collection<String> names) {
     return Names.nearest(word, names)

@@ -58,7 +58,10 @@ final class SurveyReport {
     return text.toString();
   }
 
-  /** Each rule implies the first, so it is measured against what that leaves. */
+  /**
+   * Adds the table of rules. Every rule implies {@code --normalize}, which comes first, so the
+   * other rules' merges are counted among the keys that {@code --normalize} leaves.
+   */
   private void rules() {
     Survey.Rule normalize = survey.rules().get(0);
     ToLongFunction<Survey.Rule> merges =

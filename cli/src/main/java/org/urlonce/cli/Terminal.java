@@ -62,7 +62,8 @@ public final class Terminal {
   }
 
   /**
-   * The same in lines of up to 80 columns, which break only after a comma or semicolon and a space.
+   * Like {@link #say}, but in lines of up to 80 columns. A line breaks only at a space that follows
+   * a comma or a semicolon.
    */
   public static void sayInLines(String message) {
     draw(inLines("urlonce: " + printable(message)));
@@ -72,7 +73,10 @@ public final class Terminal {
     return text.replaceAll("(.{1,80}$|.{1,78}[,;](?= )) ?", "$1\n");
   }
 
-  /** Text in which nothing can move the cursor, start a new line or turn the line around. */
+  /**
+   * Escapes the characters that could move the cursor, start a new line or change the direction of
+   * the text.
+   */
   public static String printable(String text) {
     return Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]")
         .matcher(text)
@@ -83,7 +87,7 @@ public final class Terminal {
                     (int) control.group().charAt(0)));
   }
 
-  /** Whether the launcher found a terminal at "out" or at "err". */
+  /** Whether the launcher found that a stream, "out" or "err", is a terminal. */
   public static boolean isAt(String stream) {
     return System.getProperty("urlonce.terminals", "").contains(stream);
   }

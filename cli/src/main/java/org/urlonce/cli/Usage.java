@@ -17,13 +17,13 @@ final class Usage {
   private static final int WIDTH = 80;
   private static final int NAMES_WIDTH = 26;
 
-  /** The main command shows these first, so that they are on the first screen. */
+  /** The main command's help shows these options first, so that they are on the first screen. */
   private static final List<String> COMMON =
       List.of("--output", "--memory", "--key", "--ignore", "--count");
 
   private Usage() {}
 
-  /** Sets a command and its subcommands to print their help so. */
+  /** Makes a command and its subcommands print their help in this layout. */
   static void configure(CommandLine command) {
     command.setUsageHelpWidth(WIDTH);
     command
@@ -55,7 +55,10 @@ final class Usage {
     return text + (text.isEmpty() ? "\nOptions:\n" : "\nOther options:\n") + rows(rest);
   }
 
-  /** Shows those of some options that are left, and takes them from the rest. */
+  /**
+   * Formats a group of options under a heading. It shows only the options that are still in
+   * {@code rest}, and removes them from there, so that no option is shown twice.
+   */
   private static String group(String heading, List<OptionSpec> options, List<OptionSpec> rest) {
     List<OptionSpec> shown = options.stream().filter(rest::contains).toList();
     rest.removeAll(shown);

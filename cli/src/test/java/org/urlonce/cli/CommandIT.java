@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real command: its manners, exit statuses and signals. */
+/** Runs the real command, and checks its behaviour in a shell, its exit statuses and signals. */
 @Timeout(120)
 class CommandIT {
   @TempDir Path folder;
@@ -119,7 +119,10 @@ class CommandIT {
         .endsWith("merge [1, 2]: http://a/\n");
   }
 
-  /** One file has a list of its own. The other has none, in a folder that gives new files one. */
+  /**
+   * One file has an access control list (ACL) of its own. The other has none, but lies in a folder
+   * with a default ACL for new files.
+   */
   @Test
   void aReplacedFileKeepsItsAccessControlList() throws Exception {
     assumeTrue(

@@ -130,7 +130,7 @@ class MemoryIT {
         Size.mebibytes(Long.parseLong(needed.group(1))), "tables -k url --print-key");
   }
 
-  /** The library leaves garbage for each page and footer, and zstd delays its collection. */
+  /** The Parquet library leaves garbage for each page and footer, and zstd delays collections. */
   @Test
   void soIsThatOfParquetJobs() throws Exception {
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:");

@@ -45,8 +45,8 @@ class SeenIT {
       Files.write(folder.resolve("in"), urls(Math.max(0, round - 1) * batch, (round + 1) * batch));
       long began = System.nanoTime();
       Process run = shell.start("--seen", "store", "-T", "tmp", "in", "-o", "first-" + round);
-      // The first run is timed. The others are killed ever later in its second half, where the
-      // commit is.
+      // The first run is timed. The other runs are killed at later and later moments in the second
+      // half of that time, which is when the commit happens.
       run.waitFor(
           round == 0 ? Long.MAX_VALUE : duration / 2 + duration * round / (2L * rounds - 4),
           TimeUnit.NANOSECONDS);
@@ -65,8 +65,8 @@ class SeenIT {
   }
 
   /**
-   * A table file has two names just while RocksDB takes it in, which is the commit. So a run that
-   * leaves such a file was killed inside that.
+   * A table file has two hard links only while RocksDB ingests it, which is the commit. So a run
+   * that leaves such a file was killed during its commit.
    */
   @ParameterizedTest
   @CsvSource({
@@ -152,7 +152,7 @@ class SeenIT {
     assertThat(writer.waitFor() + reader.waitFor()).isZero();
   }
 
-  /** The writer keeps replacing files. */
+  /** The writer keeps replacing table files while the readers need them. */
   @Test
   void readersWorkBesideAWriterWithFewOpenFiles() throws Exception {
     String script =
@@ -250,7 +250,8 @@ class SeenIT {
   }
 
   /**
-   * It is more than the pipe and the read-ahead hold, so the second must read on while it waits.
+   * The expired keys are more than the pipe and the read-ahead hold, so the second command must
+   * keep reading while it waits for the store's lock.
    */
   @Test
   void whatExpiresCanBePipedIntoTheSameStore() throws Exception {

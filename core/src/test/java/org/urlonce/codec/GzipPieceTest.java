@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
-/** Pieces that are packed apart make one stream, whatever kinds of block they have. */
+/** Pieces that are compressed separately make one stream, whatever kinds of block they have. */
 class GzipPieceTest {
   @Test
   void theJdkUnpacksAnySeriesOfPieces() throws IOException {
@@ -43,7 +43,8 @@ class GzipPieceTest {
   }
 
   /**
-   * Noise is stored, a few bytes get the fixed codes, and repeats have all lengths and distances.
+   * Adds text that leads to varied deflate blocks: noise gives stored blocks, a few bytes give the
+   * fixed codes, and repeats give matches of all lengths and distances.
    */
   private static void addStretch(Random random, Bytes text, int most) {
     int letters = 1 << random.nextInt(9);

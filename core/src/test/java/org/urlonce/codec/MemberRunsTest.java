@@ -58,8 +58,8 @@ class MemberRunsTest {
   }
 
   /**
-   * Short, long, empty and padded ones, and some that hold a gzip file as it is, where a member
-   * only seems to start.
+   * Makes a file of short, long, empty and padded members. Some members hold another gzip file
+   * uncompressed, so that a member seems to start where none does.
    */
   private static byte[] members(Random random, ByteArrayOutputStream text) throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();

@@ -16,12 +16,15 @@ import org.urlonce.settings.Parsing;
 public final class Chunks {
   private Chunks() {}
 
-  /** What is seen of each record. */
+  /** Turns a record into the text that a test compares. */
   public interface View {
     String of(Records records, int record) throws BadRecordException;
   }
 
-  /** The view of each record of a text that ends with a line end, and then the number of lines. */
+  /**
+   * Splits a text, which must end with a line end. Returns the view of each record, followed by the
+   * number of lines.
+   */
   public static List<String> split(Layout layout, byte[] text, int chunkBytes, View view)
       throws BadRecordException {
     List<String> seen = new ArrayList<>();

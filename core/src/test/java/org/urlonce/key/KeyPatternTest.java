@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.urlonce.bytes.Slice;
 
-/** A pattern that is tried only on the end of a key says what it would of the whole. */
+/** A pattern that is tried only on the end of a key gives the same answer as on the whole key. */
 class KeyPatternTest {
   @Test
   void aKeyMatchesAsTheJdkSays() {

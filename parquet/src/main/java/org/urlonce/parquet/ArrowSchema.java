@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Words;
 
 /**
- * The schema that Arrow's writers keep in a file's metadata, with what Parquet's own cannot say. It
- * has a second copy of the other metadata, and Arrow's readers go by that one.
+ * The schema that Arrow's writers keep in a file's metadata, for types that Parquet's schema cannot
+ * express. It holds a second copy of the file's other metadata, and Arrow's readers use that copy.
  *
  * <pre>
  * text = in Base64: four bytes of ones (not in old files), a length, a message of FlatBuffers
@@ -36,7 +36,7 @@ import org.urlonce.bytes.Words;
 final class ArrowSchema {
   static final String KEY = "ARROW:schema";
 
-  /** These say nothing about a value. */
+  /** Keys of a field's metadata that do not affect what its values mean. */
   private static final Set<String> NOTES = Set.of("PARQUET:field_id", "comment", "description");
 
   private final byte[] bytes;
@@ -54,13 +54,16 @@ final class ArrowSchema {
         .forEach(field -> columns.put(field.name(), field));
   }
 
-  /** What it adds to the type of a column, or nothing. */
+  /** What Arrow's schema adds to a column's Parquet type, such as a unit, or else an empty text. */
   String meaningOf(String column) {
     Field field = columns.get(column);
     return field == null ? "" : meanings(field, 0).collect(Collectors.joining(", "));
   }
 
-  /** Whether a column's values are labels that compare as they stand in its dictionary. */
+  /**
+   * Whether a column is an ordered category: its values are labels, which compare by their order in
+   * its dictionary.
+   */
   boolean isOrdered(String column) {
     Field field = columns.get(column);
     return field != null && isOrdered(field);
@@ -77,8 +80,8 @@ final class ArrowSchema {
   }
 
   /**
-   * Its text with other metadata. A function gives each new value, which must be as long as the
-   * old.
+   * This schema in Base64, with edited metadata. {@code edit} gets each key and value and returns
+   * the new value, which must have as many bytes as the old one.
    */
   String withMetadata(BinaryOperator<String> edit) {
     byte[] edited = bytes.clone();
@@ -94,7 +97,7 @@ final class ArrowSchema {
     return Base64.getEncoder().encodeToString(edited);
   }
 
-  /** Those that are text. The library's reading of a string fails on other bytes. */
+  /** The pairs of metadata that are valid UTF-8. The library fails to read any other string. */
   private Stream<KeyValue> pairs() {
     return IntStream.range(0, schema.customMetadataLength())
         .mapToObj(schema::customMetadata)

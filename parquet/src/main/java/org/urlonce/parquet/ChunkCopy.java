@@ -17,13 +17,13 @@ import org.urlonce.work.Budget;
 import org.urlonce.work.Ledger;
 
 /**
- * The copy of some rows of one column chunk.
+ * Copies the chosen rows of one column chunk to one or more outputs.
  *
  * @param name what messages call the file
- * @param file where the chunk is
+ * @param file the file that holds the chunk
  * @param group the number of its row group
  * @param column the number of its column
- * @param target that column in the output
+ * @param target the same column in the output's schema
  * @param rows the rows of the group to copy
  * @param shards how many outputs the job has in all
  */
@@ -38,10 +38,10 @@ record ChunkCopy(
   private static final int LARGEST_PAGE = 1 << 20;
   private static final int LEAST_PAGE = 32 << 10;
 
-  /** So many outputs have pages of the full size. More have smaller ones. */
+  /** Up to this many outputs get pages of the largest size. With more, pages are smaller. */
   private static final int FEW_SHARDS = 8;
 
-  /** A dictionary saves space if each of its values is used about so often. */
+  /** A dictionary saves space if its values are used at least this often on average. */
   private static final double LEAST_USES = 1.5;
 
   /** The memory in which one output's pages are made. */
@@ -50,9 +50,10 @@ record ChunkCopy(
   }
 
   /**
-   * Copies the rows into pages. An output that gets no row has no sink.
+   * Copies the rows into pages, and returns a sink for each output, or null for one that gets no
+   * row. If the memory runs short before this step's turn, the copy starts again in its turn.
    *
-   * @param outputs gives an output's file, once the turn has come
+   * @param outputs gives an output's stream; called only once this step's turn has come
    */
   List<@Nullable PageSink> run(
       Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
@@ -67,7 +68,7 @@ record ChunkCopy(
       if (needed > steps.memory.total()) {
         throw UrlOnceException.about(name, file.tooLarge(new int[0], needed));
       }
-      // Helpers need two more pages of each output.
+      // Helper threads can pack pages only if there is memory for more buffers for each output.
       boolean lends = needed + writers <= steps.memory.total();
       long total = rows.total();
       double share = (double) total / groupRows();
@@ -122,8 +123,9 @@ record ChunkCopy(
   }
 
   /**
-   * The dictionary of an output that gets so many rows. It has one if the input's is small and is
-   * used again and again, or if its order has a meaning, as that of low, medium and high has.
+   * The dictionary for an output that gets {@code count} rows, or null if it needs none. It gets
+   * one if the input's dictionary is small and its values repeat often enough, or if their order
+   * has a meaning, as that of low, medium and high has.
    */
   private @Nullable OutputDictionary dictionary(
       @Nullable Dictionary input, PageSource.Outline outline, int count, Ledger.Lease lease)
@@ -166,7 +168,10 @@ record ChunkCopy(
     }
   }
 
-  /** With no builder it passes over the row. Returns whether another one follows. */
+  /**
+   * Copies one row's values to a builder, or skips them if the builder is null. Returns whether
+   * another row follows.
+   */
   private static boolean moveRow(ValueReader reader, int[] levels, @Nullable PageBuilder builder)
       throws IOException {
     boolean hasMore;

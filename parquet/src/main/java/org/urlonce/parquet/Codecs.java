@@ -37,13 +37,13 @@ final class Codecs {
     return (int) crc.getValue();
   }
 
-  /** Fills a slice with a page, which must be just as long. */
+  /** Unpacks a page into a slice. Fails unless the page fills the slice exactly. */
   static void unpack(CompressionCodec codec, Slice page, Slice into) throws IOException {
     long length =
         into.isEmpty()
             ? 0
             : switch (codec) {
-              // The library does not check that a page fits.
+              // The library does not check that the unpacked page fits into the slice.
               case SNAPPY ->
                   Snappy.uncompressedLength(page.array, page.from, page.length()) != into.length()
                       ? -1
@@ -65,7 +65,7 @@ final class Codecs {
     }
   }
 
-  /** Adds a page to an empty buffer. */
+  /** Packs a page into an empty buffer. */
   static void pack(CompressionCodec codec, Slice page, Bytes out) throws IOException {
     switch (codec) {
       case UNCOMPRESSED -> out.add(page);
@@ -97,8 +97,9 @@ final class Codecs {
   }
 
   /**
-   * Hadoop puts the unpacked and the packed length before a block, highest byte first. Old releases
-   * of Arrow put none, and their blocks start with a count of literal bytes that is never so low.
+   * Whether an LZ4 page has Hadoop's framing, which puts the unpacked and the packed length before
+   * a block, highest byte first. Old releases of Arrow wrote bare blocks. Those start with a count
+   * of literal bytes, which gives too large a number when it is read as such a length.
    */
   private static boolean hasHadoopFrames(Slice page, int unpacked) {
     ByteBuffer start = ByteBuffer.wrap(page.array, page.from, page.length());
@@ -150,7 +151,7 @@ final class Codecs {
     };
   }
 
-  /** Its native library is loaded only for a file that needs it. */
+  /** A class of its own, so that the native library is loaded only for a file that needs it. */
   private static final class Brotli {
     static InputStream unpacker(InputStream packed) throws IOException {
       if (!Brotli4jLoader.isAvailable()) {

@@ -53,8 +53,9 @@ record Column(MessageType schema, boolean isOrdered) {
   }
 
   /**
-   * For each of its definition levels, that in a column which may be null in more of its groups. A
-   * level counts the groups that are there, of those that need not be.
+   * Maps this column's definition levels to those of {@code wider}, which is the same column with
+   * more fields on its path optional. A definition level counts how many of the optional or
+   * repeated fields on the path are present.
    */
   int[] levelsIn(Column wider) {
     String[] own = descriptor().getPath();
@@ -114,8 +115,8 @@ record Column(MessageType schema, boolean isOrdered) {
   }
 
   /**
-   * What a value stands for, where that changes its order or its text. Old files have no logical
-   * types.
+   * The column's logical type, if that affects how values compare or are printed, and else null.
+   * Old files have only a converted type, which is translated.
    */
   private static @Nullable LogicalTypeAnnotation meaning(SchemaElement element) {
     LogicalType logical = element.isSetLogicalType() ? element.logicalType : new LogicalType();

@@ -34,7 +34,7 @@ import org.urlonce.work.Ledger;
  * outputs as the memory holds.
  */
 final class Copier implements Closeable {
-  /** What an open output takes, beside the writer of a column. */
+  /** The memory that an open output takes, beside the buffers in which its pages are made. */
   private static final int OUTPUT_BYTES = 160 << 10;
 
   private final Iterator<Pass> passes;
@@ -146,7 +146,10 @@ final class Copier implements Closeable {
       }
     }
 
-    /** The pages of a file that is copied as it is are only checked. */
+    /**
+     * Plans the steps for one input. If the file is copied byte for byte, its pages are still read,
+     * but only to check them.
+     */
     private void plan(ColumnFormat.Part part, ParquetFile file, RowShards rows) throws IOException {
       List<GroupRows> groups = new ArrayList<>();
       long start = 0;
@@ -211,10 +214,11 @@ final class Copier implements Closeable {
     }
 
     /**
-     * An output takes after the first part that has just its schema, since metadata may tell that
-     * again.
+     * Plans the step that opens the outputs. They get the schema and metadata of the first input
+     * whose schema equals the joined one, if there is such an input, because metadata may repeat
+     * the schema.
      *
-     * @param isWhole whether it has all rows of its first part, and no others
+     * @param isWhole whether the output gets all rows of the first input, and no other rows
      */
     private void begin(ParquetFile first, boolean isWhole) throws IOException {
       Optional<ColumnFormat.Part> like =

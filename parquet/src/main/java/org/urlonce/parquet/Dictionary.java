@@ -23,7 +23,7 @@ final class Dictionary {
     }
   }
 
-  /** The memory of one with so many values, in a page of this length. */
+  /** The memory of a dictionary with {@code size} values, in a page of {@code pageBytes}. */
   static long bytes(int size, int pageBytes) {
     return pageBytes + (long) Integer.BYTES * Math.max(0, size);
   }

@@ -6,8 +6,8 @@ import org.urlonce.format.columns.RowShards;
 /**
  * The rows of one row group that go to some outputs, which are numbered from 0.
  *
- * @param all the rows of the whole file
- * @param firstRow where the group starts among those
+ * @param all the shard of each row of the whole file
+ * @param firstRow the number in the file of the group's first row
  * @param firstShard the shard of the first output
  * @param counts how many rows each output gets
  */
@@ -26,7 +26,7 @@ record GroupRows(RowShards all, long firstRow, int firstShard, int[] counts) {
     return group;
   }
 
-  /** Negative for a row that goes to none of them. */
+  /** The output of a row of the group, or a negative number if it goes to none of these outputs. */
   int outputOf(long row) {
     int output = all.of(firstRow + row) - firstShard;
     return output < counts.length ? output : -1;

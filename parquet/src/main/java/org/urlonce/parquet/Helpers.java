@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.urlonce.work.Workers;
 
-/** The threads that have no chunk to copy just now. They pack pages for those that have. */
+/** Lets threads that have no chunk to copy pack pages for the threads that have one. */
 final class Helpers {
   private static final int PAUSE_MICROSECONDS = 200;
 
@@ -27,7 +27,7 @@ final class Helpers {
     }
   }
 
-  /** Whether an idle thread has taken a task. */
+  /** Offers a task to an idle thread, without waiting. Returns whether a thread took it. */
   boolean take(FutureTask<?> task) {
     return tasks.offer(task);
   }

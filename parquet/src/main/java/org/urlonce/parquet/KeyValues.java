@@ -20,8 +20,9 @@ import org.urlonce.format.columns.RowFrames;
 import org.urlonce.key.Value;
 
 /**
- * Adds the values of one column to frames. A value that ranks goes as the number or time that it
- * is. A part of a key is bytes that are the same for equal values, and that a list can hold.
+ * Adds the values of one column to row frames. A value that ranks rows is added as a number or a
+ * time, where it is one. A part of a key is added as bytes that are the same for equal values, and
+ * that can be written as a line of a list.
  */
 final class KeyValues {
   /** The Julian day of 1970-01-01. */
@@ -103,7 +104,10 @@ final class KeyValues {
     }
   }
 
-  /** The nanoseconds of the day, and then the Julian day, as Spark and Impala write them. */
+  /**
+   * Adds an INT96 timestamp, as Spark and Impala write it: the nanoseconds of the day, and then the
+   * Julian day.
+   */
   private void addOldTimestamp(Slice value, Bytes out) {
     long nanos = Words.getLong(value.array, value.from);
     long day = Words.getInt(value.array, value.from + Long.BYTES) - (long) EPOCH_DAY;
@@ -120,8 +124,9 @@ final class KeyValues {
   }
 
   /**
-   * Only a string is trimmed. A list would trim other bytes too, so those with a space or tab at an
-   * end become \x and hexadecimal digits, as do those that start so.
+   * Adds a string, trimmed, or a binary value. A binary key must not be trimmed, but its line in a
+   * list would be. So one with a space or tab at either end is added as \x and hexadecimal digits,
+   * and so is one that itself starts with \x.
    */
   private void addBytes(Slice value, Bytes out) {
     text.set(value).trim();

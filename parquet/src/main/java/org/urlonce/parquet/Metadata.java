@@ -32,11 +32,11 @@ final class Metadata {
   private static final String SPARK = "org.apache.spark.";
   private static final String SPARK_SCHEMA = SPARK + "sql.parquet.row.metadata";
 
-  /** Each tells again which columns may be null. */
+  /** Keys whose values repeat the schema, including which columns may be null. */
   private static final Set<String> SCHEMAS =
       Set.of(ArrowSchema.KEY, SPARK_SCHEMA, "parquet.avro.schema");
 
-  /** A key of a user's own that is about all values. */
+  /** Matches a user's own metadata key that says what all values mean, such as their unit. */
   private static final Pattern MEANS =
       Pattern.compile("(?i)(?<![a-z])(units?|labels?|calendar|crs)(?![a-z])");
 
@@ -55,7 +55,10 @@ final class Metadata {
     rows = footer.num_rows;
   }
 
-  /** What it says of all values, such as a unit. A frame's attributes in pandas count too. */
+  /**
+   * What the metadata say about all values, such as a unit. The attributes of a pandas data frame
+   * count too.
+   */
   String meaning() {
     return joined(
         Stream.of(values, new TreeMap<>(members(get("PANDAS_ATTRS"))))
@@ -64,7 +67,10 @@ final class Metadata {
             .map(pair -> pair.getKey() + "=" + pair.getValue()));
   }
 
-  /** Gives what it adds to the type of each column of the top level, such as a unit or labels. */
+  /**
+   * Returns a function from a top-level column's name to what the metadata add to its type, such as
+   * a unit or labels.
+   */
   UnaryOperator<String> meanings() {
     Map<String, String> features = members(get("huggingface"), "info", "features");
     Map<String, String> geometries = members(get(GEO), "columns");
@@ -86,7 +92,10 @@ final class Metadata {
                 intervals.getOrDefault('"' + column + '"', "")));
   }
 
-  /** Spark before 3, and Hive, count the days before 1582 in another calendar. */
+  /**
+   * Names a date or time column's calendar if it is not the usual one, and else is empty. Spark
+   * before version 3, and Hive, use the Julian calendar for days before 1582.
+   */
   String calendarOf(SchemaElement column) {
     boolean isInt96 = column.type == Type.INT96;
     boolean isTime =
@@ -110,8 +119,8 @@ final class Metadata {
   }
 
   /**
-   * Fails if pandas has left labels for the rows only here, as a range, which dropping a row would
-   * shift.
+   * Fails if pandas has stored the rows' labels (its index) only as a range in the metadata.
+   * Dropping a row would give the later rows wrong labels. An unnamed range from 0 is allowed.
    */
   void checkIndex() throws IOException {
     String range = member(member(get(PANDAS), "index_columns"), "0");
@@ -125,9 +134,9 @@ final class Metadata {
   }
 
   /**
-   * The metadata of an output that does not have just this file's rows.
+   * The metadata for an output whose rows are not exactly this file's rows.
    *
-   * @param isWidened whether a column may be null there that may not here
+   * @param isWidened whether the output allows nulls in a column where this file does not
    */
   List<KeyValue> mended(boolean isWidened) throws IOException {
     if (isWidened && arrow != null && arrow.hasMeanings()) {
@@ -151,7 +160,9 @@ final class Metadata {
   }
 
   /**
-   * Blanks out what is true only of all the rows. The length stays, for the copy in Arrow's schema.
+   * Blanks out what holds only for the original rows: pandas's range index, and GeoParquet's
+   * bounding box and geometry types. The length stays the same, so that the copy in Arrow's schema
+   * can be overwritten in place.
    */
   private static String mend(String key, String value) {
     String index = key.equals(PANDAS) ? member(value, "index_columns") : "";
@@ -185,7 +196,7 @@ final class Metadata {
     return (long) Math.ceil((bounds[1] - bounds[0]) / bounds[2]);
   }
 
-  /** The names of the classes, or the rate of the sounds, in a feature of Hugging Face. */
+  /** The class names or the audio sampling rate in a Hugging Face feature. */
   private static String labels(String feature) {
     return joined(
         Pattern.compile("\"(names|sampling_rate)\"\\s*:")
@@ -195,14 +206,14 @@ final class Metadata {
             .map(Metadata::compact));
   }
 
-  /** How a column of GeoParquet places its points. */
+  /** What a GeoParquet column's coordinates mean: its encoding, reference system and the like. */
   private static String frame(String geometry) {
     return joined(
         Stream.of("encoding", "crs", "edges", "epoch", "orientation")
             .map(name -> compact(member(geometry, name))));
   }
 
-  /** JSON less the white space between its parts. */
+  /** JSON without the white space between its tokens. */
   private static String compact(String json) {
     return json.replaceAll("(?<=[\\[{,:])\\s+|\\s+(?=[]}])", "");
   }

@@ -8,7 +8,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 
-/** An output's dictionary: those values of the input's one that the output's rows have. */
+/** An output's dictionary. It holds the values of the input's dictionary that the output uses. */
 final class OutputDictionary {
   private final Dictionary input;
   private final Plain plain;
@@ -26,14 +26,14 @@ final class OutputDictionary {
     this.numbers = Heap.ints(input.size());
   }
 
-  /** Takes all values in their order, which for an ordered category is their meaning. */
+  /** Adds all of the input's values in their order, which an ordered category must keep. */
   void addAll() throws EOFException {
     for (int index = 0; index < numbers.length; index++) {
       indexOf(index);
     }
   }
 
-  /** The index here of one of the input's values, which is added if it is new. */
+  /** The index in this dictionary of a value of the input's dictionary. A new value is added. */
   int indexOf(int inputIndex) throws EOFException {
     if (numbers[inputIndex] == 0) {
       input.find(inputIndex, value);

@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.work.Ledger;
 
-/** Makes pages of the values that one output gets of a column chunk. */
+/** Builds the pages of one column chunk for one output. */
 final class PageBuilder {
-  /** A page is in memory as it is built, with room to grow, and joined, and packed. */
+  /**
+   * A page takes up to four times its size: twice in the growing buffer where it is built, once
+   * joined with its levels, and once packed.
+   */
   private static final int COPIES = 4;
 
-  /** About the most that the levels and the index of a value take. */
+  /** An estimate of the most bytes that one value's levels and dictionary index take. */
   private static final int BYTES_PER_VALUE = 4;
 
   private static final int FIRST_BYTES = 1 << 10;
@@ -40,7 +43,10 @@ final class PageBuilder {
   private int count;
   private int booleans;
 
-  /** How much longer than {@link #usualBytes} a page may be, in the memory that is leased. */
+  /**
+   * By how many bytes the current page may exceed {@link #usualBytes}. Extra memory has been leased
+   * for those bytes.
+   */
   private long excess;
 
   PageBuilder(
@@ -64,17 +70,17 @@ final class PageBuilder {
     return pageBytes + pageBytes / 4;
   }
 
-  /** What one output takes, for its pages and for a dictionary. */
+  /** The memory that one output takes for its pages and for a dictionary of the usual size. */
   static long memory(int pageBytes) {
     return (long) COPIES * usualBytes(pageBytes) + 2L * pageBytes;
   }
 
-  /** What one output takes on top of that, for a dictionary which is longer than usual. */
+  /** The extra memory that one output takes if its dictionary is longer than usual. */
   static long memory(Dictionary dictionary, int pageBytes) {
     return (COPIES + 1) * Math.max(0, dictionary.bytes() - usualBytes(pageBytes));
   }
 
-  /** Adds the value that a reader stands at, with a definition level of the output's. */
+  /** Adds the reader's current value. {@code definition} is its level in the output's schema. */
   void add(ValueReader reader, int definition) throws IOException {
     OutputDictionary used = reader.isIndexed() ? dictionary : null;
     if ((used == null) != (indexes == null)) {
@@ -101,7 +107,7 @@ final class PageBuilder {
     }
   }
 
-  /** A page that is full ends with its row. */
+  /** Ends the page if it is full. That is checked only here, so that no row is cut for its size. */
   void endRow() throws IOException {
     if (size() >= pageBytes) {
       endPage();

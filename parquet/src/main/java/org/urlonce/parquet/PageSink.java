@@ -27,8 +27,9 @@ import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Workers;
 
 /**
- * Packs the pages of one column chunk. They wait in a spill file until their turn has come, and for
- * a dictionary that must stand before them.
+ * Packs the pages of one output's column chunk. They wait in a spill file until it is the chunk's
+ * turn to be written. If the chunk has a dictionary, they wait until it is finished, because it
+ * must come first in the file.
  */
 final class PageSink implements Closeable {
   /** The older name of a dictionary's encoding, which all readers know. */
@@ -45,24 +46,24 @@ final class PageSink implements Closeable {
   private final Helpers helpers;
   private final int longestLent;
 
-  /** Those of an ordered category, if the column is one. */
+  /** The input's dictionary if the column is an ordered category, and else null. */
   @Nullable Dictionary labels;
 
   private OutputPage page = new OutputPage();
   private OutputPage spare = new OutputPage();
 
-  /** The packing of the spare page, while a helper has it. */
+  /** The task in which a helper thread packs the spare page, or null if there is none. */
   private @Nullable FutureTask<OutputPage> lent;
 
   private long values;
 
-  /** How much of the spill file is written. */
+  /** The position in the spill file up to which its pages have been copied to the output. */
   private long written;
 
   private long unpackedBytes;
   private long packedBytes;
 
-  /** A dictionary is finished last, but must be written first. */
+  /** The dictionary's position in the spill file, or -1. It is added last, but written first. */
   private long dictionaryAt = -1;
 
   /**
@@ -95,8 +96,8 @@ final class PageSink implements Closeable {
   }
 
   /**
-   * Writes the rest of the chunk, which starts at this position of a file, and describes it for the
-   * footer.
+   * Writes the pages that are still in the spill file, and returns the chunk's entry for the
+   * footer. {@code position} is where the chunk starts in the output.
    */
   ColumnChunk writeTo(OutputStream out, long position) throws IOException {
     long dataEnd = dictionaryAt < 0 ? pages.length() : dictionaryAt;
@@ -118,7 +119,7 @@ final class PageSink implements Closeable {
         .setMeta_data(dictionaryAt < 0 ? chunk : chunk.setDictionary_page_offset(position));
   }
 
-  /** This comes last, and no page may have gone to the output. */
+  /** Adds the dictionary. Call it after all other pages, none of which may be in the output yet. */
   void addDictionary(BytesInput bytes, int size) throws IOException {
     takeBack();
     dictionaryAt = pages.length();
@@ -130,7 +131,7 @@ final class PageSink implements Closeable {
         bytes);
   }
 
-  /** Adds a page of the first version, which all readers know. */
+  /** Adds a data page in version 1 of the format, which all readers know. */
   void addValues(BytesInput bytes, int count, Encoding encoding) throws IOException {
     values += count;
     encodings.add(encoding);

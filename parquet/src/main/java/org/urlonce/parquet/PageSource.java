@@ -22,7 +22,7 @@ import org.urlonce.work.Workers;
 
 /** The pages of one column chunk, unpacked one at a time into the same buffer. */
 final class PageSource {
-  /** Above this, no codec could have packed a page, so its header is damaged. */
+  /** No codec reaches this compression ratio, so a header that claims more is damaged. */
   private static final int MOST_PACKING = 1 << 20;
 
   private final FileCursor pages;
@@ -44,7 +44,7 @@ final class PageSource {
   /**
    * What the headers of a chunk's pages tell.
    *
-   * @param memory what reading it takes
+   * @param memory the memory that reading the chunk takes
    * @param isIndexed whether all of its values are in its dictionary
    */
   record Outline(long memory, boolean isIndexed) {}
@@ -85,7 +85,7 @@ final class PageSource {
     return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
   }
 
-  /** Takes its memory out of the lease. */
+  /** Stops counting this source's buffers as used in the lease. */
   void release() {
     lease.use(-leased);
   }
@@ -136,12 +136,15 @@ final class PageSource {
     return header;
   }
 
-  /** In such a page the levels are never packed. */
+  /** The header of a data page of version 2. In such a page the levels are never packed. */
   private static DataPageHeaderV2 secondVersion(PageHeader header) {
     return requireNonNull(header.data_page_header_v2, "a page has no data");
   }
 
-  /** A value in delta encoding may refer to the page before, so that one is not overwritten. */
+  /**
+   * The buffer for the next page. A value in delta encoding may refer to the page before, so such a
+   * page gets a new buffer.
+   */
   private byte[] buffer(int size, Encoding encoding) {
     byte[] shared = fit(unpacked, size);
     return encoding == Encoding.DELTA_BYTE_ARRAY ? renew(shared.length) : shared;
@@ -170,7 +173,9 @@ final class PageSource {
     return into;
   }
 
-  /** Makes a buffer hold so many bytes. The next pages may be a little larger. */
+  /**
+   * Grows a buffer to hold {@code length} bytes, and a little more in case later pages are larger.
+   */
   private byte[] fit(Bytes buffer, int length) {
     int capacity = buffer.array().length;
     if (capacity < length) {

@@ -37,7 +37,7 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
   private static final int TAIL = 8;
 
-  /** The memory of a footer's objects, for each of its bytes. */
+  /** How many bytes of memory a parsed footer takes for each of its bytes in the file. */
   private static final int FOOTER_GROWTH = 10;
 
   /** The least memory of a process that copies, beside what it leases. */
@@ -79,7 +79,10 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
     }
   }
 
-  /** What any failure of the library means, unless a read or write of ours has caused it. */
+  /**
+   * Turns a failure into the error that the file is damaged. If its cause is one of our own errors,
+   * such as a failed read or write, or an interrupt, that cause is returned instead.
+   */
   static IOException damaged(Throwable failure) {
     Throwable cause = failure;
     while (!(cause instanceof UrlOnceException || cause instanceof InterruptedIOException)
@@ -114,11 +117,11 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
   }
 
   /**
-   * The refusal of a page that does not fit. It looks at all pages, to name a memory that is enough
-   * for the whole file.
+   * The error for a page that does not fit the memory. It reads all page headers, so that it can
+   * name a memory limit that is enough for the whole file.
    *
-   * @param keys the columns that are read at once, beside a method
-   * @param copying what the copy of some column is known to need
+   * @param keys the key's columns, which are read together while a method uses memory too
+   * @param copying the memory that copying one of the columns is known to need, or 0
    */
   IOException tooLarge(int[] keys, long copying) {
     long reading = 0;

@@ -36,7 +36,7 @@ final class ParquetOutput implements Closeable {
   private final FileMetaData footer;
   private final int columns;
 
-  /** The descriptions of the row groups, of which one file may get any number. */
+  /** The footer's entries for the row groups. They can spill, since there may be any number. */
   private final SpillFile groups;
 
   private final List<Long> groupPositions = new ArrayList<>();
@@ -44,10 +44,10 @@ final class ParquetOutput implements Closeable {
   private long groupStart;
   private long chunkStart = Integer.BYTES;
 
-  /** For each ordered category, the first input with its labels, and those. */
+  /** For each column that is an ordered category: the first input's name, and its labels. */
   private final Map<Integer, Map.Entry<String, Dictionary>> labels = new HashMap<>();
 
-  /** Starts a file with this schema of so many columns, and these metadata. */
+  /** Starts a file with a schema that has {@code columns} leaves, and with these metadata. */
   ParquetOutput(
       OutputStream file,
       List<SchemaElement> schema,
@@ -73,7 +73,7 @@ final class ParquetOutput implements Closeable {
     return out;
   }
 
-  /** Adds the next chunk of a row group, and ends the group with its last. */
+  /** Adds the next column chunk of a row group. The last column's chunk ends the group. */
   void add(ChunkCopy copy, int rows, PageSink pages) throws IOException {
     if (pages.labels != null) {
       checkSame(copy, pages.labels);

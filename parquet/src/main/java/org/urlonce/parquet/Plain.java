@@ -7,7 +7,7 @@ import org.urlonce.bytes.Slice;
 
 /**
  * Parquet's plain encoding of one type. A number is its bytes, lowest first, and a byte array has
- * its length in front. Booleans are single bits there, so they are not read or written here.
+ * its length in front. Booleans are encoded as single bits, which this class does not handle.
  *
  * @param width the bytes of each value, or {@link #SIZED}
  */

@@ -15,7 +15,10 @@ import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.format.columns.Schema;
 
-/** Describes a file's schema as the core compares it, and makes that of a joined output. */
+/**
+ * Describes a file's schema in the form that the core compares, and makes the schema of an output
+ * that joins several inputs.
+ */
 final class Schemas {
   private final Iterator<SchemaElement> rest;
   private final Metadata metadata;
@@ -35,7 +38,7 @@ final class Schemas {
     return new Schema(List.copyOf(walk.nodes), metadata.meaning());
   }
 
-  /** Lets each element be null that may be in a joined schema. */
+  /** Makes each element optional that may be null in the joined schema. */
   static void widen(List<SchemaElement> elements, Schema joined) {
     for (int i = 0; i < joined.nodes().size(); i++) {
       if (joined.nodes().get(i).nullable()) {
@@ -45,9 +48,9 @@ final class Schemas {
   }
 
   /**
-   * A list is a group around a repeated group around the element, and writers differ in what they
-   * call those two. In an old list the repeated one is the element, and its fields keep their
-   * names.
+   * Adds the nodes below a group. A Parquet list is a group around a repeated group around the
+   * element. Writers differ in what they call the inner two, so those get fixed names here. In the
+   * old form of a list the repeated field is itself the element, and its fields keep their names.
    */
   private void addChildren(
       SchemaElement group, Schema.@Nullable Node parent, boolean wrapsElement) {
@@ -91,7 +94,10 @@ final class Schemas {
         : Verbatim.isUnknown(element) ? Schema.Shape.UNKNOWN : Schema.Shape.VALUE;
   }
 
-  /** Writers differ in whether they give a type in its old form, its new form or both. */
+  /**
+   * A text by which types are compared. Writers give a type in its old form (converted type), its
+   * new form (logical type) or both, so the text leaves out a form that adds nothing.
+   */
   private static String typeOf(SchemaElement element) {
     LogicalType logical = element.logicalType;
     ConvertedType converted = element.converted_type;

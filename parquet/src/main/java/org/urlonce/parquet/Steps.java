@@ -18,13 +18,14 @@ import org.urlonce.work.Workers;
  */
 final class Steps {
   /**
-   * So many steps may wait for each thread, so that one long column does not hold up the others.
+   * For each thread, this many steps may start ahead of the next one to be written, so that one
+   * long column does not hold up the others.
    */
   private static final int AHEAD = 32;
 
   /**
-   * Results that wait take at most this part of the memory. The rest is sure to be free for the
-   * step whose turn it is.
+   * Results that wait for their turn take at most the memory divided by this. The rest is sure to
+   * be available to the step whose turn it is.
    */
   static final int WAITING_SHARE = 3;
 
@@ -40,8 +41,8 @@ final class Steps {
   private long claimed;
 
   /**
-   * Work that is done beside other steps, and gives the work that must be done in order. It must
-   * call {@link Turn#start} first.
+   * Work that runs in parallel with other steps, and returns the part that must run in order. It
+   * must call {@link Turn#start} first.
    */
   interface Step {
     IORunnable run(Turn turn) throws IOException;
@@ -92,8 +93,8 @@ final class Steps {
     }
 
     /**
-     * Waits until it has memory for its work, and for its result too or else its turn. Returns how
-     * much it has for the result.
+     * Waits until the step has memory for its work, and either has memory for its result too or its
+     * turn has come. Returns the bytes that it holds for the result, which may be 0.
      */
     long start(long workBytes, long resultBytes) throws IOException {
       helpers.helpUntil(
@@ -110,7 +111,7 @@ final class Steps {
       return work;
     }
 
-    /** Lets go of the memory for work, which proved too little, and waits for its turn. */
+    /** Releases the memory for work, which proved too little, and waits for this step's turn. */
     void startAgain() throws IOException {
       work.close();
       running.decrementAndGet();
@@ -120,7 +121,8 @@ final class Steps {
     }
 
     /**
-     * Whether its lease fell short in its turn, when no other step had memory left to give back.
+     * Whether the step ran short of memory in its own turn, when no other step had any left to give
+     * back. Trying again would not help then.
      */
     boolean wasLastChance() {
       return askedInTurn;

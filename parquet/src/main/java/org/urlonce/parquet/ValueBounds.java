@@ -36,17 +36,18 @@ final class ValueBounds {
     }
   }
 
-  /** As the footer has them. */
+  /** The statistics in the form that the footer stores. */
   org.apache.parquet.format.Statistics describe() {
     var described =
         new org.apache.parquet.format.Statistics().setNull_count(statistics.getNumNulls());
-    // A reader that does not count NaN takes it to lie within the bounds.
+    // Bounds are left out if there is a NaN: a reader that ignores the count of NaNs would take
+    // every value to lie within them.
     if (!column.isOrdered()
         || !statistics.hasNonNullValue()
         || (statistics.isNanCountSet() && statistics.getNanCount() > 0)) {
       return described;
     }
-    // This gives the zeros of floats the signs that the format asks for.
+    // The builder gives a bound of 0.0 the sign that the format asks for.
     Statistics<?> bounds =
         Statistics.getBuilderForReading(column.type())
             .withMin(statistics.getMinBytes())

@@ -30,15 +30,23 @@ import org.urlonce.bytes.Words;
  * copied, and no object is made for them.
  */
 final class ValueReader {
-  /** The value, unless it is null. It lasts until the next one. */
+  /**
+   * The current value, unless {@link #isNull}. It is valid until the next call of {@link #next}.
+   */
   final Slice value = new Slice();
 
   final @Nullable Dictionary dictionary;
 
-  /** How deep in a list the value repeats, which is 0 at the start of a row. */
+  /**
+   * Parquet's repetition level: the depth of the list that the value continues, or 0 at the start
+   * of a row.
+   */
   int repetition;
 
-  /** How many of the groups around the value are there, itself included. */
+  /**
+   * Parquet's definition level: how many of the optional or repeated fields on the value's path are
+   * present, its own included.
+   */
   int definition;
 
   /** The value's index in the dictionary, if {@link #isIndexed}. */
@@ -107,7 +115,9 @@ final class ValueReader {
     return Words.getLong(value.array, value.from);
   }
 
-  /** Marked as reused, it is copied by whatever keeps it. */
+  /**
+   * The value as a {@code Binary} that is marked as reused, so the library copies it to keep it.
+   */
   Binary getBinary() {
     return Binary.fromReusedByteArray(value.array, value.from, value.length());
   }

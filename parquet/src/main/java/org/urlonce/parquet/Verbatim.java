@@ -17,8 +17,9 @@ import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /**
- * Keeps the bytes of what the library cannot write as it has read it: a logical type that it does
- * not know, and metadata that are not UTF-8. The footer is read a second time to find them.
+ * Keeps the original bytes of the parts of a footer that the library would not write back
+ * unchanged: a logical type that it does not know, and metadata that are not UTF-8. The footer is
+ * read a second time to find them.
  */
 final class Verbatim {
   // Two of Thrift's types, whose class Parquet's jar leaves out.
@@ -40,7 +41,7 @@ final class Verbatim {
     this.in = new TCompactProtocol(new TIOStreamTransport(rest));
   }
 
-  /** Puts such parts into a footer in place of what the library has made of them. */
+  /** Replaces those parts of a parsed footer by objects that write the original bytes. */
   static void restore(FileMetaData footer, IOSupplier<byte[]> bytes) throws IOException {
     boolean lostBytes =
         footer.isSetKey_value_metadata()

@@ -328,8 +328,8 @@ class MeaningTest extends DuckTest {
   }
 
   /**
-   * DuckDB lets every column be null. This copies a file, in which some have no nulls, and says
-   * that those have none.
+   * Rewrites a file so that the named columns, which hold no nulls, are marked as required. DuckDB
+   * itself marks every column as optional.
    */
   private void requireAll(Path file, List<String> names) throws IOException {
     ByteArrayOutputStream copy = new ByteArrayOutputStream();

@@ -12,14 +12,15 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.urlonce.UrlOnceException;
 
 /**
- * For an object store, where a rename is a copy. It lies in the output's {@code _temporary}, which
- * readers skip. The executors move each file to its place, and {@code _SUCCESS} comes last.
+ * Staging for an object store, where a rename is a copy. The staging directory lies in the output's
+ * {@code _temporary}, which readers skip. The executors move each file to its final path, and
+ * {@code _SUCCESS} is written last.
  */
 final class CopiedStaging extends Staging {
   private static final String TEMPORARY = "_temporary";
   private static final String SUCCESS = "_SUCCESS";
 
-  /** Lists the files that a run is about to put in the output. */
+  /** The file that names the files which a run is about to move into the output. */
   private static final String MOVING = "moving";
 
   private final HadoopFiles store;
@@ -66,7 +67,8 @@ final class CopiedStaging extends Staging {
     }
     moveOnExecutors(spark, store, moves);
     checkIntact();
-    // Another run removes our mark and then looks for this file, so one of the two sees the other.
+    // A run that takes over removes our INTACT file and then looks for _SUCCESS. We create _SUCCESS
+    // and then look for INTACT, so at least one of the two runs notices the other.
     files.create(new Path(output, SUCCESS)).close();
     isWhole = isIntact();
     if (!isWhole) {
@@ -89,7 +91,7 @@ final class CopiedStaging extends Staging {
     }
   }
 
-  /** A task that is run again may find its file moved. */
+  /** Moves the files in parallel. A task that is run again skips a file that is already moved. */
   private static void moveOnExecutors(
       JavaSparkContext spark, HadoopFiles store, List<String[]> moves) {
     spark
@@ -123,7 +125,7 @@ final class CopiedStaging extends Staging {
         }
       }
     } catch (EOFException cutShort) {
-      // Its run was killed while it wrote the list, and so has moved nothing.
+      // That run was killed while it wrote the names, so it has not moved any file.
     }
   }
 }

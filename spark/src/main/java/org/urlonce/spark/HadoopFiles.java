@@ -54,11 +54,14 @@ final class HadoopFiles implements FileStore {
       hadoop = known;
     }
     org.apache.hadoop.fs.FileSystem files = path.getFileSystem(known);
-    // The output is the same files as on one machine, with no hidden checksums.
+    // The raw file system writes no hidden checksum files, so the output is as on one machine.
     return files instanceof LocalFileSystem local ? local.getRaw() : files;
   }
 
-  /** Hadoop matches each part of a pattern. Its own walk would throw at a name with a colon. */
+  /**
+   * Finds a file by its name or a pattern. The directories are walked here and Hadoop only matches
+   * each part of the pattern, because its own walk would throw at a name with a colon.
+   */
   @Override
   public List<Entry> find(String name) throws IOException {
     List<Entry> found = named(name);
@@ -123,7 +126,10 @@ final class HadoopFiles implements FileStore {
         + name;
   }
 
-  /** The start of a name up to its first slash, if it is a URI or absolute, and else nothing. */
+  /**
+   * The root of a URI or an absolute path, such as "s3a://bucket/" or "/". It is empty for a
+   * relative path.
+   */
   private static String rootOf(String name) {
     Matcher root = ROOT.matcher(name);
     return root.lookingAt() ? root.group() : "";

@@ -6,7 +6,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Lies beside the output. The files are gathered in one folder, which is then renamed. */
+/**
+ * Staging for a file system with atomic renames. The staging directory lies beside the output. The
+ * files are gathered in one folder, which is then renamed to be the output.
+ */
 final class RenamedStaging extends Staging {
   RenamedStaging(String name, FileSystem files, Path output) {
     super(name, files, output, output.getParent(), "." + output.getName() + ".urlonce-");
@@ -17,7 +20,10 @@ final class RenamedStaging extends Staging {
     return list(output).isEmpty();
   }
 
-  /** It is taken away in one step, so that its run cannot publish a part of it. */
+  /**
+   * Renames the other run's directory before deleting it, so that a run which is still alive cannot
+   * publish a part of its files.
+   */
   @Override
   void remove(Path other) throws IOException {
     Path taken = HadoopFiles.child(hidden, other.getName());
@@ -38,7 +44,8 @@ final class RenamedStaging extends Staging {
           HadoopFiles.child(gathered, names.get(i)));
     }
     checkIntact();
-    // Hadoop would move a directory into one that exists. This fails if it is no longer empty.
+    // If the output existed, Hadoop would move the folder into it. The delete fails if anything has
+    // been put in the output meanwhile.
     files.delete(output, false);
     move(files, gathered, output);
   }

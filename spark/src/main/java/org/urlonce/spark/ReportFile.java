@@ -10,8 +10,8 @@ import org.apache.hadoop.fs.Path;
 import org.urlonce.UrlOnceException;
 
 /**
- * The file of {@code --stats} or {@code --removed}. It is begun before the work, under a hidden
- * name.
+ * The file of {@code --stats} or {@code --removed}. It is created under a hidden name before the
+ * job runs.
  */
 final class ReportFile implements Closeable {
   private final FileSystem files;
@@ -32,20 +32,23 @@ final class ReportFile implements Closeable {
     }
   }
 
-  /** Removes the file that it would replace. */
+  /** Removes an older file at the report's final path. */
   void clear() throws IOException {
     if (files.exists(path) && files.getFileStatus(path).isFile()) {
       files.delete(path, false);
     }
   }
 
-  /** Writes all of it. */
+  /** Writes the whole content, still under the hidden name. */
   void write(IOConsumer<OutputStream> content) throws IOException {
     content.accept(out);
     out.close();
   }
 
-  /** On HDFS, a rename does not replace. */
+  /**
+   * Gives the file its final name. On HDFS a rename does not replace a file, so the old one may
+   * have to be deleted first.
+   */
   void publish() throws IOException {
     if (!files.rename(hidden, path) && !(files.delete(path, false) && files.rename(hidden, path))) {
       throw new UrlOnceException(name + ": cannot be replaced");

@@ -68,8 +68,8 @@ public final class SparkJob {
   }
 
   /**
-   * The same, with a name for the job's file of removed records that need not be a path of this
-   * machine.
+   * Like the other {@code run}, but {@code removed} names the job's file of removed records, which
+   * need not be a path on this machine.
    */
   public static Totals run(
       JavaSparkContext spark,
@@ -143,15 +143,16 @@ public final class SparkJob {
   }
 
   /**
-   * Returns the files that were written, in the order of their tasks. Scala does not declare that a
-   * job which fails throws.
+   * Returns the files that were written, in the order of their tasks. Spark throws
+   * {@code SparkException} without declaring it, so it is declared here for the caller to catch.
    */
   private List<String> runSteps(Dispatch dispatch, @Nullable ReportFile removed)
       throws SparkException, IOException {
     if (job.inputSplits() == 0) {
       return List.of();
     }
-    // An address is its own hash, so partition n gets the blocks for address n.
+    // A block's key is the number of its target partition. An Integer is its own hash, so partition
+    // n gets the blocks with key n.
     JavaRDD<byte[]> verdicts =
         spark
             .parallelize(
@@ -168,7 +169,7 @@ public final class SparkJob {
     return job.sorts() ? writeSorted(dispatch, verdicts) : write(dispatch, verdicts);
   }
 
-  /** Each split lists its own, and the driver joins those lists. */
+  /** Each split writes a file of its removed records, and the driver joins those files. */
   private void joinRemoved(Dispatch dispatch, JavaRDD<byte[]> verdicts, OutputStream out)
       throws IOException {
     List<String> parts =
@@ -240,7 +241,7 @@ public final class SparkJob {
     };
   }
 
-  /** Finds our own one line among the wrappers, or else gives the first line of Spark's. */
+  /** Returns our own error if it is among the causes, or else the first line of Spark's message. */
   private static IOException explain(SparkException failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof UrlOnceException ours) {

@@ -14,13 +14,17 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.urlonce.UrlOnceException;
 
 /**
- * A directory of this run's own, in which the tasks write, and the way from there to the output.
+ * A hidden directory in which this run's tasks write, and the steps that publish their files as the
+ * output.
  */
 abstract class Staging implements Closeable {
   /** The file systems that are known to rename a directory in one step. */
   private static final Set<String> ATOMIC = Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs");
 
-  /** A file that another run removes first, so that a run that is still alive knows of its loss. */
+  /**
+   * A marker file. A run that takes over the output removes the marker first, so that an earlier
+   * run which is still alive can tell that it must not publish.
+   */
   private static final String INTACT = ".urlonce-intact";
 
   final String name;
@@ -29,7 +33,9 @@ abstract class Staging implements Closeable {
   final Path hidden;
   private final String prefix;
 
-  /** For a directory in some folder, whose name starts so. */
+  /**
+   * The staging directory will lie in {@code folder}, with a name that starts with {@code prefix}.
+   */
   Staging(String name, FileSystem files, Path output, Path folder, String prefix) {
     this.name = name;
     this.files = files;
@@ -72,7 +78,7 @@ abstract class Staging implements Closeable {
   /** Removes the directory of another run, which may still be alive. */
   abstract void remove(Path other) throws IOException;
 
-  /** Shows some files that tasks have written, under other names. */
+  /** Moves the files that tasks have written into the output, under their final {@code names}. */
   abstract void publish(JavaSparkContext spark, List<String> written, List<String> names)
       throws IOException;
 

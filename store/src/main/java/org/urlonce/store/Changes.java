@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One range of a transaction: changes to keys in rising order. */
 final class Changes implements Closeable {
-  /** A file's filter and index are built in memory. */
+  /** Limits the key bytes of a table file, because its filter and index are built in memory. */
   private static final long LARGEST_FILE = 32 << 20;
 
   private final Transaction transaction;
@@ -21,7 +21,10 @@ final class Changes implements Closeable {
     this.transaction = transaction;
   }
 
-  /** Gives a key a stamp, or with none removes it. By that the store gains so many keys. */
+  /**
+   * Sets a key's stamp, or removes the key if the stamp is null. {@code gained} is by how much this
+   * changes the store's number of keys: 1, 0 or -1.
+   */
   void put(byte[] key, int from, int to, @Nullable Stamp stamp, int gained) throws IOException {
     growth += gained;
     transaction.filter.add(key, from, to);
@@ -39,7 +42,7 @@ final class Changes implements Closeable {
     file.add(key, from, to, stamp);
   }
 
-  /** Adds a key unless the cursor finds it with a time that is no later. */
+  /** Sets a key's stamp, unless the cursor finds the key with the same time or an earlier one. */
   void merge(byte[] key, Stamp stamp, Cursor own) throws IOException {
     Stamp old = own.find(key, 0, key.length);
     if (old == null || stamp.time() < old.time()) {

@@ -11,11 +11,12 @@ import org.rocksdb.RocksIterator;
 import org.urlonce.UrlOnceException;
 
 /**
- * Finds keys in rising order. A round of steps through the store shows how dense they are among its
- * keys, and so which {@link Gait} suits the next round.
+ * Looks up keys, which must come in rising order. From time to time it steps through the store for
+ * a few lookups, to measure how many stored keys lie between two wanted ones. That decides which
+ * {@link Gait} it uses for the next round of lookups.
  *
- * <p>A reader takes no lock and keeps few files open, so a writer may remove one that it needs. It
- * then goes on in the store as that is now.
+ * <p>A reader takes no lock and keeps few files open, so a writer may remove a file that the reader
+ * needs. The cursor then reopens the store, and goes on in its current state.
  */
 final class Cursor implements Closeable {
   private static final int ROUND = 1024;
@@ -24,10 +25,13 @@ final class Cursor implements Closeable {
   /** A seek costs about as much as this many steps. */
   private static final int STEPS_PER_SEEK = 3;
 
-  /** Past this, the blocks that seeks unpack for new keys cost more than probes would. */
+  /**
+   * With more stored keys than this between two wanted ones, probes are cheaper than seeks, which
+   * unpack a block even for a new key.
+   */
   private static final int MOST_STEPS_PER_KEY = 32;
 
-  /** A read that fails so often in one place has met damage, however busy the writer is. */
+  /** A read that fails this often at one key has met damage, however busy the writer is. */
   private static final int MOST_FAILURES = 50;
 
   private final Database database;
@@ -39,17 +43,17 @@ final class Cursor implements Closeable {
   private Gait gait = Gait.PROBE;
   private int keysLeft = ROUND;
 
-  /** How it gets to the next key. */
+  /** How the cursor gets to the next wanted key. */
   private enum Gait {
-    /** Past each stored key, as a merge does. */
+    /** Steps over each stored key in between, as a merge does. */
     STEP,
-    /** Straight there, which keeps the block that is open. */
+    /** Seeks straight to the key, and reuses the open block if the key is in it. */
     SEEK,
-    /** By a lookup of its own, which for a new key reads only filters. */
+    /** Makes a separate lookup, which for a new key usually reads only Bloom filters. */
     PROBE
   }
 
-  /** Is shown one key after another. */
+  /** Receives one key after another. */
   interface Visitor {
     void visit(byte[] key, Stamp stamp) throws IOException;
   }
@@ -71,7 +75,10 @@ final class Cursor implements Closeable {
     return null;
   }
 
-  /** Shows all keys, and fails if they are not as many as they should be. */
+  /**
+   * Visits all keys and returns their number. Fails if that differs from the stored count, unless a
+   * writer changed the store meanwhile.
+   */
   long forEach(Visitor visitor, Path store) throws IOException {
     long count = 0;
     for (byte[] key; keys.commits() > 0 && (key = Keys.bare(step())) != null; count++) {

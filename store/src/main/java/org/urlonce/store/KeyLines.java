@@ -23,7 +23,10 @@ import org.urlonce.UrlOnceException;
  * </pre>
  */
 final class KeyLines {
-  /** It is the longest key of a job in 1G. Any more might not fit the least memory. */
+  /**
+   * The longest key that a job with 1G of memory allows. A longer line might not fit the least
+   * memory.
+   */
   private static final int LONGEST_LINE = 4 << 20;
 
   private final InputStream in;
@@ -36,7 +39,7 @@ final class KeyLines {
   private String timeText = "";
   private @Nullable Stamp stamp;
 
-  /** For reading a stream that messages call so. */
+  /** Reads lines from a stream. {@code name} is what error messages call the stream. */
   KeyLines(InputStream in, String name) {
     this.in = in;
     this.name = name;
@@ -48,7 +51,7 @@ final class KeyLines {
         (stamp == null ? "\n" : "\t" + History.timeText(stamp.time()) + "\n").getBytes(UTF_8));
   }
 
-  /** Shows the key and time of each line that is not blank. */
+  /** Gives a visitor the key and time of each line that is not blank. */
   void forEach(Cursor.Visitor visitor) throws IOException {
     while (readLine()) {
       String text = line.toString(ISO_8859_1).stripTrailing();
@@ -60,7 +63,7 @@ final class KeyLines {
     }
   }
 
-  /** The keys of one run have the same time, so most lines repeat the last. */
+  /** Parses a time. The keys of one run share a time, so the last result is kept and reused. */
   private Stamp stampOf(String text) throws UrlOnceException {
     if (stamp == null || !text.equals(timeText)) {
       try {

@@ -36,7 +36,8 @@ import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Heap;
 
 /**
- * The committed keys, in RocksDB. It stays open until all that have retained it have closed it.
+ * The committed keys, in RocksDB. The database stays open until every user that has retained it has
+ * closed it.
  *
  * <pre>
  * "k" key -> its {@link Stamp}
@@ -61,7 +62,7 @@ final class Keys implements Closeable {
     }
   }
 
-  /** How it is opened. */
+  /** How the database is opened. */
   enum Mode {
     /** For reading, by the holder of the store's lock. */
     READ,
@@ -69,8 +70,8 @@ final class Keys implements Closeable {
     FOLLOW,
     WRITE,
     /**
-     * For writing, by a process that runs long enough for compactions to finish, and must stop at
-     * once.
+     * For writing, by a process such as the server. It runs long enough for compactions to finish
+     * and must be able to stop at once, so closing does not wait for them.
      */
     LIVE,
     CREATE,
@@ -102,7 +103,8 @@ final class Keys implements Closeable {
     String path = tuning.nativeName(store.resolve(folder));
     RocksDB database = null;
     try {
-      // A follower writes nothing, not even to its own folder, since our options have a logger.
+      // A follower (RocksDB's secondary) would write only an info log to its own folder. Our
+      // options have a logger, so it writes nothing.
       database =
           switch (mode) {
             case READ -> RocksDB.openReadOnly(options, path);
@@ -120,7 +122,7 @@ final class Keys implements Closeable {
     }
   }
 
-  /** A key as the database has it. */
+  /** A key in its stored form, which has the prefix in front. */
   static byte[] stored(byte[] key, int from, int to) {
     byte[] stored = Heap.bytes(1 + to - from);
     stored[0] = PREFIX;
@@ -132,7 +134,7 @@ final class Keys implements Closeable {
     return ("r" + token).getBytes(UTF_8);
   }
 
-  /** The key that the database has so, or null if that is none. */
+  /** A stored key without its prefix, or null if the entry is not a key, such as the counters. */
   static byte @Nullable [] bare(byte[] stored) {
     return stored[0] == PREFIX ? Arrays.copyOfRange(stored, 1, stored.length) : null;
   }
@@ -197,7 +199,7 @@ final class Keys implements Closeable {
         reader.open(file.getPath());
         reader.verifyChecksum();
       } catch (RocksDBException e) {
-        // A writer may have merged it away.
+        // A writer's compaction may have removed the file, which is no damage.
         if (file.exists()) {
           throw explain(store, e);
         }
@@ -206,8 +208,7 @@ final class Keys implements Closeable {
   }
 
   /**
-   * A cursor over the stored keys, of which there must be some. It checks the checksum of each
-   * block.
+   * An iterator over the stored keys, which checks each block's checksum. The database must exist.
    */
   RocksIterator iterator() {
     // Counting this thread's work for RocksDB's statistics would slow each step.
@@ -217,7 +218,7 @@ final class Keys implements Closeable {
     }
   }
 
-  /** The key at a cursor. The counters come after every key, so they stand for the end. */
+  /** The key at an iterator, or {@link #COUNTERS} at the end, since that sorts after every key. */
   byte[] keyAt(RocksIterator iterator) throws IOException {
     if (iterator.isValid()) {
       byte[] key = iterator.key();
@@ -232,7 +233,10 @@ final class Keys implements Closeable {
     }
   }
 
-  /** Either way, RocksDB makes all of the changes durable or none. */
+  /**
+   * Commits a small transaction through the log, and a large one as table files. Either way,
+   * RocksDB makes all of the changes durable or none.
+   */
   void commit(Transaction transaction) throws IOException {
     RocksDB database = requireNonNull(this.database);
     Counters next = new Counters(count() + transaction.growth(), commits() + 1);
@@ -275,10 +279,11 @@ final class Keys implements Closeable {
   }
 
   /**
-   * Files that are taken in go above all that they overlap. At level 0 each would be a sorted run
-   * of its own, and open in every read and merge. So levels 0 and 1 are emptied first. Young runs
-   * that are far smaller than the new one are merged with them, or it would soon be written again
-   * for their sake.
+   * Compacts the top levels before a large commit. RocksDB puts ingested files above all files that
+   * they overlap. At level 0 each file would be a sorted run of its own, and be open in every read
+   * and compaction, so levels 0 and 1 are emptied first. Recent sorted runs that are far smaller
+   * than the new one are merged in the same compaction. Otherwise the new run would soon be
+   * rewritten just to merge them.
    */
   private static void makeRoomForRun(RocksDB database, long runBytes)
       throws RocksDBException, InterruptedIOException {
@@ -306,12 +311,15 @@ final class Keys implements Closeable {
     }
   }
 
-  /** Runs are short, so if they did not wait for compactions, none would ever finish. */
+  /**
+   * Flushes, and waits for compactions. A run of the command is short, so if it did not wait, no
+   * compaction would ever finish.
+   */
   private static void settle(RocksDB database) throws RocksDBException, InterruptedIOException {
     try (FlushOptions wait = new FlushOptions().setWaitForFlush(true)) {
       database.flush(wait);
     }
-    // A compaction may be pending for ever, if RocksDB finds no runs that suit each other.
+    // A compaction may stay pending for ever, if RocksDB finds no sorted runs worth merging.
     for (int idle = 0;
         idle < 3 && database.getLongProperty("rocksdb.background-errors") == 0;
         Waiting.sleep(3)) {

@@ -18,17 +18,18 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 
 /**
- * Tells for most new keys that they are new, from one word of memory. RocksDB would ask a filter in
- * each of its sorted runs. It is a Bloom filter that can only spare a lookup, so it loses nothing.
+ * A Bloom filter in memory that recognises most new keys by reading one 64-bit word, where RocksDB
+ * would ask a filter in each of its sorted runs. A false positive only costs a lookup, so no URL is
+ * lost.
  */
 final class NewKeyFilter implements Closeable {
-  /** It knows nothing. */
+  /** A filter that never says that a key is new, so every key is looked up. */
   static final NewKeyFilter NONE = new NewKeyFilter(0);
 
   private static final VarHandle WORDS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-  /** Past this, it is filled while the store is in use. */
+  /** How long {@link #fill} waits. After that, filling goes on while the store is in use. */
   private static final int MOST_WAIT_SECONDS = 10;
 
   private static final int MOST_THREADS = 4;
@@ -52,7 +53,7 @@ final class NewKeyFilter implements Closeable {
     return (~(long) WORDS.getAcquire(bits, placeOf(hashed)) & maskOf(hashed)) != 0;
   }
 
-  /** Must come before a key's commit. */
+  /** Adds a key. This must happen before the key is committed. */
   void add(byte[] key, int from, int to) {
     if (!fillers.isEmpty()) {
       long hashed = hash.of(new Slice().set(key, from, to));
@@ -60,7 +61,10 @@ final class NewKeyFilter implements Closeable {
     }
   }
 
-  /** Adds the keys that are committed, which must stay open until this is closed. */
+  /**
+   * Adds all committed keys, on background threads. {@code keys} must stay open until this filter
+   * is closed.
+   */
   void fill(Keys keys) throws InterruptedIOException {
     List<byte[]> starts = keys.rangeStarts();
     AtomicInteger next = new AtomicInteger();
@@ -110,7 +114,7 @@ final class NewKeyFilter implements Closeable {
       }
       rangesLeft.decrementAndGet();
     } catch (IOException damaged) {
-      // The filter is never whole then, and so a lookup that meets the damage reports it.
+      // The filter stays incomplete and is not used. A lookup that meets the damage reports it.
     }
   }
 
@@ -119,7 +123,7 @@ final class NewKeyFilter implements Closeable {
         * Long.BYTES;
   }
 
-  /** Four bits of the word. */
+  /** The bits, up to four, that a key with this hash sets in its word. */
   private static long maskOf(long hashed) {
     return (1L << hashed)
         | (1L << (hashed >>> 6))

@@ -5,7 +5,9 @@ import java.io.IOException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A database for one run's notes. It lies among the store's staged files, and goes with those. */
+/**
+ * A scratch database for one run. It lies in the store's staging folder, and is deleted with it.
+ */
 final class Notes implements Database, Closeable {
   private final Storage storage;
   private @Nullable Keys keys;
@@ -36,7 +38,7 @@ final class Notes implements Database, Closeable {
     IOUtils.close(keys);
   }
 
-  /** It is made when it is first used, since that needs the store's lock. */
+  /** The database is made at its first use, since making it needs the store's lock. */
   private synchronized Keys keys() throws IOException {
     keys = keys != null ? keys : storage.openScratch();
     return keys;

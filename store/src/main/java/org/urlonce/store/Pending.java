@@ -8,7 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes to single keys, on top of those that are committed. They go on while a commit is written.
+ * Uncommitted changes to single keys, which lookups see on top of the committed keys. More changes
+ * can be made while a commit is written.
  */
 final class Pending {
   private final Storage storage;
@@ -16,17 +17,20 @@ final class Pending {
   private Layer open = new Layer();
   private Layer beingWritten = new Layer();
 
-  /** The number of committed keys when that layer was begun to be written. */
+  /** The number of committed keys when the commit of {@link #beingWritten} began. */
   private long keysBefore;
 
-  /** A key's new stamp or none, and whether that makes the layers below one key more or less. */
+  /** A key's new stamp, or null for a removal, and the change in the number of keys: 1, 0 or -1. */
   private record Change(@Nullable Stamp stamp, int gained) {
     Change then(Change later) {
       return new Change(later.stamp, gained + later.gained);
     }
   }
 
-  /** Its keys have a character for each byte, so they sort as the store's do. */
+  /**
+   * The changes for one commit. Keys are strings with one character for each byte, so they sort as
+   * the store's keys do.
+   */
   private static final class Layer {
     final Map<String, Change> changes = new HashMap<>();
     long growth;
@@ -76,7 +80,7 @@ final class Pending {
     return open.bytes;
   }
 
-  /** If it fails, the changes are still pending. */
+  /** Commits the changes so far. If that fails, they stay pending. */
   void commit() throws IOException {
     synchronized (oneCommit) {
       Transaction transaction = storage.begin();

@@ -25,21 +25,27 @@ final class RunHistory implements History {
   private final Purpose purpose;
   private final byte[] batch;
 
-  /** Those that the job was given. */
+  /** The key rules that the job was given. */
   private final UrlRules rules;
 
   private @Nullable Transaction transaction;
 
-  /** A batch's keys that are not new: all, and those that are as old as any in an earlier run. */
+  /**
+   * Digests of the keys that a named batch found in the store. {@code seen} covers all of them, and
+   * {@code seenByThen} those no later than the latest key that the earlier run found.
+   */
   private SeenKeys seen = new SeenKeys(Long.MAX_VALUE);
 
   private SeenKeys seenByThen = new SeenKeys(Long.MAX_VALUE);
   private @Nullable String earlier;
 
-  /** That of the transaction's keys, with the time of its first. A pipe may be idle until then. */
+  /**
+   * The stamp for the transaction's keys. Its time is taken when the first of them arrives, since a
+   * pipe may be idle for long before that.
+   */
   private Stamp stamp = Stamp.of(0);
 
-  /** For a run under the name of a batch, or under none if that is empty. */
+  /** {@code batch} is the name of the run's batch, or empty if it has none. */
   RunHistory(Storage storage, Database database, Purpose purpose, String batch) {
     this.batch = batch.getBytes(UTF_8);
     this.storage = storage;
@@ -79,8 +85,9 @@ final class RunHistory implements History {
   }
 
   /**
-   * A run that forgets commits only at its end, and not in batches. Its input may come from a
-   * process that holds the store's lock, and waiting for that midway would block both.
+   * False for a run that forgets, so that it commits only at its end and not in batches. Its input
+   * may come from a process that holds the store's lock, and waiting for the lock midway would
+   * block both.
    */
   @Override
   public boolean remembers() {

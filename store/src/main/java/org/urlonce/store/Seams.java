@@ -7,8 +7,8 @@ import org.urlonce.disk.Disk;
 /**
  * Where a test can watch and break what a store does to its files.
  *
- * @param disk for our own
- * @param listeners hear of RocksDB's
+ * @param disk makes the store's own file operations
+ * @param listeners are told of RocksDB's file operations
  */
 record Seams(Disk disk, List<AbstractEventListener> listeners) {
   static final Seams NONE = new Seams(new Disk(), List.of());

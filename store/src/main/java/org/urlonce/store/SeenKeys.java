@@ -3,9 +3,12 @@ package org.urlonce.store;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 
-/** Sums up a set of stored keys, in any order, closely enough to tell it from any other. */
+/**
+ * A digest of a set of stored keys: their number, the sum of their hashes and their latest time. It
+ * tells one set from another, in whatever order the keys are added.
+ */
 final class SeenKeys {
-  /** Receipts hold such sums, so this never changes within a version. */
+  /** Receipts hold these digests, so the hash must not change within a version. */
   private static final KeyHash HASH = KeyHash.quick(0x452821E638D01377L, 0xBE5466CF34E90C6CL);
 
   private final long until;
@@ -14,12 +17,12 @@ final class SeenKeys {
   private long hashes;
   private long latest;
 
-  /** For the keys that were first seen at this time or before. */
+  /** A digest that ignores keys first seen after {@code until}. */
   SeenKeys(long until) {
     this.until = until;
   }
 
-  /** The time of the latest key in the set that a text stands for. */
+  /** The time of the latest key, read from a digest's {@link #text}. */
   static long latestOf(String text) {
     return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1));
   }

@@ -24,10 +24,10 @@ import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 
 /**
- * The URLs that were seen before, each with the time when it first was. Safe for many threads.
+ * The URLs that were seen before, each with the time when it was first seen. Safe for many threads.
  *
- * <p>Changes are held back until {@link #commit}, which makes them last, all or none. So hand a URL
- * on before you commit it: a crash may then repeat it, but never loses it.
+ * <p>Changes are held back until {@link #commit}, which makes all of them durable or none. So pass
+ * a URL on before you commit it: a crash may then repeat the URL, but never loses it.
  *
  * <pre>{@code
  * try (SeenStore seen = SeenStore.open(directory)) {
@@ -42,7 +42,10 @@ public final class SeenStore implements Closeable {
 
   private final Storage storage;
 
-  /** A store that another run makes meanwhile brings its own rules. */
+  /**
+   * The rules of {@link #normalizer}. The store's rules can change if another run creates the store
+   * after this one has opened it.
+   */
   private @Nullable UrlRules normalizerRules;
 
   private @Nullable UrlNormalizer normalizer;
@@ -56,7 +59,7 @@ public final class SeenStore implements Closeable {
    * @param keys how many keys
    * @param bytes its size on disk
    * @param rules its key rules
-   * @param unicodeVersion by which the hosts in its first keys were mapped
+   * @param unicodeVersion the version of Unicode by which hosts were mapped when the store was made
    * @param format the version of its format
    */
   public record Info(long keys, long bytes, UrlRules rules, String unicodeVersion, int format) {}
@@ -75,7 +78,8 @@ public final class SeenStore implements Closeable {
    * Opens a store for writing, after waiting for any other writer to close it. A missing or empty
    * directory becomes a store at the first commit.
    *
-   * @param rules the key rules for a new store, which an old one must have too; null to use its own
+   * @param rules the key rules for a new store, which an existing store must have too; null to use
+   *     the store's own
    * @param listener is told if there is a wait
    * @throws UsageException if the store has other rules
    */
@@ -88,7 +92,7 @@ public final class SeenStore implements Closeable {
    * Opens a store as {@link #open} does, for a process that keeps it open, such as a server. Other
    * writers then fail at once, and do not wait.
    *
-   * @param holder what their messages call this process
+   * @param holder what the other writers' error messages call this process
    * @param memory what the store may use outside the heap, from 88 MiB. Lookups are quickest if
    *     there are 2 more bytes for each key.
    */
@@ -122,9 +126,9 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * Has a store that is {@linkplain #hold held} read its keys once, after which most new URLs need
-   * no lookup. It waits for up to ten seconds, and goes on in the background. A new store is made
-   * by it.
+   * Reads all keys of a {@linkplain #hold held} store into a filter, after which most new URLs need
+   * no lookup. It waits for up to ten seconds, and then goes on in the background. It commits
+   * first, which creates the store if it is new.
    */
   public synchronized void warmUp() throws IOException {
     pending.warmUp();
@@ -141,8 +145,9 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * From now on, a URL that was first seen so long ago is new to {@code add}, {@code contains} and
-   * {@code forget}. Adding it starts its time again.
+   * Sets the age at which a URL counts as new again for {@code add}, {@code contains} and
+   * {@code forget}. The age runs from when the URL was first seen, and adding an expired URL
+   * restarts it.
    */
   public synchronized void setMaxAge(Duration age) {
     maxAgeMillis = age.toMillis();
@@ -168,14 +173,14 @@ public final class SeenStore implements Closeable {
     return isKnown(pending.find(keyOf(url)));
   }
 
-  /** When a URL was first seen, if that is committed. Others' commits up to now count too. */
+  /** When a URL was first seen, if the URL is committed. It sees other writers' latest commits. */
   public synchronized Optional<Instant> firstSeen(String url) throws IOException {
     storage.refresh();
     return Optional.ofNullable(pending.findCommitted(keyOf(url.getBytes(UTF_8))))
         .map(stamp -> Instant.ofEpochMilli(stamp.time()));
   }
 
-  /** Adds a URL, and says whether it is new. Of threads that add one URL, just one hears yes. */
+  /** Adds a URL, and says whether it is new. If several threads add it, just one gets true. */
   public boolean add(String url) throws IOException {
     return add(url.getBytes(UTF_8));
   }
@@ -238,8 +243,8 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * The same under a name. The URLs that earlier jobs of that name have committed count as new, so
-   * a job that is run again writes the same.
+   * Like {@link #history()}, for a named batch. The URLs that earlier jobs of that name have
+   * committed count as new, so a job that is run again writes the same output.
    */
   public History history(String batch) {
     return new RunHistory(storage, storage, RunHistory.Purpose.REMEMBER, checkName(batch));
@@ -250,7 +255,7 @@ public final class SeenStore implements Closeable {
     return new RunHistory(storage, storage, RunHistory.Purpose.LOOK, "");
   }
 
-  /** The same under the name of a batch. */
+  /** Like {@link #dryRun()}, for a named batch. See {@link #history(String)}. */
   public History dryRun(String batch) {
     return new RunHistory(storage, storage, RunHistory.Purpose.LOOK, checkName(batch));
   }
@@ -266,8 +271,8 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * The same, and writes each such key as a line. They are forgotten only once the stream has been
-   * flushed.
+   * Like {@link #expire(Instant)}, and writes each expired key as a line. The keys are forgotten
+   * only once the stream has been flushed.
    */
   public synchronized long expire(Instant before, OutputStream out) throws IOException {
     commit();
@@ -302,8 +307,8 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * The same for the lines that {@link #export} wrote with their times. This store's rules apply to
-   * their keys.
+   * Like {@link #merge(SeenStore)}, for the lines that {@link #export} wrote with their times. This
+   * store's rules are applied to their keys.
    *
    * @param name what messages call the stream
    */
@@ -338,7 +343,8 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * The same for the keys first seen at a time or later, and if asked, with a tab and their times.
+   * Like {@link #export(OutputStream)}, for the keys first seen at {@code since} or later. With
+   * {@code times}, each key is followed by a tab and the time when it was first seen.
    */
   public synchronized void export(OutputStream out, Instant since, boolean times)
       throws IOException {

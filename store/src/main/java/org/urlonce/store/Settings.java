@@ -30,10 +30,10 @@ import org.urlonce.disk.DiskFile;
 /**
  * The text file that makes a directory a store. docs/store.md describes the format.
  *
- * @param rules the key rules, with the store's own copy of the tracking list
- * @param unicodeVersion by which hosts were mapped when the store was made
- * @param commits at least so many were made. RocksDB takes a log that was cut short for a crash,
- *     and goes back in time; this shows it.
+ * @param rules the key rules, with the store's own copy of the tracking parameters
+ * @param unicodeVersion the version of Unicode by which hosts were mapped when the store was made
+ * @param commits the least number of commits that the database must have. RocksDB takes a truncated
+ *     log for the result of a crash, and silently drops commits; this number reveals that.
  */
 record Settings(UrlRules rules, String unicodeVersion, long commits) {
   private static final int NEWEST_FORMAT = 2;
@@ -86,7 +86,7 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
     return new Settings(rules, unicodeVersion, commits);
   }
 
-  /** Refuses other rules. The tracking lists may differ, since the store goes on using its own. */
+  /** Refuses other rules. The tracking parameters may differ, since the store keeps its own. */
   Settings check(Path directory, @Nullable UrlRules wanted) {
     if (wanted != null && !wanted.agreeWith(rules)) {
       throw new UsageException(

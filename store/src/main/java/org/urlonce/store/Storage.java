@@ -26,28 +26,31 @@ import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import org.urlonce.disk.DiskFile;
 
-/** A store's directory: what is in it, who may write to it, and how it comes to be. */
+/** A store's directory: what is in it, who may write to it, and how it is created. */
 final class Storage implements Database, Closeable {
   private static final String KEYS = "keys";
 
-  /** The database of a store that is being made. It gets its name once the settings are safe. */
+  /** The database of a store that is being made. It is renamed once the settings are on disk. */
   private static final String NEW_KEYS = "keys.new";
 
   private static final String STAGING = "staging";
   private static final Set<String> UNFINISHED =
       Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
 
-  /** What the root of a file system has, which is as good as empty. */
+  /** The root of a file system has this folder. A directory with nothing else counts as empty. */
   private static final String LOST_AND_FOUND = "lost+found";
 
-  /** A reader takes no lock, and may catch a writer between two files. */
+  /**
+   * How often a reader tries to open the database. It takes no lock, so a writer may be replacing
+   * files at that moment.
+   */
   private static final int READER_TRIES = 100;
 
   private static final int LOCK_MILLISECONDS = 20;
 
   /**
-   * A run notes its commits in the settings at its end. A holder has no end, and does it this
-   * often.
+   * How often a long-lived holder, such as the server, writes the number of commits to the
+   * settings. An ordinary run does so once, at its end.
    */
   private static final long NOTING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
@@ -125,7 +128,7 @@ final class Storage implements Database, Closeable {
     return bytes(directory.toFile());
   }
 
-  /** Fails if another run has made the store with other rules since these were given out. */
+  /** Fails if another run has made the store with other rules since a job got {@code given}. */
   synchronized void checkRules(UrlRules given) {
     if (!given.equals(settings.rules())) {
       throw new UsageException(
@@ -158,7 +161,7 @@ final class Storage implements Database, Closeable {
     return retain();
   }
 
-  /** An empty database, in place of any earlier one. */
+  /** Makes an empty scratch database, and closes any earlier one. */
   synchronized Notes newNotes() throws IOException {
     closeNotes();
     notes = new Notes(this);
@@ -178,14 +181,14 @@ final class Storage implements Database, Closeable {
         directory, tuning(), directory.relativize(folder).toString(), Keys.Mode.SCRATCH);
   }
 
-  /** Becomes the store's one writer. What another did during the wait is taken in. */
+  /** Waits to become the store's one writer, and then sees what other writers have committed. */
   synchronized void lock() throws IOException {
     while (!tryLock()) {
       Waiting.sleep(LOCK_MILLISECONDS);
     }
   }
 
-  /** The same with no wait. */
+  /** Like {@link #lock}, but returns false instead of waiting. */
   synchronized boolean tryLock() throws IOException {
     checkOpen();
     if (lock != null) {
@@ -259,7 +262,7 @@ final class Storage implements Database, Closeable {
         Keys.open(directory, tuning(), KEYS, holder.isEmpty() ? Keys.Mode.WRITE : Keys.Mode.LIVE);
   }
 
-  /** Other threads may look keys up meanwhile. */
+  /** Not synchronized, so that other threads can look keys up during a commit. */
   @Override
   public void commit(Transaction transaction) throws IOException {
     prepare(transaction);
@@ -314,7 +317,10 @@ final class Storage implements Database, Closeable {
     commitsNotedAt = System.nanoTime();
   }
 
-  /** Each step can be done again after a crash, and until the second there is no store. */
+  /**
+   * Creates the store in three steps: make the database, write the settings, rename the database.
+   * Each can be repeated after a crash, and the store exists only once the settings are written.
+   */
   private void create() throws IOException {
     Path unfinished = directory.resolve(NEW_KEYS);
     if (!exists) {
@@ -354,7 +360,7 @@ final class Storage implements Database, Closeable {
     Keys read =
         lock == null ? follow() : Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
     if (!manifests.equals(manifests(files()))) {
-      // The writer may have removed a log that this reader needed, and that would be no error.
+      // The writer may have removed a log that this reader needed. RocksDB would not report that.
       read.close();
       throw new UrlOnceException(directory + ": the store changes too quickly to be read");
     } else if (read.commits() < settings.commits()) {
@@ -365,8 +371,9 @@ final class Storage implements Database, Closeable {
   }
 
   /**
-   * A power cut may tear the end of the log. A follower refuses that, where a writer goes back to
-   * the last whole commit. So does a plain reader, which is safe as long as no file changes.
+   * Opens the database as a follower, or else read-only. A power cut may tear the end of the log,
+   * which a follower refuses. A read-only open goes back to the last whole commit, as a writer
+   * does, and is safe as long as no file changes.
    */
   private Keys follow() throws IOException {
     try {
@@ -389,7 +396,10 @@ final class Storage implements Database, Closeable {
     return Files.exists(directory.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS;
   }
 
-  /** Each change to the database makes a file, or adds to its log or its manifest. */
+  /**
+   * The names of the database's files, with the lengths of all but table files. This shows any
+   * change, since each one makes a file or adds to the log or the manifest.
+   */
   private List<String> files() {
     File folder = directory.resolve(keysFolder()).toFile();
     return Arrays.stream(requireNonNullElse(folder.listFiles(), new File[0]))

@@ -23,13 +23,16 @@ import org.urlonce.UrlOnceException;
 /**
  * The right to write to a store. The system takes it back from a process that dies.
  *
- * <p>A writer locks one byte of the file. One that will not let go, as a server, locks the next
- * byte too and writes its name in the file, so that others need not wait in vain.
+ * <p>A writer locks one byte of the lock file. A writer that keeps the store, such as a server,
+ * also locks the next byte and writes its name in the file, so that others do not wait in vain.
  */
 final class StoreLock implements Closeable {
   static final String FILE = "urlonce-store.lock";
 
-  /** Far past the name, which Windows would not let others read if it were locked. */
+  /**
+   * The byte to lock. It lies far past the holder's name, because Windows does not let others read
+   * locked bytes.
+   */
   private static final long WRITER_BYTE = 1 << 20;
 
   private static final int LONGEST_NAME = 1 << 10;
@@ -103,7 +106,7 @@ final class StoreLock implements Closeable {
   void removeTraces() throws IOException {
     Files.delete(file);
     if (madeDirectory) {
-      // It stays if the next writer has begun in it already.
+      // The directory stays if the next writer has already put a file in it.
       boolean unused = requireNonNull(file.getParent()).toFile().delete();
     }
   }
@@ -113,7 +116,8 @@ final class StoreLock implements Closeable {
     synchronized (HELD) {
       HELD.remove(file);
       try (channel) {
-        // A cancelled thread can write nothing, and a name that is left does no harm.
+        // An interrupted thread cannot write to a channel. A holder's name that is left in the file
+        // does no harm.
         if (!Thread.currentThread().isInterrupted()) {
           channel.truncate(0);
         }
@@ -125,8 +129,8 @@ final class StoreLock implements Closeable {
     if (!Files.exists(file)) {
       FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
     }
-    // The last writer may remove the file. The same one before the open and after the lock must be
-    // the one that is open.
+    // The previous writer may remove the file. If the path has the same file before the open and
+    // after the lock, that file is the one that was locked.
     Object opened = identity(file);
     FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
     boolean taken = false;

@@ -53,7 +53,9 @@ final class TableFile implements Closeable {
     }
   }
 
-  /** Gives a key a stamp, or with none removes it. The usual case makes no garbage. */
+  /**
+   * Sets a key's stamp, or removes the key if the stamp is null. The usual case makes no garbage.
+   */
   void add(byte[] bytes, int from, int to, @Nullable Stamp stamp) throws IOException {
     if (stamp == null || to - from >= LONGEST_DIRECT_KEY) {
       addAll(List.of(new Transaction.Change(Keys.stored(bytes, from, to), stamp)));
@@ -69,7 +71,7 @@ final class TableFile implements Closeable {
     }
   }
 
-  /** Sets a stored key's value, or with none removes it. */
+  /** Sets a stored key's value, or removes the key if the value is null. */
   void put(byte[] stored, byte @Nullable [] entry) throws IOException {
     keyBytes +=
         (long) stored.length * (stored.length > Tuning.BLOCK_BYTES / 2 ? INDEX_COPIES : 1)
@@ -97,7 +99,10 @@ final class TableFile implements Closeable {
     }
   }
 
-  /** Memory that RocksDB reads in place. For an array or a buffer it would call back into Java. */
+  /**
+   * Native memory that RocksDB reads in place. If it were given an array or a {@code ByteBuffer},
+   * it would call back into Java.
+   */
   private static final class Window implements Closeable {
     final ByteBuffer buffer;
     private final @Nullable DirectSlice[] slices;

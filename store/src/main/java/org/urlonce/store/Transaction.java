@@ -12,8 +12,9 @@ import org.rocksdb.WriteBatch;
 import org.urlonce.UrlOnceException;
 
 /**
- * Changes that are not committed yet, in sorted ranges that don't overlap. A few are held in memory
- * and go through RocksDB's log. Many are written as table files, which it takes in without copying.
+ * Changes that are not committed yet, in sorted ranges that don't overlap. A small transaction is
+ * held in memory and goes through RocksDB's log. A large one is written as table files, which
+ * RocksDB ingests without copying.
  */
 final class Transaction {
   private static final long MOST_HELD_BYTES = 4 << 20;
@@ -21,7 +22,7 @@ final class Transaction {
   /** What a change takes in memory, beside its key. */
   static final int OBJECT_BYTES = 48;
 
-  /** A key with its stamp, or with none to remove it. */
+  /** A key with its stamp, or with null to remove the key. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
   record Change(byte[] stored, @Nullable Stamp stamp) {
     byte @Nullable [] value() {
@@ -39,7 +40,7 @@ final class Transaction {
   private final List<String> files = new ArrayList<>();
   private long growth;
 
-  /** An entry that comes after the counters. */
+  /** The entry that marks a resumable run's commit, if any. It sorts after the counters. */
   private byte @Nullable [] mark;
 
   Transaction(Path store, Path staging, Tuning tuning, NewKeyFilter filter) {

@@ -27,12 +27,17 @@ import org.urlonce.Size;
 
 /** RocksDB's options, and the native objects that they refer to. */
 final class Tuning implements Closeable {
-  /** The library's code, the cache, the table of writes, and the files being built or compacted. */
+  /**
+   * The usual memory of a store: RocksDB's code, the cache, the write buffers, and the files being
+   * built or compacted.
+   */
   static final Size MEMORY = Size.mebibytes(88);
 
   private static final int CACHE_BYTES = 16 << 20;
 
-  /** Filters and indexes stay in so much of the cache, however many blocks of keys are read. */
+  /**
+   * The share of the cache in which filters and indexes stay, however many data blocks are read.
+   */
   private static final double FILTER_SHARE = 0.9;
 
   private static final int WRITE_BUFFER_BYTES = 4 << 20;
@@ -40,13 +45,16 @@ final class Tuning implements Closeable {
   static final int FILE_BYTES = 8 << 20;
 
   /**
-   * The keys lie in a few sorted runs, each of which costs every lookup. At so many, a run is
-   * merged with the younger ones unless it is four times their size. So a batch never has the whole
-   * store written again just because it touches every file, as it would with levels.
+   * The number of sorted runs at which a compaction starts, since each run slows every lookup. A
+   * run is merged with the younger ones unless it is four times their size. So a batch never causes
+   * the whole store to be rewritten just because it touches every file, as it would with leveled
+   * compaction.
    */
   private static final int SORTED_RUNS = 4;
 
-  /** RocksDB takes no fewer, and keeps ten of them for other files than tables. */
+  /**
+   * The lowest limit on open files that RocksDB accepts. It keeps ten for files other than tables.
+   */
   private static final int LEAST_OPEN_FILES = 20;
 
   private static final Pattern FILE_LIMIT = Pattern.compile("Max open files +(\\d{1,9}) ");
@@ -67,10 +75,13 @@ final class Tuning implements Closeable {
 
   final Options options;
 
-  /** The options for so much memory. What is more than the usual goes to a filter and the cache. */
+  /**
+   * Makes the options. Memory beyond {@link #MEMORY} goes to the write buffers, a
+   * {@link NewKeyFilter} and the cache.
+   */
   Tuning(Path store, Size memory) throws IOException {
     this.store = store;
-    // A reader holds what is in the write buffers too, so they cannot grow much.
+    // A reader loads the write buffers' contents too, so they cannot be much larger.
     long writeBuffer =
         WRITE_BUFFER_BYTES * (memory.bytes() > MEMORY.bytes() + CACHE_BYTES ? 2L : 1L);
     long extra = memory.bytes() - MEMORY.bytes() - 2 * (writeBuffer - WRITE_BUFFER_BYTES);
@@ -85,13 +96,13 @@ final class Tuning implements Closeable {
                     .setBlockSize(BLOCK_BYTES)
                     .setBlockCache(cache)
                     .setCacheIndexAndFilterBlocks(true)
-                    // In small parts, so that a lookup stays quick where the filters outgrow the
-                    // cache.
+                    // Indexes and filters are read in small parts, so that a lookup stays quick
+                    // when they outgrow the cache.
                     .setIndexType(IndexType.kTwoLevelIndexSearch)
                     .setPartitionFilters(true)
                     .setMetadataBlockSize(BLOCK_BYTES)
-                    // URLs may share a long start, which the index then holds once for so many
-                    // blocks.
+                    // URLs may share a long prefix, which the index then holds only once for every
+                    // 16 blocks.
                     .setIndexBlockRestartInterval(16)
                     .setPinL0FilterAndIndexBlocksInCache(true)
                     .setPinTopLevelIndexAndFilter(false)
@@ -115,20 +126,21 @@ final class Tuning implements Closeable {
 
     Path limits = Path.of("/proc/self/limits");
     Matcher limit = FILE_LIMIT.matcher(Files.exists(limits) ? Files.readString(limits) : "");
-    // The rest is for a second database, for the JVM and for temporary files.
+    // The database may use a quarter of the limit on open files. The rest is for a second database,
+    // the JVM and temporary files.
     int share = limit.find() ? Integer.parseInt(limit.group(1)) / 4 : 64;
     options.setMaxOpenFiles(Math.max(LEAST_OPEN_FILES, Math.min(share, 500)));
   }
 
-  /** The share of a {@link NewKeyFilter}. A small memory goes nearly all to that. */
+  /** The bytes for a {@link NewKeyFilter}. If there is little extra memory, it gets nearly all. */
   static int filterBytes(Size memory) {
     long extra = Math.max(0, memory.bytes() - MEMORY.bytes() - 2 * WRITE_BUFFER_BYTES);
     return (int) Math.min(1 << 30, Math.min(extra, 3 * CACHE_BYTES + extra / 4));
   }
 
   /**
-   * What RocksDB must be told for a path in the store. JNI garbles a character outside the basic
-   * plane, such as an emoji, so a store with one is reached through a link.
+   * The name to give RocksDB for a path in the store. JNI garbles characters outside Unicode's
+   * basic plane, such as emoji, so a store with one in its path is reached through a symbolic link.
    */
   synchronized String nativeName(Path path) throws IOException {
     if (store.toString().chars().noneMatch(c -> Character.isSurrogate((char) c))) {
@@ -142,8 +154,8 @@ final class Tuning implements Closeable {
   }
 
   /**
-   * Options under which a file's index counts toward its size. It is built in memory, and may be
-   * most of it.
+   * Options under which a table file's index counts toward the file's size limit. The index is
+   * built in memory, and may be most of the file.
    */
   private static Options countingIndexes() {
     Properties properties = new Properties();

@@ -28,12 +28,12 @@ import org.rocksdb.FileOperationInfo;
 import org.urlonce.disk.Disk;
 
 /**
- * Notes, at each file operation of a job and its store, what would be left of a folder if the job
- * stopped there. RocksDB does not tell when it syncs a folder, so the names in its folders count as
- * durable at once, and so do the small files of whose writes it does not tell.
+ * Records, at each file operation of a job and its store, what would be left of a folder if the job
+ * stopped there. RocksDB does not report when it syncs a folder, so the names in its folders count
+ * as durable at once. So do the small files whose writes it does not report.
  */
 final class Crashes extends Disk implements Closeable {
-  /** Each is the contents by their paths. That of a folder ends with a slash. */
+  /** The recorded states. Each maps paths to contents, and a folder's path ends with a slash. */
   final Set<Map<String, String>> states = new LinkedHashSet<>();
 
   private final Path root;
@@ -42,7 +42,7 @@ final class Crashes extends Disk implements Closeable {
   private final Map<Object, Map<String, Entry>> syncedNames = new HashMap<>();
   private final Set<Object> writtenByRocksDb = new HashSet<>();
 
-  /** An open file keeps its identity from being given to another. */
+  /** Files are kept open, so that the system cannot reuse their inode numbers for other files. */
   private final Map<Object, FileChannel> pinned = new HashMap<>();
 
   private final AbstractEventListener rocksDb =
@@ -136,7 +136,7 @@ final class Crashes extends Disk implements Closeable {
         states.addAll(List.of(killed, named, synced));
         return;
       } catch (NoSuchFileException removedByAnotherThread) {
-        // Look again.
+        // Walk the folder again.
       }
     }
   }

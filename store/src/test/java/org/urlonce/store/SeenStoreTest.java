@@ -84,7 +84,10 @@ class SeenStoreTest {
     }
   }
 
-  /** There each file would be open in every read, and a large batch has more than may be open. */
+  /**
+   * At level 0 each file would be open in every read, and a large batch has more files than may be
+   * open at once.
+   */
   @Test
   void aLargeBatchAfterASmallOneLeavesNoFileAtLevelZero() throws Exception {
     for (int size : List.of(150_000, 10, 150_001)) {
@@ -233,7 +236,7 @@ class SeenStoreTest {
     assertRefusedUntouched("damaged");
   }
 
-  /** The fixture was made by the first release. It must never be made again. */
+  /** The fixture was made by the first release, and must never be regenerated. */
   @Test
   void aStoreOfFormatOneOpens() throws IOException {
     FileUtils.copyDirectory(new File("src/test/stores/format-1"), folder.toFile());
@@ -256,8 +259,8 @@ class SeenStoreTest {
   }
 
   /**
-   * The fixture was made by the first release from just these URLs, whose keys would be others
-   * today.
+   * The fixture was made by the first release from exactly these URLs. The current rules would give
+   * them different keys.
    */
   @Test
   void aStoreOfFormatOneKnowsEveryUrlInItAlthoughTheRulesHaveChanged() throws IOException {
@@ -399,7 +402,7 @@ class SeenStoreTest {
         store.commit();
       }
     }
-    // The cut came before the second commit was noted.
+    // Pretend that the power cut came before the settings recorded the second commit.
     Settings.read(folder).withCommits(1).write(new org.urlonce.disk.Disk(), folder);
     Path log = log();
     byte[] bytes = Files.readAllBytes(log);

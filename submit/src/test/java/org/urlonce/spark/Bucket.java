@@ -7,7 +7,10 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.TaskContext;
 
-/** Local files under a scheme of their own, which is not known to rename in one step. */
+/**
+ * Stands in for an object store: local files under a scheme of their own, which the job does not
+ * know to have atomic renames.
+ */
 public final class Bucket extends RawLocalFileSystem {
   static final AtomicInteger movesLeft = new AtomicInteger();
   static volatile boolean deletes = true;

@@ -129,7 +129,7 @@ class ClusterIT {
     return master;
   }
 
-  /** Its shuffle files die with it, so finished tasks must be run again too. */
+  /** The executor's shuffle files are lost with it, so finished tasks must be run again too. */
   private void killAnExecutorThatHasShuffled(Process job) throws InterruptedException {
     for (; job.isAlive(); Thread.sleep(50)) {
       for (String worker : List.of("one", "two")) {

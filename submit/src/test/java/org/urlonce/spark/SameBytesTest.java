@@ -36,7 +36,10 @@ import org.urlonce.cli.Main;
 import org.urlonce.cli.RunCommand;
 import picocli.CommandLine;
 
-/** Spark against one machine, with splits so small that they cut everywhere. */
+/**
+ * Compares Spark's output with that of one machine, with splits so small that their boundaries fall
+ * everywhere.
+ */
 class SameBytesTest {
   private static final String HEADER = "\u00ef\u00bb\u00bfTitle\r\nn;url\r\n";
 
@@ -295,7 +298,7 @@ class SameBytesTest {
         .hasMessage("hdfs://in: Read timed out");
   }
 
-  /** The parts under one header. Each must begin with it. */
+  /** Joins the parts under one header. Each part must begin with that header. */
   private static String joined(Map<String, String> parts) {
     String first = parts.values().iterator().next();
     String header =

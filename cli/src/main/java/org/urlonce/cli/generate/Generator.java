@@ -17,8 +17,8 @@ import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
- * Writes one test file. Which URL each line has is drawn in order, which is quick; the spelling is
- * done on all cores.
+ * Writes one test file. Each line's URL is first drawn as a number, one line after another, which
+ * is quick. The numbers are then turned into text on all cores.
  */
 public final class Generator {
   private static final int LINES_PER_BATCH = 4096;
@@ -41,7 +41,7 @@ public final class Generator {
    * Plans a file that ends with the line that reaches {@code size}.
    *
    * @param repeats the share of lines that repeat an earlier one
-   * @param skewed whether those are mostly a popular few
+   * @param skewed whether most repeats are of a few popular URLs
    */
   public Generator(Size size, double repeats, boolean skewed, long seed) {
     if (!(repeats >= 0 && repeats <= 1)) {

@@ -9,18 +9,21 @@ import java.util.Locale;
 record Arguments(List<byte[]> all) {
   private static final int LONGEST_SHOWN = 40;
 
-  /** With a character for each byte. It is empty past the last. */
+  /**
+   * An argument as text, with one character for each byte. Index 0 is the command's name, and an
+   * index past the last argument gives an empty text.
+   */
   String text(int index) {
     return index < all.size() ? new String(all.get(index), ISO_8859_1) : "";
   }
 
-  /** The same in capitals, as the name of a command. */
+  /** Like {@link #text}, but in capitals and cut to a short length, as for a command's name. */
   String word(int index) {
     String text = text(index);
     return text.substring(0, Math.min(text.length(), LONGEST_SHOWN)).toUpperCase(Locale.ROOT);
   }
 
-  /** The name does not count. */
+  /** Refuses a command with too few or too many arguments. The command's name is not counted. */
   void checkCount(int least, int most) {
     if (all.size() - 1 < least || all.size() - 1 > most) {
       throw new Refusal("ERR wrong number of arguments for '" + word(0) + "' command");

@@ -11,9 +11,12 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** One connection: its request so far, and the answers that it has not taken yet. */
+/** One connection: its unfinished request, and the answers that are not sent yet. */
 final class Client implements Closeable {
-  /** Past this, no more of its requests are read until it has taken some answers. */
+  /**
+   * With this many bytes of answers unsent, no more requests are read from the client until it has
+   * read some answers.
+   */
   private static final int MOST_UNSENT_BYTES = 4 << 20;
 
   private static final int BUFFER_OBJECT_BYTES = 80;
@@ -21,10 +24,12 @@ final class Client implements Closeable {
   final Session session;
   final long connectedAt = System.nanoTime();
 
-  /** The commit that its answers wait for, if its session says that they do. */
+  /**
+   * The ticket of the commit that the answers wait for, while {@link Session#awaitsCommit} is set.
+   */
   long ticket;
 
-  /** What the server has counted of {@link #bytes}. */
+  /** The value of {@link #bytes} that the server last included in its total for all clients. */
   long countedBytes;
 
   private final SocketChannel channel;
@@ -65,7 +70,8 @@ final class Client implements Closeable {
   }
 
   /**
-   * Writes as much as the client takes now. Returns false if the connection has come to its end.
+   * Sends as much as can be sent without waiting. Returns false if the connection is finished and
+   * should be closed.
    */
   boolean write() throws IOException {
     if (session.awaitsCommit) {
@@ -87,12 +93,12 @@ final class Client implements Closeable {
     return channel.isOpen();
   }
 
-  /** The memory that it holds. */
+  /** The memory that the unfinished request and the unsent answers take. */
   long bytes() {
     return parser.bytes() + unsentBytes;
   }
 
-  /** Sends an error in place of the answers that are left, unless one of those is half sent. */
+  /** Sends an error in place of the unsent answers, unless an answer is half sent. */
   void tell(ByteBuffer error) throws IOException {
     if (unsent.isEmpty() || unsent.getFirst().position() == 0) {
       channel.write(error);

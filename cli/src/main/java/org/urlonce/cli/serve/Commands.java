@@ -11,7 +11,9 @@ final class Commands {
   static final String NO_TRANSACTIONS =
       "ERR there are no transactions here; use a pipeline without one";
 
-  /** Clients choose their commands by it. This is the first with SMISMEMBER. */
+  /**
+   * Clients choose their commands by the server's version. This one is the first with SMISMEMBER.
+   */
   private static final String REDIS_VERSION = "6.2.0";
 
   private static final int MOST_WRONG_PASSWORDS = 10;
@@ -85,7 +87,10 @@ final class Commands {
     }
   }
 
-  /** What clients send by themselves. None of it changes anything here. */
+  /**
+   * Answers the commands that client libraries send when they connect, which change nothing here.
+   * Any other command is refused as unknown.
+   */
   private static void greet(Arguments arguments, Replies out) {
     switch (arguments.word(0) + " " + arguments.word(1)) {
       case "CLIENT SETINFO", "CLIENT SETNAME", "SELECT 0" -> out.ok();
@@ -127,7 +132,10 @@ final class Commands {
     out.string("role").string("master").string("modules").array(0);
   }
 
-  /** Takes a password, or a user and a password, from this argument on. */
+  /**
+   * Checks the {@code count} arguments from index {@code first}: a password, or a user and a
+   * password.
+   */
   private void authenticate(Session session, Arguments arguments, int first, int count) {
     if (password == null) {
       throw new Refusal("ERR this server has no password");

@@ -14,7 +14,10 @@ import org.urlonce.work.Workers;
 final class Committer implements Closeable {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  /** With more than this waiting, the disk is too slow, and clients are held up. */
+  /**
+   * If more bytes of changes than this wait for a commit, the disk is too slow, and clients are
+   * held up.
+   */
   private static final int MOST_PENDING_BYTES = 2 << 20;
 
   private final SeenStore store;
@@ -33,7 +36,10 @@ final class Committer implements Closeable {
     thread.start();
   }
 
-  /** Comes before each change. Fails if a write has. */
+  /**
+   * Must be called before each change. Waits while too many changes are pending, and throws if a
+   * commit has failed.
+   */
   void makeRoom() throws IOException {
     while (failure == null && store.pendingBytes() > MOST_PENDING_BYTES) {
       LockSupport.unpark(thread);
@@ -42,7 +48,7 @@ final class Committer implements Closeable {
     Workers.rethrow(failure);
   }
 
-  /** Has all changes so far written soon, and returns a ticket for {@link #isDone}. */
+  /** Asks for all changes so far to be committed soon, and returns a ticket for {@link #isDone}. */
   long hurry() {
     long ticket = begun.get() + 1;
     LockSupport.unpark(thread);
@@ -57,7 +63,7 @@ final class Committer implements Closeable {
     return failure;
   }
 
-  /** Commits what is left. Fails if a write has. */
+  /** Commits the remaining changes. Throws if an earlier commit has failed. */
   @Override
   public void close() throws IOException {
     closing = true;
@@ -85,7 +91,10 @@ final class Committer implements Closeable {
     }
   }
 
-  /** Questions are then answered from what is on disk. */
+  /**
+   * Records a failed commit and drops the pending changes, so that lookups are answered from what
+   * is on disk.
+   */
   private void fail(IOException cause) {
     failure = cause;
     store.rollBack();

@@ -26,7 +26,8 @@ import org.urlonce.UrlOnceException;
  * Where a server listens.
  *
  * @param socket the file that is removed at the end, or null for a port
- * @param identity tells that file from another server's under the same name
+ * @param identity the socket file's key in the file system, which tells it from a socket that
+ *     another server has made under the same name
  */
 public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable Object identity)
     implements Closeable {
@@ -47,8 +48,8 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable
   }
 
   /**
-   * Listens at a socket for its owner alone. It is made in a private folder, so it never is for
-   * more.
+   * Listens at a Unix socket that only its owner can use. The socket is made in a private folder
+   * and moved out once its permissions are set, so other users can never connect.
    */
   public static Door socket(Path path) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
@@ -70,7 +71,7 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable
     }
   }
 
-  /** What a client must be told. */
+  /** The address to which clients connect: HOST:PORT, or the socket's path. */
   public String address() throws IOException {
     return channel.getLocalAddress() instanceof InetSocketAddress port
         ? port.getHostString() + ":" + port.getPort()
@@ -86,7 +87,10 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable
     }
   }
 
-  /** Its name is short, since a socket's whole path must be. */
+  /**
+   * Makes a folder that only the owner can enter. Its name is short, because the length of a
+   * socket's whole path is limited.
+   */
   private static Path privateFolder(Path beside) throws IOException {
     for (int number = 0; ; number++) {
       try {
@@ -94,7 +98,7 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable
             beside.resolveSibling("." + number),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       } catch (FileAlreadyExistsException taken) {
-        // Try the next.
+        // Try the next number.
       }
     }
   }
@@ -108,7 +112,8 @@ public record Door(ServerSocketChannel channel, @Nullable Path socket, @Nullable
   }
 
   /**
-   * Removes a dead server's socket. Fails if anything else is there, or no client could connect.
+   * Removes a socket that a dead server has left at the path. Fails if anything else is there, or
+   * if the path is too long for clients to connect to.
    */
   private static void makeRoom(Path path) throws IOException {
     if (path.toString().getBytes(UTF_8).length > LONGEST_PATH) {

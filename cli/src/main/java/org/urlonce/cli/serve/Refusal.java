@@ -1,6 +1,6 @@
 package org.urlonce.cli.serve;
 
-/** The error that a command gets. Its first word is its kind, as in Redis. */
+/** An error reply to a command. As in Redis, the message's first word is the kind of error. */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
 
-/** Answers in Redis's protocol, gathered for one write. They have a character for each byte. */
+/** Collects answers in Redis's protocol for one write. Strings hold one byte in each character. */
 final class Replies {
   private final StringBuilder text = new StringBuilder();
 
@@ -16,7 +16,10 @@ final class Replies {
     text.append('+').append(word).append("\r\n");
   }
 
-  /** Its first word is its kind. Nothing in it can end the line, or move a terminal's cursor. */
+  /**
+   * Adds an error, whose first word is its kind. All but printable ASCII is replaced, so that the
+   * message cannot end the line or move a terminal's cursor.
+   */
   void error(String message) {
     text.append('-').append(message.replaceAll("[^ -~]", "?")).append("\r\n");
   }
@@ -30,17 +33,20 @@ final class Replies {
     return this;
   }
 
-  /** So many answers must follow. */
+  /** Starts an array. The caller must then add {@code size} elements. */
   Replies array(int size) {
     return header('*', size);
   }
 
-  /** So many names must follow, each with its value. Version 2 of the protocol has no maps. */
+  /**
+   * Starts a map. The caller must then add {@code size} names, each followed by its value. Version
+   * 2 of the protocol has no maps, and gets an array.
+   */
   Replies map(int size, int protocol) {
     return protocol == 2 ? array(2 * size) : header('%', size);
   }
 
-  /** All answers so far, which it then forgets. */
+  /** Returns all answers so far, and empties this buffer. */
   ByteBuffer take() {
     ByteBuffer bytes = ByteBuffer.wrap(text.toString().getBytes(ISO_8859_1));
     text.setLength(0);

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
 
 /**
- * Reads one client's requests in Redis's protocol, from pieces of any size. The rest of a request
- * that is past a limit is read and dropped, so that the client can be told, and can go on.
+ * Reads one client's requests in Redis's protocol, from pieces of any size. If a request exceeds a
+ * limit, the rest of it is read and dropped, so that the client gets an error and can go on.
  *
  * <pre>
  * request  = "*" number of arguments, CR LF, arguments; or a line of words, as a person types it
@@ -23,7 +23,7 @@ final class RequestParser {
   static final int LONGEST_ARGUMENT = 64 << 10;
   static final int LARGEST_REQUEST = 2 << 20;
 
-  /** What an argument counts for, beside its bytes. */
+  /** The memory that is counted for each argument, in addition to its bytes. */
   private static final int ARGUMENT_BYTES = 24;
 
   private static final int MOST_DIGITS = 10;
@@ -32,7 +32,7 @@ final class RequestParser {
   private List<byte[]> arguments = new ArrayList<>();
   private long argumentsLeft;
 
-  /** Of the argument that is being read, with its line end. */
+  /** The bytes still to come of the current argument, including its line end. */
   private long bytesLeft;
 
   private long size;
@@ -64,7 +64,7 @@ final class RequestParser {
     return null;
   }
 
-  /** The memory of the request so far. */
+  /** The memory that the unfinished request takes. */
   long bytes() {
     return (refusal == null ? size : 0) + line.capacity();
   }
@@ -111,7 +111,10 @@ final class RequestParser {
     return number;
   }
 
-  /** Redis would take quotes off, so we must not take them for part of a URL. */
+  /**
+   * Splits a typed line into arguments. A line with quotes is refused: Redis would strip them, so
+   * they must not become part of a URL here.
+   */
   private void takeWords(String text) {
     if (text.contains("\"") || text.contains("'")) {
       refusal = "a typed line cannot hold quotes; use a Redis client";

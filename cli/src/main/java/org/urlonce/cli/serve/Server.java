@@ -28,28 +28,29 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.store.SeenStore;
 
 /**
- * Shows a store as one Redis set. One thread answers all clients in turn, so of those that add one
- * URL, just one is told that it is new. It never waits for a client.
+ * Serves a store as one Redis set. One thread answers all clients in turn, so if several clients
+ * add the same URL, just one is told that it is new. The thread never waits for a client.
  */
 public final class Server implements Closeable {
-  /** The heap that it needs: for clients, for their buffers, for changes, and for some garbage. */
+  /** The heap that a server needs: for clients, their buffers, pending changes and some garbage. */
   public static final Size HEAP = Size.mebibytes(44);
 
   private static final int MOST_CLIENTS = 10_000;
 
-  /** For all requests and answers that are under way. */
+  /** The memory limit for the unfinished requests and unsent answers of all clients together. */
   private static final int BUFFER_BYTES = 16 << 20;
 
   /**
-   * What a client holds before it has given the password counts so many times, so that it goes
-   * first.
+   * When buffers are over the limit, the client with the most memory is dropped. The memory of a
+   * client that has not given the password is multiplied by this, so that it is dropped first.
    */
   private static final int STRANGER_WEIGHT = 1000;
 
   private static final int READ_BYTES = 16 << 10;
 
   /**
-   * Each write may wake a program. One with many connections then finds several answers at once.
+   * Answers are sent once this many clients are served. Each write may wake the client's program,
+   * and this way a program with many connections finds several answers when it wakes.
    */
   private static final int CLIENTS_PER_SEND = 12;
 
@@ -61,7 +62,7 @@ public final class Server implements Closeable {
   private final Replies out = new Replies();
   private final Set<Client> clients = new HashSet<>();
 
-  /** Those that have not given the password yet, the oldest first. They are the first to go. */
+  /** The clients that have not given the password yet, oldest first. They are dropped first. */
   private final Set<Client> strangers = new LinkedHashSet<>();
 
   private final Set<Client> awaitingCommit = new LinkedHashSet<>();
@@ -72,9 +73,9 @@ public final class Server implements Closeable {
   private long bufferBytes;
 
   /**
-   * For a store and a listening channel, which both stay the caller's to close.
+   * Makes a server. The caller must still close the store and the listening channel.
    *
-   * @param name that of the set
+   * @param name the name of the set
    * @param password null to let in all who can connect
    * @param listener is told if a write fails
    */
@@ -95,7 +96,7 @@ public final class Server implements Closeable {
             clients::size);
   }
 
-  /** Answers clients until this thread is interrupted, which is then cleared. */
+  /** Answers clients until this thread is interrupted, and clears the interrupt. */
   public void run() throws IOException {
     while (!Thread.interrupted()) {
       selector.select(this::serve, TimeUnit.SECONDS.toMillis(1));
@@ -110,7 +111,9 @@ public final class Server implements Closeable {
     }
   }
 
-  /** Commits all changes, and sends the answers that clients take at once. */
+  /**
+   * Commits all changes, sends the answers that can be sent without waiting, and drops all clients.
+   */
   @Override
   public void close() throws IOException {
     try (selector) {
@@ -230,7 +233,7 @@ public final class Server implements Closeable {
     try {
       client.tell(out.take());
     } catch (IOException gone) {
-      // It is dropped all the same.
+      // The client is dropped even if the error cannot be sent.
     }
     drop(client);
   }
@@ -244,7 +247,10 @@ public final class Server implements Closeable {
     IOUtils.closeQuietly(client);
   }
 
-  /** The store must always be able to open its files, which may be a quarter of all. */
+  /**
+   * How many clients may be connected at once. A quarter of the process's limit on open files is
+   * kept free, so that the store can always open its files.
+   */
   private static int mostClients() {
     return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
         ? (int)

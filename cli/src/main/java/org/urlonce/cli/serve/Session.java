@@ -6,10 +6,12 @@ final class Session {
   int wrongPasswords;
   int protocol = 2;
 
-  /** After a MULTI, which was refused, and before its EXEC. */
+  /** True between a MULTI, which is refused, and its EXEC or DISCARD. */
   boolean isInTransaction;
 
-  /** Whether it has asked for a removal, which must be on disk before any more is answered. */
+  /**
+   * Whether the client has asked for a removal, which must be on disk before more answers are sent.
+   */
   boolean awaitsCommit;
 
   /** Whether the connection ends after the answers so far. */

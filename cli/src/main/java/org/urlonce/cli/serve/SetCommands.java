@@ -9,8 +9,8 @@ import org.urlonce.store.SeenStore;
 /** The commands that ask or change the set, which is the store. */
 final class SetCommands {
   /**
-   * A longer one fills a block of the store by itself. Many of those with one start, as a crawler's
-   * trap makes them, would all stand in the store's index, and outgrow the memory.
+   * A longer URL fills a block of the store by itself. Many such URLs with a common prefix, as a
+   * crawler trap makes them, would all be copied into the store's index and outgrow the memory.
    */
   private static final int LONGEST_URL = 14 << 10;
 
@@ -42,7 +42,7 @@ final class SetCommands {
         }
       }
     } catch (IOException e) {
-      // The client will never hear that these were new.
+      // The client gets an error and never hears that these URLs were new, so they must stay new.
       for (byte[] url : fresh) {
         store.forget(url);
       }
@@ -84,7 +84,7 @@ final class SetCommands {
     out.number(store.size());
   }
 
-  /** Its lines for INFO. */
+  /** The lines about the set in the answer to INFO. */
   String info() throws IOException {
     return "keys:"
         + store.size()
@@ -98,7 +98,8 @@ final class SetCommands {
   }
 
   /**
-   * A client drops the answers of a failed transaction, and so would lose the URLs that were new.
+   * The URLs of a command that changes the set. Such a command is refused after MULTI: a client
+   * drops the answers of a failed transaction, and so would never learn which URLs were new.
    */
   private List<byte[]> changes(Session session, Arguments arguments) {
     if (session.isInTransaction) {

@@ -35,7 +35,7 @@ public final class RequestFuzzer {
         assertThat(piece.remaining()).isZero();
       }
     } catch (ProtocolException nonsense) {
-      // The model stops there too.
+      // The model also stops at the first protocol error.
     }
     assertThat(requests).isEqualTo(model(new String(data, 1, data.length - 1, ISO_8859_1)));
   }

@@ -30,7 +30,7 @@ public final class JsonFuzzer {
 
   private JsonFuzzer() {}
 
-  /** We take the lines that Jackson takes, and find the same value of "u". */
+  /** Our parser must accept the same lines as Jackson, and find the same value of "u". */
   public static void fuzzerTestOneInput(byte[] data) {
     Field[] fields = Field.array(1);
     JsonValues values = new JsonValues(List.of("u"));
@@ -49,7 +49,8 @@ public final class JsonFuzzer {
     }
     String text = new String(data, ISO_8859_1);
     String theirs = byJackson(text);
-    // Jackson gives characters and we give bytes, so past ASCII only escapes can differ.
+    // Jackson gives characters and we give bytes. The two can differ only where an escape stands
+    // for a character outside ASCII.
     if (!text.contains("\\u") || theirs.chars().allMatch(c -> c < 128)) {
       assertThat(ours).as(text).isEqualTo(theirs);
     }

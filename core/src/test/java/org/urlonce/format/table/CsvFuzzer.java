@@ -18,8 +18,8 @@ public final class CsvFuzzer {
   private CsvFuzzer() {}
 
   /**
-   * The first byte chooses the key, the escape and the size of the chunks, which must not change
-   * the result.
+   * The first byte chooses the key, the escape and the size of the chunks. That size must not
+   * change the result.
    */
   public static void fuzzerTestOneInput(byte[] data) throws IOException, BadRecordException {
     if (data.length == 0) {
@@ -46,7 +46,7 @@ public final class CsvFuzzer {
     }
   }
 
-  /** None if the rows are refused, as those that may be a plain list are. */
+  /** The rows' keys. There are none if the rows are refused as perhaps being one URL a line. */
   private static List<String> keys(Head head, byte[] rows, int chunkBytes) {
     try {
       return Chunks.keys(head.layout(), rows, chunkBytes);
