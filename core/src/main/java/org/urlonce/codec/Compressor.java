@@ -20,9 +20,10 @@ import org.urlonce.work.Workers;
  * Writes one compressed file on all cores. Threads {@link #prepare} their pieces of text side by
  * side, and then {@link #write} them in order.
  *
- * <p>Some readers of gzip and zstd stop in silence after the first member, so those are one member.
- * A gzip piece is a run of deflate blocks that ends on a whole byte, as pigz makes them. zstd's
- * blocks depend on each other, so its own threads do that work. An xz or bzip2 piece is a member.
+ * <p>Some readers of gzip and zstd stop in silence after the first member, so a file in those
+ * formats is written as a single member. A gzip piece is a run of deflate blocks that ends on a
+ * whole byte, as pigz makes them. zstd's blocks depend on each other, so its own threads compress
+ * them. Each xz or bzip2 piece is a member of its own.
  */
 public final class Compressor implements Closeable {
   /** A larger window would find nothing more in a piece of output. */
@@ -30,7 +31,7 @@ public final class Compressor implements Closeable {
 
   private static final int WINDOW = 1 << WINDOW_BITS;
 
-  /** Against zstd's default of 3, it takes half the time, and its output is 1 to 4% larger. */
+  /** Compared with zstd's default level of 3, this takes half the time for 1 to 4% more output. */
   private static final int ZSTD_LEVEL = 2;
 
   private static final byte[] GZIP_HEADER = {0x1F, (byte) 0x8B, 8, 0, 0, 0, 0, 0, 0, -1};
@@ -42,7 +43,10 @@ public final class Compressor implements Closeable {
   private final CRC32 crc = new CRC32();
   private long length;
 
-  /** Starts a file, which stays the caller's to close. It may have no threads of its own. */
+  /**
+   * Starts writing to {@code file}, which the caller must close. Only zstd uses {@code threads};
+   * with 0 it compresses on the calling thread.
+   */
   public Compressor(Compression compression, OutputStream file, int threads) throws IOException {
     this.compression = compression;
     this.file = new ProxyOutputStream(file);
@@ -52,7 +56,7 @@ public final class Compressor implements Closeable {
     }
   }
 
-  /** The memory that a file takes for each thread. */
+  /** The memory that compressing a file takes for each thread. */
   public static int memory(Compression compression) {
     return switch (compression) {
       case NONE -> 0;
@@ -61,13 +65,14 @@ public final class Compressor implements Closeable {
     };
   }
 
-  /** The memory that an open file with no threads of its own holds. */
+  /** The memory that an open compressor holds between writes, if it has no threads of its own. */
   public static int memoryBetweenWrites(Compression compression) {
     return compression == Compression.ZSTD ? 4 << 20 : 1 << 10;
   }
 
   /**
-   * Does the work on a piece that needs no other piece. The result may be added to {@code room}.
+   * Compresses a piece of text, if the format lets that be done apart from the other pieces, and
+   * appends the result to {@code room}. Returns the result, or else the text unchanged.
    */
   public static Slice prepare(Compression compression, Slice text, Bytes room) throws IOException {
     if (compression == Compression.NONE || compression == Compression.ZSTD || text.isEmpty()) {
@@ -78,7 +83,7 @@ public final class Compressor implements Closeable {
     return new Slice().set(room.array(), start, room.length());
   }
 
-  /** Adds a piece, with what {@link #prepare} made of it. */
+  /** Writes the next piece, given its text and what {@link #prepare} returned for that text. */
   public void write(Slice text, Slice prepared) throws IOException {
     if (compression == Compression.GZIP) {
       crc.update(text.array, text.from, text.length());
@@ -107,7 +112,10 @@ public final class Compressor implements Closeable {
     out.close();
   }
 
-  /** The sizes bound the threads' memory. Spark 3.5's zstd lacks them, and its tasks need none. */
+  /**
+   * Opens a zstd stream. Setting the window and job sizes bounds the memory of zstd's threads. The
+   * zstd library in Spark 3.5 lacks these settings, but Spark's tasks use no such threads.
+   */
   private static OutputStream zstd(OutputStream file, int threads) throws IOException {
     ZstdOutputStreamNoFinalizer zstd =
         new ZstdOutputStreamNoFinalizer(CloseShieldOutputStream.wrap(file), ZSTD_LEVEL)
@@ -133,7 +141,7 @@ public final class Compressor implements Closeable {
     }
   }
 
-  /** So that a huge record does not hold up a cancellation. */
+  /** Writes in small steps, so that a huge record does not hold up a cancellation. */
   private static void writeInSteps(Slice bytes, OutputStream to) throws IOException {
     for (int at = bytes.from; at < bytes.to; at += WINDOW) {
       Workers.checkInterrupt();

@@ -85,7 +85,10 @@ public final class Decompressor extends BulkInputStream {
         threads == 0 ? List.of(one) : List.of(one, new MemberRuns(file, memory, threads)::next));
   }
 
-  /** A WARC file may start with its dictionary, in a frame that other readers skip. */
+  /**
+   * Opens a zstd stream. A WARC file may start with its zstd dictionary, in a frame that other
+   * readers skip.
+   */
   private static InputStream zstd(BufferedInputStream file, Tail packed, long windowLimit)
       throws IOException {
     file.mark(Long.BYTES);
@@ -152,7 +155,9 @@ public final class Decompressor extends BulkInputStream {
     return new IOException("this " + compression + " file is cut short or damaged" + detail, cause);
   }
 
-  /** Allocates xz's dictionaries where they are counted. */
+  /**
+   * Allocates xz's dictionaries through {@link Heap}, so that they count toward the memory limit.
+   */
   private static final class CountedArrays extends ArrayCache {
     @Override
     public byte[] getByteArray(int size, boolean zeroed) {
@@ -160,7 +165,10 @@ public final class Decompressor extends BulkInputStream {
     }
   }
 
-  /** Remembers its last large read, since zstd refuses a window without saying how large it is. */
+  /**
+   * A stream that remembers the bytes of its last large read. zstd refuses a window that is too
+   * large without giving its size, so we look the size up in those bytes.
+   */
   private static final class Tail extends FilterInputStream {
     private static final int ZSTD_MAGIC = 0xFD2FB528;
     private static final int LONGEST_HEADER = 18;
@@ -191,8 +199,8 @@ public final class Decompressor extends BulkInputStream {
           largest = Math.max(largest, size);
         }
       }
-      // The decoder's limit is a power of two. If the header lay across two reads, name the
-      // largest.
+      // The decoder's limit is a power of two, so round up. If no header was found because it lay
+      // across two reads, report the largest possible window.
       return largest == 0 ? 1L << 31 : Long.highestOneBit(2 * largest - 1);
     }
   }

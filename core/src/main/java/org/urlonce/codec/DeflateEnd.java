@@ -6,12 +6,13 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Words;
 
 /**
- * Lets more blocks follow a whole deflate stream (RFC 1951), so that pieces which were packed apart
- * make one gzip member. That takes two changes: the last block must lose its mark, and an empty
- * stored block must fill the last byte. Only following all codes shows where those two places are.
+ * Changes the end of a complete deflate stream (RFC 1951) so that more blocks can follow. Pieces
+ * that were compressed separately can then form one gzip member. The last block must lose its
+ * "final" bit, and an empty stored block must pad the stream to a whole byte. The only way to find
+ * those two positions is to step through all the Huffman codes.
  */
 final class DeflateEnd {
-  /** Whole words are read, also at the end of a stream. */
+  /** Spare bytes after the stream, which is read eight bytes at a time even at its end. */
   private static final int MORE_BYTES = 16;
 
   private static final int LONGEST_CODE = 15;
@@ -19,14 +20,14 @@ final class DeflateEnd {
   private static final int LITERAL_CODES = 288;
   private static final int DISTANCE_CODES = 32;
 
-  /** The order in which a block gives the lengths of the codes for its codes' lengths. */
+  /** The order in which a block's header gives the lengths of the code-length codes. */
   private static final byte[] HEADER_ORDER = {
     16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15
   };
 
   /**
-   * A step has the bits of a code and of its extra bits in its low six bits, and one of these
-   * marks.
+   * A "step" is an entry of a decoding table. Its low six bits say how many bits a code and its
+   * extra bits take. Its two high bits are the flags {@link #IS_END} and {@link #IS_MATCH}.
    */
   private static final int STEP_BITS = 63;
 
@@ -38,12 +39,14 @@ final class DeflateEnd {
   private final byte[] distanceSteps = new byte[1 << LONGEST_CODE];
   private byte[] stream = {};
 
-  /** Where the stream starts in that array, and how far it has been followed. */
+  /**
+   * Where the stream starts in the array. The field {@code bit} counts the bits read from there.
+   */
   private int origin;
 
   private int bit;
 
-  /** Reopens a stream that starts at an offset and fills a buffer. */
+  /** Reopens the deflate stream that runs from {@code start} to the end of the buffer. */
   void reopen(Bytes buffer, int start) {
     buffer.ensure(MORE_BYTES);
     stream = buffer.array();
@@ -62,7 +65,7 @@ final class DeflateEnd {
     stream = new byte[0];
   }
 
-  /** Returns whether it was the last. */
+  /** Moves past one block, and returns whether that block was the last. */
   private boolean skipBlock() {
     boolean isLast = take(1) == 1;
     int kind = take(2);
@@ -84,7 +87,8 @@ final class DeflateEnd {
   }
 
   /**
-   * A match takes 48 bits at most, so one word holds it. Whether a code is one cannot be predicted.
+   * Moves past the codes of a block. A match takes 48 bits at most, so one long holds all of it.
+   * The processor cannot predict whether a code is a match, so the loop does not branch on that.
    */
   private void skipCodes(int literalMask, int distanceMask) {
     byte[] bytes = stream;
@@ -121,7 +125,7 @@ final class DeflateEnd {
     for (int i = 0; i < given; i++) {
       lengths[HEADER_ORDER[i]] = (byte) take(3);
     }
-    // These codes have seven bits at most, which leaves a step room for the code itself.
+    // These codes have seven bits at most, so a step has room for both length and symbol.
     int mask = fill(literalSteps, 0, HEADER_ORDER.length, code -> code << 3);
     Arrays.fill(lengths, (byte) 0);
     for (int i = 0; i < literals + distances; ) {
@@ -144,9 +148,10 @@ final class DeflateEnd {
   }
 
   /**
-   * Fills a table that gives, for the next bits of the stream, the length of their code plus what a
-   * function makes of it. Returns the mask for those bits. Codes are given out in the order of
-   * their lengths, so the table is doubled for each length, and gets each code just once.
+   * Fills a decoding table that maps the next bits of the stream to a step: the length of their
+   * code plus what {@code more} returns for its symbol. Returns the mask that selects those bits.
+   * Codes are assigned from shortest to longest, so the table is doubled for each length, and each
+   * code is written just once.
    */
   private int fill(byte[] steps, int from, int count, IntUnaryOperator more) {
     int longest = 1;

@@ -15,7 +15,7 @@ import org.urlonce.bytes.Slice;
  * wget writes, and the JDK's reader ends in silence at a damaged later member.
  */
 final class GzipMember extends BulkInputStream {
-  /** How much is read at once, and so the most that is put back after the member. */
+  /** How many bytes are read at once. No more than this is pushed back after the member. */
   static final int BUFFER = 32 << 10;
 
   private static final int HEADER_CRC = 2;
@@ -73,7 +73,7 @@ final class GzipMember extends BulkInputStream {
     if ((start & (0xFFFFFF00 | RESERVED)) != 0x1F8B0800) {
       throw new IOException("a member has no gzip header");
     }
-    // The time, the level and the system.
+    // Skip the modification time, the compression level and the operating system.
     header.readFully(new byte[6]);
     byte[] extra = new byte[(start & EXTRA) == 0 ? 0 : Character.reverseBytes(header.readChar())];
     header.readFully(extra);
@@ -91,7 +91,7 @@ final class GzipMember extends BulkInputStream {
       throw new IOException("its checksum is wrong");
     }
     if (isBlock && inflater.getBytesWritten() > 0) {
-      // bgzip ends a file with an empty block, so that a cut between two others shows.
+      // bgzip ends a file with an empty block, so a file that ends here was cut short.
       int next = file.read();
       if (next < 0) {
         throw new IOException("it lacks the end marker of bgzip");

@@ -15,7 +15,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.work.Workers;
 
-/** Packs text as deflate blocks that end on a whole byte, and that more blocks may follow. */
+/** Compresses text into deflate blocks that end on a whole byte, so that more blocks can follow. */
 final class GzipPiece {
   /** The most text that is packed at once. */
   static final int BYTES = 512 << 10;
@@ -23,10 +23,10 @@ final class GzipPiece {
   /** The memory of one packer: its two buffers, its tables and libdeflate's own. */
   static final int MEMORY = 3 * BYTES;
 
-  /** It packs nearly as well as gzip does by default, and is three to five times as fast. */
+  /** This level compresses nearly as well as gzip's default, and is three to five times as fast. */
   private static final int LEVEL = 2;
 
-  /** Only a full collection frees a direct buffer, so each packer serves again and again. */
+  /** Packers are reused, because only a full garbage collection frees their direct buffers. */
   private static final Deque<GzipPiece> IDLE = new ConcurrentLinkedDeque<>();
 
   /** Set once libdeflate has failed to load. */
@@ -34,7 +34,8 @@ final class GzipPiece {
 
   private final LibdeflateCompressor library = new LibdeflateCompressor(LEVEL);
 
-  // Given arrays, the library would hold up the collector, and so all other threads.
+  // Direct buffers: given arrays, libdeflate would block the garbage collector, and with it all
+  // other threads.
   private final ByteBuffer text = ByteBuffer.allocateDirect(BYTES);
   private final ByteBuffer packed = ByteBuffer.allocateDirect(library.deflateCompressBound(BYTES));
 
@@ -42,7 +43,7 @@ final class GzipPiece {
 
   private GzipPiece() {}
 
-  /** Adds the blocks of some text to a buffer. */
+  /** Compresses a text, and appends its blocks to {@code out}. */
   static void pack(Slice text, Bytes out) throws IOException {
     GzipPiece packer = take();
     for (int at = text.from; at < text.to; at += BYTES) {
@@ -59,7 +60,7 @@ final class GzipPiece {
     }
   }
 
-  /** Null on a system that libdeflate is not built for. */
+  /** An idle or new packer, or null on a system that libdeflate is not built for. */
   private static @Nullable GzipPiece take() {
     try {
       return lacksLibrary ? null : requireNonNullElseGet(IDLE.poll(), GzipPiece::new);

@@ -17,15 +17,18 @@ import org.urlonce.work.Workers;
  * Unpacks a gzip file of many members on several threads. WARC files, crawl indexes and bgzip are
  * such files.
  *
- * <p>The file is cut into pieces, each where a member seems to start. Such a guess is right if the
- * members before it end just there. A run of pieces ends at a wrong guess, a long member, a fault
- * or the file's last member. It puts back what it has not used, and a {@link GzipMember} takes the
- * next member.
+ * <p>The file is cut into pieces at positions where a member seems to start. Such a guess is right
+ * if the members before the cut end exactly there. A run of pieces ends at a wrong guess, a member
+ * too long for a piece, damaged data or the file's last member. The run then pushes its unused
+ * bytes back into the file, and a {@link GzipMember} reads the next member.
  */
 final class MemberRuns {
   private static final int LARGEST_PIECE = 512 << 10;
 
-  /** A piece has room for so many times its size. One that holds more is unpacked in parts. */
+  /**
+   * A piece's output buffer is this many times its compressed size. A piece that unpacks to more is
+   * unpacked in parts.
+   */
   private static final int GROWTH = 8;
 
   private final PutBackStream file;
@@ -33,7 +36,7 @@ final class MemberRuns {
   private final int pieceBytes;
   private final Deque<Piece> spare = new ArrayDeque<>();
 
-  /** For a file, within some memory. With one thread, that is the caller's. */
+  /** Reads {@code file} within {@code memory} bytes. One thread means the calling thread alone. */
   MemberRuns(PutBackStream file, long memory, int threads) {
     this.file = file;
     this.threads = threads;
@@ -57,8 +60,8 @@ final class MemberRuns {
     @Nullable Thread thread;
 
     /**
-     * Reads up to the last place that starts as the first member does. Returns false if there is
-     * none.
+     * Reads the next piece. It ends at the last position that has the same four bytes as the start
+     * of its first member. Returns false if there is no such position.
      */
     boolean cut() throws IOException {
       packed.clear().ensure(pieceBytes);
@@ -94,7 +97,10 @@ final class MemberRuns {
   private final class Run extends BulkInputStream {
     private final Deque<Piece> pieces = new ArrayDeque<>();
 
-    /** It grows with each right guess, so that a wrong one wastes little. */
+    /**
+     * How many pieces may be under way at once. The number doubles with each right guess, so that a
+     * wrong guess wastes little work.
+     */
     private int ahead = 1;
 
     private boolean cuts = !GzipPiece.lacksLibrary;
@@ -150,7 +156,10 @@ final class MemberRuns {
       return !pieces.isEmpty();
     }
 
-    /** Only the first piece's members are known to be true ones. */
+    /**
+     * Pushes the unused bytes back into the file. Only the first piece is known to start at a real
+     * member, so the later pieces go back whole, even if they were unpacked.
+     */
     private void putBack() throws IOException {
       cuts = false;
       while (!pieces.isEmpty()) {

@@ -20,8 +20,8 @@ final class Members extends BulkInputStream {
   private @Nullable InputStream member;
 
   /**
-   * Some readers take turns. Each reads members, leaves the file just past them, and does not close
-   * it.
+   * The {@code readers} take turns. Each reads some members, leaves the file just past them, and
+   * does not close the file.
    */
   Members(PushbackInputStream file, List<IOSupplier<InputStream>> readers) throws IOException {
     this.file = file;

@@ -26,7 +26,7 @@ public record Text(InputStream stream, Encoding encoding) {
       implements Serializable {
     public static final Encoding PLAIN = new Encoding(Compression.NONE, false, true);
 
-    /** Where in the file a verbatim text starts. */
+    /** The offset in the file at which the text starts, if the text is verbatim. */
     public int start() {
       return marked ? UTF_8_MARK_BYTES : 0;
     }
@@ -35,10 +35,10 @@ public record Text(InputStream stream, Encoding encoding) {
   private static final int UTF_8_MARK_BYTES = 3;
 
   /**
-   * Opens the text in a stream, which it takes over.
+   * Opens the text in {@code raw}, and takes over the duty to close that stream.
    *
    * @param windowLimit the most memory that a decoder may ask for
-   * @param threads how many may unpack ahead; with none, no byte is read before it is needed
+   * @param threads how many threads may unpack ahead; with 0, no byte is read before it is needed
    */
   public static Text open(InputStream raw, long windowLimit, int threads) throws IOException {
     PushbackInputStream stream = new PushbackInputStream(raw, Signature.LONGEST);

@@ -11,7 +11,8 @@ import java.nio.charset.CharacterCodingException;
 import org.urlonce.bytes.BulkInputStream;
 
 /**
- * Marked UTF-16 as UTF-8. Unlike the libraries' streams, it gives what it has when a pipe pauses.
+ * Converts UTF-16 with a byte-order mark to UTF-8. Unlike the streams that libraries offer, it
+ * returns the bytes that it has when a pipe pauses.
  */
 final class Utf16Stream extends BulkInputStream {
   private final InputStreamReader text;
@@ -19,7 +20,7 @@ final class Utf16Stream extends BulkInputStream {
   private ByteBuffer encoded = ByteBuffer.allocate(0);
 
   Utf16Stream(InputStream marked) {
-    // A decoder reports bad text, where a charset would merge it all into U+FFFD.
+    // A decoder reports malformed text. A plain charset would turn all such text into U+FFFD.
     text = new InputStreamReader(marked, UTF_16.newDecoder());
   }
 

@@ -6,16 +6,17 @@ import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
 import org.urlonce.bytes.Slice;
 
 /**
- * Unpacks gzip members that are in memory as a whole, which libdeflate does twice as fast as a
- * stream.
+ * Unpacks gzip members that are wholly in memory. libdeflate does this twice as fast as a streaming
+ * decoder.
  */
 public final class WholeMembers {
   private WholeMembers() {}
 
   /**
-   * Unpacks members as far as they are whole and sound and have room, and moves the starts of both
-   * slices past them. It reports no fault: what is left is for a reader of streams. On a system
-   * that the library is not built for, that is all.
+   * Unpacks members into {@code room} until one is incomplete, is damaged or does not fit. Moves
+   * the start of each slice past the bytes used. No error is reported: the caller gives the
+   * remaining members to a streaming decoder. On a system that libdeflate is not built for, all
+   * members remain.
    */
   public static void unpack(Slice members, Slice room) {
     try (LibdeflateDecompressor library = new LibdeflateDecompressor()) {
@@ -37,7 +38,7 @@ public final class WholeMembers {
     } catch (LinkageError e) {
       GzipPiece.lacksLibrary = true;
     } catch (LibdeflateException expected) {
-      // The slices say how far it has got.
+      // The slices show how far the unpacking got.
     }
   }
 }

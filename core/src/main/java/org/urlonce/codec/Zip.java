@@ -15,8 +15,8 @@ import org.urlonce.bytes.Words;
 import org.urlonce.disk.RandomFile;
 
 /**
- * Lists a zip archive. The library reads its directory once, and each {@link ZipMember} can then be
- * opened by itself.
+ * Lists the members of a zip archive. Commons Compress reads the archive's directory once, and each
+ * {@link ZipMember} can then be opened by itself.
  */
 public final class Zip {
   /** The memory of the library's objects, for each byte of the directory. */
@@ -24,14 +24,14 @@ public final class Zip {
 
   private Zip() {}
 
-  /** Whether a file starts as an archive does, with a member or with none. */
+  /** Whether a file starts with the magic number of a zip member or of an empty archive. */
   public static boolean starts(RandomFile file) throws IOException {
     byte[] start = new byte[Integer.BYTES];
     file.read(0, start, 0, (int) Math.min(start.length, file.size()));
     return Words.getInt(start, 0) == ZipMember.MAGIC || Words.getInt(start, 0) == 0x06054B50;
   }
 
-  /** Its files, without its folders and links. */
+  /** The files in an archive, without its folders and symbolic links. */
   public static List<ZipMember> list(RandomFile file, long memory) throws IOException {
     List<ZipMember> members = new ArrayList<>();
     Channel channel = new Channel(file, memory / DIRECTORY_GROWTH);
@@ -68,13 +68,15 @@ public final class Zip {
     return new IOException("this zip archive is cut short or damaged", cause);
   }
 
-  /** A file as the library wants it, of which only so much may be read. */
+  /** A file as the channel that the library needs. It fails once too many bytes have been read. */
   private static final class Channel implements SeekableByteChannel {
     private final RandomFile file;
     private long allowed;
     private long position;
 
-    /** The library would wrap it in a message of its own. */
+    /**
+     * The error of a failed read, kept here because the library wraps it in a message of its own.
+     */
     private @Nullable IOException failure;
 
     Channel(RandomFile file, long allowed) {

@@ -27,9 +27,9 @@ import org.urlonce.disk.RandomFile;
  * @param name its path, as the archive has it
  * @param offset where its header is
  * @param method how it is packed
- * @param packedSize its bytes in the archive
- * @param size its own bytes
- * @param crc their checksum
+ * @param packedSize its size in the archive
+ * @param size its size when unpacked
+ * @param crc the checksum of the unpacked bytes
  */
 public record ZipMember(String name, long offset, int method, long packedSize, long size, long crc)
     implements Serializable {
@@ -41,7 +41,10 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
   private static final int HEADER_BYTES = 30;
   private static final int BUFFER = 16 << 10;
 
-  /** Its bytes, which are checked at their end. The archive stays the caller's to close. */
+  /**
+   * Opens the member's unpacked bytes. Their size and checksum are checked at the end of the
+   * stream. The caller must close the archive.
+   */
   public InputStream open(RandomFile archive) throws IOException {
     long start = findStart(archive);
     InputStream packed = CloseShieldInputStream.wrap(archive.stream(start, start + packedSize));
@@ -67,8 +70,8 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
   }
 
   /**
-   * Where its packed bytes start. It fails unless its header agrees with the archive's directory,
-   * which has no checksum.
+   * The offset of the member's packed bytes. Fails unless the member's header agrees with the
+   * archive's directory, because the directory has no checksum.
    */
   public long findStart(RandomFile archive) throws IOException {
     byte[] header = new byte[HEADER_BYTES];
@@ -85,7 +88,7 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
       throw Zip.damaged(new EOFException());
     }
     archive.read(offset + HEADER_BYTES, ownName, 0, ownName.length);
-    // Other names may be in any encoding.
+    // Only ASCII names are compared, since other names may be in any encoding.
     if (Slice.of(ownName).isAscii()
         && name.chars().allMatch(c -> c < 0x80)
         && !new String(ownName, US_ASCII).replace('\\', '/').equals(name.replace('\\', '/'))) {

@@ -29,12 +29,12 @@ public final class BadRecordException extends Exception {
     return spoilsOnlyItself;
   }
 
-  /** The error for a buffer that follows so many lines of a file. */
+  /** The error to report, given the buffer with the fault and the number of lines before it. */
   public UrlOnceException in(String file, Layout layout, long linesBefore, byte[] buffer) {
     return new UrlOnceException(file + ": " + at(layout, linesBefore, buffer));
   }
 
-  /** The same as a message that does not name the file. */
+  /** The message of {@link #in}, without the file's name. */
   public String at(Layout layout, long linesBefore, byte[] buffer) {
     return layout.lineName()
         + " "

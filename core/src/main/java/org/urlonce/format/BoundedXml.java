@@ -10,14 +10,14 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /**
- * The JDK's XML parser, held to some memory. It reads no entities and no other files, and takes
- * prefixes as parts of names.
+ * The JDK's XML parser with a memory limit. It expands no custom entities, reads no other files,
+ * and treats a namespace prefix as part of the name.
  */
 public final class BoundedXml {
   /** What the parser's code takes of the process's memory. */
   public static final int CODE_BYTES = 4 << 20;
 
-  /** The parser's buffers take about so many bytes for each character of one value. */
+  /** About how many bytes the parser's buffers take for each character of one value. */
   private static final int BYTES_PER_CHARACTER = 8;
 
   /** The parser keeps each name that it has seen. A real file has some hundreds at most. */
@@ -30,7 +30,8 @@ public final class BoundedXml {
   private long sinceEvent;
 
   /**
-   * It takes characters, since the parser's own decoder would print its faults to standard error.
+   * Takes characters and not bytes, since the parser's own decoder would print its errors to
+   * standard error.
    */
   public BoundedXml(Reader text, long memory) throws XMLStreamException {
     this.most = memory / BYTES_PER_CHARACTER;
@@ -70,7 +71,7 @@ public final class BoundedXml {
     return event;
   }
 
-  /** Adds the text that it stands at to a value. */
+  /** Appends the text of the parser's current event to {@code value}. */
   public void addText(StringBuilder value) throws IOException {
     checkLength(
         value
@@ -99,7 +100,7 @@ public final class BoundedXml {
     factory.setProperty(XMLInputFactory.IS_REPLACING_ENTITY_REFERENCES, false);
     // Many sitemaps use a prefix that they never declare.
     factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
-    // Each &amp; counts toward these.
+    // Lift these limits, because each &amp; counts toward them.
     factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
     factory.setProperty("jdk.xml.maxElementDepth", 100);

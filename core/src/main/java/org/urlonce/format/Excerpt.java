@@ -6,8 +6,8 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
 
 /**
- * The layout in which a method that has run out of room hands on what it knows: keys, or the
- * records that survive so far, each with its key's count and marks.
+ * The layout in which a method that has run out of memory passes its state to the next method. The
+ * state is either keys or the records that survive so far, each with its key's count and marks.
  *
  * <pre>
  * frame = length of the text, length of the trailer, text, trailer

@@ -11,7 +11,10 @@ public final class Field {
     /** It lacks the field. */
     MISSING,
     NULL,
-    /** What people type for nothing, such as N/A. It may be a real value beside a URL. */
+    /**
+     * A placeholder that people type for "no value", such as N/A. In a compound key it counts as a
+     * real value unless it is the first part.
+     */
     FILLER,
     /** A value, which may be empty. */
     VALUE
@@ -19,7 +22,7 @@ public final class Field {
 
   public final Slice value = new Slice();
 
-  /** Room for a value that does not stand in the record as it is. */
+  /** A buffer for a value that differs from its bytes in the record, such as an unescaped one. */
   public final Bytes scratch = new Bytes();
 
   public State state = State.MISSING;
@@ -28,13 +31,13 @@ public final class Field {
     return Stream.generate(Field::new).limit(length).toArray(Field[]::new);
   }
 
-  /** Gives it a value that stands in an array. */
+  /** Sets the value to a range of an array, without copying. */
   public Slice set(byte[] array, int from, int to) {
     state = State.VALUE;
     return value.set(array, from, to);
   }
 
-  /** Leaves it with no value, for one of the first two reasons. */
+  /** Removes the value. The reason is {@link State#MISSING} or {@link State#NULL}. */
   public void clear(State reason) {
     state = reason;
     value.clear();

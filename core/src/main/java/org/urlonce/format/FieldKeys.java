@@ -31,7 +31,8 @@ public final class FieldKeys implements KeyFinder {
   private final Bytes joined = new Bytes();
 
   /**
-   * Finds keys of so many parts. With none, the key is the whole record, which is still checked.
+   * Finds keys that are made of {@code parts} fields. With 0 parts the key is the whole record,
+   * whose syntax is still checked.
    */
   public FieldKeys(Values values, int parts, Parsing parsing, KeySteps steps) {
     this.values = values;
@@ -44,8 +45,8 @@ public final class FieldKeys implements KeyFinder {
   }
 
   /**
-   * Whether one of the first lines, from an offset on, has so many fields that some values look
-   * for.
+   * Whether one of the first lines from offset {@code first} on has all {@code count} fields that
+   * {@code values} looks for.
    */
   public static boolean areInSomeLine(Values values, int count, Start start, int first)
       throws IOException {
@@ -59,7 +60,7 @@ public final class FieldKeys implements KeyFinder {
           return true;
         }
       } catch (BadRecordException expected) {
-        // The read will tell of it.
+        // The broken line is reported later, when the records are read.
       }
     }
     return false;
@@ -151,7 +152,11 @@ public final class FieldKeys implements KeyFinder {
     return found;
   }
 
-  /** Rows with one URL and no link text are alike. Two people with no surname need not be. */
+  /**
+   * Whether an unfilled field still counts as a later part of a compound key. A filler such as N/A
+   * does. An empty value does only if the first part is a URL, host or path: two rows with the same
+   * URL and no link text are duplicates, but two people with no surname need not be.
+   */
   private boolean isFurtherValue(Field field) {
     return field.state == Field.State.FILLER
         || (field.state == Field.State.VALUE && KeyKind.ofStart(fields[0].value) != KeyKind.OTHER);

@@ -7,10 +7,11 @@ import org.jspecify.annotations.Nullable;
  * What the start of an input says about the rest.
  *
  * @param layout how to read its records
- * @param length the bytes before the first record
- * @param lines the lines among them
- * @param blanks the blank lines among them
- * @param extractor what makes the text that all this is about, or null if the input is that text
+ * @param length the number of bytes before the first record
+ * @param lines the number of lines before the first record
+ * @param blanks how many of those lines are blank
+ * @param extractor converts the input to the text that this head describes, or is null if the input
+ *     is read as it is
  */
 public record Head(Layout layout, int length, int lines, int blanks, @Nullable Extractor extractor)
     implements Serializable {
@@ -24,12 +25,14 @@ public record Head(Layout layout, int length, int lines, int blanks, @Nullable E
     return new Head(layout, length, lines, blanks, maker);
   }
 
-  /** Whether its records are not the input's own text, or only parts of that. */
+  /** Whether the records come from an extractor, or are URLs picked out of the input's text. */
   public boolean isConverted() {
     return extractor != null || layout.picksUrls();
   }
 
-  /** The head that ends at this offset, and of whose lines so many are not blank. */
+  /**
+   * The head that takes the first {@code length} bytes, with {@code filledLines} non-blank lines.
+   */
   public static Head after(Layout layout, Start start, int length, int filledLines) {
     int lines = Lines.count(start.bytes().array(), 0, length);
     return new Head(layout, length, lines, Math.max(0, lines - filledLines), null);

@@ -9,12 +9,12 @@ import org.urlonce.key.Value;
 /**
  * Finds the keys of records, for one thread.
  *
- * <p>The parts of a compound key are joined by tabs. A part never starts with a space, so a tab
- * inside a part is told from those by a space after it.
+ * <p>The parts of a compound key are joined by tabs. A tab inside a part gets a space after it. No
+ * part starts with a space, so such a tab cannot be mistaken for one that joins two parts.
  */
 public interface KeyFinder {
 
-  /** Points a slice at the first part of a key, which is all of one that is not compound. */
+  /** Points {@code into} at the first part of a key, or at the whole key if it is not compound. */
   static Slice firstPart(Slice key, boolean isCompound, Slice into) {
     int end = isCompound ? key.find('\t') : key.to;
     while (end + 1 < key.to && key.array[end + 1] == ' ') {
@@ -31,15 +31,18 @@ public interface KeyFinder {
     return Value.Kind.ABSENT;
   }
 
-  /** Reads the last record's values that are added up, into some words that are zeros. */
+  /**
+   * Reads the last record's values of the summed fields into {@code into}, from index {@code at}
+   * on. Those elements must be zero beforehand.
+   */
   default void readSums(int recordStart, long[] into, int at) throws BadRecordException {}
 
-  /** Which of the fields beside the key the last record had, as bits. */
+  /** A bit for each of the job's fields outside the key, set if the last record had that field. */
   default long fieldsPresent() {
     return 0;
   }
 
-  /** That value, for a message. */
+  /** The text of the value that {@link #readRank} reads, for an error message. */
   default Slice rankText() {
     return new Slice();
   }

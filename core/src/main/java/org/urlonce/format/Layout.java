@@ -22,7 +22,7 @@ public interface Layout extends Serializable {
 
   Format format();
 
-  /** That of a plain list. */
+  /** The layout of a plain file, in which each line is a record. */
   static Layout ofLines() {
     return new Plain(Format.LINES);
   }
@@ -32,17 +32,17 @@ public interface Layout extends Serializable {
     return false;
   }
 
-  /** One thread's way to the cells or other texts of a record. */
+  /** Makes a reader of the cells or other texts in a record, for one thread. */
   default Texts newTexts() {
     return (record, visitor) -> visitor.accept(record);
   }
 
-  /** Whether an input that starts so, and has its first record here, has the fields of the key. */
+  /** Whether an input has the key's fields. Its first record is at offset {@code first}. */
   default boolean hasKey(Start start, int first) throws IOException {
     return !isPlain();
   }
 
-  /** About how much memory it takes, if that grows with the input's header. */
+  /** About how much memory this layout takes, if that grows with the input's header. */
   default long heldBytes() {
     return 0;
   }
@@ -67,7 +67,7 @@ public interface Layout extends Serializable {
     return "\n";
   }
 
-  /** What must be added to a text that ends with this byte, so that its last line has an end. */
+  /** The line end to append to a text whose final byte is {@code last}, or "" if it needs none. */
   default String endAfter(byte last) {
     return last == '\n' || (last == '\r' && format() != Format.RAW) ? "" : lineEnd();
   }
@@ -83,19 +83,21 @@ public interface Layout extends Serializable {
   }
 
   /**
-   * How many of those end between two places in a buffer of records, each of which is its start or
-   * that of a record.
+   * How many lines, in the sense of {@link #lineName}, end between two offsets in a buffer of
+   * records. Each offset must be the start of the buffer or of a record.
    */
   default int linesBetween(byte[] records, int from, int to) {
     return Lines.count(records, from, to);
   }
 
-  /** Whether the input has neither a header nor a record, and so says nothing of the others. */
+  /**
+   * Whether the input has neither a header nor a record, and so says nothing about other inputs.
+   */
   default boolean isEmpty() {
     return false;
   }
 
-  /** The layout of an output with the records of both. */
+  /** The layout of an output that holds records of both this layout and {@code other}. */
   default Layout join(Layout other) throws MismatchException {
     return this;
   }
@@ -105,7 +107,7 @@ public interface Layout extends Serializable {
     return List.of();
   }
 
-  /** What stands above the records, if each of them has these columns put before it. */
+  /** The text to write above the records, when {@code addedColumns} are put before each record. */
   default Bytes header(List<String> addedColumns) {
     return new Bytes();
   }
@@ -120,7 +122,7 @@ public interface Layout extends Serializable {
     addKeyText(key == null ? new Slice() : key, out).add('\t').add(record);
   }
 
-  /** Adds a key as {@link KeyText} has it. */
+  /** Appends a key in its printed form: see {@link KeyText}. */
   static Bytes addKeyText(Slice key, Bytes out) {
     boolean isItsText =
         key.isEmpty()
@@ -138,7 +140,7 @@ public interface Layout extends Serializable {
     return false;
   }
 
-  /** The same for a job's main output, to which printed keys are written as text in any case. */
+  /** Like {@link #isCopied}, for a job's main output. Printed keys are always written as text. */
   default boolean isCopiedFor(Writing writing) {
     return isCopied() && !writing.printKey();
   }

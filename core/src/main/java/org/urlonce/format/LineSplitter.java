@@ -20,7 +20,7 @@ public class LineSplitter implements Splitter {
   private final Slice line = new Slice();
   private final int[] candidates = new int[WINDOW + 2];
 
-  /** Tells the lines that count as blank although they are not, such as rows of bare separators. */
+  /** Recognises lines that are not empty but count as blank, such as rows of bare separators. */
   public interface Filler {
     boolean is(byte[] bytes, int from, int to);
   }
@@ -67,8 +67,9 @@ public class LineSplitter implements Splitter {
   }
 
   /**
-   * Lists the bytes that may be line ends. A block seldom holds more than two, so two are always
-   * written and counted only if they are real: a loop would be mispredicted on every line.
+   * Collects the offsets of the bytes that may be line ends, and returns their number. A block
+   * seldom holds more than two, so two offsets are always stored, and counted only if they exist. A
+   * loop would cause a branch misprediction on every line.
    */
   private int findCandidates(byte[] bytes, int from, int to) {
     int[] found = candidates;
@@ -95,7 +96,10 @@ public class LineSplitter implements Splitter {
     return count;
   }
 
-  /** A bit for each of eight bytes that is CR or lower, and now and then for a byte after one. */
+  /**
+   * A bit for each of eight bytes, set if the byte is CR or lower. The bit of a byte that follows
+   * such a byte may be set falsely.
+   */
   private static long controls(byte[] bytes, int at) {
     return (Words.below(Words.getLong(bytes, at), '\r' + 1) * GATHER) >>> 56;
   }

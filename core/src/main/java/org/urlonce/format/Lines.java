@@ -13,19 +13,20 @@ public final class Lines {
     return c == '\n' || c == '\r';
   }
 
-  /** Where the next line starts, given where a line end does. */
+  /** Where the next line starts, given the offset of a line end. */
   public static int after(byte[] text, int lineEnd, int to) {
     int at = afterReturns(text, lineEnd, to);
     return at < to && text[at] == '\n' ? at + 1 : lineEnd + 1;
   }
 
-  /** The first line end, or {@code to}. */
+  /** The offset of the first line end, or {@code to} if there is none. */
   public static int end(byte[] text, int from, int to) {
     return Words.find(text, from, to, '\n', '\r');
   }
 
   /**
-   * Whether a whole line end is here. CRs that are the last bytes so far may be the start of one.
+   * Whether a complete line end is at {@code at}. CRs at the end of the bytes read so far may still
+   * be followed by an LF, unless {@code last} says that the input ends there.
    */
   public static boolean isWholeEnd(byte[] text, int at, int to, boolean last) {
     return at < to && (last || afterReturns(text, at, to) < to);
@@ -39,7 +40,7 @@ public final class Lines {
     return at;
   }
 
-  /** The line ends in some bytes. */
+  /** The number of line ends between two offsets. */
   public static int count(byte[] text, int from, int to) {
     int lines = 0;
     for (int at = end(text, from, to); at < to; at = end(text, after(text, at, to), to)) {

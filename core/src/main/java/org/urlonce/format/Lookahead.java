@@ -10,7 +10,7 @@ import org.urlonce.disk.RandomFile;
  * at any time depends on a pipe's pauses, so formats look at them through a {@link Start}.
  */
 public interface Lookahead {
-  /** Something that may refuse an input, and does nothing else. It may be begun many times. */
+  /** A check that may refuse an input and has no other effect. It may be restarted many times. */
   interface Check {
     void run(Start start) throws IOException, BadRecordException;
   }
@@ -25,19 +25,19 @@ public interface Lookahead {
   default void checkLength() throws BadRecordException {}
 
   /**
-   * Has a check made as soon as the bytes that it asks for have come. A pipe's first records need
-   * not wait for that.
+   * Runs a check as soon as the bytes that it asks for have arrived. A pipe's first records need
+   * not wait for the check.
    */
   default void checkLater(Check check) throws IOException, BadRecordException {
     check.run(new Start(this));
   }
 
-  /** Opens the input to be read at any place, or returns null if it is a pipe or compressed. */
+  /** Opens the input for random access, or returns null if it is a pipe or compressed. */
   default @Nullable RandomFile openFile() throws IOException {
     return null;
   }
 
-  /** The memory for what is read from that. */
+  /** The memory that may be used to read the file from {@link #openFile}. */
   default long memory() {
     return 0;
   }

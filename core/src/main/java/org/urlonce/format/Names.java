@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 
-/** Finds the column or field that a user means, and says what is there if none is. */
+/** Finds the column or field that a user means. If none matches, says which names exist. */
 public final class Names {
   /** What the message about a missing column has after the name of the file. */
   public static final String NO_COLUMN = ": no column '";
@@ -17,17 +17,17 @@ public final class Names {
 
   private Names() {}
 
-  /** A name as it is compared. */
+  /** A name in the form in which names are compared: trimmed, and in lower case. */
   public static String fold(String name) {
     return name.strip().toLowerCase(Locale.ROOT);
   }
 
-  /** The number that a key is, or -1 if it is a name. */
+  /** The column number that {@code key} spells, or -1 if it is a name. */
   public static int number(String key) {
     return key.strip().matches("\\d{1,9}") ? Integer.parseInt(key.strip()) : -1;
   }
 
-  /** The index of a name, in any letter case if none is spelled just so, or -1. */
+  /** The index of a name, or -1. Letter case is ignored if there is no exact match. */
   public static int indexOf(String name, List<String> names) {
     return names.contains(name)
         ? names.indexOf(name)
@@ -46,7 +46,7 @@ public final class Names {
         file + ": say with --key which " + kind + " holds the URL: " + show(names));
   }
 
-  /** The name that differs least from a word, if that is by a slip or two. */
+  /** The name that is closest to {@code word}, if they differ by only a typo or two. */
   public static Optional<String> nearest(String word, Collection<String> names) {
     int slips = word.replace("-", "").length() < 6 ? 1 : 2;
     return names.stream()
@@ -56,7 +56,7 @@ public final class Names {
         .min(Comparator.comparingInt(name -> distance(fold(word), fold(name))));
   }
 
-  /** The end of the message about a name that is none of some. */
+  /** The end of the message about an unknown name: a suggestion, and the names that exist. */
   static String hint(String name, String kind, List<String> names) {
     Optional<String> meant =
         nearest(name, names)
@@ -79,7 +79,7 @@ public final class Names {
         : shown;
   }
 
-  /** How many letters must be added, dropped, changed or swapped. */
+  /** The edit distance: how many letters must be added, dropped, changed or swapped. */
   private static int distance(String a, String b) {
     int[][] costs = new int[a.length() + 1][b.length() + 1];
     for (int i = 0; i <= a.length(); i++) {

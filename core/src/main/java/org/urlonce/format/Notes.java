@@ -12,7 +12,7 @@ import org.urlonce.bytes.Bytes;
 /**
  * The lines above the records of a file, such as comments. They are written above its output too.
  *
- * @param lines each with its line end, and with one byte in each character
+ * @param lines the lines with their line ends, as Latin-1 strings with one character for each byte
  */
 public record Notes(List<String> lines) implements Serializable {
   /** The lines before an offset that are not blank. */
@@ -24,7 +24,7 @@ public record Notes(List<String> lines) implements Serializable {
     return new Notes(List.copyOf(lines));
   }
 
-  /** Those of two files that share an output, each once. */
+  /** The notes of two files that share an output. A line that both have appears once. */
   public Notes join(Notes other) {
     return new Notes(
         Stream.concat(lines.stream(), other.lines.stream().filter(line -> !lines.contains(line)))

@@ -9,14 +9,15 @@ import org.urlonce.key.Found;
 import org.urlonce.key.KeySteps;
 
 /**
- * The layout of a plain list, whose lines may be URLs or keys in their {@link KeyText}. A line that
- * can be read both ways is two records, and so stands for both keys.
+ * The layout of a plain list, or of a plain file of keys to forget. A line may be a URL, or a key
+ * in its printed form: see {@link KeyText}. A line that can be read both ways becomes two records,
+ * and so stands for both keys.
  *
  * @param format lines or raw
  * @param parts how many parts the job's keys have, or {@link #ANY}
  */
 public record PrintedKeys(Format format, int parts) implements Layout {
-  /** A store does not say whether its keys are compound. */
+  /** Any number of parts. This is for a store, which does not say whether its keys are compound. */
   public static final int ANY = 0;
 
   @Override
@@ -27,7 +28,7 @@ public record PrintedKeys(Format format, int parts) implements Layout {
         super.split(records);
         Slice line = new Slice();
         for (int record = 0, lines = records.count(); record < lines; record++) {
-          // In a store's list, a tab may join the parts of a key, or be a stray byte in one URL.
+          // Among a store's keys, a tab may join two parts, or be a stray byte in one URL.
           if (mayBeEscaped(records.text(record, line))
               || (parts == ANY && withEmptyParts(line).find('\t') < line.to)) {
             records.addAgain(record);
@@ -64,7 +65,7 @@ public record PrintedKeys(Format format, int parts) implements Layout {
     };
   }
 
-  /** Takes back the tabs that were trimmed off a line's end, each of which starts an empty part. */
+  /** Extends a line over the tabs that were trimmed off its end. Each starts an empty part. */
   private static Slice withEmptyParts(Slice line) {
     while (line.array[line.to] == '\t') {
       line.to++;
@@ -81,7 +82,7 @@ public record PrintedKeys(Format format, int parts) implements Layout {
     return false;
   }
 
-  /** Moves a slice from a line to the key whose parts it holds. */
+  /** Makes a key of the tab-separated parts of a line, and points {@code line} at that key. */
   private Found makeParts(Slice line, KeySteps steps, Bytes out) {
     Slice part = new Slice();
     Found found = Found.KEY;

@@ -85,7 +85,7 @@ public final class Records {
   }
 
   /**
-   * Adds all that a split has found, in about a byte for each record.
+   * Appends the bounds and counts that the splitter found, in about one byte for each record.
    *
    * <pre>
    * record = its length, if the gap before it is the same as before the previous record
@@ -104,7 +104,7 @@ public final class Records {
     return out;
   }
 
-  /** Stands in for a split of the same bytes. */
+  /** Restores what {@link #writeBounds} wrote, so that the same bytes need not be split again. */
   public void readBounds(Slice in) {
     count = in.takeVarInt();
     again = in.takeVarInt();
@@ -122,7 +122,10 @@ public final class Records {
     }
   }
 
-  /** Returns the first record that is not usual. */
+  /**
+   * Writes one byte for each record that is short and follows the same {@code gap}. Returns the
+   * index of the first record that does not fit this form.
+   */
   private int writeUsual(int first, int gap, Bytes out) {
     out.ensure(count - first);
     byte[] array = out.array();
@@ -178,9 +181,10 @@ public final class Records {
   }
 
   /**
-   * Adds the lines that end at some places, if each of those is an LF and, unless they are raw, no
-   * line is empty or may start or end with a space or a mark. Returns where the next line starts,
-   * or -1 if it has added none.
+   * The fast path: adds all the lines that end at {@code lineEnds}, or none of them. Each line must
+   * end in LF. Unless {@code raw} is set, no line may be empty or look as if it needs white space
+   * or a byte-order mark trimmed. Returns where the next line starts, or -1 if the lines do not
+   * qualify.
    */
   int addPlainLines(int start, int[] lineEnds, int lines, boolean raw) {
     makeRoom(count + lines);
@@ -203,7 +207,7 @@ public final class Records {
     return start;
   }
 
-  /** Adds a line a second time, after all others, for its other reading. */
+  /** Adds a line again after all other records, because it can be read as two different keys. */
   void addAgain(int record) {
     add(starts[record], ends[record]);
     again++;
@@ -213,7 +217,7 @@ public final class Records {
     return record >= count - again;
   }
 
-  /** Says that some bytes are no part of any record as it is written. */
+  /** Notes that the buffer has bytes that are not written with any record. */
   public void markGap() {
     hasGaps = true;
   }

@@ -6,7 +6,7 @@ import org.urlonce.bytes.Slice;
 
 /**
  * The first lines of an input. Each method waits until it can answer, so that no answer depends on
- * where a pipe pauses. Places are offsets in the input.
+ * where a pipe pauses. All positions are offsets in the input.
  */
 public final class Start {
   /** How far down the first record may be, and how much of a line is looked at. */
@@ -18,7 +18,7 @@ public final class Start {
     this.input = input;
   }
 
-  /** The bytes so far. Only those that a method has answered for are sure to be there. */
+  /** The bytes read so far. Only those that an earlier call has looked at are sure to be there. */
   public Bytes bytes() {
     return input.bytes();
   }
@@ -32,13 +32,16 @@ public final class Start {
     return more;
   }
 
-  /** Reads on in a record, which has a limit. Returns false at the end of the input. */
+  /**
+   * Reads more of a record, and fails if the record is over the length limit. Returns false at the
+   * end of the input.
+   */
   public boolean readOn() throws IOException, BadRecordException {
     input.checkLength();
     return input.more();
   }
 
-  /** The bytes between two places, or up to the end of the input. */
+  /** The bytes between two offsets, or up to the end of the input if that comes first. */
   public Slice between(int from, int to) throws IOException {
     int end = has(to - 1) ? to : bytes().length();
     return new Slice().set(bytes().array(), from, end);
@@ -64,7 +67,7 @@ public final class Start {
     }
   }
 
-  /** Where the line after that one starts. */
+  /** Where the next line starts, given a line that starts at {@code from}. */
   public int after(int from) throws IOException, BadRecordException {
     int end = endOfLine(from);
     return end == bytes().length() ? end : Lines.after(bytes().array(), end, bytes().length());
@@ -76,7 +79,7 @@ public final class Start {
     return end == bytes().length() ? "\n" : between(end, after(from)).toLatin1();
   }
 
-  /** The start of the next line after this one that is not blank. */
+  /** The start of the first non-blank line after the line at {@code from}. */
   public int nextLine(int from) throws IOException {
     return afterLines(line(from).to, "");
   }
@@ -87,8 +90,8 @@ public final class Start {
   }
 
   /**
-   * Goes past blank lines, and those that begin with one of some marks. Returns the start of the
-   * next line, or the end of the input.
+   * Skips blank lines, and lines that begin with one of the characters in {@code marks}. Returns
+   * the start of the next line, or the end of the input.
    */
   public int afterLines(int from, String marks) throws IOException {
     int lineStart = from;

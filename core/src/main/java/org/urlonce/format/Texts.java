@@ -5,6 +5,6 @@ import org.urlonce.bytes.Slice;
 
 /** Goes through the cells or other texts of records, for one thread. */
 public interface Texts {
-  /** Shows each, which lasts until the next. */
+  /** Passes each text of a record to the visitor. A slice is valid only until the next one. */
   void forEach(Slice record, Consumer<Slice> visitor) throws BadRecordException;
 }

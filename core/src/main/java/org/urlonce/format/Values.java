@@ -10,11 +10,11 @@ public interface Values {
   /** Fills the fields, which are valid until the next call. */
   void find(Slice record, Field[] fields) throws BadRecordException;
 
-  /** Reads the field that ranks, which is filled. See {@link Value#read}. */
+  /** Reads the field that ranks the record, which must not be empty. See {@link Value#read}. */
   default Value.@Nullable Kind readRank(Field field, Value into) {
     return into.read(field.value);
   }
 
-  /** The fields that a record has. */
+  /** The names of the fields that a record has. */
   List<String> names(Slice record);
 }

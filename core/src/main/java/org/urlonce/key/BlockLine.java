@@ -14,14 +14,14 @@ import org.urlonce.url.Hosts;
 import org.urlonce.url.Page;
 
 /**
- * Makes the entries of a {@link BlockList} of its lines. A line in any other syntax is refused, so
- * that none covers more or less than it says.
+ * Parses the lines of a block list into the entries of a {@link BlockList}. A line in an unknown
+ * syntax is refused, so that no line covers more or less than it says.
  */
 public final class BlockLine {
   private static final String UNKNOWN =
       "this is no host name, *.name, host with a path, URL, range of addresses or entry of a hosts file";
 
-  /** Each is looked up on the way to the next, which takes stack. */
+  /** A lookup recurses once for each parameter of an entry, so this limit protects the stack. */
   private static final int MOST_PARAMETERS = 200;
 
   private static final Pattern WHOLE_HOST =
@@ -33,8 +33,8 @@ public final class BlockLine {
       Pattern.compile("(?s)(?:\\*?\\.)?(([^/?#:@]+|\\[[^/]+])(:\\d+)?([/?].*)?)");
 
   /**
-   * An ad blocker's wildcards, anchors, options and rules that hide parts of a page, and a range of
-   * IPv6.
+   * Syntax that we refuse: an ad blocker's wildcards, anchors, options and element-hiding rules,
+   * and IPv6 ranges.
    */
   private static final Pattern FILTER_SYNTAX =
       Pattern.compile("[*^]|]/\\d+$|\\|$|\\$~?[a-z][a-z-]*(?:[,=]|$)|#[@?$%]?#");
@@ -55,7 +55,7 @@ public final class BlockLine {
     }
   }
 
-  /** The entries for a line, until the next call. */
+  /** The entries for a line. They are valid until the next call. */
   public List<byte[]> read(Slice line) throws Fault {
     entries.clear();
     if (takeWord(line.trim()).isEmpty()
@@ -74,7 +74,7 @@ public final class BlockLine {
     return entries;
   }
 
-  /** A comment is no word, and ends the line. */
+  /** Takes the next word off a line. A comment ends the line, and gives an empty word. */
   private Slice takeWord(Slice line) {
     line.to = !line.isEmpty() && line.array[line.from] == '#' ? line.from : line.to;
     line.from =
@@ -92,7 +92,7 @@ public final class BlockLine {
     do {
       require(isName(word));
       boolean hasStar = withoutStar(word);
-      // Two other addresses on a line are more likely the ends of a range.
+      // Two addresses on a line are likely a range, unless the first is 0.0.0.0 or a loopback.
       require(!Hosts.isAddress(findName(word)) || leadsNowhere);
       if (hasStar) {
         entries.add(host.toArray());
@@ -162,7 +162,10 @@ public final class BlockLine {
     entries.add(entry.toArray());
   }
 
-  /** A machine that is called by one word, such as dev, is no top-level domain. */
+  /**
+   * Adds the current host. A one-word name such as dev covers only that host, and not the top-level
+   * domain of that name.
+   */
   private void addMachine() {
     entries.add((isOneWord() ? entry.clear().add('=') : entry.clear()).add(host).toArray());
   }
@@ -173,7 +176,8 @@ public final class BlockLine {
   }
 
   /**
-   * A browser would take 10.1 for an address, but in a list it is more likely the start of many.
+   * Finds the host in a name, and refuses a shortened address. A browser would take 10.1 for one
+   * address, but in a block list it more likely means all that start with 10.1.
    */
   private Slice findName(Slice name) throws Fault {
     findHost(name);
@@ -183,7 +187,7 @@ public final class BlockLine {
 
   private void findHost(Slice text) throws Fault {
     require(hosts.find(text, host));
-    // A browser would take a comma or a star for part of a name, but here it shows another syntax.
+    // A browser would accept a comma or a star in a name, but here it signals another syntax.
     for (int at = host.from; at < host.to; at++) {
       byte c = host.array[at];
       require((c >= 'a' && c <= 'z') || (c >= '-' && c <= ':') || c == '_' || c == '[' || c == ']');

@@ -18,19 +18,19 @@ import org.urlonce.url.Page;
 
 /**
  * The hosts, pages and ranges of addresses that some block lists cover. Once it is filled, all
- * threads may ask it.
+ * threads may query it.
  *
- * <p>They are entries of one set of texts, in which a URL's host and each domain above it are
- * looked up. A site is such a name, and maybe a colon and a port.
+ * <p>All entries are texts in one set. A URL's host and each of its parent domains are looked up in
+ * that set. Below, a "site" is a host or domain, optionally with a colon and a port.
  *
  * <pre>
  * example.com            the site and all under it
  * =printer               just that host
  * example.com/           the site has entries for pages
  * example.com/games      that path and all under it
- * example.com/v?a=1&amp;     entries go on from these parameters, which are sorted
+ * example.com/v?a=1&amp;     some entries start with these sorted parameters
  * example.com/v?a=1&amp;$    that page, with these parameters or more
- * %, bits, address       a range
+ * %, bits, address       a range of IPv4 addresses
  * </pre>
  */
 public final class BlockList implements Serializable {
@@ -39,7 +39,10 @@ public final class BlockList implements Serializable {
   private transient KeyHash hash = KeyHash.random();
   private transient KeyTable entries;
 
-  /** A text of another length is not hashed, so a URL's time does not grow with its square. */
+  /**
+   * The lengths that entries have. A text of any other length is not hashed, which keeps the time
+   * for a lookup from growing with the square of the URL's length.
+   */
   private final BitSet lengths = new BitSet();
 
   /** For each range, how many leading bits its addresses share. */
@@ -48,7 +51,7 @@ public final class BlockList implements Serializable {
   private boolean hasPages;
   private boolean hasPorts;
 
-  /** An empty list, which is paged to suit so much memory. */
+  /** An empty block list, whose table has pages of a size that suits {@code budget} bytes. */
   public BlockList(long budget) {
     entries = new KeyTable(0, budget / 4);
   }
@@ -72,7 +75,7 @@ public final class BlockList implements Serializable {
     return entries.bytes();
   }
 
-  /** Adds the entry for the range that has an IPv4 address and so many leading bits. */
+  /** Appends the entry for the range of IPv4 addresses that share the first {@code bits} bits. */
   static Bytes addRange(int address, int bits, Bytes out) {
     return out.add('%').add(bits).addInt((int) (address & (-1L << (Integer.SIZE - bits))));
   }
@@ -93,7 +96,7 @@ public final class BlockList implements Serializable {
     return lengths.get(text.length()) && entries.peek(hash.of(text), text) >= 0;
   }
 
-  /** One thread's way to ask it. */
+  /** Looks URLs up in the block list, for one thread. */
   final class Lookup {
     private final boolean ignoresWww;
     private final Hosts hosts = new Hosts(false);
@@ -106,7 +109,7 @@ public final class BlockList implements Serializable {
     private final Bytes entry = new Bytes();
     private boolean hasPage;
 
-    /** Where the rules make a host the same with www. and without, an entry with it covers both. */
+    /** If {@code ignoresWww} is set, an entry for www.example.com also covers example.com. */
     Lookup(boolean ignoresWww) {
       this.ignoresWww = ignoresWww;
     }
@@ -160,7 +163,7 @@ public final class BlockList implements Serializable {
       return host.find('.') == host.to && has(view.set(entry.clear().add('=').add(host)));
     }
 
-    /** Goes on from the site that the entry holds. */
+    /** Whether an entry covers the URL's page on the site that {@link #entry} holds. */
     private boolean coversPage() {
       int site = entry.length();
       entry.add('/');
@@ -180,7 +183,10 @@ public final class BlockList implements Serializable {
       return hasEntry() && coversParameters(page().parameters());
     }
 
-    /** Goes on from the parameters that the entry holds, with any of these later ones. */
+    /**
+     * Whether the page and parameters in {@link #entry} are covered, either as they are or with
+     * some of the {@code later} parameters added.
+     */
     private boolean coversParameters(List<String> later) {
       int length = entry.length();
       entry.add('$');

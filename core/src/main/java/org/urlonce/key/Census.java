@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 
-/** How many of some keys are of each kind. A set of kinds is an int with a bit for each. */
-@SuppressWarnings("EnumOrdinal") // It is counted for each key, so it has no map.
+/** Counts the keys of each {@link KeyKind}. A set of kinds is an int with a bit for each kind. */
+@SuppressWarnings("EnumOrdinal") // Arrays, as a map would be too slow for every key.
 public final class Census implements Serializable {
   /** The kinds whose keys hold a URL, a host or a path. */
   public static final int WITH_URLS = bit(KeyKind.OTHER) - 1;
@@ -29,7 +29,7 @@ public final class Census implements Serializable {
   private long[] fingerprints = {};
   private int size;
 
-  /** A census that also takes a fingerprint of each key of some kinds. */
+  /** A census that also keeps a fingerprint of each key whose kind is in {@code fingerprinted}. */
   public Census(int fingerprinted) {
     this.fingerprinted = fingerprinted;
   }
@@ -43,7 +43,7 @@ public final class Census implements Serializable {
     return key.isEmpty() || key.array[key.from] == '#' ? 0 : bit(KeyKind.of(key));
   }
 
-  /** The first of some kinds. */
+  /** The first kind in a set of kinds. */
   public static KeyKind first(int kinds) {
     return KINDS[Integer.numberOfTrailingZeros(kinds)];
   }
@@ -76,7 +76,7 @@ public final class Census implements Serializable {
     }
   }
 
-  /** The kinds that have more than so many keys. */
+  /** The set of kinds that have more than {@code count} keys. */
   public int kindsOver(long count) {
     int kinds = 0;
     for (KeyKind kind : KINDS) {
@@ -85,12 +85,14 @@ public final class Census implements Serializable {
     return kinds;
   }
 
-  /** The kind that most keys have. In a tie there are several, and with no keys none. */
+  /**
+   * The commonest kind, as a set. The set has several kinds in a tie, and is empty with no keys.
+   */
   public int usualKinds() {
     return kindsOver(Math.max(0, Arrays.stream(counts).max().orElseThrow() - 1));
   }
 
-  /** The first key of a kind that it has. */
+  /** The first key that was counted for a kind. The kind must have at least one key. */
   public String example(KeyKind kind) {
     return examples[kind.ordinal()];
   }

@@ -10,7 +10,8 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 
 /**
- * Exact decimal numbers in arrays of words, which is how sums travel.
+ * Exact decimal numbers, each stored as two longs ("words") in an array. Sums are kept and passed
+ * on in this form.
  *
  * <pre>
  * number = the whole part rounded down, the rest in units of 10^-18
@@ -57,7 +58,9 @@ public final class Decimals {
     return true;
   }
 
-  /** Adds the numbers in so many words to others. */
+  /**
+   * Adds each number in the first {@code words} longs of {@code more} to its match in {@code sums}.
+   */
   public static void add(long[] more, long[] sums, int words) {
     for (int at = 0; at < words; at += WORDS) {
       long rest = sums[at + 1] + more[at + 1];
@@ -70,7 +73,7 @@ public final class Decimals {
     }
   }
 
-  /** Adds a number as text, with no zeros at its end. */
+  /** Appends a number as text, with no trailing zeros after its point. */
   public static Bytes print(long[] words, int at, Bytes out) throws UrlOnceException {
     if (words[at + 1] == TOO_LARGE) {
       throw new UrlOnceException("a sum has over " + DIGITS + " digits before its point");
@@ -85,7 +88,7 @@ public final class Decimals {
             .getBytes(US_ASCII));
   }
 
-  /** Adds some words to a message. */
+  /** Appends {@code count} longs to a binary message, from which {@link #take} reads them back. */
   public static Bytes write(long[] words, int from, int count, Bytes out) {
     for (int at = from; at < from + count; at++) {
       out.addSigned(words[at]);

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.urlonce.bytes.Slice;
 import org.urlonce.settings.Condition;
 
-/** A {@link Condition}, ready to be tried. All threads share it. */
+/** A {@link Condition} that is compiled and ready to test fields. All threads share it. */
 public final class FieldTest implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -16,7 +16,7 @@ public final class FieldTest implements Serializable {
   private final byte[] value;
   private final KeyPattern[] pattern;
 
-  /** A function compiles its pattern, if it has one. */
+  /** {@code compiler} compiles the condition's pattern, if it has one. */
   public FieldTest(Condition condition, Function<String, KeyPattern> compiler) {
     this.wantsEqual = condition.test() == Condition.Test.EQUALS;
     this.value = condition.value().getBytes(UTF_8);

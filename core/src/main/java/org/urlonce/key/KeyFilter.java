@@ -23,7 +23,7 @@ public final class KeyFilter implements Serializable {
   private final KeyPattern[] skip;
   private final FieldTest[] where;
 
-  /** A filter with the block lists that there are. */
+  /** Either block list is null if the job does not have it. */
   public KeyFilter(
       @Nullable BlockList excluded,
       @Nullable BlockList only,
@@ -49,7 +49,7 @@ public final class KeyFilter implements Serializable {
     return excluded == null && only == null && match.length + skip.length + where.length == 0;
   }
 
-  /** One thread's use of it. */
+  /** Applies the filter, for one thread. */
   final class Check {
     private final BlockList.@Nullable Lookup inExcluded;
     private final BlockList.@Nullable Lookup inOnly;

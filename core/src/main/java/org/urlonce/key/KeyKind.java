@@ -11,7 +11,7 @@ public enum KeyKind {
   URL("URLs"),
   HOST("hosts, or URLs with no scheme"),
   PATH("paths"),
-  /** It holds one of those among other words, cells or quotes. */
+  /** The key holds a URL, host or path among other words, cells or quotes. */
   TEXT("text that holds more than a URL"),
   OTHER("no URLs");
 
@@ -20,7 +20,7 @@ public enum KeyKind {
   private static final long COMMAS = Words.repeat(',');
   private static final long BARS = Words.repeat('|');
 
-  /** With these bits set, a semicolon and an opening bracket are both an opening brace. */
+  /** With these bits set, ; and [ both become an opening brace, so one comparison finds either. */
   private static final long CASE_BITS = Words.repeat(0x60);
 
   private static final long BRACES = Words.repeat('{');
@@ -102,7 +102,7 @@ public enum KeyKind {
     } else if (rest.find(' ') < key.to) {
       return false;
     } else if (text[at] == '[') {
-      // The URL rules have escaped the space before the brackets of a crawler's notes.
+      // %20[ starts a crawler's note after the URL: the URL rules have escaped the space.
       return at < key.from + 3 || !new Slice().set(text, at - 3, at).toLatin1().equals("%20");
     }
     return Words.find(text, key.from, key.to, '=', '@') < key.to
@@ -118,7 +118,7 @@ public enum KeyKind {
     return text.array[dot] == '.' && text.to - dot >= 3 && text.to - dot <= 5;
   }
 
-  /** JSON may escape the slashes. */
+  /** Whether a text holds "://". The first slash may be escaped, as JSON allows. */
   public static boolean holdsScheme(Slice text) {
     byte[] bytes = text.array;
     for (int at = text.find(':');

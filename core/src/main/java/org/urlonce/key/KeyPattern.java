@@ -15,43 +15,47 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.work.Budget;
 
 /**
- * A pattern in RE2's syntax. Its time is linear in the key, whatever it is. All threads share it.
+ * A pattern in RE2's syntax. For any pattern, matching takes time linear in the key's length. All
+ * threads share it.
  */
 public final class KeyPattern implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** A state of the automaton has a link for each byte, and its place in the pattern. */
+  /**
+   * The memory of a state of the automaton: a link for each byte value, and its pattern position.
+   */
   private static final int STATE_BYTES = 1500;
 
   private static final int LEAST_STATES = 64;
 
   /**
-   * The library writes out a class as ranges of bytes: about so many for \pL, and for any
-   * character.
+   * The library expands a character class into ranges of bytes. These are the rough numbers of
+   * instructions for a Unicode class such as \pL, and for a wide class such as the dot.
    */
   private static final int UNICODE_CLASS_SIZE = 3000;
 
   private static final int WIDE_CLASS_SIZE = 30;
 
   /**
-   * Above this size, the array that each new state leaves behind is too large for the young
-   * generation.
+   * Above this many instructions, the temporary array that the library allocates for each new state
+   * is too large for the JVM's young generation.
    */
   private static final int LARGE_SIZE = 4000;
 
   /**
-   * What a large program takes for each instruction: itself, and as such garbage during one search.
+   * The bytes for each instruction of a large pattern: for the instruction itself, and for the
+   * temporary arrays that become garbage during one search.
    */
   private static final int PROGRAM_BYTES = 200;
 
   private static final int GARBAGE_BYTES = 2800;
 
-  /** The JVM collects by itself before there is more. */
+  /** The JVM collects garbage by itself before more than this has piled up. */
   private static final long MOST_GARBAGE = 256 << 20;
 
   /**
-   * The library writes each counted repeat out, and has no limit of its own on those that are
-   * nested.
+   * The most steps in a pattern once its counted repeats are expanded. The library expands them
+   * all, and has no limit of its own on nested repeats.
    */
   private static final int MOST_STEPS = 5000;
 
@@ -64,14 +68,14 @@ public final class KeyPattern implements Serializable {
   private final long bytes;
   private final boolean isLarge;
 
-  /** A match lies within so many bytes of the end of an ASCII key. */
+  /** Only this many bytes at the end of an ASCII key need searching. See {@link #endsKey}. */
   private final int reach;
 
   private final transient io.trino.re2j.Pattern compiled;
 
   /**
-   * Compiles the pattern of an option. An automaton that outgrows so many bytes gives way to a
-   * slower search.
+   * Compiles the pattern of an option. If its automaton outgrows {@code bytes}, the library falls
+   * back to a slower search.
    */
   public KeyPattern(String option, String pattern, long bytes) {
     this.option = option;
@@ -113,14 +117,14 @@ public final class KeyPattern implements Serializable {
     }
   }
 
-  /** One thread's way to hand keys to the library, which wants an object for each. */
+  /** Wraps keys in the objects that the library needs, and reuses those objects. For one thread. */
   static final class Texts {
     private final Slice key = new Slice();
     private final byte[] room = new byte[256];
     private final io.airlift.slice.@Nullable Slice[] byLength =
         new io.airlift.slice.Slice[room.length];
 
-    /** The last bytes of an ASCII key, until the next call. */
+    /** Up to {@code most} bytes from the end of an ASCII key, valid until the next call. */
     io.airlift.slice.Slice of(Slice whole, int most) {
       key.set(whole.array, Math.max(whole.from, whole.to - most), whole.to);
       if (key.length() >= room.length) {
@@ -136,9 +140,10 @@ public final class KeyPattern implements Serializable {
     }
   }
 
-  /** Whether a key holds a match of one of some patterns. */
+  /** Whether any of the patterns matches somewhere in a key. */
   static boolean anyIn(Slice key, KeyPattern[] patterns, Texts texts) {
-    // The library would let a byte that is not UTF-8 swallow those after it, or end the key.
+    // Replace invalid UTF-8 first: the library would let such a byte swallow the bytes after it, or
+    // end the key.
     io.airlift.slice.Slice mended = key.isAscii() ? null : Slices.utf8Slice(key.toString());
     for (KeyPattern pattern : patterns) {
       if (pattern.isLarge) {
@@ -178,8 +183,8 @@ public final class KeyPattern implements Serializable {
   }
 
   /**
-   * Whether each match ends the key, is no longer than the pattern's steps, and does not depend on
-   * what is before it.
+   * Whether searching the end of a key is enough: each match ends where the key does, has no more
+   * characters than the pattern has steps, and does not depend on the text before it.
    */
   private static boolean endsKey(String pattern) {
     int depth = 0;
@@ -198,7 +203,7 @@ public final class KeyPattern implements Serializable {
     return new KeyPattern(option, pattern, bytes);
   }
 
-  /** The sum of some weight over a pattern's steps, with its counted repeats written out. */
+  /** The sum of {@code weight} over a pattern's steps, with its counted repeats expanded. */
   private static long sum(String pattern, ToLongFunction<String> weight) {
     Deque<Long> groupStarts = new ArrayDeque<>();
     long total = 0;

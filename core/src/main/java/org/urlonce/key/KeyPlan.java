@@ -35,12 +35,12 @@ public record KeyPlan(
     return new KeySteps(this, filter, false);
   }
 
-  /** The same for records that are known to pass the filter. */
+  /** Like {@link #forInput}, for records that are known to pass the filter. */
   public KeySteps forPassed() {
     return new KeySteps(this, KeyFilter.NONE, false);
   }
 
-  /** A list is not filtered, and may hold hosts as they were printed. */
+  /** One thread's steps for a list, which is not filtered and may hold hosts as we print them. */
   public KeySteps forList() {
     return new KeySteps(this, KeyFilter.NONE, true);
   }

@@ -38,7 +38,7 @@ public final class KeySteps {
     return isIdle;
   }
 
-  /** Tries a condition on the current record's field. They come in their order. */
+  /** Tests one condition on the current record's field. Call it for each condition in order. */
   public void check(int condition, Slice field) {
     failsCondition =
         filter != null && ((condition > 0 && failsCondition) || !filter.meets(condition, field));
@@ -55,18 +55,19 @@ public final class KeySteps {
   }
 
   /**
-   * Moves a slice from a key's first value to what that becomes, which lasts until the next call.
+   * Makes a key of its first or only value, and points the slice at the result. The result is valid
+   * until the next call.
    */
   public Found first(Slice value) {
     return first(value, false);
   }
 
-  /** The same for a whole line, in which a tab ends the URL. */
+  /** Like {@link #first(Slice)}, for a whole line, in which a tab ends the URL. */
   public Found ofLine(Slice line) {
     return first(line, true);
   }
 
-  /** The same for a further value of a compound key, which only the rules apply to. */
+  /** Rewrites a later value of a compound key. Only the URL rules apply to such a value. */
   public void further(Slice value) {
     urls.rewrite(value);
   }
@@ -76,12 +77,14 @@ public final class KeySteps {
     return lacksHosts;
   }
 
-  /** The length that the last first value had. */
+  /** The length of the last value given to {@link #first(Slice)} or {@link #ofLine}, as written. */
   public int writtenLength() {
     return writtenLength;
   }
 
-  /** A block list is asked before the rules, which may take off just what it names. */
+  /**
+   * Block lists are checked before the URL rules, which may remove the very part that is blocked.
+   */
   private Found first(Slice value, boolean isLine) {
     writtenLength = value.length();
     lacksHosts = lacksHosts && !hosts.find(value, host);
@@ -100,7 +103,7 @@ public final class KeySteps {
     }
     value.set(host);
     if (ignoresWww) {
-      // The rules have left it on a bare name, or on a URL with no scheme.
+      // The rules leave www. on a bare host name, and on a URL with no scheme.
       value.from = Hosts.afterWww(value.array, value.from, value.to);
     }
     if (by == By.DOMAIN) {

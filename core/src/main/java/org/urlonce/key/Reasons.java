@@ -7,7 +7,7 @@ import java.util.Map;
 import org.urlonce.Reason;
 
 /** Counts records by why they were not written. Not for several threads at once. */
-@SuppressWarnings("EnumOrdinal") // It never leaves a run.
+@SuppressWarnings("EnumOrdinal") // The ordinals are never stored outside a run.
 public final class Reasons {
   private final long[] counts = new long[Reason.values().length];
 

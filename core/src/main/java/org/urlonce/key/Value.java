@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 
 /**
- * A number or a time, as two words that compare as the values do. It is exact, so that two long ids
+ * A number or a time, as two longs that compare as the values do. It is exact, so that two long ids
  * or two times a nanosecond apart never tie.
  *
  * <pre>
@@ -18,14 +18,14 @@ import org.urlonce.bytes.Slice;
  * </pre>
  */
 public final class Value {
-  /** What a record's value is. Each constant says more than those before it. */
+  /** What a record's value is. The constants go from the least informative to the most. */
   public enum Kind {
     /** There was no record with a key. */
     UNSEEN,
     /** The record lacks the field. */
     ABSENT,
     NULL,
-    /** It is beyond all numbers and all times. */
+    /** Positive or negative infinity, which ranks beyond all numbers and all times. */
     INFINITE,
     NUMBER,
     TIME
@@ -36,7 +36,7 @@ public final class Value {
   private static final int FURTHEST_PLACE = 1023;
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
 
-  /** The first word of infinity, which is more than that of any number or time. */
+  /** The value of {@link #high} for infinity, which is more than for any number or time. */
   private static final long INFINITY = 1L << 61;
 
   private static final int DATE_DIGITS = 8;
@@ -85,14 +85,14 @@ public final class Value {
     return Kind.TIME;
   }
 
-  /** Makes it the time that is so long after 1970 began. */
+  /** Sets the value to a time, given in seconds and nanoseconds since 1970. */
   public Kind setTime(long seconds, long nanos) {
     high = seconds;
     low = nanos;
     return Kind.TIME;
   }
 
-  /** Makes it a whole number, which is not the least that a long holds. */
+  /** Sets the value to a whole number, which must not be {@code Long.MIN_VALUE}. */
   public Kind setInteger(long number) {
     long size = Math.abs(number);
     int count = 0;
@@ -195,7 +195,7 @@ public final class Value {
     if (rest.isEmpty() || take('Z') || take('z')) {
       return true;
     } else if (take(' ')) {
-      // BigQuery writes this.
+      // BigQuery ends a time with " UTC".
       return take('U') && take('T') && take('C');
     } else if (peek() != '+' && peek() != '-') {
       return false;
@@ -215,7 +215,7 @@ public final class Value {
     return 1;
   }
 
-  /** Takes just so many digits, or returns -1. */
+  /** Takes exactly {@code count} digits and returns their value, or -1 if there are fewer. */
   private int digits(int count) {
     int value = 0;
     for (; count > 0 && isDigit(); count--) {

@@ -10,18 +10,20 @@ import java.util.TreeMap;
 import org.urlonce.bytes.Slice;
 
 /**
- * The distinct URLs of the pages whose hash starts with so many zeros. Whenever the memory is full,
- * that number goes up, which drops half of the pages.
+ * A sample of pages, with the distinct URLs of each page. A page is in the sample if its hash
+ * starts with enough zero bits. Whenever the memory is full even with large pages trimmed, one more
+ * zero bit is required, which drops half of the pages.
  */
 final class PageSample {
   /**
-   * The objects for a URL or a page here, and for a URL or a parameter in {@link SampleFigures}.
+   * The memory of the Java objects for one URL or page in this class, or for one URL or parameter
+   * in {@link SampleFigures}.
    */
   private static final int OBJECT_BYTES = 120;
 
   /**
-   * Once the memory has been full, a page keeps only so many variants, so that none crowds out the
-   * rest.
+   * Once the memory has been full, a page keeps at most this many URLs, so that no page crowds out
+   * the others.
    */
   private static final int MOST_VARIANTS = 256;
 
@@ -46,12 +48,12 @@ final class PageSample {
     return isWhole;
   }
 
-  /** How many pages each one here stands for. */
+  /** How many pages of the input each page in the sample stands for. */
   long scale() {
     return 1L << zeros;
   }
 
-  /** The shortest first, since those make the best examples. */
+  /** The sampled URLs, shortest first, since short ones make the best examples. */
   synchronized List<byte[]> urls() {
     return pages.values().stream()
         .flatMap(page -> page.values().stream())

@@ -12,7 +12,7 @@ import org.urlonce.url.UrlKeys;
 
 /** Gives one URL's key under each rule, and parses it only once. For one thread. */
 final class Rules {
-  /** The first is implied by each of the others. */
+  /** The names of the rules. The first, normalize, is implied by each of the others. */
   static final List<String> NAMES =
       Stream.concat(Stream.of("normalize"), Arrays.stream(Ignore.values()).map(Ignore::toString))
           .toList();
@@ -42,12 +42,12 @@ final class Rules {
   private boolean isParsed;
   private int changedParts;
 
-  /** For URLs that are whole lines, or else values of a field. */
+  /** {@code ofLines} says whether the URLs are whole lines, and not the values of a field. */
   Rules(boolean ofLines) {
     this.ofLines = ofLines;
   }
 
-  /** Goes on to another URL. */
+  /** Makes {@code next} the current URL. */
   void start(Slice next) {
     isParsed = each[0].parse(url.set(next), ofLines);
     if (isParsed) {
@@ -58,24 +58,25 @@ final class Rules {
     }
   }
 
-  /** Whether it is a URL or a path, and not just any text. */
+  /** Whether the current text parsed as a URL or a path. */
   boolean isUrl() {
     return isParsed;
   }
 
-  /** What all its variants have in common. Without the host, all home pages would be one. */
+  /**
+   * The current URL's key under all rules together, which its variants share. The rule that ignores
+   * the host is left out, since it would make all home pages one page.
+   */
   Slice page() {
     return page;
   }
 
-  /**
-   * False if the rule with this index in {@link #NAMES} surely gives the key that the first does.
-   */
+  /** False if the rule with this index in {@link #NAMES} surely gives the same key as normalize. */
   boolean mayChange(int rule) {
     return (changedParts & parts[rule]) != 0;
   }
 
-  /** Its key under a rule, until the next call. */
+  /** The current URL's key under a rule, valid until the next call. */
   Slice key(int rule) {
     if (isParsed) {
       each[rule].keyOfLast(each[0], key);

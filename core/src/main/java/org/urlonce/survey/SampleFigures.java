@@ -26,11 +26,12 @@ final class SampleFigures {
   /** The index of one URL for each key that is left after normalizing. */
   private final Map<Long, Integer> normal = new LinkedHashMap<>();
 
-  /** How many keys fewer there are, and two URLs that merge if any do. */
+  /** How many keys a rule removes by merging, and two URLs that it merges, if there are any. */
   record Merges(long count, List<String> example) {}
 
   /**
-   * How many of the URLs with a parameter merge with each other, and then with a URL that lacks it.
+   * What ignoring a parameter does: how many URLs that have it merge with each other, and how many
+   * of the rest merge with a URL that lacks it.
    */
   record Param(long amongThemselves, long withBare) {}
 
@@ -50,7 +51,7 @@ final class SampleFigures {
     }
   }
 
-  /** What a rule merges beyond what the first rule does. */
+  /** What a rule merges beyond what normalize does. For rule 0, what normalize itself merges. */
   Merges ofRule(int rule) {
     int[] before =
         rule == 0

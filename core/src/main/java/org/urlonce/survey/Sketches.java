@@ -15,17 +15,20 @@ import org.urlonce.work.Budget;
 
 /** Counters of distinct keys: with no rule, under each rule, and for the commonest parameters. */
 final class Sketches {
-  /** A difference of two that is below this share may be chance. */
+  /** Two estimates of distinct keys that differ by less than this share may differ by chance. */
   static final double KEY_NOISE = 0.012;
 
-  /** The same for those of a parameter, whose standard error is 0.6%. */
+  /** Like {@link #KEY_NOISE}, for a parameter's counters, whose standard error is 0.6%. */
   private static final double PARAM_NOISE = 0.025;
 
   private static final int KEY_BITS = 15;
   private static final int PARAM_BITS = 14;
   private static final int MOST_PARAMS = 128;
 
-  /** Names that are random numbers must not use the counters up, so a name must come so often. */
+  /**
+   * A parameter's name gets counters only once it has been seen this often, so that names that are
+   * random numbers do not use the counters up.
+   */
   private static final int LEAST_SIGHTINGS = 16;
 
   private static final int NAME_TABLE_BYTES = 256 << 10;
@@ -33,11 +36,12 @@ final class Sketches {
 
   private final Screen screen = new Screen();
 
-  /** It is shown every URL, and so tells how far off the screen's sample is. */
+  /** Counts every URL, and so is used to correct the estimates from the {@link Screen}'s sample. */
   private final UltraLogLog urls = UltraLogLog.create(KEY_BITS);
 
   /**
-   * The sample of pages cannot tell what the paths of different hosts share, so it sees all too.
+   * Counts every URL without its host, because a sample of pages cannot tell which paths different
+   * hosts share.
    */
   private final UltraLogLog paths = UltraLogLog.create(KEY_BITS);
 
@@ -47,12 +51,15 @@ final class Sketches {
           .toArray(DistinctCounter[]::new);
   private final int mostParams;
 
-  /** Those of other sketches that were added to this. */
+  /** The parameters' counters that {@link #addAll} has merged from other sketches. */
   private final Map<String, Param> params = new HashMap<>();
 
   private final List<Param> numbered = new ArrayList<>();
 
-  /** For each name, how often it has come, or with its bits flipped, the number of its counters. */
+  /**
+   * For each parameter's name, how often it has been seen. Once the name has counters, the value is
+   * the bitwise complement of their index in {@link #numbered}.
+   */
   private final KeyTable names = new KeyTable(1, NAME_TABLE_BYTES);
 
   private final Params walker = new Params();
@@ -60,7 +67,7 @@ final class Sketches {
   private final Slice normal = new Slice();
   private long normalHash;
 
-  /** The distinct URLs that have a parameter, and what they are without it. */
+  /** Counts the distinct URLs that have a parameter, both as they are and with it removed. */
   static final class Param {
     private final byte[] name;
     private final DistinctCounter with = new DistinctCounter(PARAM_BITS);
@@ -77,8 +84,8 @@ final class Sketches {
     }
 
     /**
-     * How many of those URLs would merge with each other. Where that is too few to tell, a sample
-     * knows better.
+     * How many of these URLs would merge with each other. If the counters differ too little to
+     * tell, the sample's figure {@code bySample} is used, up to a limit.
      */
     long amongThemselves(long bySample) {
       double all = with.estimate();
@@ -88,12 +95,14 @@ final class Sketches {
     }
   }
 
-  /** Counters in about so many bytes. */
+  /** Sizes the parameters' counters to take about {@code bytes} of memory. */
   Sketches(int bytes) {
     mostParams = Budget.clamp(bytes / (2 * DistinctCounter.bytes(PARAM_BITS)), 8, MOST_PARAMS);
   }
 
-  /** Adds the URL that the rules stand at. For the last two arguments, see {@link Screen#takes}. */
+  /**
+   * Adds the current URL of {@code rules}. For the last two arguments, see {@link Screen#takes}.
+   */
   void add(Slice url, long hash, Rules rules, long pageHash, boolean takesAll) {
     urls.add(hash);
     paths.add(Surveyor.HASH.of(rules.key(Rules.HOST)));
@@ -102,7 +111,7 @@ final class Sketches {
     }
   }
 
-  /** Most rules leave most URLs as they are, and then the hash is known. */
+  /** Counts a URL's key under each rule. Most rules leave most URLs alone, so hashes are reused. */
   @SuppressWarnings("ReferenceEquality")
   private void addKeys(Slice url, long hash, Rules rules) {
     normal.set(rules.key(0));
@@ -130,13 +139,15 @@ final class Sketches {
         param -> params.merge(new String(param.name, UTF_8), param, Param::addAll));
   }
 
-  /** The distinct keys with no rule for 0, and else under the rule with one less as its index. */
+  /**
+   * The estimated distinct keys: with no rule for index 0, and else under rule {@code index - 1}.
+   */
   long distinct(int index) {
     return Math.round(
         urls.getDistinctCountEstimate() * keys[index].estimate() / Math.max(1, keys[0].estimate()));
   }
 
-  /** The distinct keys with no host. */
+  /** The estimated distinct keys when the host is ignored. */
   long distinctPaths() {
     return Math.round(paths.getDistinctCountEstimate());
   }
@@ -162,8 +173,8 @@ final class Sketches {
   }
 
   /**
-   * Moves the table to a name, and returns its value with this sighting. A full table forgets the
-   * rare names.
+   * Positions {@link #names} at a name, and returns the name's value with this sighting counted. A
+   * full table forgets the names that have no counters.
    */
   private long sighted(Slice name) {
     long hash = Surveyor.HASH.of(name);

@@ -38,7 +38,7 @@ public final class Surveyor {
   private static final int SHOWN = 20;
   private static final long MOST_SAMPLE_BYTES = 48 << 20;
 
-  /** Until the sample has one in so many pages, every rule is tried on every URL. */
+  /** While the sample holds at least one page in this many, every rule is tried on every URL. */
   private static final int ALL_HOT_SCALE = 4;
 
   /** The same in every run, so that the same pages are sampled. */
@@ -169,7 +169,7 @@ public final class Surveyor {
       Slice url = new Slice();
       Slice host = new Slice();
       Slice noPayload = new Slice();
-      // In two loops, so that the tables of each have the cache to themselves.
+      // Two loops, so that each loop's tables have the processor's cache to themselves.
       for (int record = 0; record < chunk.count(); record++) {
         if (chunk.key(record, url)) {
           count(url, HASH.of(url));

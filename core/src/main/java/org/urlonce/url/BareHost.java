@@ -23,7 +23,7 @@ public final class BareHost {
       Pattern.compile(
           "(?i)\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]++]|localhost|([\\w-]++\\.)+xn--[a-z0-9-]++\\.?");
 
-  /** A name that DNS allows. */
+  /** The longest name that DNS allows, with a final dot. */
   private static final int LONGEST = 254;
 
   private BareHost() {}
@@ -51,14 +51,20 @@ public final class BareHost {
         && (isName(bytes, start, end) || isOtherHost(new Slice().set(bytes, start, end)));
   }
 
-  /** The first test spares most words the pattern. */
+  /**
+   * Whether a text is an IP address, localhost or a name that ends in a Punycode label. A cheap
+   * test comes first, so that most words never reach the pattern.
+   */
   private static boolean isOtherHost(Slice text) {
     return (Words.find(text.array, text.from, text.to, '.', '[') < text.to
             || text.length() == "localhost".length())
         && OTHER_HOST.matcher(text.toLatin1()).matches();
   }
 
-  /** Two labels or more, of which the last is two letters or more. */
+  /**
+   * Whether a text is a host name: two or more labels, of which the last is two or more letters and
+   * is not a common file ending.
+   */
   private static boolean isName(byte[] bytes, int from, int to) {
     to -= bytes[to - 1] == '.' ? 1 : 0;
     int label = from;
@@ -86,7 +92,7 @@ public final class BareHost {
     return c < 0 || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
   }
 
-  /** The last eight letters in lower case, as one word. */
+  /** The last eight letters in lower case, packed into one long. */
   private static long letters(byte[] bytes, int from, int to) {
     long word = 0;
     for (int at = from; at < to; at++) {

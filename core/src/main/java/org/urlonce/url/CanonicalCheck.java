@@ -14,7 +14,8 @@ final class CanonicalCheck {
   private static final long HTTP = Words.getLong("http://\0".getBytes(US_ASCII), 0);
   private static final long SEVEN_BYTES = -1L >>> 8;
 
-  // Which bytes need a look in each part. The first three are the sets of Escapes.
+  // KINDS has, for each byte, a bit for each part of a URL in which the byte needs a closer look.
+  // The low three bits are the sets of Escapes, and NOT_HOST is for the host.
   private static final int NOT_HOST = 16;
 
   private static final byte[] KINDS = new byte[256];
@@ -72,7 +73,8 @@ final class CanonicalCheck {
   }
 
   /**
-   * A number, decimal or hexadecimal, is the only last label that starts with a digit and matters.
+   * Whether a host is surely a domain and not an IPv4 address. Only a host whose last label is a
+   * decimal or hexadecimal number can be an address, and such a label starts with a digit.
    */
   private static boolean surelyDomain(byte[] array, int from, int to) {
     if (array[to - 1] > 'f' && array[to - 1] != 'x') {
@@ -85,7 +87,10 @@ final class CanonicalCheck {
     return label < to && array[label] > '9';
   }
 
-  /** Also stops at a dot after a slash, which may begin a dot segment. */
+  /**
+   * Skips the canonical bytes of a path. Stops at a dot after a slash, which may begin a dot
+   * segment.
+   */
   private static int skipPath(byte[] array, int at, int to) {
     for (at = skipUsual(array, at + 1, to, true);
         at < to;
@@ -100,8 +105,8 @@ final class CanonicalCheck {
   }
 
   /**
-   * Goes past letters, digits and the commonest marks, a word at a time. In a path it stops at a
-   * dot after a slash. It may stop early, near the end of the array.
+   * Goes past letters, digits and the commonest marks, eight bytes at a time. In a path it stops at
+   * a dot after a slash. It may stop early, near the end of the array.
    */
   private static int skipUsual(byte[] array, int at, int to, boolean inPath) {
     for (; at < to && at + Long.BYTES <= array.length; at += Long.BYTES) {

@@ -12,7 +12,9 @@ import org.urlonce.bytes.Slice;
 
 /** Finds registered domains by the Public Suffix List. The list is loaded with this class. */
 public final class Domains {
-  /** HttpClient brings the list. Its own matcher takes strings, and we have bytes. */
+  /**
+   * The Public Suffix List comes with HttpClient, whose matcher takes strings where we have bytes.
+   */
   private static final String LIST = "org/publicsuffix/list/effective_tld_names.dat";
 
   private static final long SUFFIX = 1;
@@ -25,7 +27,10 @@ public final class Domains {
 
   private static final KeyHash HASH = KeyHash.random();
 
-  /** The names of the rules, and all names above them, so that a search ends at its first miss. */
+  /**
+   * The names in the Public Suffix List and all their parent domains, so that a search from the
+   * right can end at its first miss.
+   */
   private static final KeyTable RULES = Uncheck.get(Domains::load);
 
   private Domains() {}

@@ -44,12 +44,12 @@ final class NamePatterns {
     return false;
   }
 
-  /** The same in either letter case. */
+  /** The slot for a name's first two bytes, which is the same in either letter case. */
   private static int slotOf(byte[] name, int at) {
     return (name[at] & 31) << 5 | (name[at + 1] & 31);
   }
 
-  /** On a mismatch, only the last star needs to take one more byte. */
+  /** Matches one pattern. On a mismatch, it is enough to let the last star take one more byte. */
   private boolean matches(byte[] pattern, byte[] name, int at, int to) {
     int next = 0;
     int afterStar = -1;

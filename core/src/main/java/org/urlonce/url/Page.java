@@ -12,7 +12,7 @@ public final class Page {
   private final Slice path = new Slice();
   private int port;
 
-  /** Goes on to a URL in which {@link Hosts} finds a host. */
+  /** Parses a URL in which {@link Hosts} finds a host, and returns this object to describe it. */
   public Page of(Slice text) {
     port = parser.parseAfterHost(text, url);
     path.set(url.text.array, url.pathStart, url.pathEnd);

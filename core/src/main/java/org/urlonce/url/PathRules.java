@@ -74,7 +74,10 @@ final class PathRules {
     } while (dropIndex && dropIndex(path));
   }
 
-  /** In one look at each byte. An id starts with a slash and a hexadecimal digit. */
+  /**
+   * The flags that apply to a path, found in one pass. An id may start wherever a hexadecimal digit
+   * follows a slash.
+   */
   private static int kindsIn(Slice path) {
     int all = 0;
     int starts = 0;
@@ -87,7 +90,7 @@ final class PathRules {
     return all | ((starts & HEX) != 0 ? ID_START : 0);
   }
 
-  /** A segment stays if it would become a dot segment. */
+  /** Removes each ;jsessionid= parameter, unless its segment would then be "." or "..". */
   private void dropSessions(Slice path) {
     byte[] text = path.array;
     withoutSessions.clear();
@@ -110,7 +113,7 @@ final class PathRules {
     }
   }
 
-  /** The digits of an escape stay in upper case. */
+  /** Puts a path in lower case, except for the hexadecimal digits of its percent escapes. */
   private void lowerCase(Slice path) {
     boolean copied = false;
     for (int at = 0; at < path.length(); at++) {
@@ -127,7 +130,10 @@ final class PathRules {
     }
   }
 
-  /** An id becomes 0, which is one itself, and so stands for no other segment. */
+  /**
+   * Replaces each id with 0. Since 0 is itself an id, the result cannot equal a segment that is not
+   * an id.
+   */
   private void blankIds(Slice path) {
     int copied = path.from;
     withoutIds.clear();
@@ -157,7 +163,10 @@ final class PathRules {
     return to > from && (decimal || to - from >= SHORTEST_HEX_ID);
   }
 
-  /** Servers that have a default.aspx ignore letter case. */
+  /**
+   * Drops an index page's name from the end of a path. default.aspx matches in any letter case,
+   * since the servers that have it ignore case.
+   */
   private static boolean dropIndex(Slice path) {
     if (path.to - path.from < 5
         || (path.array[path.to - 4] != '.' && path.array[path.to - 5] != '.')) {

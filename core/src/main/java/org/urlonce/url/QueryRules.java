@@ -67,7 +67,7 @@ final class QueryRules {
     return changed;
   }
 
-  /** Drops parameters and values. Nothing is copied until the first of them. */
+  /** Drops the ignored parameters and values. Nothing is copied until the first one is dropped. */
   private boolean filter(Slice query) {
     byte[] text = query.array;
     boolean changed = false;
@@ -117,7 +117,10 @@ final class QueryRules {
     return true;
   }
 
-  /** The JDK sorts only objects by a comparator, and a hostile query has millions of parameters. */
+  /**
+   * Sorts offsets by name. The JDK's sort with a comparator needs an object for each element, and a
+   * hostile query has millions of parameters.
+   */
   private static int[] mergeSort(int[] starts, byte[] text, int to) {
     int[] merged = Heap.ints(starts.length);
     for (int width = 1; width < starts.length; width *= 2) {

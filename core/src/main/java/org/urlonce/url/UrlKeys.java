@@ -53,7 +53,8 @@ public final class UrlKeys {
   }
 
   /**
-   * The same for a text that may be a line. A tab there ends the URL, and the rest stays as it is.
+   * Like {@link #rewrite(Slice)}. If {@code isLine} is set, a tab ends the URL, and the rest of the
+   * line stays as it is.
    */
   public void rewrite(Slice text, boolean isLine) {
     if (parse(text, isLine)) {
@@ -69,7 +70,8 @@ public final class UrlKeys {
     }
     parsed.rest.set(text.array, isLine ? text.find('\t') : text.to, text.to);
     path.set(text.array, text.from, parsed.rest.from);
-    // With no slash it may be any word with a dot, and all of those would become one path.
+    // A text with no slash may be any word with a dot. If its host were ignored, all such words
+    // would get the same key.
     return !(ignoreHost && !ignoreScheme && path.find('/') == path.to)
         && parser.parse(path, parsed);
   }
@@ -87,8 +89,8 @@ public final class UrlKeys {
   }
 
   /**
-   * Points a slice at the key, under these rules, of what a reader has parsed last. Returns the
-   * parts that they changed.
+   * Applies this object's rules to the URL that {@code reader} parsed last, and points {@code key}
+   * at the result. Returns the parts that the rules changed, as bits.
    */
   public int keyOfLast(UrlKeys reader, Slice key) {
     int changed = edit(reader.parsed, key);
@@ -119,7 +121,8 @@ public final class UrlKeys {
       key.set(text, url.text.from, end);
       return changed;
     }
-    // Else a path such as //a.com would read as a host. The URL Standard guards one so too.
+    // A path such as //a.com would read as a host, so it gets "/." in front, as in the URL
+    // Standard.
     boolean guards =
         ignoreHost
             && path.length() > 2
@@ -148,7 +151,10 @@ public final class UrlKeys {
     return changed;
   }
 
-  /** Plain http on port 443 is no spelling of the https page, which leaves that port out. */
+  /**
+   * Whether a URL is http and can be rewritten as https. Plain http on port 443 cannot: it is not
+   * another spelling of the https URL, which leaves that port out.
+   */
   private static boolean standsForHttps(Url url) {
     byte[] text = url.text.array;
     return url.schemeEnd - url.text.from == Scheme.HTTP.text.length()

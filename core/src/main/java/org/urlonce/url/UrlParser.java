@@ -79,8 +79,8 @@ final class UrlParser {
   }
 
   /**
-   * For a text that has a host, describes the canonical form of all that follows its port. Returns
-   * the port, which is that of its scheme if it names none, or -1.
+   * For a text that has a host, describes in {@code url} the canonical form of all that follows the
+   * port. Returns the port, or the scheme's default if the text names none, or else -1.
    */
   int parseAfterHost(Slice text, Url url) {
     clean(text);
@@ -113,7 +113,10 @@ final class UrlParser {
     return scheme;
   }
 
-  /** Only a scheme with two slashes after it, and no third, has a host. */
+  /**
+   * Takes a scheme that {@link Scheme} does not know, if exactly two slashes follow it. Only then
+   * does the URL have a host.
+   */
   private boolean takeOtherScheme() {
     int colon = Math.min(in.find(':'), endOfPart());
     boolean found =
@@ -138,7 +141,7 @@ final class UrlParser {
     }
   }
 
-  /** Drops those, and tabs and line breaks anywhere. */
+  /** Trims the text, and drops tabs and line breaks anywhere in it. */
   private void clean(Slice text) {
     trim(text);
     if (in.find('\t') < in.to || Words.find(in.array, in.from, in.to, '\n', '\r') < in.to) {
@@ -189,7 +192,7 @@ final class UrlParser {
     return at;
   }
 
-  /** The same bytes end a segment of the path. */
+  /** Whether a byte ends the authority. The same bytes end a segment of the path. */
   static boolean endsAuthority(byte c) {
     return isSlash(c) || c == '?' || c == '#';
   }
@@ -221,7 +224,7 @@ final class UrlParser {
     }
   }
 
-  /** The port between two places, the usual one if none stands there, or -1 if it is no port. */
+  /** The port between two offsets, {@code usual} if that range is empty, or -1 if it is invalid. */
   private int port(int from, int to, int usual) {
     int port = 0;
     for (int at = from; at < to; at++) {

@@ -32,14 +32,14 @@ import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /**
- * The layout of a CDX index: lines of fields between spaces, in which a dash is no value.
+ * The layout of a CDX index: lines of space-separated fields, in which a dash means no value.
  *
  * @param parsing the job's settings
  * @param notes the comments on top
- * @param legend the line that has a letter for each field, or nothing
+ * @param legend the header line that has a letter for each field, or "" if there is none
  * @param names the names of the fields
- * @param columns those of the key, from 0, and then the one that ranks if there is one
- * @param lineEnd that of the first line
+ * @param columns the indexes, from 0, of the key's fields and then of the job's other fields
+ * @param lineEnd the line end of the first line
  */
 public record Cdx(
     Parsing parsing,
@@ -56,7 +56,7 @@ public record Cdx(
   private static final Pattern CAPTURE =
       Pattern.compile("[^ )]++\\)/\\S*+ \\d{14,17} \\S++ \\S++ (-|\\d{3}) \\S");
 
-  /** The fields that all usual indexes have first, and then those of most. */
+  /** The legend's letters for the six fields that all usual indexes start with. */
   private static final String USUAL_LETTERS = "Nbamsk";
 
   private static final Map<Character, String> NAMES =
@@ -75,7 +75,7 @@ public record Cdx(
           Map.entry('V', "offset"),
           Map.entry('g', "filename"));
 
-  /** Whether only an index starts with this line: a legend, or a capture with the usual fields. */
+  /** Whether a first line proves a file to be CDX: a legend, or a capture with the usual fields. */
   public static boolean starts(String line) {
     return isLegend(line) || CAPTURE.matcher(line).lookingAt();
   }
@@ -134,7 +134,7 @@ public record Cdx(
     return new FieldKeys(new Fields(), parsing.keys().size(), parsing, steps);
   }
 
-  /** The first field is a URL that was turned around, and is none itself. */
+  /** Skips the field urlkey, which is a URL with its host reversed and so not a real URL. */
   @Override
   public Texts newTexts() {
     Slice field = new Slice();
@@ -178,7 +178,7 @@ public record Cdx(
     return notes.text().add((legend.isEmpty() ? "" : legend + lineEnd).getBytes(ISO_8859_1));
   }
 
-  /** Gives a field a value, in which a dash stands for null. */
+  /** Sets a field to a value. A lone dash makes the field null. */
   static void fill(Field field, byte[] line, int from, int to) {
     field.set(line, from, to);
     if (to - from == 1 && line[from] == '-') {
@@ -198,7 +198,7 @@ public record Cdx(
         .toList();
   }
 
-  /** Fields have names only if the line looks as the usual ones do. */
+  /** The field names of an index with no legend. They are numbers unless the line looks usual. */
   private static List<String> usualNames(String line) {
     String[] fields = line.strip().split(" ", MOST_FIELDS);
     boolean usual =
@@ -215,7 +215,10 @@ public record Cdx(
     return names(letters + "?".repeat(fields.length - letters.length()));
   }
 
-  /** A space in a URL would shift the fields after it, so a line must have just so many. */
+  /**
+   * Finds the fields of a line. A space in a URL would shift the later fields, so a line must have
+   * exactly as many fields as the legend or the first line.
+   */
   private final class Fields implements Values {
     private final int[] wanted = columns.stream().mapToInt(Integer::intValue).toArray();
     private final Slice rest = new Slice();

@@ -32,7 +32,7 @@ import org.urlonce.settings.Parsing;
  *
  * @param parsing the job's settings
  * @param notes the lines on top that start with an exclamation mark or are comments
- * @param lineEnd that of the first record
+ * @param lineEnd the line end of the first record
  */
 public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layout {
   private static final List<String> LEADING_FIELDS = List.of("urlkey", "timestamp");
@@ -41,7 +41,7 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   private static final Pattern START =
       Pattern.compile("!OpenWayback-CDXJ|!meta \\d+ \\{|[^\\s():]*+[():]\\S*+ \\d{14,17} \\{\"");
 
-  /** Whether only such an index has this line. */
+  /** Whether a line proves a file to be CDXJ. */
   public static boolean starts(String line) {
     return START.matcher(line).lookingAt();
   }
@@ -93,8 +93,8 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
     private final JsonValues json;
 
     /**
-     * For each field, its index among the leading ones, or with its bits flipped, among those in
-     * the JSON.
+     * Where each wanted field is: an index into {@link #LEADING_FIELDS}, or the bitwise complement
+     * of an index into {@link #inJson}.
      */
     private final int[] places;
 

@@ -37,7 +37,10 @@ public record Sitemap(String charset) implements Extractor {
   private static final Pattern ENCODING =
       Pattern.compile("\\s*<\\?xml[^>]*encoding\\s*=\\s*[\"']([\\w.:-]+)");
 
-  /** For a file that starts so. UTF-16 has become UTF-8 by now, and a mark overrides any name. */
+  /**
+   * The extractor for a file that begins with {@code start}. The declared encoding is ignored if
+   * the file had a byte-order mark or declares UTF-16, because such text is UTF-8 at this point.
+   */
   public static Sitemap of(String start, boolean marked) {
     Matcher named = ENCODING.matcher(start);
     boolean counts = !marked && named.lookingAt() && !named.group(1).matches("(?i)utf-?(8|16)");
@@ -150,7 +153,10 @@ public record Sitemap(String charset) implements Extractor {
       }
     }
 
-    /** Images and translations have another prefix than their entry, or lie deeper. */
+    /**
+     * Handles a start tag. The elements for images and translations are skipped: they have a
+     * different prefix from their entry, or are nested deeper.
+     */
     private void enter(XMLStreamReader xml) throws XMLStreamException {
       String name = xml.getLocalName();
 

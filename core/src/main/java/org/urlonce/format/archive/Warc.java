@@ -22,7 +22,7 @@ import org.urlonce.work.Workers;
  * record = WARC/1.1, header lines, an empty line, Content-Length bytes, two line ends
  * </pre>
  *
- * A target is kept as bytes. As text, all that are not UTF-8 could become the same.
+ * A target is kept as bytes. Decoding it could make different targets equal if they are not UTF-8.
  */
 public record Warc() implements Extractor {
   private static final int COPIES_OF_A_LINE = 8;
@@ -47,7 +47,7 @@ public record Warc() implements Extractor {
     private final Bytes previous = new Bytes();
     private long records;
 
-    /** One of the two fields that matter, with its name in lower case. */
+    /** One of the two header fields that we read, with its name in lower case. */
     private static final class Field {
       final String name;
       final Bytes value = new Bytes();
@@ -140,7 +140,7 @@ public record Warc() implements Extractor {
       target.clear();
       Field field = null;
       for (readLine(); !line.isEmpty(); readLine()) {
-        // A line that starts with white space goes on with the last field.
+        // A line that starts with white space continues the previous field.
         if (line.array[line.from] != ' ' && line.array[line.from] != '\t') {
           field = takeName();
         }
@@ -150,7 +150,9 @@ public record Warc() implements Extractor {
       }
     }
 
-    /** Takes the name off a header line, and returns its field if that matters. */
+    /**
+     * Takes the name off a header line. Returns the field of that name, or null if we ignore it.
+     */
     private @Nullable Field takeName() throws IOException {
       int colon = line.find(':');
       if (colon == line.to) {

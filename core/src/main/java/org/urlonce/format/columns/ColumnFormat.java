@@ -14,7 +14,7 @@ import org.urlonce.work.Budget;
 
 /**
  * A format that stores columns, which is Parquet. Its code is a module of its own, and is loaded
- * only for such a file. Faults are plain exceptions, to which the caller adds the file's name.
+ * only for such a file. Errors are plain exceptions, to which the caller adds the file's name.
  */
 public interface ColumnFormat extends Serializable {
 
@@ -33,15 +33,16 @@ public interface ColumnFormat extends Serializable {
   }
 
   /**
-   * Files to make of the same inputs.
+   * The output files to make from one set of inputs.
    *
-   * @param outputs opens each, by its shard
-   * @param whenWhole is told the shard of each that is whole and closed
-   * @param parts their rows
-   * @param schema that of all parts together
-   * @param dropsIndex whether they may lose labels of rows that only the metadata hold
+   * @param outputs an opener for each output, indexed by shard
+   * @param whenWhole is called with the shard of each output once that output is complete and
+   *     closed
+   * @param parts the rows to copy
+   * @param schema the joined schema of all parts
+   * @param dropsIndex whether the outputs may lose row labels that only the metadata hold
    * @param copiesBytes whether a part that loses no row is copied as it is
-   * @param shards how many the job has in all, which fixes the size of a page
+   * @param shards how many shards the job has in all, which fixes the size of a page
    */
   record Copy(
       List<IOSupplier<OutputStream>> outputs,
@@ -55,14 +56,14 @@ public interface ColumnFormat extends Serializable {
   Schema describe(RandomFile file, long memory) throws IOException;
 
   /**
-   * The values of some columns, as {@link RowFrames} has them. The file stays the caller's to
-   * close.
+   * A stream of each row's values in {@code columns}, encoded as {@link RowFrames}. The caller must
+   * close the file.
    *
    * @param ranks whether the last of the columns ranks the rows, and is no part of their key
    */
   InputStream rows(RandomFile file, List<String> columns, boolean ranks, long memory)
       throws IOException;
 
-  /** Makes the files. Each fault names its part. */
+  /** Writes the output files. An error names the part that caused it. */
   void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener) throws IOException;
 }

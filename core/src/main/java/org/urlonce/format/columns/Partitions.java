@@ -14,7 +14,8 @@ public final class Partitions {
   }
 
   /**
-   * Refuses to join two files with these columns if that would lose what tells their folders apart.
+   * Refuses to put two files into one output if their folders differ in a partition such as lang=en
+   * that is not among {@code columns}. The output would lose that value.
    */
   public static void checkSame(String file, String other, List<String> columns)
       throws UrlOnceException {

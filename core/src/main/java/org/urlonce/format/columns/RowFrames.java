@@ -18,7 +18,7 @@ import org.urlonce.key.Value;
  * <pre>
  * frame = the length of the rest (4 bytes), the row's number, the values
  * value = 0 for null
- *       | 1, the kind of a value that ranks, its two words
+ *       | 1, the kind of a ranking value, its two longs
  *       | 2 plus the length of a text, the text
  * </pre>
  */
@@ -28,7 +28,7 @@ public final class RowFrames implements Splitter {
   private static final int TEXT = 2;
   private static final List<Value.Kind> KINDS = List.of(Value.Kind.NUMBER, Value.Kind.TIME);
 
-  /** Starts a row's frame, and returns where. */
+  /** Starts a row's frame, and returns the frame's offset. */
   public static int begin(long row, Bytes out) {
     int start = out.length();
     out.addInt(0).addVarLong(row);
@@ -103,7 +103,7 @@ public final class RowFrames implements Splitter {
     private final List<String> columns;
     private final Slice rest = new Slice();
 
-    /** Where the last row's rank stands, or -1 if that is a text. */
+    /** The offset of the last row's binary rank, or -1 if the rank is stored as text. */
     private int rank;
 
     Reader(List<String> columns) {
@@ -130,7 +130,7 @@ public final class RowFrames implements Splitter {
       }
       into.high = Long.reverseBytes(Words.getLong(rest.array, rank + 1));
       into.low = Long.reverseBytes(Words.getLong(rest.array, rank + 1 + Long.BYTES));
-      // It has no text that a message could show.
+      // A binary rank has no text that a message could show.
       field.value.clear();
       return KINDS.get(rest.array[rank]);
     }

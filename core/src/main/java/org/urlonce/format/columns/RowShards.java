@@ -10,12 +10,12 @@ public final class RowShards {
   private final int bits;
   private long[] words = {};
 
-  /** For so many outputs. No row is copied yet. */
+  /** For a job with {@code shards} outputs. At first, no row is assigned to any output. */
   public RowShards(int shards) {
     this.bits = bitsFor(shards);
   }
 
-  /** The most memory that it takes for so many rows, while it grows. */
+  /** The most memory that the table takes for {@code rows} rows, even while it grows. */
   public static long bytes(long rows, int shards) {
     return rows * bitsFor(shards) / 2;
   }
@@ -36,7 +36,7 @@ public final class RowShards {
         : NONE;
   }
 
-  /** A power of two, so that no row lies in two words. */
+  /** The bits for each row: a power of two, so that no row's bits span two longs. */
   private static int bitsFor(int shards) {
     return Integer.highestOneBit(2 * (Integer.SIZE - Integer.numberOfLeadingZeros(shards)) - 1);
   }

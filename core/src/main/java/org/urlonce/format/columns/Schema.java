@@ -30,11 +30,11 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
   /**
    * A column, or a group of them.
    *
-   * @param path its name, after those of its groups and a dot
+   * @param path its name, prefixed with the names of its groups and joined by dots
    * @param depth how many groups it lies in
    * @param shape what it has in each row
-   * @param type equal in two files just if the values are stored alike
-   * @param meaning what the file's metadata add to that, such as a unit
+   * @param type a text that is equal in two files exactly if they store the values in the same way
+   * @param meaning what the file's metadata add to the type, such as a unit
    * @param nullable whether it may be null
    */
   public record Node(
@@ -46,7 +46,7 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
     return nodes.stream().filter(node -> node.shape == Shape.VALUE).map(Node::path).toList();
   }
 
-  /** The names of all columns, as numbers count them. */
+  /** The names of the top-level columns, in the order in which column numbers count them. */
   List<String> topLevel() {
     return nodes.stream().filter(node -> node.depth == 0).map(Node::path).toList();
   }
@@ -75,7 +75,9 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
     return paths.get(index);
   }
 
-  /** That of a file with the rows of both. A column may be null there if it may in either. */
+  /**
+   * The schema of a file with the rows of both schemas. A column is nullable if it is in either.
+   */
   Schema join(Schema other) throws MismatchException {
     List<Node> both = new ArrayList<>();
     for (int i = 0; i < Math.max(nodes.size(), other.nodes.size()); i++) {

@@ -12,13 +12,15 @@ import org.urlonce.format.json.JsonScalar;
 
 /**
  * Takes the URLs out of JSON of any shape. It looks only for strings, so it needs no more memory
- * than the longest of those.
+ * than the longest string does.
  *
- * @param readsBetween whether URLs between the strings count too, as those of a line that is no
+ * @param readsBetween whether URLs outside strings count too, such as those in a line that is not
  *     JSON
  */
 public record JsonUrls(boolean readsBetween) implements Extractor {
-  /** A string is held as it is written, as it is meant, and as the finder sees it. */
+  /**
+   * A string is in memory in several forms: as written, unescaped, and as the URL finder sees it.
+   */
   private static final int COPIES = 6;
 
   @Override
@@ -57,7 +59,10 @@ public record JsonUrls(boolean readsBetween) implements Extractor {
         return count >= 0;
       }
 
-      /** No string spans lines, so one broken line spoils no other. */
+      /**
+       * Handles the text up to a quote or a line end. No string spans lines, so one broken line
+       * spoils no other.
+       */
       private void endPiece(boolean atQuote) {
         int escapes = 0;
         while (inString

@@ -23,13 +23,13 @@ import org.urlonce.format.Texts;
 /**
  * Takes the URLs out of the cells of a table, the fields of an index, or the lines of HTML or XML.
  *
- * @param head that of the file in its own format
- * @param kind what its texts are
+ * @param head the head of the file in its own format
+ * @param kind whether the texts of its records are cells, fields or markup
  */
 public record RecordUrls(Head head, Kind kind) implements Extractor {
   private static final int STEP = 64 << 10;
 
-  /** A record is held as it is written, as its text, and as the finder sees that. */
+  /** A record is in memory in several forms: as written, decoded, and as the URL finder sees it. */
   private static final int COPIES = 6;
 
   private static final Pattern ENTITY =
@@ -55,7 +55,10 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
         : new Walk(head.extractor().lines(content, file, memory * 3 / 4), memory / 4 / COPIES);
   }
 
-  /** What an entity, or a script's escaped slash, stands for. A space ends a URL. */
+  /**
+   * The text that an entity or a script's escaped slash stands for. Named entities other than amp
+   * and apos, and codes outside printable ASCII, become a space, which ends a URL.
+   */
   private static String meaning(MatchResult entity) {
     int code =
         entity.group(1) != null
@@ -133,7 +136,7 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
                       + longest
                       + " bytes; a larger --memory raises that limit"));
         }
-        // A long record is read in ever larger steps, since each look starts at its start.
+        // Read a long record in growing steps, since each search for its end starts over.
         int count =
             waiting.length() < STEP
                 ? text.read(waiting.array(), waiting.length(), STEP)

@@ -20,7 +20,7 @@ import org.urlonce.url.Domains;
 import org.urlonce.url.Hosts;
 
 /**
- * Finds the URLs in a line or a cell, and shows each to a visitor as a part of those same bytes.
+ * Finds the URLs in a line or a cell, and passes each to a visitor as a slice of the same bytes.
  * For one thread.
  */
 public final class UrlFinder {
@@ -40,7 +40,7 @@ public final class UrlFinder {
   private static final String ENDS =
       "\u00AB\u00BB\u201C\u201D\u201E\u3001\u3002\u300A\u300B\u300C\u300D\u3010\u3011\uFF01\uFF08\uFF09\uFF0C\uFF1B\uFF1F";
 
-  /** Those that may lie inside one, but not at its end. */
+  /** Punctuation beyond ASCII that may occur inside a URL, but not at its end. */
   private static final String INNER = "\u2018\u2019\u2026";
 
   private final Consumer<Slice> visitor;
@@ -51,7 +51,9 @@ public final class UrlFinder {
     this.visitor = visitor;
   }
 
-  /** Whether a text is surely one URL and nothing else. Nearly all lines of a list are. */
+  /**
+   * Whether a text is surely one URL and nothing else, as nearly all lines in a file of URLs are.
+   */
   static boolean isOneUrl(byte[] text, int from, int to) {
     if (to - from <= Long.BYTES || ".:?!*".indexOf(text[to - 1]) >= 0) {
       return false;
@@ -72,7 +74,10 @@ public final class UrlFinder {
     return others == 0;
   }
 
-  /** In a line, a URL ends at white space. A host name counts if it fills the line. */
+  /**
+   * Finds the URLs in a line, where white space ends a URL. A host name counts if it is the whole
+   * line.
+   */
   public void inLine(Slice line) {
     if (inText(line) == 0) {
       asHost(line);
@@ -80,8 +85,8 @@ public final class UrlFinder {
   }
 
   /**
-   * A cell that starts with a URL and holds no other is that URL, with its spaces. Any other is
-   * read as lines.
+   * Finds the URLs in a cell. A cell that starts with a URL and holds no other is taken whole,
+   * spaces included. Any other cell is read line by line.
    */
   public void inCell(Slice cell) {
     Slice line = new Slice();
@@ -91,8 +96,8 @@ public final class UrlFinder {
   }
 
   /**
-   * The same for a string of JSON, where a word with a dot is more often a file's name than a
-   * host's.
+   * Like {@link #inCell}, for a JSON string. Bare host names do not count, because in JSON a word
+   * with a dot is more often a file name.
    */
   public void inString(Slice string) {
     if (!isWhole(string)) {
@@ -100,7 +105,7 @@ public final class UrlFinder {
     }
   }
 
-  /** Returns how many URLs there were. */
+  /** Finds the URLs with a scheme in any text, and returns how many there were. */
   public int inText(Slice text) {
     if (!KeyKind.holdsScheme(text)) {
       return 0;
@@ -109,7 +114,7 @@ public final class UrlFinder {
     int found = 0;
     for (LinkSpan link : LINKS.extractLinks(view)) {
       int end = link.getEndIndex();
-      // A word may run into the scheme, and Markdown puts stars, lines or bars around.
+      // A word may be glued to the scheme, and Markdown may put *, _ or | around a URL.
       Matcher web =
           WEB.matcher(view)
               .region(link.getBeginIndex(), view.indexOf("://", link.getBeginIndex()) + 3);
@@ -178,8 +183,8 @@ public final class UrlFinder {
   }
 
   /**
-   * A character for each byte, so that places stay the same. Those beyond ASCII become one that the
-   * library treats alike.
+   * The text with one ASCII character for each byte, so that offsets stay the same. Any other
+   * character is replaced by ASCII that the link library treats in the way we want.
    */
   private static String asAscii(Slice text) {
     byte[] view = text.toArray();
@@ -201,7 +206,7 @@ public final class UrlFinder {
     return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\u200B' || c == '\uFEFF';
   }
 
-  /** The bytes of the character that starts here. */
+  /** The length in bytes of the UTF-8 character at {@code at}. */
   private static int lengthAt(Slice text, int at) {
     int end = at + 1;
     while (text.array[at] < 0

@@ -9,12 +9,12 @@ import org.urlonce.work.Workers;
 
 /** A stream with a line for each URL that is found. */
 public abstract class UrlLines extends LineStream {
-  /** So many bytes of lines are made at once. */
+  /** About how many bytes of lines are made at once. */
   private static final int BATCH_BYTES = 16 << 10;
 
   private Bytes lines = new Bytes();
 
-  /** It adds a line for each URL that it finds. */
+  /** Subclasses give their text to this finder, which adds a line for each URL that it finds. */
   protected final UrlFinder finder = new UrlFinder(this::found);
 
   protected void found(Slice url) {

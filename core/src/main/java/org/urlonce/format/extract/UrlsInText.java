@@ -12,11 +12,14 @@ import org.urlonce.format.Splitter;
 import org.urlonce.key.KeySteps;
 
 /**
- * The layout of a text whose records are the URLs in it, where they lie. So it is read on all
- * threads, as a plain list is.
+ * The layout of a text whose records are the URLs in it. The URLs are found in place, so the text
+ * is read on all threads, as a plain file is.
  */
 public record UrlsInText() implements Layout {
-  /** With the rest of its chunk, a line must have fewer records than a position can tell apart. */
+  /**
+   * The most URLs in one line. A position has room for only a limited number of records in a chunk,
+   * and the rest of the chunk needs some of that room.
+   */
   private static final int MOST_IN_LINE = 500_000;
 
   @Override

@@ -25,7 +25,7 @@ import org.urlonce.settings.Parsing;
  *
  * @param parsing the job's settings
  * @param notes the comments on top
- * @param lineEnd that of the first record
+ * @param lineEnd the line end of the first record
  */
 public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements Layout {
   private static final byte[] KEY_START = ("\"" + KEY_NAME + "\":").getBytes(US_ASCII);
@@ -78,7 +78,7 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
         steps);
   }
 
-  /** A line that is no object stays as it is. */
+  /** Adds the key as the object's first field. A line that is not an object stays as it is. */
   @Override
   public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
     int inside = afterSpace(record, record.from) + 1;

@@ -13,7 +13,10 @@ import org.urlonce.format.Field;
 public final class JsonScalar {
   private JsonScalar() {}
 
-  /** Narrows a field that starts with a value to that value. NaN, an array or an object is null. */
+  /**
+   * Narrows a field that starts with a JSON value to just that value. NaN, arrays and objects count
+   * as null.
+   */
   static void read(Field field) {
     Slice value = field.value;
     byte[] bytes = value.array;
@@ -41,7 +44,7 @@ public final class JsonScalar {
     value.trim();
   }
 
-  /** Adds bytes as a string. */
+  /** Appends a text as a JSON string, quoted and escaped. */
   static Bytes addString(Slice text, Bytes out) {
     out.add('"');
     for (int at = text.from; at < text.to; at++) {
@@ -70,12 +73,12 @@ public final class JsonScalar {
     return true;
   }
 
-  /** What the text of a string stands for. */
+  /** The content of a JSON string, unescaped. */
   static String text(Slice escaped) {
     return new Slice().set(unescape(escaped, new Bytes())).toString();
   }
 
-  /** Adds the bytes that the text of a string stands for. */
+  /** Appends the content of a JSON string, unescaped. */
   public static Bytes unescape(Slice text, Bytes out) {
     byte[] bytes = text.array;
     out.ensure(text.length());

@@ -17,9 +17,9 @@ import org.urlonce.format.Lines;
  * may stand in a string, of any length, and it makes no garbage. It also takes the NaN and Infinity
  * that Python writes.
  *
- * <p>A method that is given where something starts returns where it ends. If it finds a fault, it
- * returns that place with its bits flipped; for text that is cut short, the place is the text's
- * end.
+ * <p>Most methods take the offset where a token or value starts, and return the offset where it
+ * ends. On a syntax error they return the bitwise complement of the error's offset, which is
+ * negative. If the text is cut short, the error's offset is the end of the text.
  */
 public final class JsonScanner {
   private static final long QUOTES = Words.repeat('"');
@@ -42,12 +42,12 @@ public final class JsonScanner {
     return this;
   }
 
-  /** The byte at a place, or 0 past the end. */
+  /** The byte at an offset, or 0 past the end. */
   public int peek(int at) {
     return at < to ? bytes[at] : 0;
   }
 
-  /** White space. A fault is passed on. */
+  /** Skips white space. A negative offset, which stands for an error, is returned unchanged. */
   public int space(int at) {
     while (at >= 0
         && at < to
@@ -58,13 +58,13 @@ public final class JsonScanner {
     return at;
   }
 
-  /** The colon after a name, with the space around it. */
+  /** Skips the colon after a name, and the white space around the colon. */
   int colon(int at) {
     at = space(at);
     return peek(at) == ':' ? space(at + 1) : ~at;
   }
 
-  /** A value of any depth. */
+  /** Skips a value of any depth. */
   public int value(int at) {
     int depth = 0;
     while (at >= 0) {
@@ -103,7 +103,9 @@ public final class JsonScanner {
     return at;
   }
 
-  /** A bracket or comma, and in an object the name after it, up to the next value. */
+  /**
+   * Skips an opening bracket or a comma, and in an object the name after it, up to the next value.
+   */
   private int member(int at, int depth) {
     if (!isObject.get(depth - 1)) {
       return space(at + 1);
@@ -184,10 +186,7 @@ public final class JsonScanner {
     return ~(at + longest);
   }
 
-  /**
-   * The members of an object by their names, or of an array by their indexes, each as it is
-   * written.
-   */
+  /** The members of an object by name, or of an array by index. Each value is its raw JSON text. */
   public static Map<String, String> members(String text) {
     Slice all = Slice.of(text.getBytes(UTF_8));
     JsonScanner json = new JsonScanner().over(all);

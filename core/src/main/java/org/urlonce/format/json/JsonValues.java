@@ -19,7 +19,7 @@ public final class JsonValues implements Values {
   /** The most bytes that an escape takes for each byte that it stands for. */
   private static final int LONGEST_ESCAPE = 6;
 
-  /** How deep the fields that a message lists go. */
+  /** How many levels of nested fields an error message names. */
   private static final int LISTED_DEPTH = 3;
 
   private final JsonScanner json = new JsonScanner();
@@ -74,7 +74,10 @@ public final class JsonValues implements Values {
     return names;
   }
 
-  /** Reads an object whose path is so long. It goes down only where a path leads. */
+  /**
+   * Reads an object whose own path is the first {@code prefix} bytes of {@link #path}. It looks for
+   * fields in a nested object only if a wanted path leads there.
+   */
   private int walk(byte[] bytes, int at, int prefix) {
     if (json.peek(json.space(at + 1)) == '}') {
       return json.space(at + 1) + 1;
@@ -99,7 +102,8 @@ public final class JsonValues implements Values {
   }
 
   /**
-   * Adds the name to the path, and notes a value that is wanted. Returns whether one lies deeper.
+   * Appends the current name to the path, and notes the offset {@code value} if that path is
+   * wanted. Returns whether a wanted path leads further down.
    */
   private boolean match(int value) {
     int length = JsonScalar.unescape(name, path).length();

@@ -27,8 +27,8 @@ import org.urlonce.settings.Parsing;
 import org.urlonce.settings.Writing;
 
 /**
- * Has the inputs and lists of a job recognised, one by one, and sees to it that they suit each
- * other and the job's options.
+ * Passes the inputs and lists of a job to a {@link Recognizer}, one by one, and checks that they
+ * suit each other and the job's options.
  */
 public final class Agreement {
   private final JobSettings job;
@@ -46,10 +46,10 @@ public final class Agreement {
   private String firstInput = "";
   private boolean onlyUrls;
 
-  /** That of an output with the records of all inputs so far. */
+  /** The layout of an output with the records of all inputs so far. */
   private volatile @Nullable Layout joined;
 
-  /** For a job with inputs of these names, and so many files of lists. */
+  /** For a job with these inputs. {@code lists} is the number of files that its lists have. */
   public Agreement(JobSettings job, Purpose purpose, List<String> inputs, int lists) {
     this.job = job;
     this.parsing = job.parsing();
@@ -62,7 +62,9 @@ public final class Agreement {
     this.outputNames = new FileNames(job.writing(), inputs);
   }
 
-  /** Reads the head of an input or list, which if {@code marked} began with a byte-order mark. */
+  /**
+   * Reads the head of an input or list. {@code marked} says that it began with a byte-order mark.
+   */
   public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
       throws IOException, BadRecordException {
     Recognizer recognizer =
@@ -80,12 +82,14 @@ public final class Agreement {
     return head;
   }
 
-  /** The layout of an output with the records of all inputs so far, or a stand-in. */
+  /**
+   * The layout of an output with the records of all inputs so far, or plain lines if none is known.
+   */
   public Layout inputLayout() {
     return requireNonNullElseGet(joined, Layout::ofLines);
   }
 
-  /** Whether all inputs are known to be plain lists, in which each line has a key. */
+  /** Whether all inputs are known to be plain files, in which each line has a key. */
   public boolean inputsArePlain() {
     return inputsLeft == 0 && inputLayout().isPlain() && job.sites().by() == null;
   }
@@ -109,7 +113,7 @@ public final class Agreement {
                 hasLists && parsing.listFormat() == null);
     Layout layout = head.layout();
     inputsLeft--;
-    // An empty file may be a shard of a format that only content would have shown.
+    // Ignore an empty plain file: it may be a shard of a format that only content can show.
     if (!recognizer.isEmpty() || !layout.isPlain()) {
       join(name, head);
     }
@@ -187,7 +191,10 @@ public final class Agreement {
     return isUrls ? "a sitemap or WARC" : layout.format().toString();
   }
 
-  /** Keys are alike, whatever file they come from. */
+  /**
+   * Whether inputs may differ in format. They may if no whole records are written, since keys look
+   * the same whatever file they come from.
+   */
   private boolean formatsMix() {
     return !writesRecords || (job.writing().printKey() && job.writing().duplicates() == null);
   }

@@ -14,14 +14,14 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.format.Lines;
 
 /**
- * Tells a file that is no text by its first bytes. In doubt it is text: a list may hold any odd
- * line.
+ * Recognises a file that is not text by its first bytes. A doubtful file counts as text, since a
+ * file of URLs may hold any odd line.
  */
 final class Binary {
   /** How many bytes are looked at. */
   static final int SAMPLE = 4 << 10;
 
-  /** Past tar's magic number. */
+  /** Enough bytes to include tar's magic number. */
   private static final int MAGIC_BYTES = 272;
 
   /**
@@ -31,7 +31,8 @@ final class Binary {
   private static final int TEXT_CONTROLS = 0x1FF << 7 | 1 << 0x1A | 1 << 0x1B;
 
   /**
-   * Compressed data is a tenth other control bytes, of all kinds. A list has few, or of few kinds.
+   * About a tenth of compressed data is control bytes that text does not use, with many different
+   * values. A file of URLs has few such bytes, or few different ones.
    */
   private static final double BINARY_SHARE = 0.03;
 
@@ -63,7 +64,7 @@ final class Binary {
 
   /** The content of a file with this name and sample, or null if it is text. */
   static @Nullable Content of(String name, Slice sample) {
-    // A log that was cut while it was open starts with a run of NULs.
+    // A log that was truncated while it was open starts with a run of NULs.
     if (sample.startsWith(new byte[Long.BYTES])) {
       return null;
     }
@@ -91,7 +92,7 @@ final class Binary {
     } else if ((name.endsWith(".br") || name.endsWith(".snappy"))
         && (noisy || length < SAMPLE / 16)
         && (controls > 0 || sample.toString().indexOf('\uFFFD') >= 0)) {
-      // These have no magic number, and a small one has too few bytes to count.
+      // These formats have no magic number, and a small file has too few bytes for statistics.
       return name.endsWith(".br") ? Content.BROTLI : Content.SNAPPY;
     } else if (noisy || (controls > length / 2 && length >= MAGIC_BYTES)) {
       return Content.BINARY;
@@ -106,7 +107,9 @@ final class Binary {
     return c >= 0 && c < ' ' && (TEXT_CONTROLS >>> c & 1) == 0;
   }
 
-  /** Its patterns are compiled only for a file that is not clean text. */
+  /**
+   * A class of its own, so that the patterns are compiled only for a file that is not clean text.
+   */
   private static final class Magic {
     private static final Map<Content, Pattern> PATTERNS =
         Arrays.stream(Content.values())

@@ -4,13 +4,13 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 
 /**
- * What an input holds, as far as its first bytes show beyond doubt. A kind with a refusal is one
- * that no format reads.
+ * What an input holds, as far as its first bytes show beyond doubt. A constant with a refusal
+ * message is content that no format reads.
  */
 enum Content {
   /** Nothing but white space. */
   EMPTY,
-  /** Lines of some kind, of which only a name or an option can say more. */
+  /** Lines of some kind. Only the file's name or an option can say which format they have. */
   TEXT,
   JSON_OBJECTS,
   CDX(Format.CDX, null),
@@ -36,7 +36,9 @@ enum Content {
   TABLE_FILE(
       "an ORC, Avro, Arrow or SQLite file; export it as CSV or JSON Lines",
       "4f52430[08]|4f626a01|4152524f573100|53514c69746520666f726d6174203300"),
-  /** Any other zip archive was taken for a directory before it came to be looked at. */
+  /**
+   * A zip archive at this point counts as a workbook: other archives were opened like directories.
+   */
   WORKBOOK(Format.CSV, "504b0304|504b0506"),
   OFFICE(
       "an old or encrypted Office file; save it as xlsx or CSV, with no password",
@@ -88,7 +90,7 @@ enum Content {
     this.magic = magic;
   }
 
-  /** The format that it shows, whatever the file's name, or null. */
+  /** The format that this content proves, whatever the file's name, or null. */
   @Nullable Format format() {
     return format;
   }
@@ -106,12 +108,12 @@ enum Content {
     return this == HTML || this == XML;
   }
 
-  /** What it is and how to convert it, or null if it can be read. */
+  /** The message that says what the file is and how to convert it, or null if it can be read. */
   @Nullable String refusal() {
     return refusal;
   }
 
-  /** A pattern for its first bytes in hexadecimal, if those tell. */
+  /** A pattern for the file's magic number in hexadecimal, or null if it has none. */
   @Nullable String magic() {
     return magic;
   }

@@ -50,8 +50,8 @@ public final class FileNames {
   }
 
   /**
-   * Whether a file is worth a look for a zip archive. In a directory, only those that are called so
-   * are.
+   * Whether to check if a file is a zip archive. A file that was found in a directory, and not
+   * named by the user, is checked only if its name ends in .zip or .wacz.
    */
   public static boolean mayBeArchive(String name, boolean wasNamed) {
     String ending = Format.endingOf(name);
@@ -64,7 +64,7 @@ public final class FileNames {
                 && !OFFICE_ENDINGS.contains(ending)));
   }
 
-  /** Whether a name is that of a file which stores columns. */
+  /** Whether a file's name says that it is Parquet. */
   public static boolean promisesColumns(Path file) {
     return Format.ofFile(file.toString()) == Format.PARQUET;
   }
@@ -96,7 +96,7 @@ public final class FileNames {
     }
   }
 
-  /** Checks the names of the outputs of text against an input with this head and first line. */
+  /** Checks that the names of the text outputs suit an input with this head and first line. */
   void checkRecords(Head head, IOSupplier<Slice> firstLine) throws IOException {
     if (writing.output() instanceof Output.FileOutput file) {
       check(file.path(), head, writing.printKey(), firstLine);
@@ -138,7 +138,10 @@ public final class FileNames {
     }
   }
 
-  /** With no key, JSON Lines are read as any lines are. */
+  /**
+   * The format in which records are written. JSON Lines with no key have a plain layout, so the
+   * first line is checked for JSON.
+   */
   private static Format formatOf(Layout layout, IOSupplier<Slice> firstLine) throws IOException {
     Slice line = layout.isPlain() ? firstLine.get() : new Slice();
     JsonScanner json = new JsonScanner().over(line);

@@ -5,8 +5,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells an XML or HTML document from a list whose lines start with tags, or with URLs in angle
- * brackets.
+ * Tells an XML or HTML document from a plain file whose lines start with tags, or with URLs in
+ * angle brackets.
  */
 final class Markup {
   private static final Pattern PROLOG =

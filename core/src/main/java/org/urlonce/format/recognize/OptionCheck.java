@@ -27,9 +27,10 @@ final class OptionCheck {
   private final String oneOfMany;
 
   /**
-   * For inputs of a format, which if {@code extracted} are the URLs of a sitemap or WARC.
+   * For inputs of one format. {@code extracted} says that they are the URLs of a sitemap or WARC.
    *
-   * @param oneOfMany the input that has shown their format if others are yet to be seen, or nothing
+   * @param oneOfMany the name of the input that showed the format, if other inputs are yet to be
+   *     seen, or else ""
    */
   OptionCheck(JobSettings job, Format inputs, boolean extracted, String oneOfMany) {
     this.job = job;
@@ -42,7 +43,8 @@ final class OptionCheck {
   /**
    * Checks the options for reading.
    *
-   * @param inputFormats none while the inputs' format is a guess from the first one's name
+   * @param inputFormats the inputs' formats, or an empty set while the format is only a guess from
+   *     the first input's name
    */
   void checkReading(Set<Format> inputFormats, Set<Format> listFormats) {
     Parsing parsing = job.parsing();

@@ -2,10 +2,10 @@ package org.urlonce.format.recognize;
 
 /** What a job does with its records, as far as that decides which files suit it. */
 public enum Purpose {
-  /** It writes some of them, or their keys. */
+  /** The job writes some of its records, or their keys. */
   RECORDS,
-  /** It writes a report on their keys, or changes a store. */
+  /** The job writes a report on the keys, or changes a store. */
   KEYS,
-  /** The same, and it takes each key apart as a URL. */
+  /** Like {@link #KEYS}, and the job also parses each key as a URL. */
   URLS
 }

@@ -40,7 +40,7 @@ import org.urlonce.settings.Parsing;
  * that leaves no doubt, and then the name.
  */
 final class Recognizer {
-  /** A key with its time, or with the dash for none. */
+  /** A line that a store's lookup prints: a key, a tab, and when the key was seen or a dash. */
   private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)";
 
   private static final int LONGEST_DECLARATION = 256;
@@ -54,7 +54,7 @@ final class Recognizer {
   private Content content = Content.TEXT;
 
   /**
-   * Looks at one input, which if {@code marked} began with a byte-order mark.
+   * Looks at one input. {@code marked} says that it began with a byte-order mark.
    *
    * @param meansUrls whether the job takes keys apart as URLs
    */
@@ -68,12 +68,12 @@ final class Recognizer {
     this.start = new Start(input);
   }
 
-  /** Whether it has nothing but white space. */
+  /** Whether the input has nothing but white space. */
   boolean isEmpty() {
     return content == Content.EMPTY;
   }
 
-  /** Its first line that is not blank and no comment. */
+  /** The input's first line that is neither blank nor a comment. */
   Slice firstLine() throws IOException {
     return start.line(start.top()).trim();
   }
@@ -82,7 +82,7 @@ final class Recognizer {
    * Reads the head of an input.
    *
    * @param needsUrl whether the job treats keys as URLs, so that a whole row is no use as one
-   * @param meetsUrls whether they are compared with lists that are taken to hold URLs
+   * @param meetsUrls whether the keys are compared with lists that are assumed to hold URLs
    */
   Head input(Parsing parsing, boolean needsUrl, boolean meetsUrls)
       throws IOException, BadRecordException {
@@ -96,7 +96,7 @@ final class Recognizer {
     Head with(Parsing choice) throws IOException, BadRecordException;
   }
 
-  /** The head with the first of the key's names that the file has. */
+  /** Reads the head. If the key has alternative names, it uses the first that the file has. */
   private Head choose(Parsing parsing, Reading reading) throws IOException, BadRecordException {
     List<Parsing> choices = parsing.choices();
     for (Parsing choice : choices.size() > 1 ? choices : List.<Parsing>of()) {
@@ -114,7 +114,7 @@ final class Recognizer {
     return reading.with(parsing);
   }
 
-  /** Reads the head of a file whose records are all URLs in it. */
+  /** Reads the head of a file for {@code --extract}, where each URL in the file is a record. */
   private Head urls(Parsing parsing, String option) throws IOException, BadRecordException {
     Head list = new Head(Layout.ofLines());
     content = parsing.format() == null ? Sniffer.sniff(name, start) : Content.TEXT;
@@ -152,7 +152,7 @@ final class Recognizer {
         && (meansUrls || !parsing.fields().isEmpty())) {
       format = Format.JSONL;
     } else if (format == null && content == Content.TEXT && !parsing.keys().isEmpty()) {
-      // The key may be for the lists alone, and then a pipe of URLs should go on at once.
+      // --key may be meant for the lists alone, so a pipe of URLs must not wait for more lines.
       format =
           meetsUrls && KeyKind.ofStart(firstLine()) != KeyKind.OTHER
               ? null
@@ -229,7 +229,7 @@ final class Recognizer {
     }
   }
 
-  /** The format of a text whose lines have fields, or null for a plain list. */
+  /** The format of a text whose lines have fields, or null for a plain file. */
   private static @Nullable Format withFields(Parsing parsing, Start text)
       throws IOException, BadRecordException {
     return Sniffer.secondLineIsObject(text)
@@ -237,7 +237,10 @@ final class Recognizer {
         : new TableGuess(Format.CSV, parsing, text).byHeader();
   }
 
-  /** With no key, the head of any format with fields is an error that lists them. */
+  /**
+   * Refuses a text that turns out to have fields although no key was given. Reading its head throws
+   * the error, which names the fields.
+   */
   private void refuseFields(Parsing parsing, Start text) throws IOException, BadRecordException {
     Format format = withFields(parsing, text);
     if (format != null && (format.isTable() || meansUrls)) {
@@ -258,7 +261,7 @@ final class Recognizer {
     }
     Format shown = content.format();
     if (given == Format.SITEMAP && content == Content.XML) {
-      // Its root may lie past what was looked at.
+      // The root element may lie beyond the bytes that were looked at.
       return given;
     } else if (content.refusal() != null) {
       throw refusal(content.refusal(), option);
@@ -301,7 +304,7 @@ final class Recognizer {
         name + ": this is " + what + " (" + option + " lines reads it as it is)");
   }
 
-  /** Reads the head in a known format. A function says how a plain list of URLs is read. */
+  /** Reads the head in a known format. {@code list} makes the layout for plain lines of URLs. */
   private Head head(
       Format format, Parsing parsing, Start text, boolean needsUrl, Function<Format, Layout> list)
       throws IOException, BadRecordException {
@@ -324,7 +327,7 @@ final class Recognizer {
           case CDX -> Cdx.head(name, parsing, text);
           case CDXJ -> Cdxj.head(parsing, text);
         };
-    // Whole lines of an index may be compared with those of another.
+    // An index may go without a key: its whole lines can be compared with another index's.
     boolean needsField =
         format == Format.JSONL
             ? needsUrl

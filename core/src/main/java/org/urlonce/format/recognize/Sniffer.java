@@ -47,7 +47,7 @@ final class Sniffer {
     };
   }
 
-  /** What the lines below a first line of text show it to be after all, or null. */
+  /** The content that later bytes reveal in a file whose first line looked like text, or null. */
   static @Nullable Content belowFirstLine(String name, Start start) throws IOException {
     Content binary = Binary.of(name, start.between(0, Binary.SAMPLE));
     String second = start.line(start.nextLine(start.top())).trim().toLatin1();
@@ -56,7 +56,7 @@ final class Sniffer {
         : binary;
   }
 
-  /** Whether JSON Lines begin with a line that was cut. */
+  /** Whether the second line is a JSON object, as in JSON Lines whose first line was cut. */
   static boolean secondLineIsObject(Start start) throws IOException {
     Slice second = start.line(start.nextLine(start.top())).trim();
     return second.startsWith("{\"".getBytes(US_ASCII))
@@ -67,13 +67,16 @@ final class Sniffer {
     if (line.startsWith("WARC/") && line.matches("WARC/[01]\\.\\d\\d?")) {
       return Content.WARC;
     } else if (line.indexOf(' ') < 0) {
-      // This spares a list of URLs the compilation of the indexes' patterns.
+      // This avoids compiling the CDX and CDXJ patterns for a plain file of URLs.
       return Content.TEXT;
     }
     return Cdxj.starts(line) ? Content.CDXJ : Cdx.starts(line) ? Content.CDX : Content.TEXT;
   }
 
-  /** A line that only starts with a bracket is text, and so is one array on each line. */
+  /**
+   * The content of a file whose first line starts with a bracket or brace. It is text if that line
+   * is not JSON, or if the file has one array on each line.
+   */
   private static Content json(Start start, Slice line) throws IOException {
     JsonScanner json = new JsonScanner().over(line);
     boolean isObject = json.peek(line.from) == '{';
@@ -91,7 +94,9 @@ final class Sniffer {
         : Content.TEXT;
   }
 
-  /** Whether the value that a line opens goes on soundly below it. */
+  /**
+   * Whether the JSON value that starts in a line continues as valid JSON on the following lines.
+   */
   private static boolean spansLines(Start start, Slice line) throws IOException {
     Slice sample = start.between(line.from, line.from + LARGEST_JSON_SAMPLE);
     int end = new JsonScanner().over(sample).value(sample.from);

@@ -11,7 +11,7 @@ import org.urlonce.bytes.Words;
 
 /** Writes a text as one cell of a table. */
 public final class CellWriter {
-  /** A spreadsheet runs a cell that starts with one of these. */
+  /** A spreadsheet treats a cell that starts with one of these characters as a formula. */
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
   private static final Table.Dialect TSV =
@@ -22,7 +22,10 @@ public final class CellWriter {
 
   private CellWriter() {}
 
-  /** Adds a value as a cell of a CSV file with commas. A text stays text. */
+  /**
+   * Appends a value as a cell of a CSV file with commas. If {@code isText} is set, a value that
+   * looks like a formula gets an apostrophe in front.
+   */
   public static void addCsv(Slice value, boolean isText, Bytes out) {
     if (isText && isGuarded(value)) {
       addKey(new Slice().set(new Bytes().add('\'').add(value)), CSV, out);
@@ -39,11 +42,11 @@ public final class CellWriter {
     return out;
   }
 
-  /** Adds a key so that it stays one cell, and stays text. */
+  /** Appends a key as exactly one cell, which a spreadsheet will not take for a formula. */
   static void addKey(Slice key, Table.Dialect dialect, Bytes out) {
     boolean isCsv = dialect.format() == Format.CSV;
     if (key.isEmpty() && !isCsv && dialect.delimiter() == ' ') {
-      // Between spaces, an empty cell would be none.
+      // With spaces as separators, an empty cell would vanish.
       out.add('-');
     }
     // A spreadsheet takes the quotes off a cell of a TSV file too.
@@ -83,8 +86,8 @@ public final class CellWriter {
   }
 
   /**
-   * Whether a text is apostrophes and then the start of a formula. {@link #addCsv} has then put the
-   * first of them there.
+   * Whether a text is one or more apostrophes followed by the start of a formula. If
+   * {@link #addCsv} wrote such a text, it added the first apostrophe as a guard.
    */
   static boolean isGuarded(Slice text) {
     int at = text.from;

@@ -11,11 +11,11 @@ import org.urlonce.format.Lines;
 final class Cells {
   /** What a quote at the start of a cell does. */
   enum Quotes {
-    /** Nothing. */
+    /** The quote is an ordinary character. */
     LITERAL,
-    /** It is taken off a cell that it wraps, but protects no separator. */
+    /** Quotes around a cell are removed, but a separator between them still ends the cell. */
     WRAP,
-    /** What RFC 4180 says. */
+    /** Quotes protect separators and line ends, as RFC 4180 says. */
     PROTECT
   }
 
@@ -25,7 +25,9 @@ final class Cells {
   /** The escape of RFC 4180, where only a quote protects a quote. */
   static final byte NO_ESCAPE = '"';
 
-  /** A row with more cells than any spreadsheet has is cut short where it is taken as text. */
+  /**
+   * The most cells that {@link #values} returns, which is more than any spreadsheet has in a row.
+   */
   static final int MOST_VALUES = 1 << 16;
 
   private final byte delimiter;
@@ -39,7 +41,7 @@ final class Cells {
   private boolean strayQuote;
   private boolean escapedDelimiter;
 
-  /** Whether a run of separators is one, and counts for nothing at the ends of a row. */
+  /** Whether consecutive separators count as one, and those at a row's ends are ignored. */
   private final boolean isPadded;
 
   Cells(byte delimiter, Quotes quotes, byte escape) {
@@ -75,12 +77,14 @@ final class Cells {
     return true;
   }
 
-  /** Whether a cell of this row so far goes on after its closing quote, or has none. */
+  /**
+   * Whether a quoted cell so far in this row has text after its closing quote, or is never closed.
+   */
   boolean sawStrayQuote() {
     return strayQuote;
   }
 
-  /** How many cells follow this one, if it takes in all the quotes that are left in the row. */
+  /** How many cells would follow the current cell if it reached to the last quote in the row. */
   int countAfterLastQuote() {
     int count = 0;
     int at = rest.to - 1;
@@ -144,8 +148,8 @@ final class Cells {
   }
 
   /**
-   * Outside quotes, MySQL doubles an escape and Spark does not. So there a pair stays a pair, and
-   * no two distinct values become one.
+   * Removes the escapes from a value. Outside quotes, MySQL doubles an escape character and Spark
+   * does not. A doubled one is therefore kept there, so that distinct values stay distinct.
    */
   private Bytes unescape(Slice text, boolean quoted, Bytes out) {
     out.ensure(text.length());

@@ -10,8 +10,9 @@ import org.urlonce.format.Splitter;
 /**
  * Splits RFC 4180 rows. As in spreadsheets, a quote matters only at the start of a field.
  *
- * <p>A quote is unclosed if the input ends first, or if lines later it meets a quote with more text
- * after it: that is the opening of some other field. Its row then ends with the quote's own line.
+ * <p>A quote counts as unclosed if the input ends first. It also does if the next quote is on a
+ * later line and has more text after it, because that quote opens some other field. The row then
+ * ends with the line that has the unclosed quote.
  */
 final class CsvSplitter implements Splitter {
   /** Returned for a row that is not all there yet. */
@@ -20,8 +21,8 @@ final class CsvSplitter implements Splitter {
   private static final int UNCLOSED = -2;
 
   /**
-   * How far {@code --lenient} looks for a closing quote. It is below the record limit at any {@code
-   * --memory}, so that the result doesn't depend on that.
+   * How far {@code --lenient} looks for a closing quote. It is below the record limit at any
+   * {@code --memory}, so that the result doesn't depend on the memory.
    */
   private static final int HORIZON = 4 << 20;
 
@@ -58,7 +59,8 @@ final class CsvSplitter implements Splitter {
   }
 
   /**
-   * If the next quote closes a field that none has opened, the line start was inside that field.
+   * Guesses that a row starts at the next line. If the next quote looks like a closing quote, that
+   * line began inside a quoted field, and the guess moves to the following row.
    */
   @Override
   public int guessStart(byte[] bytes, int length, boolean last) {
@@ -141,7 +143,10 @@ final class CsvSplitter implements Splitter {
     return Lines.isWholeEnd(bytes, at, to, last) && !mayBeEscaped ? at : INCOMPLETE;
   }
 
-  /** Outside quotes, an escape protects any byte but the LF that ends the bytes so far. */
+  /**
+   * Skips an escape outside quotes, and the byte that it protects. It protects neither a CR nor the
+   * last byte read so far.
+   */
   private int afterEscape(byte[] bytes, int at, int to) {
     boolean protects = at + 2 < to && bytes[at + 1] != '\r';
     spansLines |= protects && bytes[at + 1] == '\n';

@@ -13,12 +13,13 @@ import org.urlonce.format.Start;
 import org.urlonce.key.KeyKind;
 
 /**
- * Finds the header of a table. It may stand below a banner, which is the comments on top, and below
- * titles. Or it is one of the banner's lines.
+ * Finds the header of a table. The comment lines at the top of a file are called its banner. The
+ * header may be below the banner and below title rows, or may be one of the banner's lines.
  */
 final class HeaderSearch {
   /**
-   * Titles are few, and seldom hold URLs. So after so many rows of either kind, the data has begun.
+   * Title rows are few, and seldom hold URLs. So the data has surely begun after this many rows
+   * with URLs, and the search for the first row of data gives up after this many rows.
    */
   private static final int MOST_TITLES = 10;
 
@@ -39,7 +40,7 @@ final class HeaderSearch {
     this.first = row;
   }
 
-  /** The row that holds the first of some names, or null. */
+  /** The header row that holds the first of {@code names}, or null. */
   @Nullable Row byNames(List<String> names) throws IOException, BadRecordException {
     Row inBanner = inBanner(row -> names.stream().allMatch(name -> holds(row, name)));
     Row row = first;
@@ -90,7 +91,10 @@ final class HeaderSearch {
         : names != null && firstData(new ArrayList<>()) != null ? names : first;
   }
 
-  /** The first row of several names that only lone cells stand above, or else the first row. */
+  /**
+   * The most likely header: the first row above the data that has several names, or else a header
+   * in the banner, or else the first row.
+   */
   @Nullable Row likeliest() throws IOException, BadRecordException {
     List<Row> above = new ArrayList<>();
     Row data = firstData(above);
@@ -99,7 +103,8 @@ final class HeaderSearch {
   }
 
   /**
-   * The first row of data, or null if none is near the top. It adds the rows above that to a list.
+   * The first row of data, or null if none is near the top. The rows before it are added to
+   * {@code above}.
    */
   @Nullable Row firstData(List<Row> above) throws IOException, BadRecordException {
     for (Row row = first;
@@ -113,13 +118,16 @@ final class HeaderSearch {
     return null;
   }
 
-  /** A sentence has spaces between its words and after its commas. */
+  /** Whether a comment reads as a sentence, with spaces between its words and after its commas. */
   private boolean isProse(Row comment) {
     return rows.text(comment.start(), comment.end()).contains(", ")
         && comment.cells().stream().anyMatch(cell -> cell.indexOf(' ', 2) > 0);
   }
 
-  /** A title may name the site. It is a cell or two, and a wider row of names follows. */
+  /**
+   * Whether a row that looks like data is a title that names the site. Such a title has one or two
+   * cells, and a wider row of names follows it.
+   */
   private boolean isTitle(Row data) throws IOException, BadRecordException {
     boolean startsWithUrl =
         KeyKind.ofStart(Slice.of(data.cells().get(0).getBytes(UTF_8))) != KeyKind.OTHER;
@@ -140,8 +148,8 @@ final class HeaderSearch {
   }
 
   /**
-   * Of the banner's lines that suit, the last one that is as wide as the first row, or else the
-   * last.
+   * The last line of the banner that passes {@code suits} and is as wide as the first row. If none
+   * is that wide, the last line that passes, or null.
    */
   private @Nullable Row inBanner(Suits suits) throws IOException, BadRecordException {
     Row best = null;
@@ -162,8 +170,9 @@ final class HeaderSearch {
   }
 
   /**
-   * A title may hold the name too. Then another row does, just above the URLs. Only a row that
-   * looks like a title makes a pipe wait for more than the next.
+   * Returns {@code found}, unless it is a title that happens to hold the column's name. The header
+   * is then a later row with that name, just above the URLs. To keep a pipe from waiting, only the
+   * next row is checked unless {@code found} looks like a title.
    */
   private Row unlessTitle(Row found, String name) throws IOException, BadRecordException {
     int ahead = found.holdsUrl() || found.cells().contains("") ? Rows.MOST_SEARCHED : 1;

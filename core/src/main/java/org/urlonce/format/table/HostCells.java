@@ -15,8 +15,8 @@ final class HostCells {
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   /**
-   * Top-level domains that no column's name is likely to end in. Of those with two letters, a few
-   * are.
+   * Top-level domains that a column's name is unlikely to end in. Two-letter endings count, except
+   * for a few such as id and ip that are common in names.
    */
   private static final Pattern TOP_LEVEL =
       Pattern.compile(
@@ -24,7 +24,10 @@ final class HostCells {
 
   private HostCells() {}
 
-  /** Whether a cell is a host name for sure, or is like one and stands beside a number. */
+  /**
+   * Whether some cell is surely a host name or address, or looks like a host name in a row that
+   * also has a number.
+   */
   static boolean showData(List<String> cells) {
     boolean hasNumber = cells.stream().anyMatch(NUMBER.asMatchPredicate());
     for (String cell : cells) {

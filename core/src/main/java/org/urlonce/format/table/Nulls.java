@@ -8,7 +8,10 @@ import org.urlonce.format.Field;
 final class Nulls {
   private static final int LONGEST = 16;
 
-  /** Those of PostgreSQL and MySQL, of SQL consoles, and of a spreadsheet's failed lookup. */
+  /**
+   * What SQL consoles and a spreadsheet's failed lookup write. The \N of PostgreSQL and MySQL is
+   * checked separately.
+   */
   private static final List<String> NULLS = List.of("null", "#n/a");
 
   private static final List<String> FILLERS = List.of("-", "n/a", "none", "nan", "#getting_data");
@@ -26,7 +29,10 @@ final class Nulls {
     return isOneOf(FILLERS, value) || isError(value) ? Field.State.FILLER : Field.State.VALUE;
   }
 
-  /** Such as #REF! and #NAME?, in any language, and LibreOffice's Err:502. */
+  /**
+   * Whether a value is a spreadsheet's error: #REF! or #NAME? and the like in any language, or
+   * LibreOffice's Err:502.
+   */
   private static boolean isError(Slice value) {
     byte last = value.array[value.to - 1];
     return value.array[value.from] == '#'

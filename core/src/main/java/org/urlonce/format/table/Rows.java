@@ -25,14 +25,14 @@ final class Rows {
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([\\x00-\\x7F])\"?[,;\t]*");
 
   /**
-   * After the sign, a number, a spreadsheet's error, or a tag with a URL in a later cell, shows a
-   * row of data.
+   * The start of a comment line. A line that starts with # is data, however, if its first cell is a
+   * number such as #1, a spreadsheet's error such as #N/A, or a hashtag with a URL in a later cell.
    */
   private static final Pattern COMMENT =
       Pattern.compile(
           "[ \t]*#(?!\\d+[,;\t]|(N/A|[A-Z/0]+[!?])[,;\t]|[^\\s,;:#]++(?=[,;\t]).*[,;\t]\"?\\w+://)\\s*");
 
-  /** Zeek and IIS name their columns so. */
+  /** Zeek and IIS name their columns in a comment that starts with this mark. */
   private static final Pattern FIELDS_MARK = Pattern.compile("(?i)#fields:?\\s+");
 
   final Start input;
@@ -61,7 +61,10 @@ final class Rows {
             : hasHint ? hint.group(1) : format == Format.TSV ? "\t" : ",;\t";
   }
 
-  /** Whether a search goes on to a row that has so many before it. Large rows end it sooner. */
+  /**
+   * Whether a search should look at a row with {@code rowsBefore} rows above it. Large rows end the
+   * search sooner.
+   */
   static boolean isSearched(Row row, int rowsBefore) {
     return rowsBefore < MOST_SEARCHED && (rowsBefore == 0 || row.next() < Start.MOST_BYTES);
   }
@@ -114,7 +117,10 @@ final class Rows {
     return readings;
   }
 
-  /** How many rows from this one on, up to some, are as wide as it. It is 0 if one is not. */
+  /**
+   * Counts the rows from {@code first} on, up to {@code most}. Returns 0 if any of them differs in
+   * width from {@code first}.
+   */
   int countAsWide(Row first, int most) throws IOException, BadRecordException {
     int count = 0;
     for (Row row = first;
@@ -129,7 +135,7 @@ final class Rows {
     return count;
   }
 
-  /** Some text, with one byte in each character. */
+  /** The bytes between two offsets as a Latin-1 string, with one character for each byte. */
   String text(int from, int to) {
     return new String(input.bytes().array(), from, to - from, ISO_8859_1);
   }
@@ -139,7 +145,9 @@ final class Rows {
     return row.end() == row.next() ? "\n" : text(row.end(), row.next());
   }
 
-  /** A quote in a comment opens no cell that spans lines. */
+  /**
+   * The row at an offset, or null at the end. A comment ends with its line, whatever its quotes.
+   */
   private @Nullable Row at(int start, byte delimiter) throws IOException, BadRecordException {
     if (!input.has(start)) {
       return null;

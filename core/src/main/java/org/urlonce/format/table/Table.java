@@ -28,8 +28,8 @@ import org.urlonce.settings.Parsing;
  * @param dialect how rows and cells are told apart
  * @param names the cells of the header, or of the first row if there is no header
  * @param firstRow what the first row of data shows
- * @param columns those of the key, from 0, and then the one that ranks if there is one
- * @param parts how many of them the key has; none if it is the whole row
+ * @param columns the indexes, from 0, of the key's columns and then of the job's other fields
+ * @param parts how many of the columns belong to the key; 0 if the key is the whole row
  * @param header what is written above the rows
  * @param firstLineEnd the line end of the header or first row
  */
@@ -43,7 +43,7 @@ public record Table(
     Header header,
     String firstLineEnd)
     implements Layout {
-  /** Any row of a workbook may be as wide as it likes. */
+  /** Stands for the first row of a workbook, whose rows may have any width. */
   static final FirstRow OF_WORKBOOK = new FirstRow(Integer.MAX_VALUE, false);
 
   /** What a string and its array take besides their text. */
@@ -70,17 +70,17 @@ public record Table(
   }
 
   /**
-   * What stands above the rows. The strings hold one byte in each character.
+   * What stands above the rows. The strings are Latin-1, with one character for each byte.
    *
-   * @param above a UTF-8 mark if the file had any mark, and the title rows
+   * @param above a UTF-8 byte-order mark if the file had any byte-order mark, and the title rows
    * @param row the header row with its line end, or nothing
-   * @param below the rest of a banner that holds the header
+   * @param below the comment lines after the header, if the header is itself among the top comments
    */
   record Header(String above, String row, String below) implements Serializable {
     private static final Pattern IN_COMMENT =
         Pattern.compile("(?i)(?:^|[\r\n]|\\xEF\\xBB\\xBF)#(?:fields| )[^\r\n]*+[\r\n]*+\\z");
 
-    /** A file that names its columns in a comment has comments among its rows too. */
+    /** Whether the header is in a comment. Such a file has comments among its rows too. */
     boolean isComment() {
       return !row.isEmpty() && IN_COMMENT.matcher(above + row).find();
     }
@@ -89,8 +89,9 @@ public record Table(
   /**
    * What the first row of data shows.
    *
-   * @param width its cells, with any empty ones past the header's
-   * @param mayBeUrl whether it may be one URL with separators in it, of a list that is no table
+   * @param width its number of cells, including empty ones beyond the header's last column
+   * @param mayBeUrl whether the row may be one URL that contains separators, so that the file is
+   *     not a table at all
    */
   record FirstRow(int width, boolean mayBeUrl) implements Serializable {}
 
@@ -125,8 +126,8 @@ public record Table(
   }
 
   /**
-   * The same table, if we have written it ourselves. Its cells are then where they seem, and its
-   * texts are guarded: see {@link CellWriter#addCsv}.
+   * The same layout for CSV that we made from a workbook. Its rows need no check for shifted cells,
+   * and its texts are guarded against being read as formulas: see {@link CellWriter#addCsv}.
    */
   public Table ofWorkbook() {
     return new Table(parsing, dialect, names, OF_WORKBOOK, columns, parts, header, firstLineEnd);
@@ -136,7 +137,7 @@ public record Table(
   public void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
     CellWriter.addKey(key == null ? new Slice() : key, dialect, out);
     out.add(separator());
-    // In a table of one column, a separator needed no quotes until now.
+    // A table of one column may hold unquoted separators. With a key column, they need quotes.
     boolean isBare =
         dialect.oneColumn()
             && record.find(separator()) < record.to

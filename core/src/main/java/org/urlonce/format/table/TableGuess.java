@@ -12,9 +12,9 @@ import org.urlonce.format.Names;
 import org.urlonce.format.Start;
 import org.urlonce.settings.Parsing;
 
-/** Says whether a text is a table, where neither its name nor an option does. */
+/** Guesses whether a text is a table, when neither the file's name nor an option says. */
 public final class TableGuess {
-  /** So many rows of one width are no chance. */
+  /** This many rows of the same width are not a coincidence. */
   private static final int STEADY_ROWS = 8;
 
   private final List<String> keys;
@@ -40,9 +40,10 @@ public final class TableGuess {
   }
 
   /**
-   * Whether a list with no such header takes after the inputs, or has the key's numbered columns.
+   * Whether a list in which {@link #byHeader} found no header is a table all the same: it looks
+   * like the inputs, or has the columns that the key gives by number.
    *
-   * @param inputs their layout, if that is known and is a table
+   * @param inputs the inputs' layout, if that is known and is a table
    * @param numbered whether a key that is a number stands for a column
    */
   public boolean fitsAsList(String file, @Nullable Table inputs, boolean numbered)
@@ -77,12 +78,18 @@ public final class TableGuess {
     return header == null || header.holdsUrl() ? null : header;
   }
 
-  /** A title with a comma may stand above a URL with a comma, but not above many. */
+  /**
+   * Whether the next rows are as wide as the header. In a plain file, a title with a comma may
+   * stand above one URL with a comma, but hardly above many.
+   */
   private boolean isSteady(Row header) throws IOException, BadRecordException {
     return !isPrintedKey(header) && rows.countAsWide(header, STEADY_ROWS) > 1;
   }
 
-  /** For rows with no header, that are not as wide as the inputs'. */
+  /**
+   * Whether a list has the key's numbered columns, given that it has no header and is not as wide
+   * as the inputs.
+   */
   private boolean hasNumberedKeys(String file, Row row, boolean inputsAreTables)
       throws IOException, BadRecordException {
     if (row.width() < 2

@@ -39,7 +39,7 @@ public final class TableHead {
   }
 
   /**
-   * Reads the head of a table, which if {@code marked} began with a byte-order mark.
+   * Reads the head of a table. {@code marked} says that the file began with a byte-order mark.
    *
    * @param needsUrl whether a whole row is no use as a key
    */
@@ -112,7 +112,8 @@ public final class TableHead {
   }
 
   /**
-   * The first row of data. Below a header it is read only for a key, since a pipe must wait for it.
+   * The first row of data. Below a header it is read only if the job has a key, since reading it
+   * makes a pipe wait.
    */
   private @Nullable Row firstRow(@Nullable Row header) throws IOException, BadRecordException {
     Row first = search.first;
@@ -140,8 +141,9 @@ public final class TableHead {
   }
 
   /**
-   * A URL may hold commas and semicolons, so of several the separator is the one that all rows
-   * share.
+   * Picks the separator of a table with no header. A URL may hold commas and semicolons, so if
+   * several separators split the first row, the right one is the one that gives all rows the same
+   * width.
    */
   private Row withSteadyDelimiter(Row first) throws IOException, BadRecordException {
     List<Row> readings =
@@ -185,8 +187,8 @@ public final class TableHead {
   }
 
   /**
-   * The text of each row between two places, or nothing for a blank one. The last may be a
-   * comment's mark.
+   * The text of each row between two offsets, with "" for a blank row. If {@code to} is inside a
+   * comment that holds the header, the last text is just that comment's mark.
    */
   private List<String> lines(int from, int to) throws IOException, BadRecordException {
     List<String> lines = new ArrayList<>();

@@ -37,8 +37,9 @@ final class TableValues implements Values {
     this.isOfWorkbook = table.firstRow().equals(Table.OF_WORKBOOK);
     this.hasComments = table.header().isComment();
     this.lastOfKey = Arrays.stream(columns).limit(table.parts()).max().orElse(Integer.MAX_VALUE);
-    // With no header the first row sets the width, but only where URLs hold the separator. Other
-    // tables, such as logs and CDX files, are often ragged. A whole row is a sound key anyway.
+    // With no header, the first row sets the width only if the separator can occur in URLs. Other
+    // tables, such as logs and CDX files, often have rows of different widths. A key that is the
+    // whole row needs no check of the width.
     boolean hasWidth =
         !table.header().row().isEmpty()
             || (dialect.format() == Format.CSV && ",;".indexOf(dialect.delimiter()) >= 0);
@@ -107,7 +108,10 @@ final class TableValues implements Values {
     }
   }
 
-  /** A lenient job trusts a key that stands before the quote, unless the row has too many cells. */
+  /**
+   * Refuses a row with a stray quote. With {@code --lenient} the row is accepted if its key comes
+   * before the quote, unless the row has too many cells.
+   */
   private void checkStrayQuote(Slice row, int cell) throws BadRecordException {
     boolean keyIsSound =
         cell > lastOfKey && (!checksWidth || cell + cells.countAfterLastQuote() < width);
@@ -150,7 +154,10 @@ final class TableValues implements Values {
     }
   }
 
-  /** For a row with so many cells, of which the extra ones are empty. */
+  /**
+   * Whether the cells of a row seem shifted. The row has {@code count} cells, which is too many,
+   * but the extra ones are empty.
+   */
   private boolean isShifted(Slice row, int count) {
     return seemsToProtectSeparator(row)
         || (count > table.firstRow().width() && isFilledAfterKey(row));
@@ -175,7 +182,10 @@ final class TableValues implements Values {
         || (row.array[row.from - 1] == '\r' && !table.lineEnd().equals("\r"));
   }
 
-  /** Then a row with too many cells is shifted, even if the last of them is empty. */
+  /**
+   * Whether a quote or backslash seems meant to protect a separator that we split at. A row with
+   * too many cells is then shifted, even if its last cell is empty.
+   */
   private boolean seemsToProtectSeparator(Slice row) {
     Table.Dialect dialect = table.dialect();
     if (dialect.format() == Format.CSV) {
@@ -194,8 +204,9 @@ final class TableValues implements Values {
   }
 
   /**
-   * Of the lines that such a cell spans, the first ends in a cell that opens a quote, and the last
-   * starts with one that closes it. One of the two, at least, is short of cells.
+   * Whether a TSV line seems to be part of a quoted cell that spans lines. The first such line ends
+   * in a cell that opens a quote, and the last starts with a cell that closes it. At least one of
+   * those two lines has too few cells.
    */
   private boolean hasOpenQuote(Slice row) {
     int lastCell = row.to;

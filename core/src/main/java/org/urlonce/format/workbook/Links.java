@@ -20,7 +20,7 @@ final class Links implements Closeable {
 
   private final TextList urls;
 
-  /** For each link, its row and then its number among the URLs. */
+  /** For each link, its row in the high 32 bits and its index in {@link #urls} in the low 32. */
   private long[] order = new long[16];
 
   private int next;
@@ -44,7 +44,7 @@ final class Links implements Closeable {
         while (cells != null && cells.find("hyperlink")) {
           Slice id = Slice.of(cells.get("id").getBytes(UTF_8));
           if (numbers.find(hash.of(id), id)) {
-            // A fragment is kept apart from the rest.
+            // A workbook stores a URL's fragment separately, as the link's location.
             add(
                 cells.get("ref"),
                 targets.get((int) numbers.value(0))

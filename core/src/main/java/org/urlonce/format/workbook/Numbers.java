@@ -13,14 +13,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a cell's number as a person means it. A date is a count of days, which only the cell's
- * style tells apart.
+ * Converts a cell's number to the text that a person would expect. A date is stored as a count of
+ * days, and only the cell's style tells it from a number.
  */
 final class Numbers {
   /** A spreadsheet shows 15 digits. Those after them are the noise of binary fractions. */
   private static final MathContext DIGITS = new MathContext(15);
 
-  /** What a format shows as it stands: quoted and escaped text, colours and currencies. */
+  /**
+   * The parts of a number format that cannot mark a date: quoted and escaped text, colours,
+   * currencies and the word General.
+   */
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*+\"|[\\\\_*].|\\[(?![hms]++])[^]]*+]|General");
 
@@ -58,7 +61,7 @@ final class Numbers {
     }
   }
 
-  /** A value that is no number stays as it is. */
+  /** The text of a value in a style. A value that is not a number stays as it is. */
   String text(String value, int style) {
     boolean isDate = dates.get(style);
     if (value.isEmpty()

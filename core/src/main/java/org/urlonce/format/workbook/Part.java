@@ -38,8 +38,8 @@ final class Part implements Closeable {
   }
 
   /**
-   * Moves to the next element inside the one that has this depth, or returns false at the end of
-   * that.
+   * Moves to the next element inside the enclosing element at depth {@code outer}. Returns false at
+   * the end of the enclosing element.
    */
   boolean nextWithin(int outer) throws IOException {
     while (depth >= outer) {
@@ -63,7 +63,7 @@ final class Part implements Closeable {
     return false;
   }
 
-  /** Reads to the end, where the checksum is. */
+  /** Reads to the end of the file, so that its checksum is verified. */
   void skipRest() throws IOException {
     while (nextWithin(0)) {
       Workers.checkInterrupt();
@@ -80,7 +80,7 @@ final class Part implements Closeable {
     return depth;
   }
 
-  /** An attribute of the element, or nothing. */
+  /** The value of an attribute of the current element, or "" if it has none of that name. */
   String get(String attribute) {
     for (int i = 0; i < xml.parser.getAttributeCount(); i++) {
       if (xml.parser.getAttributeLocalName(i).equals(attribute)
@@ -92,8 +92,8 @@ final class Part implements Closeable {
   }
 
   /**
-   * Reads the text of the element, with its runs in other fonts and without its guides to
-   * pronunciation.
+   * Reads the text of the current element. Runs of rich text are joined, and phonetic guides are
+   * left out.
    */
   String text() throws IOException {
     text.setLength(0);

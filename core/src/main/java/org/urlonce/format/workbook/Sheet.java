@@ -18,10 +18,10 @@ final class Sheet implements Closeable {
   /** The current row's cells as text, up to the last one that is filled. */
   final List<String> cells = new ArrayList<>();
 
-  /** Which of those are texts. A spreadsheet must not take one for a formula. */
+  /** Which cells are stored as text. A spreadsheet must not take such a cell for a formula. */
   final BitSet texts = new BitSet();
 
-  /** Where the row's formulas lead. */
+  /** The targets of the row's HYPERLINK formulas. */
   final List<String> links = new ArrayList<>();
 
   /** The number of the current row. */
@@ -104,7 +104,9 @@ final class Sheet implements Closeable {
     }
   }
 
-  /** That of a name such as AB12. A cell with no name follows the one before it. */
+  /**
+   * The column, from 0, of a cell name such as AB12. A cell with no name follows the previous one.
+   */
   private static int columnOf(String name, int previous) throws IOException {
     int column = 0;
     for (int at = 0; at < name.length() && name.charAt(at) >= 'A' && column <= MOST_COLUMNS; at++) {

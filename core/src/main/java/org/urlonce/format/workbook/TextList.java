@@ -12,8 +12,8 @@ import org.urlonce.spill.SpillFile;
 import org.urlonce.work.Workers;
 
 /**
- * Texts by their numbers, in a spill file. A workbook of a million URLs has them all in one such
- * list.
+ * Texts that are kept in a spill file and looked up by index. A workbook of a million URLs has them
+ * all among its shared texts, which may not fit in memory.
  */
 final class TextList implements Closeable {
   private static final int BLOCK_BYTES = 2 << 10;
@@ -26,7 +26,8 @@ final class TextList implements Closeable {
   private final int[] cached = new int[CACHED_BLOCKS];
 
   /**
-   * For each block, the number of its first text and its place in the file. The last one is open.
+   * For each block, the index of its first text and its offset in the file. The last block is still
+   * being filled, and is in memory.
    */
   private int[] firsts = new int[16];
 

@@ -24,11 +24,12 @@ import org.urlonce.settings.Resources;
 import org.urlonce.spill.TempSpace;
 
 /**
- * An open xlsx file: a zip archive of XML files that name each other. It holds one row at a time.
+ * An open xlsx file: a zip archive of XML files that refer to each other. Only one row at a time is
+ * in memory.
  */
 final class Workbook implements Closeable {
   /**
-   * Each of these has a part of the memory: the directory, two parsers, a row, the shared texts and
+   * The memory is divided equally among the zip directory, two parsers, a row, the shared texts and
    * the links.
    */
   private static final int SHARES = 6;
@@ -47,12 +48,12 @@ final class Workbook implements Closeable {
   private final TextList texts;
   final Numbers numbers;
 
-  /** What one file says of another. */
+  /** A reference from one file of the workbook to another. */
   record Relation(String id, String type, String target) {}
 
   /**
-   * Opens a file, which stays the caller's to close. Texts that do not fit the memory go to a
-   * directory.
+   * Opens a workbook. The caller must close {@code file}. Texts that do not fit in memory go to
+   * {@code tempDirectory}.
    */
   Workbook(RandomFile file, long memory, String tempDirectory) throws IOException {
     this.file = file;
@@ -72,7 +73,7 @@ final class Workbook implements Closeable {
     try (Part styles = openIfAny(parts, "/styles")) {
       numbers = new Numbers(styles, countsFrom1904);
     }
-    // A task of a cluster may run where that directory is not.
+    // A cluster's task may run on a machine that lacks this directory.
     Path directory =
         Files.isDirectory(Path.of(tempDirectory))
             ? Path.of(tempDirectory)
@@ -90,7 +91,10 @@ final class Workbook implements Closeable {
     return new Sheet(open(name), this);
   }
 
-  /** A text that cells name by its number. They are read only as far as they are asked for. */
+  /**
+   * The shared text that cells refer to by this number. The shared texts are read only as far as
+   * needed.
+   */
   String sharedText(int number) throws IOException {
     while (number >= texts.size()) {
       if (unreadTexts == null || !unreadTexts.find("si")) {
@@ -108,7 +112,7 @@ final class Workbook implements Closeable {
     }
   }
 
-  /** It lasts until it or the workbook is closed. */
+  /** A new {@link TextList}, which lasts until it or the workbook is closed. */
   TextList newList() {
     return new TextList(space.newFile());
   }
@@ -125,7 +129,7 @@ final class Workbook implements Closeable {
     IOUtils.close(unreadTexts, space);
   }
 
-  /** Returns whether its dates count from 1904. */
+  /** Fills {@link #sheets}, and returns whether the workbook's dates count from 1904. */
   private boolean readSheets(String book, List<Relation> parts) throws IOException {
     if (!book.endsWith(".xml") || parts.stream().noneMatch(part -> part.type().endsWith("sheet"))) {
       throw new IOException(
@@ -150,7 +154,7 @@ final class Workbook implements Closeable {
     return countsFrom1904;
   }
 
-  /** The files that a file names, by their whole paths. */
+  /** The files that a file refers to, with their full paths in the archive. */
   private List<Relation> related(String name) throws IOException {
     List<Relation> relations = new ArrayList<>();
     try (Part part = openRelations(name)) {

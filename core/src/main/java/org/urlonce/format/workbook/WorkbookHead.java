@@ -25,10 +25,10 @@ import org.urlonce.format.table.TableHead;
 import org.urlonce.settings.Parsing;
 
 /**
- * Finds the sheets of a workbook that a job means, and reads the head of the table that they make.
+ * Picks the sheets of a workbook that a job reads, and reads the head of the table that they form.
  */
 public final class WorkbookHead {
-  /** A header lies within so many filled rows of the top. */
+  /** The header must be within this many non-empty rows of the top. */
   private static final int SEARCHED_ROWS = 100;
 
   private final String name;
@@ -36,7 +36,7 @@ public final class WorkbookHead {
   private final List<String> header = new ArrayList<>();
   private final List<WorkbookTable.Placed> sheets = new ArrayList<>();
 
-  /** The key, by the names that the first of those sheets has for it. */
+  /** The names of the key's columns, as the first picked sheet spells them. */
   private final List<String> keys;
 
   private List<String> widestTopRow = List.of();
@@ -100,7 +100,7 @@ public final class WorkbookHead {
       try (Sheet sheet = book.openSheet(file)) {
         List<String> found = null;
         int above = 0;
-        // A title may hold the name too, so of several such rows on end, the last is the header.
+        // A title may hold the name too, so the last of several such rows in a run is the header.
         for (int row = 1;
             row <= (isNamed ? SEARCHED_ROWS : 1)
                 && (found == null || above == row - 1)
@@ -132,7 +132,10 @@ public final class WorkbookHead {
     }
   }
 
-  /** A row such as "URL, https://example.com/" of a summary is none. */
+  /**
+   * Whether a row has the key's names and no URL. A summary row such as "URL, https://example.com/"
+   * is not a header.
+   */
   private boolean isHeader(List<String> cells) {
     return cells.stream().noneMatch(cell -> cell.contains("://"))
         && parsing.keys().stream()
@@ -147,7 +150,7 @@ public final class WorkbookHead {
         .orElse(-1);
   }
 
-  /** Adds a sheet to the table, and its columns as far as those are new. */
+  /** Adds a sheet to the table, along with those of its columns that the table lacks. */
   private void takeHeader(String file, int row, List<String> cells) {
     List<String> names = new ArrayList<>(cells);
     for (int part = 0; part < keys.size(); part++) {

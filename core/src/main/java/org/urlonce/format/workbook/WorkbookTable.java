@@ -33,16 +33,16 @@ public record WorkbookTable(String tempDirectory, List<String> header, List<Plac
     implements Extractor {
   private static final int BATCH_BYTES = 16 << 10;
 
-  /** No spreadsheet takes these for formulas. */
+  /** Texts that start with a sign, but that no spreadsheet takes for formulas. */
   private static final Pattern HARMLESS = Pattern.compile("-|[+-][\\d.]+");
 
   /**
    * Where a sheet's cells go.
    *
-   * @param name its file
-   * @param above how many of its rows are its header, or stand above that
-   * @param columns for each column that its header has, the place in the table. Further ones follow
-   *     the table's last.
+   * @param name the sheet's file in the archive
+   * @param above how many rows to skip: the header and the non-empty rows above it
+   * @param columns for each column of the sheet's header, its index in the table. Cells beyond the
+   *     header go after the table's last column.
    */
   record Placed(String name, int above, List<Integer> columns) implements Serializable {}
 

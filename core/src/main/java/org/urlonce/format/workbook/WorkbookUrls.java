@@ -16,8 +16,8 @@ import org.urlonce.format.Extractor;
 import org.urlonce.format.extract.UrlLines;
 
 /**
- * Takes the URLs out of all sheets of a workbook: for each row, those in its cells and then those
- * behind them.
+ * Takes the URLs out of all sheets of a workbook: for each row, the URLs in its cells and then the
+ * targets of its hyperlinks.
  *
  * @param tempDirectory see {@link Workbook}
  */
@@ -37,7 +37,7 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
   private static final class Walk extends UrlLines {
     private final Workbook book;
 
-    /** The URLs of the current row. A link that only repeats one of those is no further record. */
+    /** The URLs of the current row. A hyperlink that only repeats one of them adds no record. */
     private final Set<String> ofRow = new HashSet<>();
 
     private int index;
