@@ -50,7 +50,7 @@ public final class Benchmark {
         "scale: a far larger input.",
         "small: smaller inputs, short keys, one key, many files, --list.",
         "options: each option, format, codec and store command by itself, the worst first.",
-        "compressed: lists and shards of pages in gzip and zstd. Needs both commands.",
+        "compressed: files of URLs and shards of pages in gzip and zstd. Needs both commands.",
         "store: filling a store, and batches against it, with at most 64 open files.",
         "server: seen serve beside Redis. Needs redis-server and its tools.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.urlonce.SlowDisk;
 import org.urlonce.cli.Terminal;
 
-/** Measures compressed lists of URLs, and compressed shards of pages. */
+/** Measures compressed files of URLs, and compressed shards of pages. */
 final class CompressedSuite {
   private static final int SHARDS = 16;
   private static final int WORDS_OF_PAGE = 450;

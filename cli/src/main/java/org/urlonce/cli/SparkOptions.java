@@ -37,8 +37,8 @@ public final class SparkOptions {
   private SparkOptions() {}
 
   /**
-   * Refuses options that Spark would otherwise ignore, standard input, and a job with no
-   * {@code --output-dir}.
+   * Refuses options that Spark would otherwise ignore, standard input, and a job with no {@code
+   * --output-dir}.
    */
   public static void check(ParseResult options) {
     options

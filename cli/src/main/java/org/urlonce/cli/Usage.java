@@ -56,8 +56,8 @@ final class Usage {
   }
 
   /**
-   * Formats a group of options under a heading. It shows only the options that are still in
-   * {@code rest}, and removes them from there, so that no option is shown twice.
+   * Formats a group of options under a heading. It shows only the options that are still in {@code
+   * rest}, and removes them from there, so that no option is shown twice.
    */
   private static String group(String heading, List<OptionSpec> options, List<OptionSpec> rest) {
     List<OptionSpec> shown = options.stream().filter(rest::contains).toList();

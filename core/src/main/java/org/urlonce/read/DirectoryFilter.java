@@ -51,7 +51,7 @@ public final class DirectoryFilter {
     if (name.equals(History.MARKER)) {
       throw new UrlOnceException(
           directory
-              + ": this is or holds a seen store, which is no list; --seen with --dry-run leaves out its keys, and seen export lists them");
+              + ": this is or holds a seen store, which cannot be read as files of URLs; --seen with --dry-run leaves out its keys, and seen export prints them");
     }
     boolean takes =
         enters(name)

@@ -143,8 +143,8 @@ public final class SparkJob {
   }
 
   /**
-   * Returns the files that were written, in the order of their tasks. Spark throws
-   * {@code SparkException} without declaring it, so it is declared here for the caller to catch.
+   * Returns the files that were written, in the order of their tasks. Spark throws {@code
+   * SparkException} without declaring it, so it is declared here for the caller to catch.
    */
   private List<String> runSteps(Dispatch dispatch, @Nullable ReportFile removed)
       throws SparkException, IOException {

@@ -145,9 +145,8 @@ public final class SeenStore implements Closeable {
   }
 
   /**
-   * Sets the age at which a URL counts as new again for {@code add}, {@code contains} and
-   * {@code forget}. The age runs from when the URL was first seen, and adding an expired URL
-   * restarts it.
+   * Sets the age at which a URL counts as new again for {@code add}, {@code contains} and {@code
+   * forget}. The age runs from when the URL was first seen, and adding an expired URL restarts it.
    */
   public synchronized void setMaxAge(Duration age) {
     maxAgeMillis = age.toMillis();

@@ -76,8 +76,8 @@ final class Tuning implements Closeable {
   final Options options;
 
   /**
-   * Makes the options. Memory beyond {@link #MEMORY} goes to the write buffers, a
-   * {@link NewKeyFilter} and the cache.
+   * Makes the options. Memory beyond {@link #MEMORY} goes to the write buffers, a {@link
+   * NewKeyFilter} and the cache.
    */
   Tuning(Path store, Size memory) throws IOException {
     this.store = store;

@@ -31,7 +31,7 @@ enum Content {
   COPIED_SITEMAP("a sitemap below a line of text, as a browser shows it; save its source"),
   RTF("an RTF document; save it as plain text"),
 
-  ARC("an ARC web archive; list its URLs with warcio index", "66696c65646573633a2f2f"),
+  ARC("an ARC web archive; print its URLs with warcio index", "66696c65646573633a2f2f"),
 
   TABLE_FILE(
       "an ORC, Avro, Arrow or SQLite file; export it as CSV or JSON Lines",

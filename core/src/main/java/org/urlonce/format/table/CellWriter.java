@@ -86,8 +86,8 @@ public final class CellWriter {
   }
 
   /**
-   * Whether a text is one or more apostrophes followed by the start of a formula. If
-   * {@link #addCsv} wrote such a text, it added the first apostrophe as a guard.
+   * Whether a text is one or more apostrophes followed by the start of a formula. If {@link
+   * #addCsv} wrote such a text, it added the first apostrophe as a guard.
    */
   static boolean isGuarded(Slice text) {
     int at = text.from;

@@ -21,8 +21,8 @@ final class CsvSplitter implements Splitter {
   private static final int UNCLOSED = -2;
 
   /**
-   * How far {@code --lenient} looks for a closing quote. It is below the record limit at any
-   * {@code --memory}, so that the result doesn't depend on the memory.
+   * How far {@code --lenient} looks for a closing quote. It is below the record limit at any {@code
+   * --memory}, so that the result doesn't depend on the memory.
    */
   private static final int HORIZON = 4 << 20;
 

@@ -103,8 +103,8 @@ final class HeaderSearch {
   }
 
   /**
-   * The first row of data, or null if none is near the top. The rows before it are added to
-   * {@code above}.
+   * The first row of data, or null if none is near the top. The rows before it are added to {@code
+   * above}.
    */
   @Nullable Row firstData(List<Row> above) throws IOException, BadRecordException {
     for (Row row = first;
