@@ -95,6 +95,17 @@ class PlannerTest {
   }
 
   @Test
+  void shortLinesGoToTheSieveIfTheMemoryHoldsMostOfWhatItWouldSpill() throws IOException {
+    String lines =
+        IntStream.range(0, 1_200_000)
+            .mapToObj(i -> 1_000_000_000 + i + "\n")
+            .collect(Collectors.joining());
+    Totals totals = run(Job.builder().input(file(lines)));
+    assertThat(totals.method()).isEqualTo("sieve");
+    assertThat(totals.tempBytes()).isLessThan(3L * lines.length());
+  }
+
+  @Test
   void longRecordsWhoseKeysFitAreReadOnce() throws IOException {
     String records =
         Fixtures.urls(5000, 5000)

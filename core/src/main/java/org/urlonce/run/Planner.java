@@ -242,16 +242,16 @@ public final class Planner {
 
   /**
    * Whether to pass over a way, now that its turn has come. On very short records, the sieve would
-   * spill far more than their text.
+   * spill far more than their text, unless the memory holds most of that.
    */
   boolean passesOver(Way way, List<Source> sources, Workspace work) {
     double recordBytes = work.reader().stats().meanRecordBytes().orElse(sampledRecordBytes);
     double records = work.expectedBytes() / recordBytes;
     int copiesOfText = sources.stream().anyMatch(Source::isStored) ? 2 : 1;
+    double beyondMemory = records * SIEVE_BYTES_PER_RECORD - work.budget().bytes();
     return way == Way.SIEVE
         && method == Method.AUTO
-        && records * SIEVE_BYTES_PER_RECORD > work.budget().bytes()
-        && copiesOfText + SIEVE_BYTES_PER_RECORD / recordBytes > MOST_SPILL;
+        && beyondMemory > (double) (MOST_SPILL - copiesOfText) * work.expectedBytes();
   }
 
   /** The phases of the job, if this way finishes it. */
