@@ -70,6 +70,7 @@ record ChunkCopy(
       }
       // Helper threads can pack pages only if there is memory for more buffers for each output.
       boolean lends = needed + writers <= steps.memory.total();
+      boolean isOrdered = isOrderedCategory();
       long total = rows.total();
       double share = (double) total / groupRows();
       long held =
@@ -90,7 +91,7 @@ record ChunkCopy(
               continue;
             }
             OutputDictionary dictionary =
-                dictionary(reader.dictionary, outline, count, turn.lease());
+                dictionary(reader.dictionary, outline, isOrdered, count, turn.lease());
             PageSink sink =
                 new PageSink(
                     target,
@@ -99,7 +100,7 @@ record ChunkCopy(
                     steps.helpers,
                     lends ? 2 * pageBytes(shards) : 0,
                     () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
-            sink.labels = isOrderedCategory() ? reader.dictionary : null;
+            sink.labels = isOrdered ? reader.dictionary : null;
             sinks.add(sink);
             builders.add(
                 new PageBuilder(target, dictionary, sink, pageBytes(shards), turn.lease()));
@@ -128,7 +129,11 @@ record ChunkCopy(
    * has a meaning, as that of low, medium and high has.
    */
   private @Nullable OutputDictionary dictionary(
-      @Nullable Dictionary input, PageSource.Outline outline, int count, Ledger.Lease lease)
+      @Nullable Dictionary input,
+      PageSource.Outline outline,
+      boolean isOrdered,
+      int count,
+      Ledger.Lease lease)
       throws IOException {
     if (input == null) {
       return null;
@@ -138,12 +143,11 @@ record ChunkCopy(
         outline.isIndexed()
             && values >= LEAST_USES * input.size()
             && input.bytes() <= PageBuilder.usualBytes(pageBytes(shards));
-    boolean isOrdered = isOrderedCategory();
     if (!pays && !isOrdered) {
       return null;
     }
     lease.use(PageBuilder.memory(input, pageBytes(shards)));
-    OutputDictionary dictionary = new OutputDictionary(input, Plain.of(target.type()));
+    OutputDictionary dictionary = new OutputDictionary(input);
     if (isOrdered) {
       dictionary.addAll();
     }

@@ -7,7 +7,7 @@ import org.urlonce.bytes.Slice;
 
 /** The distinct values of a column chunk, which its pages name by their index. */
 final class Dictionary {
-  private final Plain plain;
+  final Plain plain;
   private final byte[] page;
   private final int[] starts;
   private final Slice rest = new Slice();

@@ -35,7 +35,6 @@ final class KeyValues {
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation meaning;
   private final PrimitiveStringifier printer;
-
   private final boolean ranks;
   private final Value rank = new Value();
   private final Bytes digits = new Bytes();
@@ -46,7 +45,6 @@ final class KeyValues {
     this.stored = type.getPrimitiveTypeName();
     this.meaning = type.getLogicalTypeAnnotation();
     this.printer = type.stringifier();
-
     this.ranks = ranks;
   }
 
@@ -58,8 +56,8 @@ final class KeyValues {
     }
     switch (stored) {
       case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean()), out);
-      case FLOAT -> addPrinted(printer.stringify(Float.intBitsToFloat(reader.getInt())), out);
-      case DOUBLE -> addPrinted(printer.stringify(Double.longBitsToDouble(reader.getLong())), out);
+      case FLOAT -> addPrinted(printer.stringify(reader.getFloat()), out);
+      case DOUBLE -> addPrinted(printer.stringify(reader.getDouble()), out);
       case INT32 -> addInteger(reader.getInt(), out);
       case INT64 -> addInteger(reader.getLong(), out);
       case INT96 -> addOldTimestamp(reader.value, out);

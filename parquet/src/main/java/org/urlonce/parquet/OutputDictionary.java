@@ -11,7 +11,6 @@ import org.urlonce.bytes.Slice;
 /** An output's dictionary. It holds the values of the input's dictionary that the output uses. */
 final class OutputDictionary {
   private final Dictionary input;
-  private final Plain plain;
   private final Bytes page = new Bytes();
   private final Slice value = new Slice();
 
@@ -20,9 +19,8 @@ final class OutputDictionary {
 
   private int size;
 
-  OutputDictionary(Dictionary input, Plain plain) {
+  OutputDictionary(Dictionary input) {
     this.input = input;
-    this.plain = plain;
     this.numbers = Heap.ints(input.size());
   }
 
@@ -37,7 +35,7 @@ final class OutputDictionary {
   int indexOf(int inputIndex) throws EOFException {
     if (numbers[inputIndex] == 0) {
       input.find(inputIndex, value);
-      plain.add(value, page);
+      input.plain.add(value, page);
       numbers[inputIndex] = ++size;
     }
     return numbers[inputIndex] - 1;

@@ -30,8 +30,8 @@ final class ValueBounds {
       case BOOLEAN -> statistics.updateStats(reader.getBoolean());
       case INT32 -> statistics.updateStats(reader.getInt());
       case INT64 -> statistics.updateStats(reader.getLong());
-      case FLOAT -> statistics.updateStats(Float.intBitsToFloat(reader.getInt()));
-      case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(reader.getLong()));
+      case FLOAT -> statistics.updateStats(reader.getFloat());
+      case DOUBLE -> statistics.updateStats(reader.getDouble());
       default -> statistics.updateStats(reader.getBinary());
     }
   }

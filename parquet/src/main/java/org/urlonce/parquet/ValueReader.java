@@ -115,6 +115,14 @@ final class ValueReader {
     return Words.getLong(value.array, value.from);
   }
 
+  float getFloat() {
+    return Float.intBitsToFloat(getInt());
+  }
+
+  double getDouble() {
+    return Double.longBitsToDouble(getLong());
+  }
+
   /**
    * The value as a {@code Binary} that is marked as reused, so the library copies it to keep it.
    */
