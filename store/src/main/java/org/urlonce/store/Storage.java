@@ -1,22 +1,16 @@
 package org.urlonce.store;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.urlonce.store.Folder.KEYS;
+import static org.urlonce.store.Folder.NEW_KEYS;
+import static org.urlonce.store.Folder.STAGING;
 
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
@@ -26,26 +20,8 @@ import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import org.urlonce.disk.DiskFile;
 
-/** A store's directory: what is in it, who may write to it, and how it is created. */
+/** An open store: who may write to it, and how it is created and committed to. */
 final class Storage implements Database, Closeable {
-  private static final String KEYS = "keys";
-
-  /** The database of a store that is being made. It is renamed once the settings are on disk. */
-  private static final String NEW_KEYS = "keys.new";
-
-  private static final String STAGING = "staging";
-  private static final Set<String> UNFINISHED =
-      Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
-
-  /** The root of a file system has this folder. A directory with nothing else counts as empty. */
-  private static final String LOST_AND_FOUND = "lost+found";
-
-  /**
-   * How often a reader tries to open the database. It takes no lock, so a writer may be replacing
-   * files at that moment.
-   */
-  private static final int READER_TRIES = 100;
-
   private static final int LOCK_MILLISECONDS = 20;
 
   /**
@@ -55,6 +31,8 @@ final class Storage implements Database, Closeable {
   private static final long NOTING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Path directory;
+  private final Folder folder;
+  private final Snapshots snapshots;
   private final @Nullable UrlRules wanted;
   private final Listener listener;
 
@@ -74,10 +52,6 @@ final class Storage implements Database, Closeable {
   private @Nullable Tuning tuning;
   private @Nullable Notes notes;
   private volatile NewKeyFilter filter = NewKeyFilter.NONE;
-  private @Nullable UrlOnceException logFault;
-
-  /** The database's files as they were just before {@link #keys} was opened. */
-  private List<String> filesRead = List.of();
 
   Storage(
       Path directory,
@@ -91,6 +65,8 @@ final class Storage implements Database, Closeable {
     this.holder = holder;
     this.memory = memory;
     this.directory = directory;
+    this.folder = new Folder(directory);
+    this.snapshots = new Snapshots(folder);
     this.wanted = wanted;
     this.listener = listener;
     this.settings = readSettings();
@@ -125,7 +101,7 @@ final class Storage implements Database, Closeable {
   }
 
   long bytes() {
-    return bytes(directory.toFile());
+    return folder.bytes();
   }
 
   /** Fails if another run has made the store with other rules since a job got {@code given}. */
@@ -141,7 +117,7 @@ final class Storage implements Database, Closeable {
 
   /** Lets a reader see what others have committed since it last looked. */
   synchronized void refresh() throws IOException {
-    if (lock == null && (!exists || !files().equals(filesRead))) {
+    if (lock == null && !(exists && snapshots.isCurrent())) {
       closeKeys();
       settings = readSettings();
     }
@@ -170,15 +146,14 @@ final class Storage implements Database, Closeable {
 
   synchronized Keys openScratch() throws IOException {
     lock();
-    Path folder = directory.resolve(STAGING).resolve("notes");
-    removeTree(folder);
+    String name = STAGING + "/notes";
+    folder.remove(name);
     try {
-      Files.createDirectories(folder);
+      Files.createDirectories(directory.resolve(name));
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
-    return Keys.open(
-        directory, tuning(), directory.relativize(folder).toString(), Keys.Mode.SCRATCH);
+    return Keys.open(directory, tuning(), name, Keys.Mode.SCRATCH);
   }
 
   /** Waits to become the store's one writer, and then sees what other writers have committed. */
@@ -204,7 +179,7 @@ final class Storage implements Database, Closeable {
     }
     closeKeys();
     settings = readSettings();
-    removeTree(directory.resolve(STAGING));
+    folder.remove(STAGING);
     return true;
   }
 
@@ -218,24 +193,16 @@ final class Storage implements Database, Closeable {
 
   synchronized void verifyFiles() throws IOException {
     keys().verifyFiles(tuning());
-    if (lock == null && logFault != null) {
-      throw logFault;
+    if (lock == null) {
+      snapshots.checkLog();
     }
   }
 
   /** The committed keys. They are opened for reading only, so a run that fails changes no file. */
   synchronized Keys keys() throws IOException {
     checkOpen();
-    for (int tries = 1; keys == null; tries++) {
-      filesRead = files();
-      try {
-        keys = exists ? read() : Keys.none(directory);
-      } catch (UrlOnceException e) {
-        if (lock != null || tries == READER_TRIES || files().equals(filesRead)) {
-          throw e;
-        }
-        Waiting.sleep(tries);
-      }
+    if (keys == null) {
+      keys = exists ? snapshots.open(tuning(), settings, lock != null) : Keys.none(directory);
     }
     return keys;
   }
@@ -292,9 +259,9 @@ final class Storage implements Database, Closeable {
         noteCommits(open);
       }
       if (held != null) {
-        removeTree(directory.resolve(STAGING));
+        folder.remove(STAGING);
         if (!exists) {
-          removeTree(directory.resolve(NEW_KEYS));
+          folder.remove(NEW_KEYS);
           held.removeTraces();
         }
       }
@@ -324,7 +291,7 @@ final class Storage implements Database, Closeable {
   private void create() throws IOException {
     Path unfinished = directory.resolve(NEW_KEYS);
     if (!exists) {
-      removeTree(unfinished);
+      folder.remove(NEW_KEYS);
       Keys.open(directory, tuning(), NEW_KEYS, Keys.Mode.CREATE).close();
       settings.write(seams.disk(), directory);
       sync(directory);
@@ -342,8 +309,8 @@ final class Storage implements Database, Closeable {
     }
   }
 
-  private void sync(Path folder) throws IOException {
-    DiskFile.syncDirectory(seams.disk(), folder, directory);
+  private void sync(Path path) throws IOException {
+    DiskFile.syncDirectory(seams.disk(), path, directory);
   }
 
   private Tuning tuning() throws IOException {
@@ -355,71 +322,6 @@ final class Storage implements Database, Closeable {
     return tuning;
   }
 
-  private Keys read() throws IOException {
-    List<String> manifests = manifests(filesRead);
-    Keys read =
-        lock == null ? follow() : Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
-    if (!manifests.equals(manifests(files()))) {
-      // The writer may have removed a log that this reader needed. RocksDB would not report that.
-      read.close();
-      throw new UrlOnceException(directory + ": the store changes too quickly to be read");
-    } else if (read.commits() < settings.commits()) {
-      read.close();
-      throw damaged(directory, "its last commits are missing");
-    }
-    return read;
-  }
-
-  /**
-   * Opens the database as a follower, or else read-only. A power cut may tear the end of the log,
-   * which a follower refuses. A read-only open goes back to the last whole commit, as a writer
-   * does, and is safe as long as no file changes.
-   */
-  private Keys follow() throws IOException {
-    try {
-      logFault = null;
-      return Keys.open(directory, tuning(), keysFolder(), Keys.Mode.FOLLOW);
-    } catch (UrlOnceException e) {
-      if (!files().equals(filesRead)) {
-        throw e;
-      }
-      logFault = e;
-      return Keys.open(directory, tuning(), keysFolder(), Keys.Mode.READ);
-    }
-  }
-
-  private static List<String> manifests(List<String> files) {
-    return files.stream().filter(file -> file.startsWith("MANIFEST")).toList();
-  }
-
-  private String keysFolder() {
-    return Files.exists(directory.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS;
-  }
-
-  /**
-   * The names of the database's files, with the lengths of all but table files. This shows any
-   * change, since each one makes a file or adds to the log or the manifest.
-   */
-  private List<String> files() {
-    File folder = directory.resolve(keysFolder()).toFile();
-    return Arrays.stream(requireNonNullElse(folder.listFiles(), new File[0]))
-        .map(
-            file ->
-                file.getName().endsWith(".sst")
-                    ? file.getName()
-                    : file.getName() + " " + file.length())
-        .sorted()
-        .toList();
-  }
-
-  /** A file that a writer removes meanwhile counts as nothing. */
-  private static long bytes(File file) {
-    File[] children = file.listFiles();
-    return children == null
-        ? file.length()
-        : Arrays.stream(children).mapToLong(Storage::bytes).sum();
-  }
-
   private void closeNotes() throws IOException {
     Notes open = notes;
     notes = null;
@@ -428,36 +330,12 @@ final class Storage implements Database, Closeable {
 
   private Settings readSettings() throws IOException {
     try {
-      Set<String> names = names();
-      exists = names.contains(Settings.FILE);
-      if (exists) {
-        return Settings.read(directory).check(directory, wanted);
-      } else if (names.isEmpty()
-          || (names.contains(StoreLock.FILE) && UNFINISHED.containsAll(names))) {
-        return Settings.of(requireNonNullElse(wanted, UrlRules.BYTES));
-      } else if (!names.contains(StoreLock.FILE)) {
-        throw new IOException("this folder is not a urlonce store, and not empty");
-      }
-      // A listing is no snapshot, and another process may have just finished making the store.
-      if (Files.exists(directory.resolve(Settings.FILE))) {
-        return readSettings();
-      }
-      throw damaged(directory, Settings.FILE + " is missing");
+      exists = folder.hasStore();
+      return exists
+          ? Settings.read(directory).check(directory, wanted)
+          : Settings.of(requireNonNullElse(wanted, UrlRules.BYTES));
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
-    }
-  }
-
-  private Set<String> names() throws IOException {
-    try (Stream<Path> entries = Files.list(directory)) {
-      return entries
-          .map(entry -> String.valueOf(entry.getFileName()))
-          .filter(name -> !name.equals(LOST_AND_FOUND))
-          .collect(Collectors.toSet());
-    } catch (NoSuchFileException missing) {
-      return Set.of();
-    } catch (NotDirectoryException e) {
-      throw new IOException("this is a file, not a urlonce store", e);
     }
   }
 
@@ -470,14 +348,6 @@ final class Storage implements Database, Closeable {
   private void checkOpen() {
     if (closed) {
       throw new IllegalStateException("the store is closed");
-    }
-  }
-
-  private void removeTree(Path path) throws IOException {
-    try {
-      FileUtils.deleteDirectory(path.toFile());
-    } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
     }
   }
 }

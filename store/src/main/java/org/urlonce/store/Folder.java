@@ -1,0 +1,106 @@
+package org.urlonce.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.urlonce.UrlOnceException;
+
+/** A store's directory: what is in it, and where. */
+record Folder(Path path) {
+  static final String KEYS = "keys";
+
+  /** The database of a store that is being made. It is renamed once the settings are on disk. */
+  static final String NEW_KEYS = "keys.new";
+
+  static final String STAGING = "staging";
+
+  private static final Set<String> UNFINISHED =
+      Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
+
+  /** The root of a file system has this folder. A directory with nothing else counts as empty. */
+  private static final String LOST_AND_FOUND = "lost+found";
+
+  /** Whether a store has been made here. Fails if there is something else. */
+  boolean hasStore() throws IOException {
+    Set<String> names = names();
+    if (names.contains(Settings.FILE)) {
+      return true;
+    } else if (names.isEmpty()
+        || (names.contains(StoreLock.FILE) && UNFINISHED.containsAll(names))) {
+      return false;
+    } else if (!names.contains(StoreLock.FILE)) {
+      throw new IOException("this folder is not a urlonce store, and not empty");
+    }
+    // A listing is no snapshot, and another process may have just finished making the store.
+    if (Files.exists(path.resolve(Settings.FILE))) {
+      return true;
+    }
+    throw Storage.damaged(path, Settings.FILE + " is missing");
+  }
+
+  /** The name that the database has at the moment. */
+  String database() {
+    return Files.exists(path.resolve(NEW_KEYS)) ? NEW_KEYS : KEYS;
+  }
+
+  /**
+   * The names of the database's files, with the lengths of all but table files. This shows any
+   * change, since each one makes a file or adds to the log or the manifest.
+   */
+  List<String> databaseFiles() {
+    File folder = path.resolve(database()).toFile();
+    return Arrays.stream(requireNonNullElse(folder.listFiles(), new File[0]))
+        .map(
+            file ->
+                file.getName().endsWith(".sst")
+                    ? file.getName()
+                    : file.getName() + " " + file.length())
+        .sorted()
+        .toList();
+  }
+
+  /** The size of all files. One that a writer removes meanwhile counts as nothing. */
+  long bytes() {
+    return bytes(path.toFile());
+  }
+
+  /** Removes a folder of the store with all that is in it, if it is there. */
+  void remove(String name) throws IOException {
+    try {
+      FileUtils.deleteDirectory(path.resolve(name).toFile());
+    } catch (IOException e) {
+      throw UrlOnceException.about(path, e);
+    }
+  }
+
+  private static long bytes(File file) {
+    File[] children = file.listFiles();
+    return children == null
+        ? file.length()
+        : Arrays.stream(children).mapToLong(Folder::bytes).sum();
+  }
+
+  private Set<String> names() throws IOException {
+    try (Stream<Path> entries = Files.list(path)) {
+      return entries
+          .map(entry -> String.valueOf(entry.getFileName()))
+          .filter(name -> !name.equals(LOST_AND_FOUND))
+          .collect(Collectors.toSet());
+    } catch (NoSuchFileException missing) {
+      return Set.of();
+    } catch (NotDirectoryException e) {
+      throw new IOException("this is a file, not a urlonce store", e);
+    }
+  }
+}
