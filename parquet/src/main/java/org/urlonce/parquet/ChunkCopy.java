@@ -3,7 +3,6 @@ package org.urlonce.parquet;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -58,69 +57,91 @@ record ChunkCopy(
   List<@Nullable PageSink> run(
       Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
       throws IOException {
-    ColumnMetaData chunk = file.chunk(group, column);
-    List<@Nullable PageSink> sinks = new ArrayList<>();
     try {
-      long writing = Arrays.stream(rows.counts()).filter(count -> count > 0).count();
-      long writers = writerBytes(shards) * writing;
-      PageSource.Outline outline = PageSource.outline(file.file(), chunk);
-      long needed = outline.memory() + writers;
-      if (needed > steps.memory.total()) {
-        throw UrlOnceException.about(name, file.tooLarge(new int[0], needed));
-      }
-      // Helper threads can pack pages only if there is memory for more buffers for each output.
-      boolean lends = needed + writers <= steps.memory.total();
-      boolean isOrdered = isOrderedCategory();
-      long total = rows.total();
-      double share = (double) total / groupRows();
-      long held =
-          turn.start(
-              needed + (lends ? writers : 0),
-              (long) (chunk.total_compressed_size * share * 5 / 4) + writing * pageBytes(shards));
+      Room room = start(turn, steps);
       for (; ; turn.startAgain()) {
         try {
-          turn.lease().use(lends ? 2 * writers : writers);
-          ValueReader reader =
-              new ValueReader(new PageSource(file.file(), chunk, turn.lease()), leaf());
-          List<@Nullable PageBuilder> builders = new ArrayList<>();
-          for (int count : rows.counts()) {
-            int output = sinks.size();
-            if (count == 0) {
-              sinks.add(null);
-              builders.add(null);
-              continue;
-            }
-            OutputDictionary dictionary =
-                dictionary(reader.dictionary, outline, isOrdered, count, turn.lease());
-            PageSink sink =
-                new PageSink(
-                    target,
-                    chunk.codec,
-                    space.newFile((long) ((double) held * count / total)),
-                    steps.helpers,
-                    lends ? 2 * pageBytes(shards) : 0,
-                    () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
-            sink.labels = isOrdered ? reader.dictionary : null;
-            sinks.add(sink);
-            builders.add(
-                new PageBuilder(target, dictionary, sink, pageBytes(shards), turn.lease()));
-          }
-          copy(reader, builders);
-          return sinks;
+          return attempt(room, turn, steps, space, outputs);
         } catch (Ledger.Shortage e) {
-          IOUtils.close(sinks.toArray(new PageSink[0]));
-          sinks.clear();
           if (turn.wasLastChance()) {
-            throw UrlOnceException.about(
-                name,
-                file.tooLarge(
-                    new int[0], e.bytes * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1)));
+            throw tooLarge(e.bytes * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1));
           }
         }
       }
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       throw UrlOnceException.about(name, ParquetFile.damaged(e));
     }
+  }
+
+  /**
+   * How a copy uses its memory.
+   *
+   * @param writerBytes what all outputs' pages are made in
+   * @param lends whether that is enough for helper threads to pack pages
+   * @param resultBytes what may hold the finished pages until the step's turn
+   */
+  private record Room(
+      PageSource.Outline outline, long writerBytes, boolean lends, long resultBytes) {}
+
+  /** Works out the memory that the copy needs, and waits for it. */
+  private Room start(Steps.Turn turn, Steps steps) throws IOException {
+    PageSource.Outline outline = PageSource.outline(file.file(), chunk());
+    long writing = Arrays.stream(rows.counts()).filter(count -> count > 0).count();
+    long least = writerBytes(shards) * writing;
+    if (outline.memory() + least > steps.memory.total()) {
+      throw tooLarge(outline.memory() + least);
+    }
+    boolean lends = outline.memory() + 2 * least <= steps.memory.total();
+    long writers = lends ? 2 * least : least;
+    double share = (double) rows.total() / groupRows();
+    long result =
+        (long) (chunk().total_compressed_size * share * 5 / 4) + writing * pageBytes(shards);
+    return new Room(outline, writers, lends, turn.start(outline.memory() + writers, result));
+  }
+
+  /** Tries the copy once, and leaves nothing behind if the memory runs short. */
+  private List<@Nullable PageSink> attempt(
+      Room room, Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
+      throws IOException {
+    PageSink[] sinks = new PageSink[rows.counts().length];
+    PageBuilder[] builders = new PageBuilder[sinks.length];
+    boolean isOrdered = isOrderedCategory();
+    double bytesPerRow = (double) room.resultBytes() / rows.total();
+    try {
+      turn.lease().use(room.writerBytes());
+      ValueReader reader =
+          new ValueReader(new PageSource(file.file(), chunk(), turn.lease()), leaf());
+      for (int i = 0; i < sinks.length; i++) {
+        int output = i;
+        int count = rows.counts()[output];
+        if (count == 0) {
+          continue;
+        }
+        OutputDictionary dictionary =
+            dictionary(reader.dictionary, room.outline(), isOrdered, count, turn.lease());
+        PageSink sink =
+            new PageSink(
+                target,
+                chunk().codec,
+                space.newFile((long) (bytesPerRow * count)),
+                steps.helpers,
+                room.lends() ? 2 * pageBytes(shards) : 0,
+                () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
+        sink.labels = isOrdered ? reader.dictionary : null;
+        sinks[output] = sink;
+        builders[output] =
+            new PageBuilder(target, dictionary, sink, pageBytes(shards), turn.lease());
+      }
+      copy(reader, Arrays.asList(builders));
+      return Arrays.asList(sinks);
+    } catch (Ledger.Shortage e) {
+      IOUtils.close(sinks);
+      throw e;
+    }
+  }
+
+  private IOException tooLarge(long neededBytes) {
+    return UrlOnceException.about(name, file.tooLarge(new int[0], neededBytes));
   }
 
   /**
@@ -138,7 +159,7 @@ record ChunkCopy(
     if (input == null) {
       return null;
     }
-    double values = (double) file.chunk(group, column).num_values * count / groupRows();
+    double values = (double) chunk().num_values * count / groupRows();
     boolean pays =
         outline.isIndexed()
             && values >= LEAST_USES * input.size()
@@ -194,6 +215,10 @@ record ChunkCopy(
   private boolean isOrderedCategory() {
     return file.metadata().isOrdered(leaf().path())
         && leaf().type().getPrimitiveTypeName() == PrimitiveTypeName.BINARY;
+  }
+
+  private ColumnMetaData chunk() {
+    return file.chunk(group, column);
   }
 
   private long groupRows() {
