@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Workbooks as tables, and for their URLs. */
 class WorkbookTest {
@@ -80,6 +82,24 @@ class WorkbookTest {
     assertThat(outputOf(Job.builder().input(book).key("url")))
         .isEqualTo(
             "url,v\na,0.1\nb,0.00000015\nc,-3\nd,2024-05-31\ne,2024-05-31T12:00:00\nf,45443\ng,TRUE\nh,'=SUM(A1)\ni,-\nj,\"two\nlines\"\nk,in runs\n#REF!,1\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1,1900-01-01",
+    "59.25,1900-02-28T06:00:00",
+    "60,60",
+    "61,1900-03-01",
+    "2958465,9999-12-31",
+    "0.5,0.5"
+  })
+  void aDateIsTheOneThatExcelShowsAroundItsFalseLeapDay(String number, String text)
+      throws IOException {
+    Input book =
+        new Workbooks()
+            .sheet("url|v", "a|<c s='1'><v>" + number + "</v></c>")
+            .writeTo(folder.resolve("book.xlsx"));
+    assertThat(outputOf(Job.builder().input(book).key("url"))).isEqualTo("url,v\na," + text + "\n");
   }
 
   @Test

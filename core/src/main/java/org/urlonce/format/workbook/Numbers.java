@@ -3,6 +3,7 @@ package org.urlonce.format.workbook;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -30,16 +31,18 @@ final class Numbers {
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?([eE][+-]?\\d{1,2})?");
 
+  /** Excel counts a 29 February 1900, which never was. This is its number. */
+  private static final int FALSE_LEAP_DAY = 60;
+
   private static final int LAST_DAY = 2_958_465;
   private static final int MOST_STYLES = 1 << 17;
 
   private final BitSet dates = new BitSet();
-  private final LocalDateTime dayZero;
+  private final boolean countsFrom1904;
 
   /** Reads the styles, if there are any. */
   Numbers(@Nullable Part styles, boolean countsFrom1904) throws IOException {
-    dayZero =
-        countsFrom1904 ? LocalDateTime.of(1904, 1, 1, 0, 0) : LocalDateTime.of(1899, 12, 30, 0, 0);
+    this.countsFrom1904 = countsFrom1904;
     Map<String, Boolean> own = new HashMap<>();
     while (styles != null
         && styles.nextWithin(0)
@@ -71,15 +74,29 @@ final class Numbers {
     }
     BigDecimal number = new BigDecimal(value);
     double days = number.doubleValue();
-    if (!isDate || days < 1 || days > LAST_DAY) {
+    LocalDate day = isDate ? day((long) days) : null;
+    if (day == null) {
       return number.round(DIGITS).stripTrailingZeros().toPlainString();
     }
     LocalDateTime time =
-        dayZero.plus(
-            Math.round(days * ChronoUnit.DAYS.getDuration().toMillis()), ChronoUnit.MILLIS);
+        day.atStartOfDay()
+            .plus(
+                Math.round(days % 1 * ChronoUnit.DAYS.getDuration().toMillis()), ChronoUnit.MILLIS);
     return time.format(
         days == Math.rint(days)
             ? DateTimeFormatter.ISO_LOCAL_DATE
             : DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+  }
+
+  /** The day that has a number, or null if none has. */
+  private @Nullable LocalDate day(long number) {
+    if (number < 1 || number > LAST_DAY) {
+      return null;
+    } else if (countsFrom1904) {
+      return LocalDate.of(1904, 1, 1).plusDays(number);
+    }
+    return number == FALSE_LEAP_DAY
+        ? null
+        : LocalDate.of(1900, 1, 1).plusDays(number - (number < FALSE_LEAP_DAY ? 1 : 2));
   }
 }
