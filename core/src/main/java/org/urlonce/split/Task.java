@@ -68,7 +68,7 @@ public final class Task implements SplitTask {
 
   @Override
   public Iterator<Map.Entry<Integer, byte[]>> judge(Iterator<byte[]> blocks) throws IOException {
-    return new KeyTasks(this).judge(blocks);
+    return explaining(() -> new KeyTasks(this).judge(blocks));
   }
 
   @Override
