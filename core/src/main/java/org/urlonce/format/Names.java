@@ -10,8 +10,14 @@ import org.urlonce.UsageException;
 
 /** Finds the column or field that a user means. If none matches, says which names exist. */
 public final class Names {
-  /** What the message about a missing column has after the name of the file. */
-  public static final String NO_COLUMN = ": no column '";
+  /** The error for a name that no column has. */
+  public static final class NoSuchColumn extends UrlOnceException {
+    private static final long serialVersionUID = 1;
+
+    private NoSuchColumn(String message) {
+      super(message);
+    }
+  }
 
   private static final int MOST_SHOWN = 30;
 
@@ -36,8 +42,8 @@ public final class Names {
 
   public static UrlOnceException noSuchColumn(
       String file, String name, List<String> names, String more) {
-    return new UrlOnceException(
-        file + NO_COLUMN + name + "'" + hint(name, "columns", names) + more);
+    return new NoSuchColumn(
+        file + ": no column '" + name + "'" + hint(name, "columns", names) + more);
   }
 
   /** The error for records whose key must be a URL, and is not named. */

@@ -105,8 +105,8 @@ final class Recognizer {
         if (head.layout().hasKey(start, head.length())) {
           return head;
         }
-      } catch (UrlOnceException | UsageException e) {
-        if (!String.valueOf(e.getMessage()).contains(Names.NO_COLUMN)) {
+      } catch (UrlOnceException e) {
+        if (!(e instanceof Names.NoSuchColumn || e.getCause() instanceof Names.NoSuchColumn)) {
           throw e;
         }
       }
