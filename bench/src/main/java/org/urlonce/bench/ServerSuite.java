@@ -17,12 +17,12 @@ final class ServerSuite {
   private static final String ADD =
       " sadd seen https://www.example.com/articles/2024/a-title-of-some-length/__rand_int__";
 
-  private static final String NEW = "-r 2000000000" + ADD;
   private static final String KNOWN = "-r 200000" + ADD + "?known";
 
   private final Track track;
   private final long bytes;
   private final int runs;
+  private int loads;
 
   /** Requests a second, and the milliseconds of the 99th percentile and of the slowest. */
   private record Rate(double perSecond, String percentile, String slowest) {}
@@ -66,11 +66,11 @@ final class ServerSuite {
       pipe(SOCKETS.get(0), "known");
       Terminal.print(
           "\n### The server\n\n| `SADD` | Redis, a second | urlonce, a second | Ratio | Redis, 99th percentile in ms | urlonce |\n|---|--:|--:|--:|--:|--:|\n");
-      race("New URLs, 50 clients", (socket, round) -> benchmark(socket, "-n 500000 " + NEW));
+      race("New URLs, 50 clients", (socket, round) -> benchmark(socket, "-n 500000 " + newUrls()));
       race("Known URLs, 50 clients", (socket, round) -> benchmark(socket, "-n 300000 " + KNOWN));
       race(
           "New URLs, 50 clients, 16 to a pipeline",
-          (socket, round) -> benchmark(socket, "-n 1000000 -P 16 " + NEW));
+          (socket, round) -> benchmark(socket, "-n 1000000 -P 16 " + newUrls()));
       race("New URLs of all hosts, one pipeline", (socket, round) -> pipe(socket, "new-" + round));
       race("Known URLs of all hosts, one pipeline", (socket, round) -> pipe(socket, "known"));
       redis.destroy();
@@ -110,7 +110,7 @@ final class ServerSuite {
     Path process = Path.of("/proc/" + server.pid());
     for (long start = System.nanoTime(); System.nanoTime() - start < minutes * 60e9; ) {
       long written = number(process.resolve("io"), "wchar");
-      Rate rate = benchmark(SOCKETS.get(1), "-n 1000000 " + NEW);
+      Rate rate = benchmark(SOCKETS.get(1), "-n 1000000 " + newUrls());
       Terminal.print(
           String.format(
               Locale.ROOT,
@@ -125,6 +125,12 @@ final class ServerSuite {
     }
     Terminal.print(
         "\nIts peak was " + (number(process.resolve("status"), "VmHWM") >> 10) + " MiB.\n");
+  }
+
+  /** Two runs of redis-benchmark may draw the same digits, so each gets an ending of its own. */
+  private String newUrls() {
+    loads++;
+    return "-r 2000000000" + ADD + "?" + loads;
   }
 
   private Rate benchmark(String socket, String arguments) throws IOException, InterruptedException {
