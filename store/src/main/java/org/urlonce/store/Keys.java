@@ -100,6 +100,9 @@ final class Keys implements Closeable {
   static Keys open(Path store, Tuning tuning, String folder, Mode mode) throws IOException {
     Options options =
         tuning.options.setCreateIfMissing(mode == Mode.CREATE || mode == Mode.SCRATCH);
+    // One job flushes and one compacts. RocksDB stops all writes at 36 sorted runs, so a live store
+    // has a third job, which merges new runs during a long compaction.
+    options.setMaxBackgroundJobs(mode == Mode.LIVE ? 3 : 2);
     String path = tuning.nativeName(store.resolve(folder));
     RocksDB database = null;
     try {
