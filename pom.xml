@@ -16,7 +16,7 @@
   </licenses>
 
   <modules>
-    <module>nojol</module>
+    <module>regex</module>
     <module>core</module>
     <module>parquet</module>
     <module>store</module>

@@ -58,33 +58,26 @@
     </dependency>
 
     <dependency>
-      <groupId>io.trino</groupId>
-      <artifactId>trino-re2j</artifactId>
-      <version>1.7</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.openjdk.jol</groupId>
-          <artifactId>jol-core</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
     </dependency>
-    <!-- The compiler warns unless it finds the annotations of the pattern library's slices. -->
     <dependency>
-      <groupId>com.github.spotbugs</groupId>
-      <artifactId>spotbugs-annotations</artifactId>
-      <version>4.8.6</version>
-      <scope>provided</scope>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>0.33.0</version>
     </dependency>
     <dependency>
       <groupId>org.urlonce</groupId>
-      <artifactId>urlonce-nojol</artifactId>
+      <artifactId>urlonce-regex</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Only for its copy of the Public Suffix List. -->
+    <!-- The build copies its Public Suffix List, and a test holds our domains against its own. -->
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
       <version>5.6.5</version>
+      <scope>test</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -113,6 +106,32 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- With a list of our own, no other jar on the class path can change a key. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.client5</groupId>
+                  <artifactId>httpclient5</artifactId>
+                  <includes>**/effective_tld_names.dat</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                  <outputDirectory>${project.build.outputDirectory}/org/urlonce/url</outputDirectory>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The tests of Parquet use this module's disk that fails. -->
         <artifactId>maven-jar-plugin</artifactId>

@@ -27,6 +27,33 @@
 
   <build>
     <plugins>
+      <!-- A test runs a program that has these libraries of its own. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.openjdk.jol</groupId>
+                  <artifactId>jol-core</artifactId>
+                  <version>0.17</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.client5</groupId>
+                  <artifactId>httpclient5</artifactId>
+                  <version>5.2.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/other-libraries</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>

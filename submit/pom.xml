@@ -90,7 +90,6 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
-                    <exclude>org/apache/hc/**</exclude>
                     <exclude>META-INF/*</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
@@ -103,24 +102,16 @@
                   <shadedPattern>org.urlonce.shaded.commons</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.publicsuffix</pattern>
-                  <shadedPattern>org.urlonce.shaded.publicsuffix</shadedPattern>
+                  <pattern>org.jsoup</pattern>
+                  <shadedPattern>org.urlonce.shaded.jsoup</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.nibor.autolink</pattern>
                   <shadedPattern>org.urlonce.shaded.autolink</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>io.trino.re2j</pattern>
-                  <shadedPattern>org.urlonce.shaded.re2j</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>io.airlift.slice</pattern>
-                  <shadedPattern>org.urlonce.shaded.slice</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.openjdk.jol</pattern>
-                  <shadedPattern>org.urlonce.shaded.jol</shadedPattern>
+                  <pattern>org.commonmark</pattern>
+                  <shadedPattern>org.urlonce.shaded.commonmark</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.ibm.icu</pattern>

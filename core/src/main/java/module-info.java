@@ -30,11 +30,10 @@ module org.urlonce {
 
   requires transitive org.jspecify;
   requires com.github.luben.zstd_jni;
-  requires trino.re2j;
-  requires slice;
   requires jlibdeflate;
-  requires org.urlonce.nojol;
-  requires org.apache.httpcomponents.client5.httpclient5;
+  requires org.urlonce.regex;
+  requires org.jsoup;
+  requires org.commonmark;
   requires com.ibm.icu;
   requires com.dynatrace.hash4j;
   requires org.nibor.autolink;

@@ -39,6 +39,7 @@ public final class JobBuilder {
   private @Nullable Format listFormat;
   private @Nullable Character escape;
   private @Nullable Character delimiter;
+  private @Nullable Character decimal;
   private boolean noHeader;
   private boolean lenient;
   private @Nullable UrlRules rules;
@@ -115,13 +116,22 @@ public final class JobBuilder {
     return this;
   }
 
+  /** Sets the decimal mark of numbers in text: a point or a comma. The other may part thousands. */
+  public JobBuilder decimal(char decimal) {
+    this.decimal = decimal;
+    return this;
+  }
+
   /** Whether a table's first row is data, whatever it holds. */
   public JobBuilder noHeader(boolean noHeader) {
     this.noHeader = noHeader;
     return this;
   }
 
-  /** Whether broken JSON, or a row that can't be trusted, is kept as a record with no key. */
+  /**
+   * Whether the job goes on past what it cannot use. A broken record is then kept with no key, and
+   * a file that cannot be read is skipped. The {@link #listener} hears of it.
+   */
   public JobBuilder lenient(boolean lenient) {
     this.lenient = lenient;
     return this;
@@ -169,8 +179,8 @@ public final class JobBuilder {
   }
 
   /**
-   * Adds a condition that a record must meet: {@code FIELD=VALUE}, {@code FIELD!=VALUE} or {@code
-   * FIELD~REGEX}.
+   * Adds a condition that a record must meet: a field, a sign and a value, such as {@code
+   * status>=400}.
    */
   public JobBuilder where(String condition) {
     where.add(Condition.parse(condition));
@@ -365,7 +375,7 @@ public final class JobBuilder {
                 globs,
                 format,
                 keys,
-                new Fields(sums, where, keep.field()),
+                new Fields(sums, where, keep.field(), decimal),
                 listFormat,
                 listKeys,
                 delimiter,

@@ -8,9 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,38 +18,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AccountingTest {
   @TempDir Path folder;
 
-  @Test
-  void aConditionComparesAFieldAsItIsWritten() throws IOException {
-    String records =
-        "{\"u\":\"a\",\"s\":200}\n{\"u\":\"b\",\"s\":\"200\"}\n{\"u\":\"c\",\"s\":200.0}\n{\"u\":\"d\",\"s\":null}\n{\"u\":\"e\"}\n";
-    Map.of(
-            "s=200",
-            "a\nb\n",
-            "s != 200",
-            "c\nd\ne\n",
-            "s=null",
-            "d\n",
-            "s=",
-            "e\n",
-            "s~^200",
-            "a\nb\nc\n")
-        .forEach(
-            (test, keys) ->
-                assertThat(
-                        Uncheck.get(
-                            () ->
-                                outputOf(
-                                    Fixtures.reading("in", records)
-                                        .key("u")
-                                        .where(test)
-                                        .printKey(true))))
-                    .as(test)
-                    .isEqualTo(keys));
-  }
-
   @ParameterizedTest
-  @ValueSource(strings = {"s", "=1", "s==1", "s>=1", "s!~1", "s=~1"})
-  void oneThatIsNoneIsAUsageError(String test) {
+  @ValueSource(strings = {"s", "=1", "s==1", "s<>1", "s>", "s!~1", "s=~1"})
+  void aConditionThatIsNoneIsAUsageError(String test) {
     assertThatThrownBy(() -> Job.builder().where(test)).isInstanceOf(UsageException.class);
   }
 
@@ -95,17 +64,7 @@ class AccountingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "1 204",
-        "5%",
-        "0x10",
-        "1.2.3",
-        ".",
-        "1e99",
-        "0.1234567890123456789",
-        "1234567890123456789"
-      })
+  @ValueSource(strings = {"1 204", "5%", "0x10", "1.2.3", ".", "1e99", "1234567890123456789"})
   void aValueThatIsNoPlainNumberIsAnErrorWithItsLine(String value) {
     assertThatThrownBy(
             () ->
@@ -122,7 +81,7 @@ class AccountingTest {
                     Fixtures.reading("in.csv", "u,n\n" + "a,999999999999999999\n".repeat(20))
                         .key("u")
                         .sum("n")))
-        .hasMessageContaining("over 18 digits");
+        .hasMessageContainingAll("'n'", "over 18 digits");
   }
 
   @Test

@@ -3,10 +3,15 @@ package org.urlonce;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaCall;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.properties.HasOwner;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
+import org.urlonce.work.Background;
 
 /** Packages depend one way. */
 class ArchitectureTest {
@@ -48,7 +53,8 @@ class ArchitectureTest {
   void noPackageUsesALaterOne() {
     assertThat(
             CLASSES.getPackage("org.urlonce").getSubpackagesInTree().stream()
-                .map(each -> each.getName().replace("org.urlonce.", "")))
+                .map(each -> each.getName().replace("org.urlonce.", ""))
+                .filter(name -> !name.startsWith("regex")))
         .containsExactlyInAnyOrderElementsOf(LAYERS);
     for (int i = 0; i < LAYERS.size() - 1; i++) {
       String[] later =
@@ -61,6 +67,21 @@ class ArchitectureTest {
           .resideInAnyPackage(later)
           .check(CLASSES);
     }
+  }
+
+  @Test
+  void threadsAreStartedInOnePlaceWhichKeepsTheirFailures() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Background.class)
+        .should()
+        .callConstructorWhere(
+            JavaCall.Predicates.target(
+                HasOwner.Predicates.With.owner(JavaClass.Predicates.assignableTo(Thread.class))))
+        .orShould()
+        .dependOnClassesThat()
+        .areAssignableTo(Executor.class)
+        .check(CLASSES);
   }
 
   @Test

@@ -31,7 +31,12 @@ class BlockListTest {
         "*.b\u00c3\u00bccher.example~http://xn--bcher-kva.example/~http://bucher.example/",
         "127.0.0.1\tlocalhost one.example # why~http://a.localhost/ http://one.example/~http://127.0.0.1/",
         "fe80::1%lo0 dev~http://dev/~https://go.dev/",
-        "https://one.example:1/a#b~https://www.one.example/~https://two.example/a",
+        "https://me@One.example/~http://www.one.example:1/a~https://two.example/a",
+        "https://*.one.example~https://one.example/ http://a.one.example/b~https://two.example/",
+        "*://*.one.example/*~https://one.example/ http://a.one.example/b~https://two.example/",
+        "https://one.example/api/*~http://one.example/api https://one.example/api/1~https://one.example/ https://one.example/api2",
+        "one.example/api/*~https://a.one.example/api/1~https://one.example/cart",
+        "https://one.example:8080/*~http://one.example:8080/a~https://one.example/a",
         "||one.example^~https://www.one.example/x~https://two.example/",
         "domain:one.example~https://www.one.example/x~https://two.example/",
         "*.press~https://daily.press/~https://express/",
@@ -66,7 +71,15 @@ class BlockListTest {
         "||example.com^$third-party",
         "@@||example.com^",
         "||example.com/ads",
-        "example.com/ads/*",
+        "example.com/ads*",
+        "example.com/*/ads/*",
+        "https://example.com/ads/",
+        "https://example.com/?page=ads",
+        "https://example.com:8080",
+        "https://",
+        "!example.com",
+        "!*.example.com",
+        "!https://example.com/ads/*",
         "example.com/a.js$script",
         "192.0.2",
         "192.0.2.7/24",
@@ -94,6 +107,31 @@ class BlockListTest {
         .singleElement()
         .asString()
         .contains("2 lines", "line 3");
+  }
+
+  @Test
+  void aUrlWithAPathIsToldWithBothSpellings() {
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    reading("in", "https://a.example/\n")
+                        .onlyHosts(Fixtures.text("scope", "https://a.example/api/\n"))))
+        .hasMessageContainingAll(
+            "line 1", "write a.example for", "a.example/api/ for", "--by host --print-key");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "!a.example\n||b.example^\n",
+        "[Adblock]\n!a.example\nb.example\n",
+        "! a.example\n!note\nb.example"
+      })
+  void anExclamationMarkStartsACommentWhereItCanBeNoException(String list) throws IOException {
+    assertThat(
+            outputOf(
+                reading("in", "a.example\nb.example\n").excludeHosts(Fixtures.text("hosts", list))))
+        .isEqualTo("a.example\n");
   }
 
   @Test

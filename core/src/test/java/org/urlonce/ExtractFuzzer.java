@@ -16,6 +16,7 @@ import org.urlonce.format.Extractor;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.extract.JsonUrls;
+import org.urlonce.format.extract.MarkupUrls;
 import org.urlonce.format.extract.RecordUrls;
 import org.urlonce.format.extract.UrlFinder;
 import org.urlonce.format.table.TableHead;
@@ -47,7 +48,7 @@ public final class ExtractFuzzer {
               ? inText(content)
               : kind < 4
                   ? read(kind == 1 ? new JsonUrls(true) : records(kind, content), content)
-                  : read(new WorkbookUrls("."), kind == 4 ? content : workbook(kind, content)));
+                  : read(new WorkbookUrls(".", ""), kind == 4 ? content : workbook(kind, content)));
     } catch (IOException | BadRecordException refusal) {
       if (String.valueOf(refusal.getMessage()).matches("(?s)null|.*\n.*")) {
         throw new AssertionError("no clear message", refusal);
@@ -70,7 +71,9 @@ public final class ExtractFuzzer {
   private static Extractor records(int kind, byte[] content)
       throws IOException, BadRecordException {
     return kind == 2
-        ? new RecordUrls(new Head(Layout.ofLines()), RecordUrls.Kind.MARKUP)
+        ? content.length % 2 == 0
+            ? new MarkupUrls()
+            : new RecordUrls(new Head(Layout.ofLines()), RecordUrls.Kind.MARKDOWN)
         : new RecordUrls(
             new TableHead(
                     "",

@@ -66,7 +66,45 @@ class ExtractTest {
             "a.html",
             "<html><script>\"https:\\/\\/a\\/1\"</script><a href='https&#x3A;&#47;&#x2F;a/2'>",
             "https://a/1|https://a/2"),
-        Arguments.of("a.txt", "http:// www.example.com/page\nhttp://a/1\n", "http://a/1"),
+        Arguments.of(
+            "a.txt",
+            "http:// www.example.com/page\nhttp://a/1\n",
+            "www.example.com/page|http://a/1"),
+        Arguments.of(
+            "a.txt",
+            "https://a/Inc.\nhttps://a/\u201cx\u201d\nSee https://a/2.\nhttps://a/my file.PDF\tx\nhttps://a/3 is down\nhttps://a/4 https://a/b c.png\n",
+            "https://a/Inc.|https://a/\u201cx\u201d|https://a/2|https://a/my file.PDF|https://a/3|https://a/4|https://a/b"),
+        Arguments.of(
+            "a.txt",
+            "https://a/1\n".repeat(60)
+                + "https://a/two words\nhttps://a/2 - x\nhttps://a/3  x\nhttps://a/4 # x\nhttps://a/5 (x)\nhttps://a/6 | x\n",
+            "https://a/1|https://a/two words|https://a/2|https://a/3|https://a/4|https://a/5|https://a/6"),
+        Arguments.of(
+            "a.txt",
+            "Try (WWW.example.org/a), me@www.example.net or old-www.example.com.\n[x](https://a/1!) <a href=\"https://a/2.\">\n",
+            "WWW.example.org/a|https://a/1!|https://a/2."),
+        Arguments.of(
+            "a.md",
+            "<p align=center><img src='https://a/my logo.'></p>\n[![b](https://a/b\\_1.svg)](<https://a/c d> \"t\") https://a/__init__.py\n[r]: https://a/r?x=1&amp;y.\n  - [two\n  lines](https://a/t!)\n",
+            "https://a/my logo.|https://a/b_1.svg|https://a/c d|https://a/__init__.py|https://a/r?x=1&y.|https://a/t!"),
+        Arguments.of(
+            "page",
+            "<div><A HREF=\" https://a/My Page \">https://a/My Page</A><td background=https://a/\u00e9&eacute;><img srcset='https://a/1 1x, https://a/2 2x'><!-- <a href='https://a/3.'> -->https://a/?x&copy=1 <https://a/4><script>if (a<b) go('https://a/5.')</script>",
+            "https://a/My Page|https://a/\u00e9\u00e9|https://a/1|https://a/2|https://a/3.|https://a/?x&copy=1|https://a/4|https://a/5."),
+        Arguments.of(
+            "feed",
+            "<rss xmlns:dc='http://ns/1' xsi:schemaLocation='http://ns/2 http://a/s.xsd'>\n<!-- c --><link>https://a/b c</link><text><![CDATA[<a href=\"https://a/d.\">]]></text><t>&lt;img src='https://a/?e&amp;amp;f'&gt;</t></rss>",
+            "http://a/s.xsd|https://a/b c|https://a/d.|https://a/?e&f"),
+        Arguments.of(
+            "a.html",
+            "<!DOCTYPE html PUBLIC '-//W3C//DTD' 'http://ns/x.dtd'><pre>"
+                + "https://a/1.\n".repeat(9000)
+                + "<li><a href=https://a/2>".repeat(9000),
+            "https://a/1.|https://a/2"),
+        Arguments.of(
+            "a.eml",
+            "From: a@example.org\nContent-Transfer-Encoding: 8bit\n\nSee https://a/?b=3D\n",
+            "https://a/?b=3D"),
         Arguments.of(
             "a.cdx", " CDX N b a m\na)/?u=http://b/ 2024 https://a/1. text/html\n", "https://a/1."),
         Arguments.of("a.xml", ArchiveTest.sitemap("https://a/1\n"), "https://a/1"),
@@ -121,6 +159,52 @@ class ExtractTest {
     assertThatThrownBy(
             () -> outputOf(Fixtures.reading("a.csv", "https://a/x,y\nhttps://a/1\n").extract(true)))
         .hasMessageContainingAll("a.csv", "line 2", "--format lines");
+  }
+
+  @Test
+  void oneErrorNamesTheFilesThatCannotBeReadAndALenientJobSkipsThem() throws IOException {
+    Files.writeString(folder.resolve("a.txt"), "https://a/\n");
+    Files.writeString(
+        folder.resolve("b.eml"), "Subject: x\n\n--\nContent-Transfer-Encoding: base64\n\naHR0\n");
+    Files.write(folder.resolve("c.docx"), Workbooks.zip("[Content_Types].xml", "<Types/>"));
+    Files.write(folder.resolve("Thumbs.db"), new byte[] {1, 2, 3, 4, 5, 6});
+    for (int pdf = 10; pdf < 30; pdf++) {
+      Files.writeString(folder.resolve("d" + pdf + ".pdf"), "%PDF-1.4\n");
+    }
+    JobBuilder job = Job.builder().input(Input.file(folder)).extract(true);
+    assertThatThrownBy(() -> outputOf(job))
+        .hasMessageContainingAll(
+            "22 files",
+            "b.eml: this is mail",
+            "c.docx: this is an office",
+            "d27.pdf",
+            "2 more",
+            "--lenient")
+        .hasMessageNotContainingAny("d28", "Thumbs", "lines reads", "\n");
+    assertThat(outputOf(job.lenient(true))).isEqualTo("https://a/\n");
+    assertThat(Fixtures.noticesOf(job))
+        .hasSize(22)
+        .allMatch(notice -> notice.startsWith("skipped " + folder));
+    assertThatThrownBy(() -> UrlOnce.run(job.output(Output.file(folder.resolve("b.eml"))).build()))
+        .hasMessageContaining("would replace an input");
+    assertThatThrownBy(
+            () ->
+                outputOf(
+                    Fixtures.reading("in", "https://a/\n")
+                        .intersect(Input.file(folder))
+                        .extract(true)
+                        .lenient(true)))
+        .hasMessageContaining("22 files");
+  }
+
+  @Test
+  void aLaterMessageOfAMailboxMayBeTheEncodedOne() {
+    String mailbox =
+        "From a@b Mon Jan 1\n"
+            + "Some words.\n".repeat(100_000)
+            + "Content-Transfer-Encoding: quoted-printable\n";
+    assertThatThrownBy(() -> outputOf(Fixtures.reading("box", mailbox).extract(true)))
+        .hasMessageContainingAll("line 100002", "transfer encoding");
   }
 
   @Test

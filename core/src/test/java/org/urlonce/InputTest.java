@@ -197,7 +197,7 @@ class InputTest {
     // An empty zstd frame that asks for a window of 128 MiB.
     String frame = new String(HexFormat.of().parseHex("28b52ffd0088010000"), ISO_8859_1);
     assertThatThrownBy(() -> outputOf(reading("in", frame).memory(Size.mebibytes(128))))
-        .hasMessage("in: this zstd file has a window of 128M, which needs --memory 897M");
+        .hasMessage("in: this zstd file has a window of 128M; the job needs --memory 897M");
     assertThat(outputOf(reading("in", frame).memory(Size.mebibytes(897)))).isEmpty();
   }
 

@@ -72,6 +72,7 @@ class PauseTest {
           "a.example/%",
           "https://a.example/% [200]",
           "word%",
+          "https://a.example/two words%",
           "example,a)/% 20240101000000 {\"url\": \"https://a.example/%\"}",
           "<url><loc>https://a.example/%</loc></url>",
           "\1\2%\3\4\5\6");
@@ -88,10 +89,12 @@ class PauseTest {
           Files.write(
               folder.resolve(pick(random, List.of("a", "a.txt", "a.csv", "a.json"))), bytes);
       long options = random.nextLong();
-      String expected = outcome(job(new Random(options), Input.file(file)), random);
+      boolean isReadable =
+          outcome(Job.builder().input(Input.file(file)), random).startsWith("exit 0");
+      String expected = outcome(job(new Random(options), Input.file(file), isReadable), random);
       for (int run = 0; run < 2; run++) {
         Input pipe = Input.stream(file.toString(), pausing(bytes, random));
-        assertThat(outcome(job(new Random(options), pipe), random))
+        assertThat(outcome(job(new Random(options), pipe, isReadable), random))
             .as("-Dseed=%d", seed)
             .isEqualTo(expected);
       }
@@ -117,7 +120,7 @@ class PauseTest {
     return text.toString().getBytes(ISO_8859_1);
   }
 
-  private JobBuilder job(Random random, Input drawn) throws IOException {
+  private JobBuilder job(Random random, Input drawn, boolean isReadable) throws IOException {
     Input urls =
         Input.file(
             Files.writeString(
@@ -131,7 +134,9 @@ class PauseTest {
     switch (random.nextInt(5)) {
       case 0, 1 -> job.key(random.nextBoolean() ? "url" : "2");
       case 2 -> job.rules(UrlRules.BYTES.ignoring(Ignore.TRACKING));
-      default -> job.lenient(random.nextInt(8) == 0);
+      case 3 -> job.extract(true);
+      // A lenient job skips a file that it cannot read, and fails on such a pipe.
+      default -> job.lenient(random.nextInt(8) == 0 && isReadable);
     }
     return job;
   }

@@ -408,7 +408,7 @@ class TableTest {
         "user.id,file.name|2"
       })
   void aFirstRowWithAHostIsData(String row, int lines) throws IOException {
-    assertThat(outputOf(reading("t.csv", row + "\n" + row + "\n").key("2"))).hasLineCount(lines);
+    assertThat(outputOf(reading("t.csv", row + "\n0" + row + "\n").key("2"))).hasLineCount(lines);
   }
 
   @Test

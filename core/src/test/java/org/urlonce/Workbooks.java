@@ -47,7 +47,7 @@ public final class Workbooks {
       xml.append("<row r=\"" + (row + 1) + "\">");
       String[] cells = rows[row].split("\\|", -1);
       for (int column = 0; column < cells.length; column++) {
-        xml.append(cell("" + (char) ('A' + column) + (row + 1), cells[column]));
+        xml.append(cell(letters(column) + (row + 1), cells[column]));
       }
       xml.append("</row>");
     }
@@ -83,7 +83,7 @@ public final class Workbooks {
             relation("s", "sharedStrings", "texts.xml")
                 + relation("y", "styles", "/xl/styles.xml"));
     for (int sheet = 1; sheet <= sheets; sheet++) {
-      list.append("<sheet name=\"s\" r:id=\"r" + sheet + "\"/>");
+      list.append("<sheet name=\"s" + sheet + "\" r:id=\"r" + sheet + "\"/>");
       relations.append(relation("r" + sheet, "worksheet", "worksheets/" + sheet + ".xml"));
     }
     Map<String, String> all = new LinkedHashMap<>(parts);
@@ -93,7 +93,9 @@ public final class Workbooks {
         "<Relationships>"
             + relation("b", "officeDocument", "xl/workbook.xml")
             + "</Relationships>");
-    all.put("xl/workbook.xml", "<workbook><sheets>" + list + "</sheets></workbook>");
+    all.put(
+        "xl/workbook.xml",
+        "<workbook><sheets>" + list + "<sheet name='Module1' r:id=''/></sheets></workbook>");
     all.put("xl/_rels/workbook.xml.rels", "<Relationships>" + relations + "</Relationships>");
     all.put(
         "xl/styles.xml",
@@ -110,6 +112,10 @@ public final class Workbooks {
 
   public Input writeTo(Path file) throws IOException {
     return Input.file(Files.write(file, zip(files())));
+  }
+
+  private static String letters(int column) {
+    return (column < 26 ? "" : letters(column / 26 - 1)) + (char) ('A' + column % 26);
   }
 
   private String cell(String name, String value) {

@@ -130,6 +130,103 @@ class ZipTest {
         .hasMessageContainingAll("many.zip", "--memory");
   }
 
+  @Test
+  void aMemberAFolderOrASheetInItCanBeNamed() throws IOException {
+    String book =
+        new String(
+            Workbooks.zip(
+                new Workbooks().sheet("url", "https://x/").sheet("url", "https://d/").files()),
+            ISO_8859_1);
+    zip(
+        "a.zip",
+        ".a",
+        "https://a/\n",
+        "in/b.txt",
+        "https://b/\n",
+        "in/c.txt",
+        "https://c/\n",
+        "book.xlsx",
+        book);
+    assertThat(outputOf(Job.builder().input(named("a.zip/.a")).input(named("a.zip/in"))))
+        .isEqualTo("https://a/\nhttps://b/\nhttps://c/\n");
+    assertThat(
+            outputOf(Job.builder().input(named("a.zip/in")).excludeHosts(named("a.zip/in/b.txt"))))
+        .isEqualTo("https://c/\n");
+    assertThat(outputOf(Job.builder().input(named("a.zip/book.xlsx/s2"))))
+        .isEqualTo("url\nhttps://d/\n");
+    assertThatThrownBy(() -> outputOf(Job.builder().input(named("a.zip/in/d.txt"))))
+        .hasMessageContainingAll("no such member", "in/b.txt");
+    assertThatThrownBy(() -> outputOf(Job.builder().input(named("a.zip/in/b.txt/x"))))
+        .hasMessageContaining("no such file");
+    zip("export", "a", "a\n");
+    assertThatThrownBy(
+            () ->
+                UrlOnce.run(
+                    Job.builder()
+                        .input(named("export/a"))
+                        .output(Output.file(folder.resolve("export")))
+                        .build()))
+        .hasMessageContaining("would replace an input");
+  }
+
+  @Test
+  void aNameIsUtf8IfItCanBeAndElseCp437() throws IOException {
+    String bytes = new String(Workbooks.zip("XX.txt", "a\n", "Y.txt", "b\n"), ISO_8859_1);
+    Files.writeString(
+        folder.resolve("a.zip"),
+        bytes.replace("XX.txt", "\u00c3\u00a9.txt").replace("Y.txt", "\u0081.txt"),
+        ISO_8859_1);
+    assertThatThrownBy(() -> outputOf(Job.builder().input(named("a.zip/none"))))
+        .hasMessageEndingWith("\u00e9.txt, \u00fc.txt");
+  }
+
+  @Test
+  void aMemberWithTheNameOfAFolderGetsNoOutput() throws IOException {
+    Job job =
+        Job.builder()
+            .input(zip("a.zip", "a", "1\n", "a-", "2\n", "a/b", "3\n"))
+            .output(Output.directory(folder.resolve("out")))
+            .build();
+    assertThatThrownBy(() -> UrlOnce.run(job))
+        .hasMessageContaining("a.zip/a is both a file and a folder");
+  }
+
+  @Test
+  void noPartOfASplitArchiveIsReadAsText() throws IOException {
+    String urls = Fixtures.urls(500, 500);
+    for (Map.Entry<String, String> part :
+        Map.of(
+                "a.zip",
+                urls + "PK\5\6\2\0\2\0" + "\0".repeat(14),
+                "first",
+                "PK\7\10PK\3\4" + urls,
+                "a.z02",
+                urls,
+                "a.zip.002",
+                urls)
+            .entrySet()) {
+      Path file = Files.writeString(folder.resolve(part.getKey()), part.getValue());
+      assertThatThrownBy(() -> outputOf(Job.builder().input(Input.file(file))))
+          .hasMessageContainingAll(part.getKey(), "split zip");
+    }
+  }
+
+  @Test
+  void norIsAFileOfOnlyZeros() throws IOException {
+    for (int length : List.of(1, 5000, 3 << 20)) {
+      assertThatThrownBy(
+              () ->
+                  outputOf(
+                      Fixtures.reading("a.gz", "\0".repeat(length)).memory(Size.mebibytes(32))))
+          .hasMessageContaining("nothing but zeros");
+    }
+    assertThat(outputOf(Fixtures.reading("log", "\0".repeat(5000) + "a\nb\n"))).endsWith("a\nb\n");
+  }
+
+  private Input named(String name) {
+    return Input.file(folder.resolve(name));
+  }
+
   private static byte[] flip(byte[] bytes, int at) {
     bytes[at] ^= 1;
     return bytes;

@@ -46,7 +46,7 @@ final class InputOptions {
 
   @Option(
       names = "--lenient",
-      description = "Keep broken lines, as records with no key, and go on past odd lists.")
+      description = "Keep broken lines with no key, and skip files that cannot be read.")
   boolean lenient;
 
   @Option(names = "--extract", description = "Take every URL out of the files, wherever it stands.")

@@ -41,11 +41,21 @@ final class SiteOptions {
   @Option(
       names = "--where",
       paramLabel = "TEST",
-      description = "Keep only records with FIELD=VALUE, FIELD!=VALUE or FIELD~REGEX. Repeatable.")
+      description =
+          "Keep only records that pass a test: FIELD=VALUE, or != ~ < <= > >=. Repeatable.")
   List<String> where = new ArrayList<>();
+
+  @Option(
+      names = "--decimal",
+      paramLabel = "CHAR",
+      description = "The decimal mark in numbers: . or ,")
+  @Nullable Character decimal;
 
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
     where.forEach(job::where);
+    if (decimal != null) {
+      job.decimal(decimal);
+    }
     if (by != null) {
       job.by(by);
     }

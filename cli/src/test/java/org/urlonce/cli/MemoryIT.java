@@ -11,12 +11,18 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -59,6 +65,9 @@ class MemoryIT {
         out.write(String.join("\n", urls.subList(i * 12_000, i * 12_000 + 15_000)).getBytes(UTF_8));
       }
     }
+    Files.writeString(folder.resolve("tabs"), ("a" + "\t".repeat(7_000_000) + "b\n").repeat(4));
+    Files.writeString(
+        folder.resolve("page.html"), "<dt><a href='https://example.com/'>x</a>\n".repeat(600_000));
     Files.writeString(folder.resolve("hot"), "a\n".repeat(2_000_000));
     Files.createDirectory(folder.resolve("many"));
     for (int i = 0; i < 5000; i++) {
@@ -81,6 +90,8 @@ class MemoryIT {
         "shards --output-dir $(mktemp -up .) --keep shortest -c",
         "urls --method sieve --keep shortest",
         "huge.txt",
+        "tabs --format lines --removed removed.tsv",
+        "page.html --extract",
         "huge.txt --method sort --threads 64",
         "huge.txt --sort --ignore tracking",
         "huge.txt --sort --add-key --max-per-key 2",
@@ -90,6 +101,33 @@ class MemoryIT {
       })
   void thePeakIsWithinTheLimit(String arguments) throws Exception {
     assertPeakIsWithin(LIMIT, arguments);
+  }
+
+  @Test
+  void soIsThatOfManySheetsWithAFarColumn() throws Exception {
+    List<Integer> sheets = IntStream.range(0, 200).boxed().toList();
+    Function<String, String> each =
+        pattern -> sheets.stream().map(pattern::formatted).collect(Collectors.joining());
+    Map<String, String> parts = new HashMap<>();
+    parts.put("_rels/.rels", "<r><Relationship Type='/officeDocument' Target='b.xml'/></r>");
+    parts.put("b.xml", "<w>" + each.apply("<sheet name='%d' id='r%<d'/>") + "</w>");
+    parts.put(
+        "_rels/b.xml.rels",
+        "<r>" + each.apply("<Relationship Id='r%d' Type='/worksheet' Target='%<d'/>") + "</r>");
+    String row = "<row><c t='str'><v>%s</v></c><c r='VAA1'><v>1</v></c></row>";
+    sheets.forEach(
+        sheet ->
+            parts.put(
+                "" + sheet,
+                "<sheetData>" + row.formatted("url") + row.formatted(sheet) + "</sheetData>"));
+    try (ZipOutputStream book =
+        new ZipOutputStream(Files.newOutputStream(folder.resolve("far.xlsx")))) {
+      for (Map.Entry<String, String> part : parts.entrySet()) {
+        book.putNextEntry(new ZipEntry(part.getKey()));
+        book.write(part.getValue().getBytes(UTF_8));
+      }
+    }
+    assertPeakIsWithin(LIMIT, "far.xlsx -k url --print-key");
   }
 
   @Test

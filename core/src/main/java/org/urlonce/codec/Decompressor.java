@@ -12,6 +12,7 @@ import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -33,11 +34,13 @@ import org.urlonce.bytes.Words;
 public final class Decompressor extends BulkInputStream {
 
   private static final int BUFFER = 64 << 10;
+  private static final int USUAL_ZSTD_WINDOW = 128 << 20;
   private static final int DICTIONARY_MAGIC = 0x184D2A5D;
 
   private final Compression compression;
   private final Tail packed;
   private final InputStream unpacked;
+  private boolean needsOptions;
 
   Decompressor(Compression compression, InputStream raw, long windowLimit, int threads)
       throws IOException {
@@ -56,7 +59,7 @@ public final class Decompressor extends BulkInputStream {
                   List.of(() -> new BZip2CompressorInputStream(CloseShieldInputStream.wrap(file))));
             }
             case XZ -> new XZInputStream(packed, (int) (windowLimit >> 10), new CountedArrays());
-            case ZSTD -> zstd(buffered, packed, windowLimit);
+            case ZSTD -> zstd(buffered, windowLimit);
           };
     } catch (IOException e) {
       throw explain(e);
@@ -70,6 +73,15 @@ public final class Decompressor extends BulkInputStream {
     } catch (IOException e) {
       throw explain(e);
     }
+  }
+
+  /**
+   * After the first read: whether the compression's own tool needs an option to unpack the file.
+   * For zstd it does if the file brings a dictionary, or has a window of over 128 MiB.
+   */
+  boolean needsOptions() {
+    return needsOptions
+        || (compression == Compression.ZSTD && packed.firstWindow() > USUAL_ZSTD_WINDOW);
   }
 
   @Override
@@ -89,8 +101,7 @@ public final class Decompressor extends BulkInputStream {
    * Opens a zstd stream. A WARC file may start with its zstd dictionary, in a frame that other
    * readers skip.
    */
-  private static InputStream zstd(BufferedInputStream file, Tail packed, long windowLimit)
-      throws IOException {
+  private InputStream zstd(BufferedInputStream file, long windowLimit) throws IOException {
     file.mark(Long.BYTES);
     byte[] header = file.readNBytes(Long.BYTES);
     byte[] dictionary = null;
@@ -106,6 +117,7 @@ public final class Decompressor extends BulkInputStream {
     } else {
       file.reset();
     }
+    needsOptions = dictionary != null;
     long window = windowLimit - (dictionary == null ? 0 : 2L * dictionary.length);
     ZstdInputStreamNoFinalizer zstd =
         new ZstdInputStreamNoFinalizer(packed)
@@ -188,20 +200,29 @@ public final class Decompressor extends BulkInputStream {
 
     /** The largest window that a frame header in the last read asks for (RFC 8878, 3.1.1.1). */
     long zstdWindow() {
-      long largest = 0;
-      for (int at = last.from; at + 6 <= last.to; at++) {
-        if (Words.getInt(last.array, at) == ZSTD_MAGIC) {
-          byte[] header = Arrays.copyOfRange(last.array, at, at + LONGEST_HEADER);
-          boolean singleSegment = (header[4] & 0x20) != 0;
-          long base = 1024L << ((header[5] & 0xFF) >> 3);
-          long size =
-              singleSegment ? Zstd.getFrameContentSize(header) : base + base / 8 * (header[5] & 7);
-          largest = Math.max(largest, size);
-        }
-      }
+      long largest = IntStream.range(last.from, last.to).mapToLong(this::windowAt).max().orElse(0);
       // The decoder's limit is a power of two, so round up. If no header was found because it lay
       // across two reads, report the largest possible window.
       return largest == 0 ? 1L << 31 : Long.highestOneBit(2 * largest - 1);
+    }
+
+    /** The window of the first frame in the last read, or 0 if there is none. */
+    long firstWindow() {
+      return IntStream.range(last.from, last.to)
+          .mapToLong(this::windowAt)
+          .filter(window -> window > 0)
+          .findFirst()
+          .orElse(0);
+    }
+
+    private long windowAt(int at) {
+      if (at + 6 > last.to || Words.getInt(last.array, at) != ZSTD_MAGIC) {
+        return 0;
+      }
+      byte[] header = Arrays.copyOfRange(last.array, at, at + LONGEST_HEADER);
+      boolean singleSegment = (header[4] & 0x20) != 0;
+      long base = 1024L << ((header[5] & 0xFF) >> 3);
+      return singleSegment ? Zstd.getFrameContentSize(header) : base + base / 8 * (header[5] & 7);
     }
   }
 }

@@ -3,8 +3,10 @@ package org.urlonce.codec;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.urlonce.bytes.BulkInputStream;
@@ -35,7 +37,7 @@ final class GzipMember extends BulkInputStream {
   GzipMember(PushbackInputStream file, byte[] buffer) throws IOException {
     this.file = file;
     this.buffer = buffer;
-    this.isBlock = readHeader(new DataInputStream(file));
+    this.isBlock = readHeader(file);
     this.inflater = new Inflater(/* nowrap= */ true);
   }
 
@@ -68,7 +70,9 @@ final class GzipMember extends BulkInputStream {
   }
 
   /** Returns whether the member is a block of bgzip. */
-  private static boolean readHeader(DataInputStream header) throws IOException {
+  private static boolean readHeader(InputStream file) throws IOException {
+    CRC32 checksum = new CRC32();
+    DataInputStream header = new DataInputStream(new CheckedInputStream(file, checksum));
     int start = header.readInt();
     if ((start & (0xFFFFFF00 | RESERVED)) != 0x1F8B0800) {
       throw new IOException("a member has no gzip header");
@@ -80,7 +84,10 @@ final class GzipMember extends BulkInputStream {
     for (int texts = Integer.bitCount(start & (NAME | COMMENT)); texts > 0; ) {
       texts -= header.readByte() == 0 ? 1 : 0;
     }
-    header.readFully(new byte[start & HEADER_CRC]);
+    char expected = (char) checksum.getValue();
+    if ((start & HEADER_CRC) != 0 && Character.reverseBytes(header.readChar()) != expected) {
+      throw new IOException("a header's checksum is wrong");
+    }
     return Slice.of(extra).startsWith(new byte[] {'B', 'C', 2, 0});
   }
 

@@ -1,15 +1,17 @@
 package org.urlonce.codec;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.work.Background;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
 
@@ -57,7 +59,7 @@ final class MemberRuns {
     final Bytes unpacked = new Bytes();
     final Slice members = new Slice();
     final Slice text = new Slice();
-    @Nullable Thread thread;
+    @Nullable Background thread;
 
     /**
      * Reads the next piece. It ends at the last position that has the same four bytes as the start
@@ -82,13 +84,9 @@ final class MemberRuns {
       text.set(text.array, 0, text.from);
     }
 
-    void await() throws InterruptedIOException {
-      try {
-        if (thread != null) {
-          thread.join();
-        }
-      } catch (InterruptedException e) {
-        throw Workers.cancelled();
+    void await() throws IOException {
+      if (thread != null) {
+        thread.await();
       }
       thread = null;
     }
@@ -108,6 +106,7 @@ final class MemberRuns {
     @Override
     public int read(byte[] into, int from, int count) throws IOException {
       while (fill()) {
+        Workers.checkInterrupt();
         Piece piece = pieces.getFirst();
         piece.await();
         if (!piece.text.isEmpty()) {
@@ -133,13 +132,8 @@ final class MemberRuns {
     /** A piece takes milliseconds, so its thread is waited for even after a cancellation. */
     @Override
     public void close() throws IOException {
-      boolean interrupted = Thread.interrupted();
-      for (Piece piece : pieces) {
-        piece.await();
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      IOUtils.close(
+          pieces.stream().<Closeable>map(piece -> piece::await).toArray(Closeable[]::new));
     }
 
     private boolean fill() throws IOException {
@@ -149,8 +143,7 @@ final class MemberRuns {
         piece.text.clear();
         (cuts ? pieces : spare).add(piece);
         if (cuts && ahead > 1) {
-          piece.thread = new Thread(piece::unpack, "urlonce-unpacker");
-          piece.thread.start();
+          piece.thread = Background.start("unpacker", piece::unpack);
         }
       }
       return !pieces.isEmpty();

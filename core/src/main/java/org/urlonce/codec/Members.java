@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
 
 /**
- * The members of a gzip or bzip2 file as one stream. Zeros may follow a member, as tapes and block
- * devices leave them. Anything else must be a further member.
+ * The members of a gzip or bzip2 file as one stream. Zeros may follow the last member, as tapes and
+ * block devices leave them. Anything else must be a further member.
  */
 final class Members extends BulkInputStream {
   private final PushbackInputStream file;
@@ -48,15 +48,18 @@ final class Members extends BulkInputStream {
     IOUtils.close(member, file);
   }
 
-  /** Returns whether anything follows the padding. */
+  /** Returns whether a member follows. */
   private boolean skipPadding() throws IOException {
-    int next = file.read();
-    while (next == 0) {
-      next = file.read();
+    int first = file.read();
+    if (first > 0) {
+      file.unread(first);
     }
-    if (next > 0) {
-      file.unread(next);
+    for (int next = first; first == 0 && next >= 0; next = file.read()) {
+      if (next > 0) {
+        // The zeros may have replaced members, and gzip itself stops at them.
+        throw new IOException("it has zeros between its members");
+      }
     }
-    return next > 0;
+    return first > 0;
   }
 }

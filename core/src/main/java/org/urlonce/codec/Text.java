@@ -21,10 +21,11 @@ public record Text(InputStream stream, Encoding encoding) {
    * @param compression how it is compressed
    * @param marked whether the text begins with a byte-order mark
    * @param verbatim whether the text's bytes are those of the file, after any mark
+   * @param isUsual whether the compression's own tool unpacks it with no option
    */
-  public record Encoding(Compression compression, boolean marked, boolean verbatim)
+  public record Encoding(Compression compression, boolean marked, boolean verbatim, boolean isUsual)
       implements Serializable {
-    public static final Encoding PLAIN = new Encoding(Compression.NONE, false, true);
+    public static final Encoding PLAIN = new Encoding(Compression.NONE, false, true, true);
 
     /** The offset in the file at which the text starts, if the text is verbatim. */
     public int start() {
@@ -45,18 +46,20 @@ public record Text(InputStream stream, Encoding encoding) {
     try {
       Signature signature = Signature.peek(stream);
       Compression compression = signature.compression();
+      boolean isUsual = true;
       if (compression != Compression.NONE) {
-        stream =
-            new PushbackInputStream(
-                new Decompressor(compression, stream, windowLimit, threads), Signature.LONGEST);
+        Decompressor unpacked = new Decompressor(compression, stream, windowLimit, threads);
+        stream = new PushbackInputStream(unpacked, Signature.LONGEST);
         signature = Signature.peek(stream);
+        isUsual = !unpacked.needsOptions();
       }
       if (signature == Signature.UTF_16) {
-        return new Text(new Utf16Stream(stream), new Encoding(compression, true, false));
+        return new Text(new Utf16Stream(stream), new Encoding(compression, true, false, isUsual));
       }
       boolean marked = signature == Signature.UTF_8;
       stream.readNBytes(marked ? UTF_8_MARK_BYTES : 0);
-      return new Text(stream, new Encoding(compression, marked, compression == Compression.NONE));
+      return new Text(
+          stream, new Encoding(compression, marked, compression == Compression.NONE, isUsual));
     } catch (IOException e) {
       IOUtils.closeQuietly(stream);
       throw e;

@@ -31,9 +31,6 @@ public final class WholeMembers {
                 room.length());
         members.from += done.inputBytesConsumed();
         room.from += done.outputBytesProduced();
-        while (!members.isEmpty() && members.array[members.from] == 0) {
-          members.from++;
-        }
       }
     } catch (LinkageError e) {
       GzipPiece.lacksLibrary = true;

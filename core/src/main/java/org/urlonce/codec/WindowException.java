@@ -14,9 +14,22 @@ public final class WindowException extends IOException {
   private static final long LEAST_MEMORY = Resources.LEAST_PROCESS_MEMORY.bytes();
   private static final int MEMORY_PER_WINDOW = 6;
 
+  private final String what;
+  private final long memory;
+
   /** Says what a file has, and the memory of the whole process that this needs. */
   public WindowException(String what, long memory) {
-    super(what + ", which needs --memory " + Size.mebibytes((memory >> 20) + 1));
+    super(what + "; the job needs --memory " + Size.mebibytes((memory >> 20) + 1));
+    this.what = what;
+    this.memory = memory;
+  }
+
+  public String what() {
+    return what;
+  }
+
+  public long memory() {
+    return memory;
   }
 
   /** The most that a decoder may take, out of so much memory in all. */

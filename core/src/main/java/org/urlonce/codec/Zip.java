@@ -1,9 +1,13 @@
 package org.urlonce.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,13 +26,48 @@ public final class Zip {
   /** The memory of the library's objects, for each byte of the directory. */
   private static final int DIRECTORY_GROWTH = 12;
 
+  /** What a part of a split archive is, and what would help. */
+  public static final String SPLIT =
+      "one part of a split zip archive; join the parts with zip -s 0, or with cat if they end in .001 and so on";
+
+  private static final int END_MAGIC = 0x06054B50;
+  private static final int END_BYTES = 22;
+  private static final int LONGEST_COMMENT = 0xFFFF;
+
   private Zip() {}
 
-  /** Whether a file starts with the magic number of a zip member or of an empty archive. */
-  public static boolean starts(RandomFile file) throws IOException {
+  /**
+   * Whether a file starts or ends as a zip archive does. Fails for the last part of a split
+   * archive, which may start with anything.
+   */
+  public static boolean isArchive(RandomFile file) throws IOException {
     byte[] start = new byte[Integer.BYTES];
     file.read(0, start, 0, (int) Math.min(start.length, file.size()));
-    return Words.getInt(start, 0) == ZipMember.MAGIC || Words.getInt(start, 0) == 0x06054B50;
+    byte[] end = new byte[(int) Math.min(file.size(), END_BYTES + LONGEST_COMMENT)];
+    file.read(file.size() - end.length, end, 0, end.length);
+    // The last record has the number of its part, and ends with a comment and that comment's
+    // length.
+    for (int at = end.length - END_BYTES; at >= 0; at--) {
+      if (Words.getInt(end, at) == END_MAGIC
+          && Words.getInt(end, at + END_BYTES - Integer.BYTES) >>> 16
+              == end.length - at - END_BYTES) {
+        int part = Words.getInt(end, at + Integer.BYTES) & 0xFFFF;
+        if (part > 0 && part < 0xFFFF) {
+          throw new IOException("this is " + SPLIT);
+        }
+        return true;
+      }
+    }
+    return Words.getInt(start, 0) == ZipMember.MAGIC;
+  }
+
+  /** The name's encoding is not stored reliably, and CP437 is the format's default. */
+  private static String nameOf(ZipArchiveEntry entry) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(entry.getRawName())).toString();
+    } catch (CharacterCodingException e) {
+      return new String(entry.getRawName(), Charset.forName("IBM437"));
+    }
   }
 
   /** The files in an archive, without its folders and symbolic links. */
@@ -41,7 +80,7 @@ public final class Zip {
         if (!entry.isDirectory() && !entry.isUnixSymlink()) {
           members.add(
               new ZipMember(
-                  entry.getName(),
+                  nameOf(entry),
                   entry.getLocalHeaderOffset(),
                   entry.getGeneralPurposeBit().usesEncryption()
                       ? ZipMember.ENCRYPTED

@@ -62,7 +62,7 @@ public record ZipMember(String name, long offset, int method, long packedSize, l
           checked(
               new BZip2CompressorInputStream(new BufferedInputStream(packed, BUFFER)), () -> {});
       default ->
-          throw new IOException(
+          throw new UnreadableException(
               "this member of a zip archive is "
                   + (method == ENCRYPTED ? "encrypted" : "packed in an unknown way")
                   + "; unzip it first");

@@ -1,5 +1,7 @@
 package org.urlonce.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.stream.Stream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -17,8 +19,27 @@ public final class Field {
      */
     FILLER,
     /** A value, which may be empty. */
-    VALUE
+    VALUE,
+    /** A JSON array. See {@link Values#takeElement}. */
+    ARRAY,
+    /** A JSON object, or an array inside an array. */
+    OBJECT
   }
+
+  /** How a value is stored, which says how it is read as a number or a time. */
+  public enum Type {
+    TEXT,
+    /**
+     * The file stores it as a number, so its text has a decimal point whatever the user's habit.
+     */
+    NUMBER,
+    /** The digits of a web archive's timestamp. */
+    CAPTURE_TIME,
+    /** No text, but a number or a time as {@link org.urlonce.key.Value#pack} writes it. */
+    PACKED
+  }
+
+  private static final int LONGEST_SHOWN = 60;
 
   public final Slice value = new Slice();
 
@@ -26,6 +47,7 @@ public final class Field {
   public final Bytes scratch = new Bytes();
 
   public State state = State.MISSING;
+  public Type type = Type.TEXT;
 
   public static Field[] array(int length) {
     return Stream.generate(Field::new).limit(length).toArray(Field[]::new);
@@ -34,13 +56,32 @@ public final class Field {
   /** Sets the value to a range of an array, without copying. */
   public Slice set(byte[] array, int from, int to) {
     state = State.VALUE;
+    type = Type.TEXT;
     return value.set(array, from, to);
+  }
+
+  /** Sets the value to that of another field, without copying. */
+  public void set(Field other) {
+    value.set(other.value);
+    state = other.state;
+    type = other.type;
+  }
+
+  /** The start of a value in quotes, for a message. */
+  public static String show(Slice value) {
+    return "'"
+        + new String(value.array, value.from, Math.min(LONGEST_SHOWN, value.length()), UTF_8)
+        + "'";
   }
 
   /** Removes the value. The reason is {@link State#MISSING} or {@link State#NULL}. */
   public void clear(State reason) {
     state = reason;
     value.clear();
+  }
+
+  boolean isNested() {
+    return state == State.ARRAY || state == State.OBJECT;
   }
 
   boolean isFilled() {

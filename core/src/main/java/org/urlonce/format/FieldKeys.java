@@ -1,9 +1,7 @@
 package org.urlonce.format;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Decimals;
@@ -11,23 +9,25 @@ import org.urlonce.key.Found;
 import org.urlonce.key.KeyKind;
 import org.urlonce.key.KeySteps;
 import org.urlonce.key.Value;
+import org.urlonce.settings.Condition;
 import org.urlonce.settings.Parsing;
 
 /** Makes keys of the values in a record's columns or fields. */
 public final class FieldKeys implements KeyFinder {
-  private static final int LONGEST_SHOWN = 60;
-  private static final int SEARCHED_LINES = 100;
-
   private final Values values;
   private final int parts;
   private final int sums;
-  private final int conditions;
   private final Parsing parsing;
   private final KeySteps steps;
 
   /** The key's parts, and then the job's other fields. */
   private final Field[] fields;
 
+  /** A reader for each of the job's other fields. */
+  private final FieldReader[] readers;
+
+  private final FieldTest[] tests;
+  private final Slice text = new Slice();
   private final Bytes joined = new Bytes();
 
   /**
@@ -41,36 +41,21 @@ public final class FieldKeys implements KeyFinder {
     this.steps = steps;
     this.fields = Field.array(parts + parsing.fields().names().size());
     this.sums = parsing.fields().sums().size();
-    this.conditions = parsing.fields().where().size();
-  }
-
-  /**
-   * Whether one of the first lines from offset {@code first} on has all {@code count} fields that
-   * {@code values} looks for.
-   */
-  public static boolean areInSomeLine(Values values, int count, Start start, int first)
-      throws IOException {
-    Field[] fields = Field.array(count);
-    for (int at = first, line = 0;
-        line < SEARCHED_LINES && start.has(at);
-        at = start.nextLine(at), line++) {
-      try {
-        values.find(start.line(at), fields);
-        if (Arrays.stream(fields).noneMatch(field -> field.state == Field.State.MISSING)) {
-          return true;
-        }
-      } catch (BadRecordException expected) {
-        // The broken line is reported later, when the records are read.
-      }
-    }
-    return false;
+    this.readers = new FieldReader[fields.length - parts];
+    Arrays.setAll(readers, i -> new FieldReader(parsing, i, fields[parts + i], values));
+    List<Condition> where = steps.filters() ? parsing.fields().where() : List.of();
+    this.tests = new FieldTest[where.size()];
+    Arrays.setAll(tests, i -> new FieldTest(where.get(i), i, readers[sums + i], values, steps));
   }
 
   @Override
   public Found find(Records records, int record, Slice key) throws BadRecordException {
-    Found found = findValues(records.text(record, key));
-    for (int i = 0; i < conditions; i++) {
-      steps.check(i, fields[parts + sums + i].value);
+    if (values.isHeader(key.set(records.text(record, text)))) {
+      return Found.NOTHING;
+    }
+    Found found = findValues(key);
+    if (tests.length > 0) {
+      steps.meetsConditions(meetsConditions());
     }
     if (found == Found.KEY) {
       found = steps.first(parts == 0 ? key : key.set(fields[0].value));
@@ -82,55 +67,61 @@ public final class FieldKeys implements KeyFinder {
   }
 
   @Override
-  public Value.@Nullable Kind readRank(Value into) {
-    Field rank = fields[fields.length - 1];
-    if (rank.isFilled()) {
-      return values.readRank(rank, into);
-    }
-    return rank.state == Field.State.MISSING ? Value.Kind.ABSENT : Value.Kind.NULL;
+  public Value.Kind readRank(Value into) throws BadRecordException {
+    return readers[readers.length - 1].readRank(text.from, into);
   }
 
   @Override
-  public Slice rankText() {
-    return fields[fields.length - 1].value;
+  public Field rank() {
+    return fields[fields.length - 1];
   }
 
   @Override
-  public void readSums(int recordStart, long[] into, int at) throws BadRecordException {
+  public void readSums(long[] into, int at) throws BadRecordException {
     for (int sum = 0; sum < sums; sum++) {
-      Slice value = fields[parts + sum].value;
-      if (fields[parts + sum].isFilled()
-          && !Decimals.parse(value, into, at + sum * Decimals.WORDS)) {
-        value.to = Math.min(value.to, value.from + LONGEST_SHOWN);
-        throw new BadRecordException(
-            recordStart,
-            "'"
-                + value
-                + "' in "
-                + parsing.fields().sums().get(sum)
-                + " is no plain number such as -1204.5, with up to 18 digits on each side of its point; mend or round it");
-      }
+      readers[sum].readSum(text.from, into, at + sum * Decimals.WORDS);
     }
   }
 
   @Override
-  public long fieldsPresent() {
-    long present = 0;
-    for (int field = parts; field < fields.length; field++) {
-      present |= (fields[field].state == Field.State.MISSING ? 0L : 1L) << (field - parts);
+  public void noteFields() {
+    for (FieldReader reader : readers) {
+      reader.note(text);
     }
-    return present;
+  }
+
+  @Override
+  public List<FieldSample> takeSamples() {
+    return Arrays.stream(readers).map(FieldReader::takeSample).toList();
   }
 
   @Override
   public String describe(Slice record) {
     List<String> names = values.names(record);
-    List<String> wanted = parsing.fields().after(parsing.keys());
+
     int missing = 0;
-    while (missing < fields.length - 1 && fields[missing].state != Field.State.MISSING) {
+    while (missing < parts - 1 && fields[missing].state != Field.State.MISSING) {
       missing++;
     }
-    return Names.hint(wanted.get(missing), "fields", names);
+    return Names.hint(parsing.keys().get(missing), "fields", names);
+  }
+
+  /** A value that cannot be tested is no fault in a record that another condition drops. */
+  private boolean meetsConditions() throws BadRecordException {
+    boolean meets = true;
+    boolean isDecided = false;
+    for (FieldTest test : tests) {
+      boolean holds = test.holds();
+      meets &= holds;
+      isDecided |= !holds && test.fault() == null;
+    }
+    for (FieldTest test : tests) {
+      String fault = test.fault();
+      if (fault != null && !isDecided) {
+        test.reader.refuse(text.from, fault);
+      }
+    }
+    return meets;
   }
 
   private Found findValues(Slice record) throws BadRecordException {

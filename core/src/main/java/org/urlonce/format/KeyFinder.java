@@ -1,6 +1,6 @@
 package org.urlonce.format;
 
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.key.Found;
@@ -27,24 +27,27 @@ public interface KeyFinder {
   Found find(Records records, int record, Slice key) throws BadRecordException;
 
   /** Reads the value that ranks the last record that had a key. See {@link Value#read}. */
-  default Value.@Nullable Kind readRank(Value into) {
-    return Value.Kind.ABSENT;
+  default Value.Kind readRank(Value into) throws BadRecordException {
+    return Value.Kind.NULL;
   }
 
   /**
    * Reads the last record's values of the summed fields into {@code into}, from index {@code at}
    * on. Those elements must be zero beforehand.
    */
-  default void readSums(int recordStart, long[] into, int at) throws BadRecordException {}
+  default void readSums(long[] into, int at) throws BadRecordException {}
 
-  /** A bit for each of the job's fields outside the key, set if the last record had that field. */
-  default long fieldsPresent() {
-    return 0;
+  /** Notes what the last record has in the job's fields outside the key. */
+  default void noteFields() {}
+
+  /** What was noted of each of those fields since the last call. A plain file has no fields. */
+  default List<FieldSample> takeSamples() {
+    return List.of();
   }
 
-  /** The text of the value that {@link #readRank} reads, for an error message. */
-  default Slice rankText() {
-    return new Slice();
+  /** The field that {@link #readRank} reads, for an error message. */
+  default Field rank() {
+    return new Field();
   }
 
   /** What a record that lacks the key has instead, for a message. */

@@ -1,11 +1,9 @@
 package org.urlonce.format;
 
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
@@ -35,11 +33,6 @@ public interface Layout extends Serializable {
   /** Makes a reader of the cells or other texts in a record, for one thread. */
   default Texts newTexts() {
     return (record, visitor) -> visitor.accept(record);
-  }
-
-  /** Whether an input has the key's fields. Its first record is at offset {@code first}. */
-  default boolean hasKey(Start start, int first) throws IOException {
-    return !isPlain();
   }
 
   /** About how much memory this layout takes, if that grows with the input's header. */
@@ -122,12 +115,12 @@ public interface Layout extends Serializable {
     addKeyText(key == null ? new Slice() : key, out).add('\t').add(record);
   }
 
-  /** Appends a key in its printed form: see {@link KeyText}. */
+  /** Appends a key in its printed form: see {@link org.urlonce.KeyText}. */
   static Bytes addKeyText(Slice key, Bytes out) {
     boolean isItsText =
         key.isEmpty()
             || (key.array[key.from] >= 0 && Lines.end(key.array, key.from, key.to) == key.to);
-    return isItsText ? out.add(key) : out.add(KeyText.of(key.toArray()));
+    return isItsText ? out.add(key) : new KeyEscapes(key, '\n').add(key.from, key.to, out);
   }
 
   /** The extension of a file of such records, with its dot. */

@@ -10,6 +10,20 @@ import org.urlonce.disk.RandomFile;
  * at any time depends on a pipe's pauses, so formats look at them through a {@link Start}.
  */
 public interface Lookahead {
+  /** An input with no bytes. */
+  Lookahead NOTHING =
+      new Lookahead() {
+        @Override
+        public Bytes bytes() {
+          return new Bytes();
+        }
+
+        @Override
+        public boolean more() {
+          return false;
+        }
+      };
+
   /** A check that may refuse an input and has no other effect. It may be restarted many times. */
   interface Check {
     void run(Start start) throws IOException, BadRecordException;
@@ -30,6 +44,16 @@ public interface Lookahead {
    */
   default void checkLater(Check check) throws IOException, BadRecordException {
     check.run(new Start(this));
+  }
+
+  /** Whether the input is a pipe, so that a wait for more bytes may hold up its records. */
+  default boolean mayPause() {
+    return false;
+  }
+
+  /** The sheet that the job has named in the input, or "". */
+  default String sheet() {
+    return "";
   }
 
   /** Opens the input for random access, or returns null if it is a pipe or compressed. */

@@ -1,23 +1,22 @@
 package org.urlonce.format;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
+import org.urlonce.settings.Parsing;
 
 /** Finds the column or field that a user means. If none matches, says which names exist. */
 public final class Names {
-  /** The error for a name that no column has. */
-  public static final class NoSuchColumn extends UrlOnceException {
-    private static final long serialVersionUID = 1;
-
-    private NoSuchColumn(String message) {
-      super(message);
-    }
-  }
 
   private static final int MOST_SHOWN = 30;
 
@@ -33,6 +32,82 @@ public final class Names {
     return key.strip().matches("\\d{1,9}") ? Integer.parseInt(key.strip()) : -1;
   }
 
+  /**
+   * The names that a field may stand for: the field itself, and then its alternatives, which are
+   * separated by {@code |}.
+   */
+  public static List<String> alternatives(String field) {
+    return field.indexOf('|') < 0
+        ? List.of(field)
+        : Stream.concat(Stream.of(field), Arrays.stream(field.split("\\|")).map(String::strip))
+            .filter(name -> !name.isEmpty())
+            .toList();
+  }
+
+  /** The first column number among a field's alternatives, or -1 if they are all names. */
+  public static int firstNumber(String field) {
+    return first(field, Names::number);
+  }
+
+  /** Whether some names hold one of a field's alternatives that is no number. */
+  public static boolean hold(String field, List<String> names) {
+    return alternatives(field).stream()
+        .anyMatch(name -> number(name) < 0 && indexOf(name, names) >= 0);
+  }
+
+  /**
+   * The index of the column that a field names or numbers, or -1. A number past the last column may
+   * be a name, such as a year.
+   */
+  public static int find(String field, List<String> names) {
+    return first(field, name -> isWithin(name, names) ? number(name) - 1 : indexOf(name, names));
+  }
+
+  /** Like {@link #find(String, List)}, where only some of the columns have numbers. */
+  public static int find(String field, List<String> numbered, List<String> names) {
+    return first(
+        field,
+        name -> indexOf(isWithin(name, numbered) ? numbered.get(number(name) - 1) : name, names));
+  }
+
+  private static boolean isWithin(String name, List<String> columns) {
+    return number(name) >= 1 && number(name) <= columns.size();
+  }
+
+  /** The first result that is not negative for one of a field's alternatives, or -1. */
+  private static int first(String field, ToIntFunction<String> finder) {
+    return alternatives(field).stream()
+        .mapToInt(finder)
+        .filter(index -> index >= 0)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /**
+   * The columns of a key and then of the job's other fields. A missing one is an error, but a
+   * lenient job gets -1 for one outside the key, and so reads the file with no values there.
+   *
+   * @param names the file's columns, for a message
+   * @param finder gives the index of a field's column, or -1
+   */
+  public static List<Integer> columns(
+      String file,
+      Parsing parsing,
+      List<String> key,
+      List<String> names,
+      IOFunction<String, Integer> finder)
+      throws IOException {
+    List<Integer> columns = new ArrayList<>();
+    for (String field : parsing.fields().after(key)) {
+      int column = finder.apply(field);
+      if (column < 0 && (columns.size() < key.size() || !parsing.lenient())) {
+        throw noSuchColumn(file, field, names, parsing);
+      }
+      columns.add(column);
+    }
+    return List.copyOf(columns);
+  }
+
   /** The index of a name, or -1. Letter case is ignored if there is no exact match. */
   public static int indexOf(String name, List<String> names) {
     return names.contains(name)
@@ -41,9 +116,16 @@ public final class Names {
   }
 
   public static UrlOnceException noSuchColumn(
-      String file, String name, List<String> names, String more) {
-    return new NoSuchColumn(
-        file + ": no column '" + name + "'" + hint(name, "columns", names) + more);
+      String file, String name, List<String> names, Parsing parsing) {
+    boolean mayBeSeveral =
+        parsing.delimiter() == null && names.size() == 1 && !names.get(0).matches("[\\w.]*");
+    return new UrlOnceException(
+        file
+            + ": no column '"
+            + name
+            + "'"
+            + hint(name, "columns", names)
+            + (mayBeSeveral ? " (if that is several, give --delimiter)" : ""));
   }
 
   /** The error for records whose key must be a URL, and is not named. */
@@ -63,7 +145,7 @@ public final class Names {
   }
 
   /** The end of the message about an unknown name: a suggestion, and the names that exist. */
-  static String hint(String name, String kind, List<String> names) {
+  public static String hint(String name, String kind, List<String> names) {
     Optional<String> meant =
         nearest(name, names)
             .or(

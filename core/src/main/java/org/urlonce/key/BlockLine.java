@@ -27,7 +27,15 @@ public final class BlockLine {
   private static final Pattern WHOLE_HOST =
       Pattern.compile("(?i)\\|\\|([^/?#:@]+)\\^|domain:([^/?#:@]+)");
   private static final Pattern NOWHERE = Pattern.compile("0|0\\.0\\.0\\.0|127\\..*|::1?");
-  private static final Pattern URL = Pattern.compile("(?s)[A-Za-z][\\w+.-]*://.*");
+
+  /** A scheme, and then a host, maybe a user before it, and the port and path that may follow. */
+  private static final Pattern URL =
+      Pattern.compile("(?s)(?:[A-Za-z][\\w+.-]*|\\*)://(?:[^/?#]*@)?(\\[[^/]*]|[^/?#:]*)(.*)");
+
+  /** What only an ad blocker's list has. */
+  private static final Pattern AD_BLOCKER =
+      Pattern.compile("(?i)\\[Adblock|(@@)?\\|\\||! ?(Title|Expires):");
+
   private static final Pattern RANGE = Pattern.compile("([\\d.]+)/([12]?\\d|3[0-2]|255\\.[\\d.]+)");
   private static final Pattern PAGE =
       Pattern.compile("(?s)(?:\\*?\\.)?(([^/?#:@]+|\\[[^/]+])(:\\d+)?([/?].*)?)");
@@ -74,6 +82,25 @@ public final class BlockLine {
     return entries;
   }
 
+  /** Whether a line shows that its file is an ad blocker's, in which ! starts a comment. */
+  public static boolean isOfAdBlocker(Slice line) {
+    return !line.isEmpty()
+        && "[@|!".indexOf(line.array[line.from]) >= 0
+        && AD_BLOCKER.matcher(line.toLatin1()).lookingAt();
+  }
+
+  /** Whether a line is a ! with a host name right after it, as people write an exception. */
+  public static boolean looksLikeException(Slice line) {
+    if (line.length() < 2 || line.array[line.from] != '!') {
+      return false;
+    }
+    Slice name = new Slice().set(line.array, line.from + 1, line.to);
+    name.from += name.array[name.from] == '*' ? 1 : 0;
+    name.from += !name.isEmpty() && name.array[name.from] == '.' ? 1 : 0;
+    KeyKind kind = KeyKind.ofStart(name);
+    return kind == KeyKind.HOST || kind == KeyKind.URL;
+  }
+
   /** Takes the next word off a line. A comment ends the line, and gives an empty word. */
   private Slice takeWord(Slice line) {
     line.to = !line.isEmpty() && line.array[line.from] == '#' ? line.from : line.to;
@@ -114,23 +141,54 @@ public final class BlockLine {
 
   private void readOther(String text) throws Fault {
     Matcher wholeHost = WHOLE_HOST.matcher(text);
+    Matcher url = URL.matcher(text);
     Matcher range = RANGE.matcher(text);
     if (wholeHost.matches()) {
       Slice name = bytes(requireNonNullElse(wholeHost.group(1), wholeHost.group(2)));
       withoutStar(name);
       entries.add(findName(name).toArray());
-    } else if (URL.matcher(text).matches()) {
-      findHost(bytes(text));
-      addMachine();
+    } else if (url.matches()) {
+      readUrl(url.group(1), url.group(2));
     } else if (range.matches()) {
       readRange(range.group(1), range.group(2));
     } else {
-      Matcher parts = PAGE.matcher(text);
-      require(parts.matches() && !FILTER_SYNTAX.matcher(parts.group(1)).find());
-      findName(bytes(parts.group(2)));
-      require(!isOneWord());
-      readPage(page.of(bytes(parts.group(1))), parts.group(3) != null);
+      readPage(text);
     }
+  }
+
+  /** Reads a line that has a scheme. {@code rest} is what follows its host. */
+  private void readUrl(String name, String rest) throws Fault {
+    Slice site = bytes(name);
+    require(!site.isEmpty());
+    if (rest.isEmpty() || rest.equals("/") || rest.equals("/*")) {
+      boolean hasStar = withoutStar(site);
+      findHost(site);
+      if (hasStar) {
+        entries.add(host.toArray());
+      } else {
+        addMachine();
+      }
+    } else if (rest.endsWith("/*")) {
+      readPage(name + rest);
+    } else {
+      throw new Fault(
+          "this URL may mean its whole site or only that part; write "
+              + site
+              + " for the site, or "
+              + bytes(name + rest)
+              + " for the part."
+              + " urlonce --by host --print-key FILE turns a file of URLs into hosts");
+    }
+  }
+
+  /** Reads a host with a port or a path. A star after the path's last slash adds nothing. */
+  private void readPage(String text) throws Fault {
+    Matcher parts =
+        PAGE.matcher(text.matches("[^?#]*/\\*") ? text.substring(0, text.length() - 1) : text);
+    require(parts.matches() && !FILTER_SYNTAX.matcher(parts.group(1)).find());
+    findName(bytes(parts.group(2)));
+    require(!isOneWord());
+    addPage(page.of(bytes(parts.group(1))), parts.group(3) != null);
   }
 
   private void readRange(String start, String length) throws Fault {
@@ -143,7 +201,7 @@ public final class BlockLine {
     entries.add(BlockList.addRange(address, bits, entry.clear()).toArray());
   }
 
-  private void readPage(Page found, boolean hasPort) throws Fault {
+  private void addPage(Page found, boolean hasPort) throws Fault {
     require(!hasPort || found.port() >= 0);
     entry.clear().add(host);
     byte[] site = (hasPort ? entry.add(':').addDecimal(found.port()) : entry).toArray();

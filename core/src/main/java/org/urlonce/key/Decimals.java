@@ -26,11 +26,13 @@ public final class Decimals {
   private static final long ONE = 1_000_000_000_000_000_000L;
   private static final long TOO_LARGE = -1;
   private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d{1,99}\\.?\\d{0,99}|\\.\\d{1,99})([eE][+-]?\\d{1,2})?");
+      Pattern.compile("[+-]?(\\d{1,99}+(\\.\\d{0,400})?|\\.\\d{1,400})([eE][+-]?\\d{1,3})?");
 
   private Decimals() {}
 
-  /** Reads a number of up to 18 digits on each side of its point, or returns false. */
+  /**
+   * Reads a number of up to 18 digits before its point, rounded to 18 after it, or returns false.
+   */
   public static boolean parse(Slice text, long[] into, int at) {
     long digits = 0;
     int point = text.to;
@@ -73,10 +75,11 @@ public final class Decimals {
     }
   }
 
-  /** Appends a number as text, with no trailing zeros after its point. */
-  public static Bytes print(long[] words, int at, Bytes out) throws UrlOnceException {
+  /** Appends the sum of a field as text, with no trailing zeros after its point. */
+  public static Bytes print(String field, long[] words, int at, Bytes out) throws UrlOnceException {
     if (words[at + 1] == TOO_LARGE) {
-      throw new UrlOnceException("a sum has over " + DIGITS + " digits before its point");
+      throw new UrlOnceException(
+          "a sum of '" + field + "' has over " + DIGITS + " digits before its point");
     } else if (words[at + 1] == 0 && words[at] >= 0) {
       return out.addDecimal(words[at]);
     }
@@ -104,8 +107,10 @@ public final class Decimals {
 
   private static boolean parseAny(String text, long[] into, int at) {
     BigDecimal number =
-        NUMBER.matcher(text).matches() ? new BigDecimal(text).stripTrailingZeros() : null;
-    if (number == null || number.scale() > DIGITS || number.precision() - number.scale() > DIGITS) {
+        NUMBER.matcher(text).matches()
+            ? new BigDecimal(text).setScale(DIGITS, RoundingMode.HALF_EVEN)
+            : null;
+    if (number == null || number.precision() - number.scale() > DIGITS) {
       return false;
     }
     into[at] = number.setScale(0, RoundingMode.FLOOR).longValue();

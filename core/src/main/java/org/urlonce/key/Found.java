@@ -2,7 +2,7 @@ package org.urlonce.key;
 
 /** How far the making of a record's key got. Each constant is further than those before it. */
 public enum Found {
-  /** There was no record. */
+  /** There was no record, or only a row that repeats the header. */
   NOTHING,
   /** The record is broken. */
   BROKEN,

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Reason;
 import org.urlonce.bytes.Slice;
+import org.urlonce.regex.Haystack;
 
 /**
  * Says which records a job looks at, by block lists, patterns and conditions on fields. All threads
@@ -21,7 +22,9 @@ public final class KeyFilter implements Serializable {
   private final @Nullable BlockList only;
   private final KeyPattern[] match;
   private final KeyPattern[] skip;
-  private final FieldTest[] where;
+
+  /** For each condition on a field, its pattern if it has one. */
+  private final KeyPattern[][] where;
 
   /** Either block list is null if the job does not have it. */
   public KeyFilter(
@@ -29,8 +32,9 @@ public final class KeyFilter implements Serializable {
       @Nullable BlockList only,
       List<KeyPattern> match,
       List<KeyPattern> skip,
-      List<FieldTest> where) {
-    this.where = where.toArray(new FieldTest[0]);
+      List<List<KeyPattern>> where) {
+    this.where =
+        where.stream().map(own -> own.toArray(new KeyPattern[0])).toArray(KeyPattern[][]::new);
     this.excluded = excluded;
     this.only = only;
     this.match = match.toArray(new KeyPattern[0]);
@@ -41,8 +45,10 @@ public final class KeyFilter implements Serializable {
   public long bytes() {
     return (excluded == null ? 0 : excluded.bytes())
         + (only == null ? 0 : only.bytes())
-        + Stream.of(match, skip).flatMap(Arrays::stream).mapToLong(KeyPattern::bytes).sum()
-        + Arrays.stream(where).mapToLong(FieldTest::bytes).sum();
+        + Stream.concat(Stream.of(match, skip), Arrays.stream(where))
+            .flatMap(Arrays::stream)
+            .mapToLong(KeyPattern::bytes)
+            .sum();
   }
 
   boolean isEmpty() {
@@ -53,7 +59,7 @@ public final class KeyFilter implements Serializable {
   final class Check {
     private final BlockList.@Nullable Lookup inExcluded;
     private final BlockList.@Nullable Lookup inOnly;
-    private final KeyPattern.Texts texts = new KeyPattern.Texts();
+    private final Haystack texts = new Haystack();
 
     Check(boolean ignoresWww) {
       this.inExcluded = excluded == null ? null : excluded.new Lookup(ignoresWww);
@@ -65,8 +71,8 @@ public final class KeyFilter implements Serializable {
       return only != null ? Reason.HOSTS : match.length > 0 ? Reason.MATCH : null;
     }
 
-    boolean meets(int condition, Slice field) {
-      return where[condition].holdsFor(field, texts);
+    boolean matches(int condition, Slice field) {
+      return KeyPattern.anyIn(field, where[condition], texts);
     }
 
     boolean blocks(Slice url) {

@@ -1,5 +1,7 @@
 package org.urlonce.key;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.urlonce.By;
 import org.urlonce.Ignore;
@@ -38,17 +40,28 @@ public final class KeySteps {
     return isIdle;
   }
 
-  /** Tests one condition on the current record's field. Call it for each condition in order. */
-  public void check(int condition, Slice field) {
-    failsCondition =
-        filter != null && ((condition > 0 && failsCondition) || !filter.meets(condition, field));
+  /** Whether records are filtered. In a later read they are not, since they have passed. */
+  public boolean filters() {
+    return filter != null;
+  }
+
+  /** Whether a field's text holds a match of the pattern of a condition. */
+  public boolean matches(int condition, Slice field) {
+    return requireNonNull(filter).matches(condition, field);
+  }
+
+  /** Says whether the current record meets all conditions on its fields. */
+  public void meetsConditions(boolean meets) {
+    failsCondition = !meets;
   }
 
   /**
    * Why the current record is filtered out, given how far its key has got, or null if it is not.
    */
   public @Nullable Reason reasonToDrop(Found found) {
-    if (filter == null || failsCondition) {
+    if (found == Found.NOTHING) {
+      return Reason.DUPLICATE;
+    } else if (filter == null || failsCondition) {
       return failsCondition ? Reason.WHERE : null;
     }
     return found.compareTo(Found.FILTERED) < 0 ? filter.againstKeyless() : againstKey;

@@ -5,7 +5,9 @@ import java.time.Month;
 import java.time.Year;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /**
  * A number or a time, as two longs that compare as the values do. It is exact, so that two long ids
@@ -20,16 +22,20 @@ import org.urlonce.bytes.Slice;
 public final class Value {
   /** What a record's value is. The constants go from the least informative to the most. */
   public enum Kind {
-    /** There was no record with a key. */
-    UNSEEN,
-    /** The record lacks the field. */
-    ABSENT,
+    /** There is no value. */
     NULL,
     /** Positive or negative infinity, which ranks beyond all numbers and all times. */
     INFINITE,
     NUMBER,
-    TIME
+    TIME;
+
+    /** Whether one of the two kinds is a number and the other a time. */
+    public boolean clashesWith(Kind other) {
+      return this != other && compareTo(INFINITE) > 0 && other.compareTo(INFINITE) > 0;
+    }
   }
+
+  public static final int PACKED_BYTES = 1 + 2 * Long.BYTES;
 
   private static final int HIGH_DIGITS = 15;
   private static final int ALL_DIGITS = HIGH_DIGITS + 18;
@@ -83,6 +89,23 @@ public final class Value {
             + Math.max(0, parts[1] - 1);
     high = day * 86_400 + parts[2] * 3600L + parts[3] * 60L + parts[4];
     return Kind.TIME;
+  }
+
+  /** Appends the value and its kind, in {@link #PACKED_BYTES} bytes. */
+  public void pack(Kind kind, Bytes out) {
+    out.add(kind == Kind.TIME ? 1 : 0).addSortable(high).addSortable(low);
+  }
+
+  /** Reads what {@link #pack} wrote. */
+  public Kind unpack(Slice packed) {
+    high = Long.reverseBytes(Words.getLong(packed.array, packed.from + 1));
+    low = Long.reverseBytes(Words.getLong(packed.array, packed.from + 1 + Long.BYTES));
+    return packed.array[packed.from] == 1 ? Kind.TIME : Kind.NUMBER;
+  }
+
+  /** Less than 0, 0 or more than 0, as this value is less than another, the same or greater. */
+  public int compareWith(Value other) {
+    return high != other.high ? Long.compare(high, other.high) : Long.compare(low, other.low);
   }
 
   /** Sets the value to a time, given in seconds and nanoseconds since 1970. */

@@ -8,13 +8,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.WindowException;
 import org.urlonce.codec.Zip;
 import org.urlonce.codec.ZipMember;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.format.Names;
 import org.urlonce.format.recognize.FileNames;
 
 /** Reads a zip archive as a directory of its members. */
@@ -35,43 +36,95 @@ public final class Archives {
    */
   public static List<Source> open(Source file, DirectoryFilter named, Size memory)
       throws IOException {
-    if (file.isPipe() || !FileNames.mayBeArchive(file.name(), file.depth() < 0)) {
+    List<MemberSource> members = membersOf(file, memory);
+    if (members == null) {
       return List.of(file);
+    }
+    boolean isWacz =
+        members.stream().anyMatch(member -> member.member().name().equals("datapackage.json"))
+            && members.stream().anyMatch(Archives::isWarc);
+    return below(
+        file.name(),
+        members.stream().filter(member -> !isWacz || isWarc(member)).toList(),
+        file.depth() < 0 ? named : new DirectoryFilter(List.of()));
+  }
+
+  /**
+   * What a path stands for in a file: a member or folder of an archive, a sheet of a workbook, or a
+   * sheet of a workbook in an archive.
+   */
+  public static List<Source> inside(Source file, String path, DirectoryFilter filter, Size memory)
+      throws IOException {
+    String name = file.name() + "/" + path;
+    List<MemberSource> members = membersOf(file, memory);
+    if (members == null) {
+      return List.of(new SheetSource(file, path));
+    }
+    List<Source> found = new ArrayList<>();
+    for (MemberSource member : members) {
+      if (name.equals(member.name())) {
+        found.add(member);
+      } else if (name.startsWith(member.name() + "/")) {
+        found.add(new SheetSource(member, name.substring(member.name().length() + 1)));
+      }
+    }
+    List<MemberSource> inFolder =
+        members.stream().filter(member -> member.name().startsWith(name + "/")).toList();
+    if (found.isEmpty() && inFolder.isEmpty()) {
+      List<String> names =
+          members.stream().map(member -> member.pathInContainer().substring(1)).toList();
+      throw new UrlOnceException(name + ": no such member" + Names.hint(path, "members", names));
+    }
+    return found.isEmpty() ? below(name, inFolder, filter) : found;
+  }
+
+  /** The members that a filter takes, of those that lie in a folder. */
+  private static List<Source> below(
+      String folder, List<MemberSource> members, DirectoryFilter filter) throws UrlOnceException {
+    List<Source> found = new ArrayList<>();
+    for (MemberSource member : members) {
+      List<String> path = List.of(member.name().substring(folder.length() + 1).split("/"));
+      if (!path.contains("__MACOSX")
+          && path.stream().allMatch(filter::enters)
+          && filter.takes(folder, member.fileName())) {
+        found.add(member);
+      }
+    }
+    return found;
+  }
+
+  /** All members of a file in byte order of their names, or null if it is no archive. */
+  private static @Nullable List<MemberSource> membersOf(Source file, Size memory)
+      throws IOException {
+    if (file.isPipe() || !FileNames.mayBeArchive(file.name(), file.depth() < 0)) {
+      return null;
     }
     List<ZipMember> members;
     try (RandomFile bytes = file.openRandom()) {
-      if (!Zip.starts(bytes)) {
-        return List.of(file);
+      if (!Zip.isArchive(bytes)) {
+        return null;
       }
       members =
           Zip.list(bytes, Math.max(WindowException.LEAST_WINDOW, memory.bytes() / DIRECTORY_SHARE));
     } catch (IOException e) {
       throw UrlOnceException.about(file.name(), e);
     }
-    Set<String> names = members.stream().map(ZipMember::name).collect(Collectors.toSet());
-    if (names.contains("[Content_Types].xml") || names.contains("mimetype")) {
-      // It is an office document, under whatever name.
-      return List.of(file);
-    }
-    boolean isWacz =
-        names.contains("datapackage.json") && names.stream().anyMatch(Archives::isWarc);
-    DirectoryFilter filter = file.depth() < 0 ? named : new DirectoryFilter(List.of());
-    List<Source> found = new ArrayList<>();
-    for (ZipMember member : members) {
-      List<String> path = MemberSource.pathOf(member);
-      if ((!isWacz || isWarc(member.name()))
-          && !path.contains("__MACOSX")
-          && path.stream().allMatch(filter::enters)
-          && filter.takes(file.name(), path.get(path.size() - 1))) {
-        found.add(new MemberSource(file, member, memberBytes(WindowException.limitOf(memory))));
-      }
-    }
-    found.sort(
-        Comparator.comparing(member -> member.name().getBytes(UTF_8), Arrays::compareUnsigned));
-    return found;
+    // An office document is a zip archive too, under whatever name.
+    return members.stream()
+            .map(ZipMember::name)
+            .anyMatch(Set.of("[Content_Types].xml", "mimetype")::contains)
+        ? null
+        : members.stream()
+            .map(
+                member ->
+                    new MemberSource(file, member, memberBytes(WindowException.limitOf(memory))))
+            .sorted(
+                Comparator.comparing(
+                    member -> member.name().getBytes(UTF_8), Arrays::compareUnsigned))
+            .toList();
   }
 
-  private static boolean isWarc(String name) {
-    return name.startsWith("archive/");
+  private static boolean isWarc(MemberSource member) {
+    return member.member().name().startsWith("archive/");
   }
 }

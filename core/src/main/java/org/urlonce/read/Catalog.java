@@ -3,11 +3,14 @@ package org.urlonce.read;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
@@ -30,7 +33,13 @@ public final class Catalog {
   private static final int HEADS_SHARE = 4;
 
   private final Parsing parsing;
-  private final List<Source> sources;
+  private final Purpose purpose;
+  private final Listener listener;
+
+  /** A file that is missing from a list of {@code --intersect} would drop records. */
+  private final boolean maySkipLists;
+
+  private List<Source> sources;
   private final Limits limits;
   private final Agreement agreement;
 
@@ -48,6 +57,9 @@ public final class Catalog {
     this.parsing = job.parsing();
     this.sources = sources;
     this.limits = limits;
+    this.purpose = purpose;
+    this.listener = job.listener();
+    this.maySkipLists = job.selection().intersect().isEmpty();
     this.mostHeadBytes =
         job.resources().wholeProcess()
             ? job.resources().memory().bytes() / HEADS_SHARE
@@ -55,29 +67,56 @@ public final class Catalog {
     this.agreement = new Agreement(job, purpose, inputs, sources.size() - inputs.size());
   }
 
-  /** Recognises all files: the inputs first, since how a list is read may depend on them. */
-  public void recognizeFiles() throws IOException {
+  /**
+   * Recognises all files: the inputs first, since how a list is read may depend on them. Returns
+   * the sources, less those that a lenient job skips.
+   */
+  public List<Source> recognizeFiles() throws IOException {
+    UnreadableFiles unreadable = new UnreadableFiles();
+    Set<Source> skipped = new HashSet<>();
     // For a pipe, a late check can fail only after the options are checked. A file's failures are
     // held back too, so that both report the same error.
-    List<Exception> refusals = new ArrayList<>();
-    for (boolean inputs : new boolean[] {true, false}) {
-      for (Source source : sources) {
-        if (source.isMain() == inputs && !source.isPipe()) {
-          Workers.checkInterrupt();
-          Heap.makeRoom(0);
-          try (SourceReader reader =
-              new SourceReader(source, limits.windowBytes(), 0, text -> text)) {
-            HeadBuffer start = readHead(reader);
-            try {
-              start.beginChecks();
-            } catch (UrlOnceException | UsageException e) {
-              refusals.add(e);
-            }
-          }
+    Exception heldBack = null;
+    boolean hasFailed = false;
+    for (Source source :
+        sources.stream()
+            .filter(each -> !each.isPipe())
+            .sorted(Comparator.comparing(each -> !each.isMain()))
+            .toList()) {
+      try {
+        recognizeFile(source);
+      } catch (UrlOnceException | UsageException e) {
+        if (UnreadableFiles.isCauseOf(e)
+            && parsing.lenient()
+            && (source.isMain() || maySkipLists)) {
+          listener.notice("skipped " + e.getMessage());
+          skipped.add(source);
+          agreement.skip(source.isMain(), source.isRecognized());
+        } else if (UnreadableFiles.isCauseOf(e)) {
+          unreadable.add(source, e);
+          hasFailed |= !source.isRecognized();
+        } else if (source.isRecognized() || hasFailed) {
+          heldBack = requireNonNullElse(heldBack, e);
+        } else {
+          throw e;
         }
       }
     }
-    Workers.rethrow(refusals.isEmpty() ? null : refusals.get(0));
+    unreadable.refuse(
+        sources.size() > 1 && !parsing.lenient() && purpose != Purpose.KEYS
+            ? ". --lenient skips such files"
+            : "");
+    Workers.rethrow(heldBack);
+    sources = sources.stream().filter(source -> !skipped.contains(source)).toList();
+    return sources;
+  }
+
+  private void recognizeFile(Source file) throws IOException {
+    Workers.checkInterrupt();
+    Heap.makeRoom(0);
+    try (SourceReader reader = new SourceReader(file, limits.windowBytes(), 0, text -> text)) {
+      readHead(reader).beginChecks();
+    }
   }
 
   /**

@@ -178,11 +178,11 @@ public final class Chunk {
 
   /** Receives the records that the filter has taken out. The key is empty if there is none. */
   public interface FilteredVisitor {
-    void visit(int start, Reason reason, Slice key) throws IOException;
+    void visit(Slice record, Reason reason, Slice key) throws IOException;
   }
 
   /**
-   * Visits the records that the filter has taken out, in order, each with its offset in the chunk's
+   * Visits the records that the filter has taken out, in order. Each is a slice of the chunk's
    * bytes.
    */
   public void forEachFiltered(FilteredVisitor visitor) throws IOException {
@@ -191,13 +191,14 @@ public final class Chunk {
     }
     Records all = unfiltered != null ? unfiltered : new Records(bytes());
     unfiltered = all;
+    Slice text = new Slice();
     Slice key = new Slice();
     try {
       splitter().split(all);
       for (int record = takenOut.nextSetBit(0);
           record >= 0;
           record = takenOut.nextSetBit(record + 1)) {
-        visitor.visit(all.start(record), keys().explain(all, record, key), key);
+        visitor.visit(all.text(record, text), keys().explain(all, record, key), key);
       }
     } catch (BadRecordException e) {
       throw source().changed();

@@ -190,7 +190,8 @@ final class ChunkKeys {
       ends = Heap.ints(starts.length);
     }
     ranks.start(records.count());
-    long fields = 0;
+    // Drop what was noted while filtered records were explained.
+    finder.takeSamples();
     Found best = Found.NOTHING;
     String detail = "";
     for (int record = 0, passed = 0; record < records.count(); record++) {
@@ -199,7 +200,9 @@ final class ChunkKeys {
         census.add(KeyFinder.firstPart(found, plan.isCompound(), part));
       }
       Reason reason = steps.reasonToDrop(result);
-      fields |= finder.fieldsPresent();
+      if (result != Found.NOTHING) {
+        finder.noteFields();
+      }
       if (reason != null) {
         filtered.set(record);
         reasons.add(reason, 1);
@@ -210,7 +213,7 @@ final class ChunkKeys {
         } else {
           starts[passed] = NO_KEY;
         }
-        finder.readSums(records.start(record), sums.words(), sums.width() * passed++);
+        finder.readSums(sums.words(), sums.width() * passed++);
       }
       if (result.compareTo(best) > 0) {
         best = result;
@@ -225,7 +228,10 @@ final class ChunkKeys {
     allFound = true;
     Found ofValues = steps.lacksHosts() ? Found.NO_HOST : Found.KEY;
     return new KeyCheck.Finding(
-        best.compareTo(Found.FIELDS) > 0 ? ofValues : best, detail, ranks.sample(), fields);
+        best.compareTo(Found.FIELDS) > 0 ? ofValues : best,
+        detail,
+        ranks.sample(),
+        finder.takeSamples());
   }
 
   @SuppressWarnings("ReferenceEquality")

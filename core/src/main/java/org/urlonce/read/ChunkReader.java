@@ -63,7 +63,7 @@ public final class ChunkReader {
     this.threads = threads;
     this.listener = listener;
     this.chunker = new Chunker(readers, limits, catalog);
-    this.stats = new ReadStats(catalog.parsing());
+    this.stats = new ReadStats(catalog.parsing(), listener);
   }
 
   /**

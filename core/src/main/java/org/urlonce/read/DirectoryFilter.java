@@ -60,6 +60,8 @@ public final class DirectoryFilter {
             && !name.startsWith("_committed_")
             && !name.startsWith("_started_")
             && !name.startsWith("~$")
+            && !name.equalsIgnoreCase("Thumbs.db")
+            && !name.equalsIgnoreCase("desktop.ini")
             && (globs.isEmpty() || matchers.stream().anyMatch(glob -> glob.matches(Path.of(name))));
     matched |= takes;
     return takes;

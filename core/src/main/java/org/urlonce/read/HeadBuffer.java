@@ -38,6 +38,16 @@ final class HeadBuffer implements Lookahead {
   }
 
   @Override
+  public boolean mayPause() {
+    return reader.source().isPipe();
+  }
+
+  @Override
+  public String sheet() {
+    return reader.source() instanceof SheetSource sheet ? sheet.sheet() : "";
+  }
+
+  @Override
   public long memory() {
     return limits.windowBytes();
   }

@@ -1,20 +1,25 @@
 package org.urlonce.read;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
+import org.urlonce.format.FieldSample;
 import org.urlonce.key.Found;
-import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /**
- * Checks that the job names the right key, from what the chunks hold, in input order. Each list
- * must have a key, each input must have the key's fields, and some input must have a key. In a
- * lenient job, the inputs need not have the key.
+ * Checks that the job names the right fields, from what the chunks hold, in input order. Each list
+ * must have a key, each input must have all the fields, and some input must have a key. A lenient
+ * job only hears of an input that lacks a field.
  */
 public final class KeyCheck {
   private final Parsing parsing;
+  private final List<String> fields;
+  private final Listener listener;
   private String name = "";
   private boolean isList;
   private Finding finding = Finding.NOTHING;
@@ -28,41 +33,45 @@ public final class KeyCheck {
    * @param found the furthest that the search for a key got in any record
    * @param detail for a message, what such a record has instead of the key
    * @param rank what kind of value ranks them
-   * @param fields which of the fields beside the key any record had, as bits
+   * @param fields what they held in each of the fields beside the key; none for a plain file
    */
-  public record Finding(Found found, String detail, Ranks.Sample rank, long fields)
+  public record Finding(Found found, String detail, Ranks.Sample rank, List<FieldSample> fields)
       implements Serializable {
-    public static final Finding NOTHING = new Finding(Found.NOTHING, "", Ranks.Sample.NONE, 0);
-    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE, 0);
+    public static final Finding NOTHING =
+        new Finding(Found.NOTHING, "", Ranks.Sample.NONE, List.of());
+    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE, List.of());
 
     /** What these records and some later ones held. */
     public Finding or(Finding other) {
       Finding further = other.found.compareTo(found) > 0 ? other : this;
+      List<FieldSample> both = new ArrayList<>();
+      for (int index = 0; index < Math.max(fields.size(), other.fields.size()); index++) {
+        both.add(field(index).and(other.field(index)));
+      }
       return new Finding(
           further.found,
           further.detail,
           other.rank.kind().compareTo(rank.kind()) > 0 ? other.rank : rank,
-          fields | other.fields);
+          both);
+    }
+
+    private FieldSample field(int index) {
+      return index < fields.size() ? fields.get(index) : FieldSample.NONE;
     }
   }
 
-  public KeyCheck(Parsing parsing) {
+  public KeyCheck(Parsing parsing, Listener listener) {
     this.parsing = parsing;
+    this.fields = parsing.fields().names();
+    this.listener = listener;
   }
 
   /** Ends the current source, and begins the next. */
   public void begin(String name, boolean isList) throws UrlOnceException {
-    Found needed = this.isList ? Found.KEY : Found.FIELDS;
-    if (this.isList || !parsing.lenient()) {
-      check(this.name, finding, needed, (this.isList ? parsing.ofLists() : parsing).keys());
-    }
-    if (!this.isList) {
-      checkFields(
-          this.name, finding, parsing.fields().sums().size(), parsing.fields().where().size());
-    }
-    if (!this.isList && finding.found().compareTo(bestInput.found()) > 0) {
-      bestInputName = this.name;
-      bestInput = finding;
+    if (this.isList) {
+      refuse(this.name, keyFault(finding, Found.KEY, parsing.ofLists().keys()));
+    } else {
+      endInput();
     }
     this.name = name;
     this.isList = isList;
@@ -75,73 +84,91 @@ public final class KeyCheck {
    * @param place says where a line of those records is, for a message
    */
   public void add(Finding more, LongFunction<String> place) throws UrlOnceException {
-    if (all.rank().clashesWith(more.rank().kind())) {
-      throw new UrlOnceException(
-          name + ": " + place.apply(more.rank().line()) + all.rank().clash(more.rank().text()));
+    if (all.rank().kind().clashesWith(more.rank().kind())) {
+      refuse(name, place.apply(more.rank().line()) + all.rank().clash(more.rank().text()));
     }
     finding = finding.or(more);
     all = all.or(more);
   }
 
-  /** Ends the last source. */
+  /**
+   * Ends the last source, and makes the checks that need all inputs. A second call does nothing.
+   */
   public void end() throws UrlOnceException {
     begin("", false);
     if (!parsing.lenient()) {
-      check(bestInputName, bestInput, Found.KEY, parsing.keys());
+      refuse(bestInputName, keyFault(bestInput, Found.KEY, parsing.keys()));
     }
-    checkFields(
-        bestInputName,
-        new Finding(bestInput.found(), "", all.rank(), all.fields()),
-        0,
-        parsing.fields().sums().size());
-    if (all.rank().kind() == Value.Kind.ABSENT) {
-      throw new UrlOnceException(
-          bestInputName
-              + ": no record has the field '"
-              + parsing.fields().rank()
-              + "'"
-              + all.rank().text());
-    }
-  }
-
-  /**
-   * Fails if no record has one of the {@code count} fields from index {@code first}, among the
-   * fields beside the key. It does not fail if all records are broken.
-   */
-  private void checkFields(String file, Finding records, int first, int count)
-      throws UrlOnceException {
-    for (int field = first;
-        field < first + count && records.found().compareTo(Found.BROKEN) > 0;
-        field++) {
-      if ((records.fields() >>> field & 1) == 0) {
-        throw new UrlOnceException(
-            file + ": no record has the field '" + parsing.fields().names().get(field) + "'");
+    for (int index = 0; index < fields.size() && isSound(bestInput); index++) {
+      FieldSample sample = all.field(index);
+      refuse(bestInputName, lacks(index, sample));
+      if (!sample.hasNumber() && !sample.text().isEmpty()) {
+        complain(
+            "--where '" + parsing.fields().conditionAt(index) + "'",
+            "the field holds text such as "
+                + sample.text()
+                + ", and never a number; name another field, or match its text with ~");
       }
     }
+    bestInput = Finding.NOTHING;
   }
 
-  private static void check(String name, Finding finding, Found needed, List<String> keys)
-      throws UrlOnceException {
-    if (finding.found() == Found.BROKEN) {
-      throw new UrlOnceException(name + ": every record is broken");
-    } else if (finding.found() == Found.NO_HOST && needed == Found.KEY) {
-      throw new UrlOnceException(
+  private void endInput() throws UrlOnceException {
+    complain(name, keyFault(finding, Found.FIELDS, parsing.keys()));
+    for (int index = 0; index < fields.size() && isSound(finding); index++) {
+      FieldSample sample = finding.field(index);
+      complain(name, lacks(index, sample));
+      refuse(name, sample.doubt().fault(fields.get(index)));
+      if (!sample.unused().isEmpty()) {
+        listener.notice(name + ": some values count as missing, first this: " + sample.unused());
+      }
+    }
+    if (finding.found().compareTo(bestInput.found()) > 0) {
+      bestInputName = name;
+      bestInput = finding;
+    }
+  }
+
+  /** Whether some record could be read, so that its fields are known. */
+  private static boolean isSound(Finding records) {
+    return records.found().compareTo(Found.BROKEN) > 0;
+  }
+
+  private @Nullable String lacks(int index, FieldSample sample) {
+    return sample.isPresent()
+        ? null
+        : "no record has the field '" + fields.get(index) + "'" + sample.instead();
+  }
+
+  /** What is wrong with records that have not got as far as is needed, or null if they have. */
+  private static @Nullable String keyFault(Finding finding, Found needed, List<String> keys) {
+    if (finding.found() == Found.NOTHING || finding.found().compareTo(needed) >= 0) {
+      return null;
+    }
+    String key = keys.isEmpty() ? "a key" : "the key '" + String.join("', '", keys) + "'";
+    return switch (finding.found()) {
+      case BROKEN -> "every record is broken";
+      case NO_HOST ->
           keys.isEmpty()
-              ? name
-                  + ": no line has a host; if a line holds more than its URL, give --format and --key"
-              : name
-                  + ": no value of '"
-                  + keys.get(0)
-                  + "' has a host; the first --key must be the URL");
-    } else if (finding.found() != Found.NOTHING && finding.found().compareTo(needed) < 0) {
-      String key = keys.isEmpty() ? "a key" : "the key '" + String.join("', '", keys) + "'";
-      throw new UrlOnceException(
-          name
-              + ": no record has "
-              + key
-              + (finding.found() == Found.FIELDS
-                  ? ", only empty values, nulls, arrays or objects there"
-                  : finding.detail()));
+              ? "no line has a host; if a line holds more than its URL, give --format and --key"
+              : "no value of '" + keys.get(0) + "' has a host; the first --key must be the URL";
+      case FIELDS -> "no record has " + key + ", only empty values, nulls, arrays or objects there";
+      default -> "no record has " + key + finding.detail();
+    };
+  }
+
+  /** Fails if there is a fault. A lenient job hears of it, and goes on. */
+  private void complain(String place, @Nullable String fault) throws UrlOnceException {
+    if (!parsing.lenient()) {
+      refuse(place, fault);
+    } else if (fault != null) {
+      listener.notice(place + ": " + fault);
+    }
+  }
+
+  private static void refuse(String place, @Nullable String fault) throws UrlOnceException {
+    if (fault != null) {
+      throw new UrlOnceException(place + ": " + fault);
     }
   }
 }

@@ -30,7 +30,7 @@ public final class MemberSource extends Source {
   }
 
   /** The parts of a member's path, none of which leads out of the folder that it is in. */
-  static List<String> pathOf(ZipMember member) {
+  private static List<String> pathOf(ZipMember member) {
     List<String> parts =
         SEPARATOR
             .splitAsStream(member.name())

@@ -3,13 +3,12 @@ package org.urlonce.read;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.disk.DiskFile;
-import org.urlonce.work.Workers;
+import org.urlonce.work.Background;
 
 /**
  * Has the system read plain files some way ahead of a pass. Left to itself it reads only about a
@@ -28,15 +27,8 @@ final class Preloader implements Closeable {
 
   private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final ExecutorService thread =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(STEPS_AHEAD),
-          task -> new Thread(task, "urlonce-preloader"),
-          new ThreadPoolExecutor.DiscardOldestPolicy());
+  private final BlockingQueue<Runnable> steps = new ArrayBlockingQueue<>(STEPS_AHEAD);
+  private @Nullable Background thread;
 
   private volatile long restEnds = System.nanoTime();
 
@@ -51,22 +43,36 @@ final class Preloader implements Closeable {
     if (from / STEP_BYTES < to / STEP_BYTES
         && start < file.size()
         && System.nanoTime() - restEnds >= 0) {
-      thread.execute(() -> preload(file, start));
+      add(() -> preload(file, start));
+    }
+  }
+
+  private synchronized void add(Runnable step) {
+    thread = thread != null ? thread : Background.start("preloader", this::work);
+    while (!steps.offer(step)) {
+      steps.poll();
+    }
+  }
+
+  private void work() {
+    try {
+      while (true) {
+        steps.take().run();
+      }
+    } catch (InterruptedException closed) {
+      // The pass has ended.
     }
   }
 
   @Override
-  public void close() throws IOException {
-    thread.shutdownNow();
-    boolean interrupted = Thread.interrupted();
+  public synchronized void close() throws IOException {
     try {
-      thread.awaitTermination(1, TimeUnit.DAYS);
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    IOUtils.closeQuietly(open);
-    if (interrupted) {
-      throw Workers.cancelled();
+      if (thread != null) {
+        thread.interrupt();
+        thread.await();
+      }
+    } finally {
+      IOUtils.closeQuietly(open);
     }
   }
 

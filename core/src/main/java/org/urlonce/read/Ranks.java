@@ -1,14 +1,12 @@
 package org.urlonce.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Locale;
 import org.urlonce.Keep;
 import org.urlonce.bytes.Heap;
-import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
+import org.urlonce.format.Field;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
@@ -27,8 +25,6 @@ public final class Ranks {
    */
   private static final long PRESENT = 1L << 62;
 
-  private static final int LONGEST_SHOWN = 60;
-
   private final Keep keep;
   private final Layout layout;
   private final boolean isIdle;
@@ -42,18 +38,11 @@ public final class Ranks {
    * Value.Kind} among them.
    *
    * @param kind what it is
-   * @param text the value, or for a field that is absent, the fields that its record has
+   * @param text the value, for a message
    * @param line its line, counted from the line of the first record
    */
   public record Sample(Value.Kind kind, String text, long line) implements Serializable {
-    static final Sample NONE = new Sample(Value.Kind.UNSEEN, "", 0);
-
-    /** Whether one of the two kinds is a number and the other a time. */
-    boolean clashesWith(Value.Kind other) {
-      return kind != other
-          && kind.compareTo(Value.Kind.INFINITE) > 0
-          && other.compareTo(Value.Kind.INFINITE) > 0;
-    }
+    static final Sample NONE = new Sample(Value.Kind.NULL, "", 0);
 
     /** The fault of a later value that clashes with this one. */
     String clash(String later) {
@@ -112,31 +101,23 @@ public final class Ranks {
   private boolean read(Records records, int record, KeyFinder finder) throws BadRecordException {
     Value.Kind kind = finder.readRank(value);
     int start = records.start(record);
-    if (kind == null) {
-      throw new BadRecordException(
-          start,
-          show(finder, Value.Kind.NULL)
-              + " in "
-              + keep.field()
-              + " is no number of up to 33 digits, and no ISO 8601 date or time such as 2024-05-31T12:00:00Z");
-    } else if (sample.clashesWith(kind)) {
+    if (sample.kind().clashesWith(kind)) {
       throw new BadRecordException(start, sample.clash(show(finder, kind)));
     } else if (kind.compareTo(sample.kind()) > 0) {
-      String shown =
-          kind == Value.Kind.ABSENT
-              ? finder.describe(records.text(record, new Slice()))
-              : show(finder, kind);
-      sample = new Sample(kind, shown, layout.linesBetween(records.bytes().array(), 0, start) + 1L);
+
+      sample =
+          new Sample(
+              kind,
+              show(finder, kind),
+              layout.linesBetween(records.bytes().array(), 0, start) + 1L);
     }
     return kind.compareTo(Value.Kind.NULL) > 0;
   }
 
   private static String show(KeyFinder finder, Value.Kind kind) {
-    Slice text = finder.rankText();
-    return text.isEmpty()
+    Field rank = finder.rank();
+    return rank.type == Field.Type.PACKED
         ? "a " + kind.name().toLowerCase(Locale.ROOT)
-        : "'"
-            + new String(text.array, text.from, Math.min(LONGEST_SHOWN, text.length()), UTF_8)
-            + "'";
+        : Field.show(rank.value);
   }
 }

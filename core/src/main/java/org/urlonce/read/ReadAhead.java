@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
+import org.urlonce.work.Background;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
 
@@ -43,7 +44,7 @@ final class ReadAhead implements PausingStream {
   private final boolean mayPause;
   private final long patience;
   private final PausingStream stream;
-  private final Thread thread;
+  private final Background thread;
 
   private long produced;
   private long consumed;
@@ -70,9 +71,7 @@ final class ReadAhead implements PausingStream {
     this.ringBytes = ring.length * pageBytes;
     this.mayPause = mayPause;
     this.stream = stream;
-    this.thread = new Thread(this::produce, "urlonce-reader");
-    thread.setDaemon(true);
-    thread.start();
+    this.thread = new Background("reader", this::produce, this::end).start();
   }
 
   @Override
@@ -137,16 +136,7 @@ final class ReadAhead implements PausingStream {
    */
   @Override
   public void close() {
-    thread.interrupt();
-    boolean interrupted = Thread.interrupted();
-    try {
-      thread.join(mayPause ? 200 : 0);
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    thread.cancel(mayPause ? 200 : 0);
   }
 
   private synchronized void await(int count, boolean untilDeadline) throws InterruptedIOException {
@@ -167,18 +157,14 @@ final class ReadAhead implements PausingStream {
     }
   }
 
-  private void produce() {
+  private void produce() throws IOException {
     try (stream) {
       for (byte[] page = awaitPage(); fill(page); page = awaitPage()) {
         while (isFullAndUnread() && stream.runAhead()) {
           Workers.checkInterrupt();
         }
       }
-    } catch (IOException | RuntimeException | Error e) {
-      end(e);
-      return;
     }
-    end(null);
   }
 
   /**

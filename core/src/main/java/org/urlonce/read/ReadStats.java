@@ -5,6 +5,7 @@ import java.io.InterruptedIOException;
 import java.util.OptionalDouble;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Records;
@@ -40,8 +41,8 @@ public final class ReadStats {
       boolean hasGaps,
       KeyCheck.Finding finding) {}
 
-  ReadStats(Parsing parsing) {
-    this.keyCheck = new KeyCheck(parsing);
+  ReadStats(Parsing parsing, Listener listener) {
+    this.keyCheck = new KeyCheck(parsing, listener);
   }
 
   /** The records of the inputs, blank ones included. */
@@ -131,7 +132,7 @@ public final class ReadStats {
     keyCheck.add(counted.finding(), own -> lineName + " " + (line + own) + ": ");
     line += counted.lines();
     textBytes += counted.source().isMain() ? counted.bytes() : 0;
-    filtered.addAll(counted.filtered());
+    filtered.addAll(counted.source().isMain() ? counted.filtered() : new Reasons());
     hasGaps |= counted.hasGaps();
     records += counted.source().isMain() ? counted.records() : 0;
     blanks += counted.source().isMain() ? counted.blanks() : 0;

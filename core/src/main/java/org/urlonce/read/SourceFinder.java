@@ -63,6 +63,11 @@ public final class SourceFinder implements Finder {
   }
 
   @Override
+  public boolean isFile(String name) {
+    return Files.isRegularFile(Path.of(name));
+  }
+
+  @Override
   public List<String> namesIn(String folder) {
     return List.of(requireNonNullElse(new File(folder).list(), new String[0]));
   }

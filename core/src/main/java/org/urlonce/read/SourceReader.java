@@ -53,11 +53,12 @@ final class SourceReader implements Closeable {
   }
 
   /**
-   * Once a compressed file has ended: the checksum of its own bytes, unless a line end had to be
-   * added.
+   * Once a compressed file has ended: the checksum of its own bytes, if it may be copied in place
+   * of its text.
    */
   OptionalInt rawChecksum() {
     return source.isCompressed()
+            && source.encoding().isUsual()
             && !source.isConverted()
             && !source.isMember()
             && source.layout().endAfter(lastOwnByte).isEmpty()

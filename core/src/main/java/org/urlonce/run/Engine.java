@@ -62,6 +62,8 @@ public final class Engine {
           resumption == null || resumption.owesCommit() ? job.selection().history() : null);
       showStats.run();
       return totals;
+    } catch (UrlOnceException e) {
+      throw MemoryAdvice.forAllFiles(e, job, disk);
     }
   }
 
@@ -89,6 +91,8 @@ public final class Engine {
       setup.outputs.writeReport(survey.toJson());
       commit(setup.targets, null);
       return survey;
+    } catch (UrlOnceException e) {
+      throw MemoryAdvice.forAllFiles(e, job, new Disk());
     }
   }
 

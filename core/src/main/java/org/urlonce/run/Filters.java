@@ -1,5 +1,7 @@
 package org.urlonce.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,10 +20,10 @@ import org.urlonce.format.Records;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.key.BlockLine;
 import org.urlonce.key.BlockList;
-import org.urlonce.key.FieldTest;
 import org.urlonce.key.KeyFilter;
 import org.urlonce.key.KeyPattern;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.key.Value;
 import org.urlonce.read.Catalog;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkReader;
@@ -30,6 +32,7 @@ import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceReaders;
+import org.urlonce.regex.Regex;
 import org.urlonce.settings.Condition;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Resources;
@@ -56,6 +59,9 @@ public final class Filters {
   private static final int PATTERN_SHARE = 64;
 
   private static final int MOST_PATTERN_BYTES = 8 << 20;
+
+  private static final String EXCEPTION =
+      "a block list has no exceptions; give this host to the other one of --only-hosts and --exclude-hosts, or start a comment with #";
 
   private final JobSettings job;
   private final Finder finder;
@@ -96,7 +102,7 @@ public final class Filters {
                     .map(Condition::value))
             .flatMap(each -> each)
             .toList();
-    lists.reserve(patterns.stream().mapToLong(KeyPattern::extraBytes).sum());
+    lists.reserve(patterns.stream().mapToLong(Regex::extraBytes).sum());
     long share =
         Math.min(
             MOST_PATTERN_BYTES,
@@ -105,10 +111,7 @@ public final class Filters {
         sites.match().stream().map(text -> new KeyPattern("--match", text, share)).toList();
     List<KeyPattern> skip =
         sites.skip().stream().map(text -> new KeyPattern("--skip", text, share)).toList();
-    List<FieldTest> where =
-        conditions.stream()
-            .map(each -> new FieldTest(each, text -> new KeyPattern("--where", text, share)))
-            .toList();
+    List<List<KeyPattern>> where = conditions.stream().map(each -> compile(each, share)).toList();
     KeyFilter filter =
         new KeyFilter(
             lists.read(sites.excludeHosts()), lists.read(sites.onlyHosts()), match, skip, where);
@@ -123,6 +126,20 @@ public final class Filters {
         job.parsing().fields().sums().size(),
         job.parsing().isCompound(),
         needsSomeHost);
+  }
+
+  /** Checks a condition's value, and compiles it if it is a pattern. */
+  private static List<KeyPattern> compile(Condition condition, long bytes) {
+    if (condition.test().orders()
+        && new Value().read(Slice.of(condition.value().getBytes(UTF_8))) == null) {
+      throw new UsageException(
+          "--where '"
+              + condition
+              + "' needs a number such as 1204.5, or a time such as 2024-05-31T12:00:00Z");
+    }
+    return condition.test() == Condition.Test.MATCHES
+        ? List.of(new KeyPattern("--where", condition.value(), bytes))
+        : List.of();
   }
 
   private void reserve(long patternBytes) throws UrlOnceException {
@@ -208,6 +225,12 @@ public final class Filters {
     private final BlockLine lines = new BlockLine();
     private @Nullable Source source;
     private long linesBefore;
+    private boolean isOfAdBlocker;
+
+    /** How many lines of this file look like exceptions, and the message about the first. */
+    private long exceptions;
+
+    private String firstException = "";
 
     Adder(BlockList hosts) {
       this.hosts = hosts;
@@ -215,29 +238,53 @@ public final class Filters {
 
     @Override
     public void visit(Chunk chunk) throws IOException {
-      linesBefore = chunk.source().equals(source) ? linesBefore : chunk.source().head().lines();
-      source = chunk.source();
+      if (!chunk.source().equals(source)) {
+        finish();
+        source = chunk.source();
+        linesBefore = source.head().lines();
+      }
       Records records = chunk.records();
       Slice line = new Slice();
       for (int record = 0; record < chunk.count(); record++) {
+        isOfAdBlocker |= BlockLine.isOfAdBlocker(records.text(record, line).trim());
+        if (BlockLine.looksLikeException(line) && exceptions++ == 0) {
+          firstException = explain(chunk, record, EXCEPTION);
+        }
         try {
-          for (byte[] entry : lines.read(records.text(record, line))) {
+          for (byte[] entry : lines.read(line)) {
             add(Slice.of(entry));
           }
         } catch (BlockLine.Fault e) {
-          if (passedOver++ == 0) {
-            firstPassedOver =
-                String.valueOf(
-                    new BadRecordException(records.start(record), String.valueOf(e.getMessage()))
-                        .in(source.name(), source.layout(), linesBefore, records.bytes().array())
-                        .getMessage());
-          }
-          if (!job.parsing().lenient()) {
-            throw new UrlOnceException(firstPassedOver + "; --lenient passes over such lines");
-          }
+          passOver(
+              1, passedOver == 0 ? explain(chunk, record, String.valueOf(e.getMessage())) : "");
         }
       }
       linesBefore += records.lines();
+    }
+
+    /** Ends a file. Only then is it sure that the file is no ad blocker's. */
+    @Override
+    public void finish() throws UrlOnceException {
+      if (exceptions > 0 && !isOfAdBlocker) {
+        passOver(exceptions, firstException);
+      }
+      exceptions = 0;
+      isOfAdBlocker = false;
+    }
+
+    private void passOver(long count, String fault) throws UrlOnceException {
+      firstPassedOver = passedOver == 0 ? fault : firstPassedOver;
+      passedOver += count;
+      if (!job.parsing().lenient()) {
+        throw new UrlOnceException(firstPassedOver + "; --lenient passes over such lines");
+      }
+    }
+
+    private String explain(Chunk chunk, int record, String fault) {
+      return chunk.source().name()
+          + ": "
+          + new BadRecordException(chunk.records().start(record), fault)
+              .at(chunk.source().layout(), linesBefore, chunk.records().bytes().array());
     }
 
     private void add(Slice host) {

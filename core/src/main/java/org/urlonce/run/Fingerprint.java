@@ -87,8 +87,10 @@ final class Fingerprint implements Finder {
   @Override
   public List<? extends Source> find(Input input, DirectoryFilter filter, long marks)
       throws IOException {
+    // The name comes first. That of a member or a sheet is no file's, but is a part of the job.
+    add(input instanceof Input.FileInput named ? absolute(named.path()) : "");
     List<? extends Source> found = finder.find(input, filter, marks);
-    add(input instanceof Input.FileInput named ? absolute(named.path()) : "", found.size());
+    add(found.size());
     for (Source source : found) {
       if (!(source instanceof FileSource file)) {
         throw new UsageException(
@@ -104,6 +106,11 @@ final class Fingerprint implements Finder {
               Files.readAttributes(file.path(), isUnix ? "unix:ctime,ino" : "lastModifiedTime")));
     }
     return found;
+  }
+
+  @Override
+  public boolean isFile(String name) {
+    return finder.isFile(name);
   }
 
   @Override

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.urlonce.UsageException;
 import org.urlonce.format.columns.Partitions;
 import org.urlonce.read.FileSource;
@@ -21,7 +23,8 @@ public final class OutputNames {
    * The common directory never includes a partition folder such as lang=en below the directory that
    * the job named, since such a folder's name holds a column's value.
    *
-   * @throws UsageException if a path comes twice
+   * @throws UsageException if a path comes twice, or a member of an archive has the name of a
+   *     folder in it
    */
   public static <T extends Source> int commonLength(List<T> inputs, Function<T, String> paths) {
     String first = null;
@@ -36,6 +39,17 @@ public final class OutputNames {
       first = requireNonNullElse(first, path);
       int differs = Arrays.mismatch(first.toCharArray(), path.toCharArray());
       length = path.lastIndexOf('/', differs < 0 ? path.length() : differs - 1) + 1;
+    }
+    Set<String> all =
+        inputs.stream().filter(Source::isMember).map(paths).collect(Collectors.toSet());
+    for (String path : all) {
+      for (int end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+        if (all.contains(path.substring(0, end))) {
+          throw new UsageException(
+              path.substring(0, end)
+                  + " is both a file and a folder, and its output cannot be both; name one of the two");
+        }
+      }
     }
     for (T input : inputs) {
       String path = paths.apply(input);

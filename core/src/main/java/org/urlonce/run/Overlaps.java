@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
@@ -61,7 +63,7 @@ final class Overlaps {
       }
     }
     for (Path other : others) {
-      if (real(report).startsWith(real(other))) {
+      if (real(report).startsWith(real(other)) || real(other).startsWith(real(report))) {
         return false;
       }
     }
@@ -89,6 +91,18 @@ final class Overlaps {
       if (source.container() instanceof FileSource file && Files.isSameFile(output, file.path())) {
         throw new UsageException(output + ": " + what + " would replace an input");
       }
+    }
+  }
+
+  /** Refuses an output that would replace a file which was found, but is not read. */
+  static void checkKeepsSkipped(JobSettings job, List<Source> found, List<Source> read)
+      throws IOException {
+    if (found.size() > read.size() && job.writing().output() instanceof Output.FileOutput file) {
+      Set<Source> kept = new HashSet<>(read);
+      checkIsNone(
+          file.path(),
+          "the output",
+          found.stream().filter(source -> !kept.contains(source)).toList());
     }
   }
 

@@ -3,6 +3,7 @@ package org.urlonce.run;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
@@ -88,11 +89,12 @@ final class Setup {
         job.writing().resume() ? new Fingerprint(job, new SourceFinder(disk)) : null;
     Finder finder = requireNonNullElseGet(fingerprint, () -> new SourceFinder(disk));
     heap.set(MemoryPlan.heapBeforePlan(job));
-    sources = Sources.of(job, finder);
-    Overlaps.checkReports(job, sources.all());
+    List<Source> found = Sources.of(job, finder).all();
+    Overlaps.checkReports(job, found);
 
-    catalog = new Catalog(job, sources.all(), limits, purpose);
-    catalog.recognizeFiles();
+    catalog = new Catalog(job, found, limits, purpose);
+    sources = new Sources(catalog.recognizeFiles());
+    Overlaps.checkKeepsSkipped(job, found, sources.all());
     outputs.checkNames(sources, catalog.agreement().inputLayout());
     KeyPlan keys = Filters.plan(job, finder, limits);
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));

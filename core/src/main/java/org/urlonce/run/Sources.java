@@ -2,10 +2,14 @@ package org.urlonce.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
+import org.urlonce.UrlOnceException;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Archives;
 import org.urlonce.read.DirectoryFilter;
@@ -51,22 +55,56 @@ public record Sources(List<Source> all) {
     return all.stream().filter(Source::isMain).toList();
   }
 
-  private static List<? extends Source> find(
+  private static List<Source> find(
       JobSettings job, Input input, Finder finder, DirectoryFilter filter, long marks)
       throws IOException {
-    List<? extends Source> found = finder.find(input, filter, marks);
     String name =
         input instanceof Input.FileInput file
             ? file.path().toString()
             : input instanceof Input.NamedInput named ? named.name() : null;
+    List<? extends Source> found;
+    try {
+      found = finder.find(input, filter, marks);
+    } catch (UrlOnceException e) {
+      String container = name == null ? null : containerOf(name, finder);
+      if (name == null || container == null) {
+        throw e;
+      }
+      Source file =
+          finder
+              .find(
+                  input instanceof Input.FileInput
+                      ? Input.file(Path.of(container))
+                      : new Input.NamedInput(container),
+                  filter,
+                  marks)
+              .get(0);
+      file.foundBy(file.name());
+      String path = name.substring(container.length() + 1).replace(File.separatorChar, '/');
+      return foundBy(
+          file.name() + "/" + path, Archives.inside(file, path, filter, job.resources().memory()));
+    }
     List<Source> opened = new ArrayList<>();
     for (Source file : found) {
       file.foundBy(requireNonNullElse(name, file.name()));
-      for (Source source : Archives.open(file, filter, job.resources().memory())) {
-        source.foundBy(requireNonNullElse(name, source.name()));
-        opened.add(source);
-      }
+      opened.addAll(foundBy(name, Archives.open(file, filter, job.resources().memory())));
     }
     return opened;
+  }
+
+  private static List<Source> foundBy(@Nullable String name, List<Source> sources) {
+    sources.forEach(source -> source.foundBy(requireNonNullElse(name, source.name())));
+    return sources;
+  }
+
+  /** The file that a name leads into, as export.zip/Pages.csv does, or null if there is none. */
+  private static @Nullable String containerOf(String name, Finder finder) {
+    String path = name.replace(File.separatorChar, '/');
+    for (int end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (finder.isFile(name.substring(0, end))) {
+        return name.substring(0, end);
+      }
+    }
+    return null;
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.UsageException;
 
 /**
@@ -13,15 +14,14 @@ import org.urlonce.UsageException;
  * @param sums those that are added up
  * @param where those that decide whether a record is looked at
  * @param rank the one whose value ranks a record, or nothing
+ * @param decimal the decimal mark of numbers in text, or null if the job does not say
  */
-public record Fields(List<String> sums, List<Condition> where, String rank)
+public record Fields(
+    List<String> sums, List<Condition> where, String rank, @Nullable Character decimal)
     implements Serializable {
-  public static final Fields NONE = new Fields(List.of(), List.of(), "");
+  public static final Fields NONE = new Fields(List.of(), List.of(), "", null);
 
-  /**
-   * The most sums and conditions together, since the fields that a record has are noted in the bits
-   * of one word.
-   */
+  /** The most sums and conditions together. */
   private static final int MOST = 60;
 
   public Fields {
@@ -31,6 +31,14 @@ public record Fields(List<String> sums, List<Condition> where, String rank)
       throw new UsageException("each --sum needs a column or field of its own");
     } else if (sums.size() + where.size() > MOST) {
       throw new UsageException("--sum and --where may be given " + MOST + " times at most");
+    } else if (decimal != null && decimal != '.' && decimal != ',') {
+      throw new UsageException("--decimal takes a point or a comma");
+    } else if (decimal != null
+        && sums.isEmpty()
+        && rank.isEmpty()
+        && where.stream().allMatch(each -> each.test() == Condition.Test.MATCHES)) {
+      throw new UsageException(
+          "--decimal says how numbers are read, so it needs --sum, --where, or --keep with a field");
     }
   }
 
@@ -47,6 +55,21 @@ public record Fields(List<String> sums, List<Condition> where, String rank)
   /** The fields that are looked for in each record: those of a key, and then these. */
   public List<String> after(List<String> key) {
     return Stream.concat(key.stream(), names().stream()).toList();
+  }
+
+  /**
+   * The condition on the field with this index in {@link #names}, or null if it is for another
+   * option.
+   */
+  public @Nullable Condition conditionAt(int index) {
+    int own = index - sums.size();
+    return own >= 0 && own < where.size() ? where.get(own) : null;
+  }
+
+  /** Whether it matters how large the values are of the field with this index in {@link #names}. */
+  public boolean measures(int index) {
+    Condition condition = conditionAt(index);
+    return condition == null || condition.test().orders();
   }
 
   public boolean isEmpty() {

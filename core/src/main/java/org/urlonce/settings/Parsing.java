@@ -2,8 +2,6 @@ package org.urlonce.settings;
 
 import java.io.Serializable;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.UrlRules;
@@ -21,7 +19,7 @@ import org.urlonce.UsageException;
  * @param delimiter the separator of a table, or null for the one that its header uses
  * @param escape what protects a quote in CSV, or null if that is a second quote
  * @param noHeader whether a table's first row is data, whatever it holds
- * @param lenient whether a broken line is kept as a record with no key
+ * @param lenient whether the job goes on past a file, line or value that it cannot use
  * @param extract whether every URL in a file is a record, wherever it stands
  * @param rules when two URLs are the same
  */
@@ -39,8 +37,6 @@ public record Parsing(
     boolean extract,
     UrlRules rules)
     implements Serializable {
-
-  private static final int MOST_CHOICES = 1000;
 
   public Parsing {
     globs = List.copyOf(globs);
@@ -76,43 +72,13 @@ public record Parsing(
     return keys.size() > 1;
   }
 
-  /**
-   * The names that a key may stand for: the key itself, and then its alternatives, which are
-   * separated by {@code |}.
-   */
-  public static List<String> namesOf(String key) {
-    return Stream.concat(
-            Stream.of(key), Pattern.compile("\\|").splitAsStream(key).map(String::strip))
-        .filter(name -> !name.isEmpty())
-        .map(name -> name.equals(key.strip()) ? key : name)
-        .distinct()
-        .toList();
-  }
-
-  /** These settings with each choice of names for the key, the likeliest first. */
-  public List<Parsing> choices() {
-    List<List<String>> choices = List.of(List.of());
-    for (String key : keys) {
-      choices =
-          choices.stream()
-              .flatMap(
-                  start ->
-                      (key.indexOf('|') < 0 ? List.of(key) : namesOf(key))
-                          .stream()
-                              .map(name -> Stream.concat(start.stream(), Stream.of(name)).toList()))
-              .limit(MOST_CHOICES)
-              .toList();
-    }
-    return choices.stream().map(choice -> with(choice, delimiter)).toList();
-  }
-
-  /** The same settings, with another key and separator. */
-  public Parsing with(List<String> otherKeys, @Nullable Character separator) {
+  /** The same settings, with other fields and another separator. */
+  public Parsing with(Fields otherFields, char separator) {
     return new Parsing(
         globs,
         format,
-        otherKeys,
-        fields,
+        keys,
+        otherFields,
         listFormat,
         listKeys,
         separator,

@@ -5,9 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Phaser;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,7 @@ import org.apache.commons.io.IOUtils;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
+import org.urlonce.work.Background;
 import org.urlonce.work.Budget;
 
 /**
@@ -37,8 +39,8 @@ public final class TempSpace implements Closeable {
   private final LongAdder bytesWritten = new LongAdder();
   private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
 
-  /** Its parties are the space, and each file that is being deleted. */
-  private final Phaser deleting = new Phaser(1);
+  /** The threads that have deleted a large file, or still do. */
+  private final Queue<Background> deleting = new ConcurrentLinkedQueue<>();
 
   /**
    * A space with {@code memory} bytes in memory, in which {@link #takeSpareFile} succeeds {@code
@@ -98,7 +100,8 @@ public final class TempSpace implements Closeable {
   @Override
   public void close() throws IOException {
     IOUtils.close(files.toArray(new SpillFile[0]));
-    deleting.arriveAndAwaitAdvance();
+    IOUtils.close(
+        deleting.stream().<Closeable>map(thread -> thread::await).toArray(Closeable[]::new));
   }
 
   /** The size of a file's blocks in memory, and of its writes. */
@@ -121,23 +124,11 @@ public final class TempSpace implements Closeable {
    * ignored.
    */
   void delete(DiskFile file, long bytes) {
-    deleting.register();
-    Runnable closing =
-        () -> {
-          try {
-            IOUtils.closeQuietly(file);
-          } finally {
-            deleting.arriveAndDeregister();
-          }
-        };
     if (bytes <= QUICKLY_FREED) {
-      closing.run();
-      return;
-    }
-    try {
-      new Thread(closing, "urlonce-deleter").start();
-    } catch (OutOfMemoryError noMoreThreads) {
-      closing.run();
+      IOUtils.closeQuietly(file);
+    } else {
+      deleting.removeIf(Background::hasSucceeded);
+      deleting.add(Background.start("deleter", () -> IOUtils.closeQuietly(file)));
     }
   }
 

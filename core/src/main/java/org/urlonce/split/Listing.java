@@ -71,9 +71,8 @@ public final class Listing implements Finder {
   /** See {@link org.urlonce.SplitJob#plan}. */
   public SplitPlan plan(long splitBytes, int parallelism) throws IOException {
     Limits limits = Task.limits(WINDOW);
-    List<Source> sources = Sources.of(job, this).all();
-    Catalog catalog = new Catalog(job, sources, limits, Purpose.RECORDS);
-    catalog.recognizeFiles();
+    Catalog catalog = new Catalog(job, Sources.of(job, this).all(), limits, Purpose.RECORDS);
+    List<Source> sources = catalog.recognizeFiles();
     Agreement agreement = catalog.agreement();
     return new SplitPlan(
         job,
@@ -160,6 +159,16 @@ public final class Listing implements Finder {
     found.sort(
         Comparator.comparing(entry -> entry.name().getBytes(UTF_8), Arrays::compareUnsigned));
     return found.stream().map(entry -> new StoreSource(files, entry, marks)).toList();
+  }
+
+  @Override
+  public boolean isFile(String name) {
+    try {
+      List<FileStore.Entry> found = files.find(name);
+      return found.size() == 1 && !found.get(0).isDirectory();
+    } catch (IOException | IllegalArgumentException none) {
+      return false;
+    }
   }
 
   @Override

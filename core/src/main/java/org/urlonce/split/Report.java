@@ -59,7 +59,7 @@ public record Report(
         throw Source.changed(plan.splits().get(report.split).file().name());
       }
     }
-    KeyCheck check = new KeyCheck(plan.job().parsing());
+    KeyCheck check = new KeyCheck(plan.job().parsing(), plan.job().listener());
     for (Report report : firstReads.values()) {
       Split split = plan.splits().get(report.split);
       if (split.start() == 0) {

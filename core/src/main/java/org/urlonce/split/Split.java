@@ -8,6 +8,7 @@ import org.urlonce.codec.ZipMember;
 import org.urlonce.format.Head;
 import org.urlonce.read.MemberSource;
 import org.urlonce.read.Position;
+import org.urlonce.read.SheetSource;
 import org.urlonce.read.Source;
 
 /**
@@ -22,19 +23,22 @@ import org.urlonce.read.Source;
 public record Split(int index, File file, long start, long end, String output)
     implements Serializable {
 
-  /** A file, or a member of one, as it was when the job began. */
+  /** A file, a member or a sheet, as it was when the job began. */
   public record File(
       FileStore.Entry entry,
       @Nullable ZipMember member,
+      @Nullable String sheet,
       String name,
       long marks,
       Text.Encoding encoding,
       Head head)
       implements Serializable {
     static File of(Source source) {
+      Source whole = source instanceof SheetSource sheet ? sheet.book() : source;
       return new File(
           ((StoreSource) source.container()).entry(),
-          source instanceof MemberSource inside ? inside.member() : null,
+          whole instanceof MemberSource inside ? inside.member() : null,
+          source instanceof SheetSource sheet ? sheet.sheet() : null,
           source.name(),
           source.marks(),
           source.encoding(),
@@ -47,6 +51,7 @@ public record Split(int index, File file, long start, long end, String output)
           member == null
               ? new StoreSource(files, entry, marks, start, end)
               : new MemberSource(new StoreSource(files, entry, marks), member, memory);
+      source = sheet == null ? source : new SheetSource(source, sheet);
       // Only the first part has the head.
       source.recognize(encoding, start == 0 ? head : new Head(head.layout()));
       return source;

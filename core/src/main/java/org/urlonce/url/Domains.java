@@ -12,10 +12,8 @@ import org.urlonce.bytes.Slice;
 
 /** Finds registered domains by the Public Suffix List. The list is loaded with this class. */
 public final class Domains {
-  /**
-   * The Public Suffix List comes with HttpClient, whose matcher takes strings where we have bytes.
-   */
-  private static final String LIST = "org/publicsuffix/list/effective_tld_names.dat";
+  /** The build copies it from HttpClient, whose own matcher takes strings where we have bytes. */
+  private static final String LIST = "effective_tld_names.dat";
 
   private static final long SUFFIX = 1;
 
@@ -63,8 +61,7 @@ public final class Domains {
 
   private static KeyTable load() throws IOException {
     KeyTable rules = new KeyTable(1, 1 << 20);
-    for (String line :
-        IOUtils.resourceToString(LIST, UTF_8, Domains.class.getClassLoader()).lines().toList()) {
+    for (String line : IOUtils.toString(Domains.class.getResource(LIST), UTF_8).lines().toList()) {
       if (!line.isBlank() && !line.startsWith("//")) {
         long kind = line.startsWith("!") ? EXCEPTION : line.startsWith("*.") ? WILDCARD : SUFFIX;
         String name = line.substring(kind == EXCEPTION ? 1 : kind == WILDCARD ? 2 : 0).strip();

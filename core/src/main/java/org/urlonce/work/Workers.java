@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one task on several threads, and leaves none of them behind. */
 public final class Workers {
-  private final List<Thread> threads = new ArrayList<>();
+  private final List<Background> threads = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   private Workers() {}
@@ -22,15 +22,16 @@ public final class Workers {
   public static void run(int size, IORunnable task) throws IOException {
     Workers workers = new Workers();
     for (int i = 0; i < size; i++) {
-      workers.threads.add(new Thread(() -> workers.work(task), "urlonce-worker-" + i));
+      workers.threads.add(new Background("worker-" + i, () -> workers.work(task), workers::fail));
     }
     checkInterrupt();
     try {
-      workers.threads.forEach(Thread::start);
+      workers.threads.forEach(Background::start);
     } catch (OutOfMemoryError noMoreThreads) {
       workers.fail(noMoreThreads);
     }
-    workers.threads.forEach(workers::join);
+    workers.threads.forEach(
+        thread -> thread.join(() -> workers.fail(new InterruptedIOException("cancelled"))));
     rethrow(workers.failure.get());
   }
 
@@ -58,35 +59,16 @@ public final class Workers {
     }
   }
 
-  private void work(IORunnable task) {
-    try {
-      // Interrupting a thread that has yet to start need not have any effect.
-      if (failure.get() == null) {
-        task.run();
-      }
-    } catch (IOException | RuntimeException | Error e) {
-      fail(e);
+  private void work(IORunnable task) throws IOException {
+    // Interrupting a thread that has yet to start need not have any effect.
+    if (failure.get() == null) {
+      task.run();
     }
   }
 
-  private void fail(Throwable cause) {
-    if (failure.compareAndSet(null, cause)) {
-      threads.forEach(Thread::interrupt);
-    }
-  }
-
-  private void join(Thread thread) {
-    boolean interrupted = false;
-    while (thread.isAlive()) {
-      try {
-        thread.join();
-      } catch (InterruptedException e) {
-        interrupted = true;
-        fail(new InterruptedIOException("cancelled"));
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+  private void fail(@Nullable Throwable cause) {
+    if (cause != null && failure.compareAndSet(null, cause)) {
+      threads.forEach(Background::interrupt);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.urlonce.write;
 
 import java.io.IOException;
 import java.util.function.Supplier;
+import org.urlonce.Reason;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
@@ -46,6 +47,7 @@ public final class InputOrder implements RecordWriter {
   private final class Visitor implements ChunkVisitor {
     private final OrderedWriter.Writer writer;
     private int[] dropped = {};
+    private int next;
 
     Visitor(OrderedWriter.Writer writer) {
       this.writer = writer;
@@ -54,24 +56,43 @@ public final class InputOrder implements RecordWriter {
     @Override
     public void visit(Chunk chunk) throws IOException {
       writer.begin(chunk.ticket(), chunk.source());
-      if (chunk.source().isMain() && chunk.count() > 0) {
-        if (!duplicates
-            && renderer.isVerbatim()
-            && chunk.records().isDense()
-            && !writer.needsEveryEnd()) {
+      if (chunk.source().isMain() && duplicates) {
+        renderDuplicates(chunk);
+      } else if (chunk.source().isMain() && chunk.count() > 0) {
+        if (renderer.isVerbatim() && chunk.records().isDense() && !writer.needsEveryEnd()) {
           copyRuns(chunk.records(), listDropped(chunk));
         } else {
-          renderEach(chunk);
+          renderEach(chunk, 0, Integer.MAX_VALUE);
         }
       }
       writer.end();
     }
 
-    private void renderEach(Chunk chunk) throws IOException {
+    /** A row that repeats its table's header is a duplicate too, though no method has seen it. */
+    private void renderDuplicates(Chunk chunk) throws IOException {
+      next = 0;
+      if (!chunk.isPlain()) {
+        chunk.forEachFiltered(
+            (record, reason, key) -> {
+              if (reason == Reason.DUPLICATE) {
+                next = renderEach(chunk, next, record.from);
+                renderer.addKeyless(chunk, record, writer.text(null));
+                writer.endRecord();
+              }
+            });
+      }
+      renderEach(chunk, next, Integer.MAX_VALUE);
+    }
+
+    /**
+     * Renders the records from {@code first} on that start before an offset. Returns the next one.
+     */
+    private int renderEach(Chunk chunk, int first, int before) throws IOException {
       long[] verdicts = chunk.verdicts();
       boolean needsKey = renderer.needsKey() || writer.needsKey();
       Slice scratch = new Slice();
-      for (int record = 0; record < chunk.count(); record++) {
+      int record = first;
+      for (; record < chunk.count() && chunk.records().start(record) < before; record++) {
         if (Verdict.isWritten(verdicts[record], duplicates)) {
           Slice key = needsKey && chunk.key(record, scratch) ? scratch : null;
           if (renderer.add(chunk, record, key, verdicts[record], writer.text(key))) {
@@ -79,6 +100,7 @@ public final class InputOrder implements RecordWriter {
           }
         }
       }
+      return record;
     }
 
     /** Without a branch, since duplicates come at random. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Compression;
 import org.urlonce.Reason;
@@ -64,6 +65,7 @@ public final class Removals implements RecordWriter {
 
   private final class Visitor implements ChunkVisitor {
     private final OrderedWriter.Writer writer;
+    private final IORunnable flush;
     private final Turnstile numbering;
     private final Bytes file = new Bytes();
     private final Map<Reason, byte[]> reasons = new EnumMap<>(Reason.class);
@@ -76,6 +78,7 @@ public final class Removals implements RecordWriter {
 
     Visitor(OrderedWriter.Writer writer, Turnstile numbering) {
       this.writer = writer;
+      this.flush = writer::endRecord;
       this.numbering = numbering;
       for (Reason reason : Reason.values()) {
         reasons.put(reason, ("\t" + reason + "\t").getBytes(US_ASCII));
@@ -87,13 +90,14 @@ public final class Removals implements RecordWriter {
       numbering.inTurn(chunk.ticket(), () -> takeLines(chunk));
       writer.begin(chunk.ticket(), chunk.source());
       if (chunk.source().isMain()) {
-        CellWriter.addTsv(Slice.of(chunk.source().name().getBytes(UTF_8)), file.clear()).add('\t');
+        CellWriter.addTsv(Slice.of(chunk.source().name().getBytes(UTF_8)), file.clear(), () -> {})
+            .add('\t');
         offset = 0;
         nextRecord = 0;
         chunk.forEachFiltered(
-            (start, reason, key) -> {
-              addJudged(chunk, start);
-              add(chunk, start, reason, key);
+            (record, reason, key) -> {
+              addJudged(chunk, record.from);
+              add(chunk, record.from, reason, key);
             });
         addJudged(chunk, Integer.MAX_VALUE);
       }
@@ -128,10 +132,10 @@ public final class Removals implements RecordWriter {
     private void add(Chunk chunk, int start, Reason reason, Slice key) throws IOException {
       line += chunk.source().layout().linesBetween(chunk.records().bytes().array(), offset, start);
       offset = start;
-      CellWriter.addTsv(
-              key,
-              writer.text(null).add(file).addDecimal(line).add(requireNonNull(reasons.get(reason))))
-          .add('\n');
+      Bytes row =
+          writer.text(null).add(file).addDecimal(line).add(requireNonNull(reasons.get(reason)));
+      // Escapes can make a key three times as long, so a long one is written in parts.
+      CellWriter.addTsv(key, row, flush).add('\n');
       writer.endRecord();
     }
   }

@@ -20,7 +20,7 @@ public final class Renderer {
   private static final int ADDED_BYTES = 32;
 
   private final boolean counts;
-  private final int sums;
+  private final List<String> sums;
   private final boolean printsKey;
   private final boolean addsKey;
   private final boolean plainLines;
@@ -36,7 +36,7 @@ public final class Renderer {
       Supplier<Layout> inputs) {
     this.addsKey = addsKey;
     this.counts = counts;
-    this.sums = sums.size();
+    this.sums = sums;
     this.printsKey = printsKey;
     this.plainLines = plainLines;
     this.inputs = inputs;
@@ -71,7 +71,7 @@ public final class Renderer {
 
   /** Whether it writes each record just as it was read. */
   public boolean isVerbatim() {
-    return !counts && sums == 0 && !needsKey();
+    return !counts && sums.isEmpty() && !needsKey();
   }
 
   boolean needsKey() {
@@ -145,6 +145,15 @@ public final class Renderer {
     }
   }
 
+  /** Adds a row that has no key, and is not among its chunk's records, with its line end. */
+  void addKeyless(Chunk chunk, Slice row, Bytes out) {
+    if (addsKey) {
+      addWithKey(chunk.source().layout(), null, row, out);
+    }
+    int end = Lines.after(row.array, row.to, chunk.records().bytes().length());
+    out.add(row.array, addsKey ? row.to : row.from, end);
+  }
+
   /** The layout of all inputs. */
   Layout layout() {
     return inputs.get();
@@ -156,8 +165,8 @@ public final class Renderer {
     if (counts) {
       out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.separator());
     }
-    for (int sum = 0; sum < sums; sum++) {
-      Decimals.print(words, at + sum * Decimals.WORDS, out)
+    for (int sum = 0; sum < sums.size(); sum++) {
+      Decimals.print(sums.get(sum), words, at + sum * Decimals.WORDS, out)
           .add(printsKey ? '\t' : layout.separator());
     }
   }

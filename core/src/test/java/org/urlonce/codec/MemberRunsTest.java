@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 import org.junit.jupiter.api.Test;
@@ -48,9 +50,22 @@ class MemberRunsTest {
   }
 
   @Test
+  void zerosWithMembersAfterThemAreDamage() throws IOException {
+    byte[] some = gzip("a\n".getBytes(UTF_8), 6);
+    for (int before : List.of(1, 2, 50)) {
+      Bytes file = new Bytes();
+      IntStream.range(0, 60)
+          .forEach(member -> (member == before ? file.add(new byte[512]) : file).add(some));
+      for (int threads = 0; threads < 4; threads++) {
+        assertThat(outcome(file.toArray(), threads)).contains("damaged", "zeros between");
+      }
+    }
+  }
+
+  @Test
   void wholeMembersAreUnpackedUpToOneThatIsNot() throws IOException {
     byte[] member = gzip("abc".getBytes(UTF_8), 6);
-    Slice members = new Slice().set(new Bytes().add(member).add(0).add(member).add(member, 0, 12));
+    Slice members = new Slice().set(new Bytes().add(member).add(member).add(member, 0, 12));
     Slice room = Slice.of(new byte[20]);
     WholeMembers.unpack(members, room);
     assertThat(members.length()).isEqualTo(12);
@@ -58,8 +73,8 @@ class MemberRunsTest {
   }
 
   /**
-   * Makes a file of short, long, empty and padded members. Some members hold another gzip file
-   * uncompressed, so that a member seems to start where none does.
+   * Makes a file of short, long and empty members, maybe with zeros after them. Some members hold
+   * another gzip file uncompressed, so that a member seems to start where none does.
    */
   private static byte[] members(Random random, ByteArrayOutputStream text) throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
@@ -72,8 +87,8 @@ class MemberRunsTest {
       own = nests ? gzip(own, 6) : own;
       text.write(own);
       file.write(gzip(own, nests || random.nextInt(9) == 0 ? 0 : 6));
-      file.write(new byte[random.nextInt(9) == 0 ? random.nextInt(40) : 0]);
     }
+    file.write(new byte[random.nextInt(3) == 0 ? random.nextInt(40) : 0]);
     return file.toByteArray();
   }
 

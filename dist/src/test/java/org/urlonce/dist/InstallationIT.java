@@ -215,6 +215,35 @@ class InstallationIT {
             });
   }
 
+  @Test
+  void aProgramMayHaveTheRealJolAndAnotherHttpClient() throws Exception {
+    Path project = withExamples();
+    Files.writeString(
+        project.resolve("Sites.java"),
+        """
+        package example;
+        import java.nio.file.Path;
+        import org.urlonce.*;
+        public class Sites {
+          public static void main(String[] arguments) throws Exception {
+            UrlOnce.run(Job.builder().input(Input.file(Path.of("examples/urls.txt"))).match("(?i)news")
+                .by(By.DOMAIN).printKey(true).output(Output.stream("out", System.out)).build());
+            System.out.println(org.openjdk.jol.info.ClassLayout.parseClass(Long.class).instanceSize() > 0);
+          }
+        }
+        """);
+    String script =
+        """
+        jars=classes:$(ls '%s'/*.jar '%s'/lib/*.jar | grep -v /urlonce.jar | tr '\\n' :)
+        javac -d classes -cp "$jars" Sites.java; java -cp "$jars" example.Sites | grep -v '^#'
+        echo 'module example { requires org.urlonce; requires jol.core; }' > module-info.java
+        javac -d classes -p "$jars" *.java; java -p "$jars" -m example/example.Sites | grep -v '^#'
+        """
+            .formatted(Path.of("target/other-libraries").toAbsolutePath(), home);
+    assertThat(run(project, script).lines().filter(line -> !line.startsWith("WARNING")))
+        .containsExactly("example.org", "true", "example.org", "true");
+  }
+
   private static Stream<String> blocks(String language) throws IOException {
     StringBuilder manual = new StringBuilder(Files.readString(Path.of("../README.md")));
     for (File page :

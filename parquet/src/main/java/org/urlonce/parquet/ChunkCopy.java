@@ -141,7 +141,8 @@ record ChunkCopy(
   }
 
   private IOException tooLarge(long neededBytes) {
-    return UrlOnceException.about(name, file.tooLarge(new int[0], neededBytes));
+    return UrlOnceException.about(
+        name, ParquetFile.tooLarge(neededBytes, MemoryNeed.toCopy(neededBytes)));
   }
 
   /**

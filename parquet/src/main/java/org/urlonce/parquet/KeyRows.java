@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.codec.WindowException;
 import org.urlonce.format.LineStream;
+import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.RowFrames;
 import org.urlonce.work.Ledger;
 
@@ -26,15 +28,13 @@ final class KeyRows extends LineStream {
   private long row;
   private long groupEnd;
 
-  KeyRows(ParquetFile file, List<String> paths, boolean ranks, Ledger.Lease lease) {
+  KeyRows(ParquetFile file, List<ColumnFormat.Wanted> wanted, Ledger.Lease lease) {
     List<String> all = file.columns().stream().map(Column::path).toList();
     this.file = file;
-    this.columns = paths.stream().mapToInt(all::indexOf).toArray();
+    this.columns = wanted.stream().mapToInt(column -> all.indexOf(column.path())).toArray();
     this.lease = lease;
     this.values = new KeyValues[columns.length];
-    Arrays.setAll(
-        values,
-        i -> new KeyValues(file.columns().get(columns[i]), ranks && i == columns.length - 1));
+    Arrays.setAll(values, i -> new KeyValues(file.columns().get(columns[i]), wanted.get(i).use()));
   }
 
   @Override
@@ -56,7 +56,7 @@ final class KeyRows extends LineStream {
       }
       return out.length() > 0;
     } catch (Ledger.Shortage e) {
-      throw file.tooLarge(columns, 0);
+      throw ParquetFile.tooLarge(e.bytes, WindowException.memoryFor(e.bytes));
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       throw ParquetFile.damaged(e);
     }

@@ -2,6 +2,7 @@ package org.urlonce.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
+import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.RowFrames;
 import org.urlonce.key.Value;
 
@@ -36,16 +38,18 @@ final class KeyValues {
   private final @Nullable LogicalTypeAnnotation meaning;
   private final PrimitiveStringifier printer;
   private final boolean ranks;
+  private final boolean isKey;
   private final Value rank = new Value();
   private final Bytes digits = new Bytes();
   private final Slice text = new Slice();
 
-  KeyValues(Column column, boolean ranks) {
+  KeyValues(Column column, ColumnFormat.Use use) {
     PrimitiveType type = column.type();
     this.stored = type.getPrimitiveTypeName();
     this.meaning = type.getLogicalTypeAnnotation();
     this.printer = type.stringifier();
-    this.ranks = ranks;
+    this.ranks = use == ColumnFormat.Use.RANK;
+    this.isKey = use == ColumnFormat.Use.KEY;
   }
 
   /** Adds the value that a reader stands at. */
@@ -56,8 +60,8 @@ final class KeyValues {
     }
     switch (stored) {
       case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean()), out);
-      case FLOAT -> addPrinted(printer.stringify(reader.getFloat()), out);
-      case DOUBLE -> addPrinted(printer.stringify(reader.getDouble()), out);
+      case FLOAT -> addFloat(printer.stringify(reader.getFloat()), out);
+      case DOUBLE -> addFloat(printer.stringify(reader.getDouble()), out);
       case INT32 -> addInteger(reader.getInt(), out);
       case INT64 -> addInteger(reader.getLong(), out);
       case INT96 -> addOldTimestamp(reader.value, out);
@@ -92,7 +96,7 @@ final class KeyValues {
     } else if (ranks && isItself && number != Long.MIN_VALUE) {
       RowFrames.addRank(rank.setInteger(number), rank, out);
     } else if (isItself && number >= 0) {
-      RowFrames.addText(text.set(digits.clear().addDecimal(number)), out);
+      RowFrames.addNumber(text.set(digits.clear().addDecimal(number)), out);
     } else {
       addPrinted(
           stored == PrimitiveTypeName.INT32
@@ -128,20 +132,27 @@ final class KeyValues {
    */
   private void addBytes(Slice value, Bytes out) {
     text.set(value).trim();
-    if (meaning == null
-        && !ranks
-        && (text.length() < value.length() || text.startsWith(HEX_MARK))) {
+    if (meaning == null && isKey && (text.length() < value.length() || text.startsWith(HEX_MARK))) {
       addPrinted("\\x" + HexFormat.of().formatHex(value.array, value.from, value.to), out);
     } else {
       RowFrames.addText(text, out);
     }
   }
 
+  /** Java writes ten million as 1.0E7, which a condition must find as 10000000. */
+  private void addFloat(String text, Bytes out) {
+    addPrinted(
+        isKey || text.indexOf('E') < 0
+            ? text
+            : new BigDecimal(text).stripTrailingZeros().toPlainString(),
+        out);
+  }
+
   private static void addPrinted(String text, Bytes out) {
     if (text.equals("NaN")) {
       RowFrames.addNull(out);
     } else {
-      RowFrames.addText(Slice.of(text.getBytes(US_ASCII)), out);
+      RowFrames.addNumber(Slice.of(text.getBytes(US_ASCII)), out);
     }
   }
 }

@@ -46,13 +46,15 @@ final class PageSource {
    *
    * @param memory the memory that reading the chunk takes
    * @param isIndexed whether all of its values are in its dictionary
+   * @param valueBytes the mean size of a value, in the page where that is largest
    */
-  record Outline(long memory, boolean isIndexed) {}
+  record Outline(long memory, boolean isIndexed, long valueBytes) {}
 
   static Outline outline(RandomFile file, ColumnMetaData chunk) throws IOException {
     long largest = 0;
     long largestPacked = 0;
     long dictionary = 0;
+    long value = 0;
     boolean isIndexed = true;
     for (FileCursor pages = cursor(file, chunk); pages.left() > 0; ) {
       PageHeader header = readHeader(pages);
@@ -62,10 +64,15 @@ final class PageSource {
         largest = Math.max(largest, header.uncompressed_page_size);
         isIndexed &= isIndexed(encoding(header));
       }
+      int count =
+          header.isSetDictionary_page_header()
+              ? header.dictionary_page_header.num_values
+              : count(header);
+      value = Math.max(value, header.uncompressed_page_size / Math.max(1, count));
       largestPacked = Math.max(largestPacked, header.compressed_page_size);
       long unused = pages.skip(header.compressed_page_size);
     }
-    return new Outline(dictionary + (largest + largestPacked) * 33 / 32, isIndexed);
+    return new Outline(dictionary + (largest + largestPacked) * 33 / 32, isIndexed, value);
   }
 
   /** How many values and nulls a page has. */

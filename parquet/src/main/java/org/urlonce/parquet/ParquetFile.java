@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -19,7 +18,6 @@ import org.urlonce.bytes.Words;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.columns.Schema;
-import org.urlonce.settings.Resources;
 import org.urlonce.work.Ledger;
 
 /**
@@ -36,34 +34,22 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
 
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
   private static final int TAIL = 8;
+  private static final int ENCRYPTED = -1;
 
   /** How many bytes of memory a parsed footer takes for each of its bytes in the file. */
-  private static final int FOOTER_GROWTH = 10;
-
-  /** The least memory of a process that copies, beside what it leases. */
-  private static final long PROCESS_BYTES = Resources.LEAST_PROCESS_MEMORY.bytes();
+  static final int FOOTER_GROWTH = 10;
 
   /** Reads the footer, and counts it in a lease. */
   static ParquetFile open(RandomFile file, Ledger.Lease lease) throws IOException {
-    byte[] tail = new byte[TAIL];
-    if (file.size() >= Integer.BYTES + TAIL) {
-      file.read(file.size() - TAIL, tail, 0, TAIL);
-    }
-    int length = Words.getInt(tail, 0);
-    int magic = Words.getInt(tail, Integer.BYTES);
-    if (magic != ENCRYPTED_MAGIC
-        && (magic != MAGIC || length < 0 || length > file.size() - TAIL - Integer.BYTES)) {
-      throw damaged(new EOFException("it has no footer"));
+    int length = footerLength(file);
+    if (length == ENCRYPTED) {
+      throw damaged(new ParquetDecodingException("it is encrypted"));
     }
     try {
       lease.use((long) FOOTER_GROWTH * length);
       Heap.makeRoom((long) FOOTER_GROWTH * length);
-      FileMetaData footer =
-          magic == MAGIC
-              ? Util.readFileMetaData(
-                  new FileCursor(file, file.size() - TAIL - length, file.size()), length + TAIL)
-              : null;
-      if (footer == null || footer.isSetEncryption_algorithm()) {
+      FileMetaData footer = Util.readFileMetaData(footer(file, length), length + TAIL);
+      if (footer.isSetEncryption_algorithm()) {
         throw new ParquetDecodingException("it is encrypted");
       }
       Verbatim.restore(
@@ -73,10 +59,30 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
     } catch (Ledger.Shortage e) {
       throw new WindowException(
           "this Parquet file has a footer of " + megabytes(length),
-          WindowException.memoryFor(2 * e.bytes));
+          WindowException.memoryFor(e.bytes));
     } catch (IOException | RuntimeException e) {
       throw damaged(e);
     }
+  }
+
+  /** The length of a file's footer, which is negative if that is encrypted. */
+  static int footerLength(RandomFile file) throws IOException {
+    byte[] tail = new byte[TAIL];
+    if (file.size() >= Integer.BYTES + TAIL) {
+      file.read(file.size() - TAIL, tail, 0, TAIL);
+    }
+    int length = Words.getInt(tail, 0);
+    int magic = Words.getInt(tail, Integer.BYTES);
+    if (magic == ENCRYPTED_MAGIC) {
+      return ENCRYPTED;
+    } else if (magic != MAGIC || length < 0 || length > file.size() - TAIL - Integer.BYTES) {
+      throw damaged(new EOFException("it has no footer"));
+    }
+    return length;
+  }
+
+  static FileCursor footer(RandomFile file, int length) throws IOException {
+    return new FileCursor(file, file.size() - TAIL - length, file.size());
   }
 
   /**
@@ -117,34 +123,14 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
   }
 
   /**
-   * The error for a page that does not fit the memory. It reads all page headers, so that it can
-   * name a memory limit that is enough for the whole file.
+   * The error for pages that do not fit the memory. A failed job corrects its advice, by {@link
+   * MemoryNeed}.
    *
-   * @param keys the key's columns, which are read together while a method uses memory too
-   * @param copying the memory that copying one of the columns is known to need, or 0
+   * @param memory what the whole process needs for just these pages
    */
-  IOException tooLarge(int[] keys, long copying) {
-    long reading = 0;
-    long largest = 0;
-    try {
-      for (int group = 0; group < footer.row_groups.size(); group++) {
-        long[] needs = new long[columns.size()];
-        for (int column = 0; column < needs.length; column++) {
-          needs[column] = PageSource.outline(file, chunk(group, column)).memory();
-          largest = Math.max(largest, needs[column]);
-        }
-        reading = Math.max(reading, Arrays.stream(keys).mapToLong(column -> needs[column]).sum());
-      }
-    } catch (IOException | RuntimeException e) {
-      return damaged(e);
-    }
-    long footerBytes = (long) FOOTER_GROWTH * 200 * columns.size() * footer.row_groups.size();
-    long copy = Math.max(copying, largest + ChunkCopy.writerBytes(1)) + footerBytes;
+  static WindowException tooLarge(long pageBytes, long memory) {
     return new WindowException(
-        "this Parquet file has pages that take " + megabytes(Math.max(largest, copying)),
-        Math.max(
-            WindowException.memoryFor(reading * 9 / 8 + footerBytes),
-            PROCESS_BYTES + copy * 9 / 8));
+        "this Parquet file has pages that take " + megabytes(pageBytes) + " or more", memory);
   }
 
   private ParquetFile checked() {

@@ -25,10 +25,14 @@ public final class ParquetFormat implements ColumnFormat {
   }
 
   @Override
-  public InputStream rows(RandomFile file, List<String> columns, boolean ranks, long memory)
-      throws IOException {
+  public InputStream rows(RandomFile file, List<Wanted> columns, long memory) throws IOException {
     Ledger.Lease lease = new Ledger(memory).lease();
-    return new KeyRows(ParquetFile.open(file, lease), columns, ranks, lease);
+    return new KeyRows(ParquetFile.open(file, lease), columns, lease);
+  }
+
+  @Override
+  public long memoryNeeded(RandomFile file, List<String> fields, int outputs) throws IOException {
+    return new MemoryNeed(file, fields).of(outputs);
   }
 
   @Override

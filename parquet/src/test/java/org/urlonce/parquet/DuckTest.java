@@ -50,12 +50,17 @@ abstract class DuckTest {
   }
 
   Path write(String name, String query, String options) throws IOException, SQLException {
+    return writeAs("parquet", name, query, options);
+  }
+
+  Path writeAs(String format, String name, String query, String options)
+      throws IOException, SQLException {
     Path file = folder.resolve(name);
     Files.createDirectories(file.getParent());
     try (Statement sql = duck.createStatement()) {
       sql.execute(
-          "COPY (%s) TO '%s' (FORMAT parquet%s)"
-              .formatted(query, file, options.isEmpty() ? "" : ", " + options));
+          "COPY (%s) TO '%s' (FORMAT %s%s)"
+              .formatted(query, file, format, options.isEmpty() ? "" : ", " + options));
     }
     return file;
   }

@@ -314,12 +314,18 @@ class ParquetTest extends DuckTest {
             "in.parquet",
             "SELECT i::TEXT AS url, repeat(i::TEXT, 2000) AS text FROM range(4000) t(i)",
             "");
-    JobBuilder job = byUrl(in).output(Output.file(folder.resolve("out.parquet")));
+    Path larger =
+        write(
+            "larger.parquet",
+            "SELECT repeat(i::TEXT, 3000) AS url, 'x' AS text FROM range(4000) t(i)",
+            "");
+    JobBuilder job =
+        byUrl(in).input(Input.file(larger)).output(Output.file(folder.resolve("out.parquet")));
     String refusal =
         catchThrowable(() -> UrlOnce.run(job.memory(Size.mebibytes(20)).build())).getMessage();
-    assertThat(refusal).startsWith(in + ": ").contains("needs --memory ");
+    assertThat(refusal).contains(".parquet: ", "needs --memory ");
     assertThat(UrlOnce.run(job.memory(Size.parse(refusal.replaceFirst(".* ", ""))).build()).kept())
-        .isEqualTo(4000);
+        .isEqualTo(8000);
   }
 
   /** Some bytes of a footer, such as its statistics, are never read or cannot be checked. */

@@ -32,6 +32,8 @@ final class HadoopFiles implements FileStore {
 
   HadoopFiles(Configuration configuration) {
     configuration.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    // Else removing a killed run's folder leaves its unfinished uploads, which S3 goes on billing.
+    settings.put("fs.s3a.directory.operations.purge.uploads", "true");
   }
 
   /**

@@ -3,12 +3,10 @@ package org.urlonce.format.archive;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -28,7 +26,6 @@ import org.urlonce.format.Start;
 import org.urlonce.format.Texts;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
-import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /**
@@ -95,19 +92,12 @@ public record Cdx(
         hasLegend
             ? names(line.replaceAll("^ ?CDX| ", ""))
             : line.isEmpty() ? List.of() : usualNames(line);
-    List<Integer> columns = new ArrayList<>();
-    for (String key :
-        names.isEmpty() ? List.<String>of() : parsing.fields().after(parsing.keys())) {
-      int number = Names.number(key);
-      int column = number >= 1 && number <= names.size() ? number - 1 : Names.indexOf(key, names);
-      if (column < 0) {
-        throw Names.noSuchColumn(file, key, names, "");
-      }
-      columns.add(column);
-    }
-    Cdx layout =
-        new Cdx(
-            parsing, notes, hasLegend ? line : "", names, List.copyOf(columns), start.lineEnd(top));
+    List<Integer> columns =
+        names.isEmpty()
+            ? List.of()
+            : Names.columns(
+                file, parsing, parsing.keys(), names, field -> Names.find(field, names));
+    Cdx layout = new Cdx(parsing, notes, hasLegend ? line : "", names, columns, start.lineEnd(top));
     return Head.after(
         layout,
         start,
@@ -222,13 +212,7 @@ public record Cdx(
   private final class Fields implements Values {
     private final int[] wanted = columns.stream().mapToInt(Integer::intValue).toArray();
     private final Slice rest = new Slice();
-    private final boolean ranksByTime =
-        wanted.length > 0 && names.get(wanted[wanted.length - 1]).equals("timestamp");
-
-    @Override
-    public Value.@Nullable Kind readRank(Field field, Value into) {
-      return ranksByTime ? into.readTimestamp(field.value) : into.read(field.value);
-    }
+    private final int timestamp = names.indexOf("timestamp");
 
     @Override
     public void find(Slice record, Field[] fields) throws BadRecordException {
@@ -238,6 +222,7 @@ public record Cdx(
         for (int part = 0; part < wanted.length; part++) {
           if (wanted[part] == count) {
             fill(fields[part], rest.array, rest.from, end);
+            fields[part].type = count == timestamp ? Field.Type.CAPTURE_TIME : Field.Type.TEXT;
           }
         }
         rest.from = end + 1;

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -13,6 +12,7 @@ import org.urlonce.bytes.Words;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Field;
 import org.urlonce.format.FieldKeys;
+import org.urlonce.format.FirstOf;
 import org.urlonce.format.Head;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
@@ -24,7 +24,6 @@ import org.urlonce.format.Start;
 import org.urlonce.format.Values;
 import org.urlonce.format.json.JsonValues;
 import org.urlonce.key.KeySteps;
-import org.urlonce.key.Value;
 import org.urlonce.settings.Parsing;
 
 /**
@@ -59,11 +58,6 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   }
 
   @Override
-  public boolean hasKey(Start start, int first) throws IOException {
-    return FieldKeys.areInSomeLine(new Fields(parsing.keys()), parsing.keys().size(), start, first);
-  }
-
-  @Override
   public Splitter newSplitter() {
     return new LineSplitter(Format.CDXJ, null);
   }
@@ -71,7 +65,10 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   @Override
   public KeyFinder newKeyFinder(KeySteps steps) {
     return new FieldKeys(
-        new Fields(parsing.fields().after(parsing.keys())), parsing.keys().size(), parsing, steps);
+        FirstOf.names(parsing.fields().after(parsing.keys()), Fields::new),
+        parsing.keys().size(),
+        parsing,
+        steps);
   }
 
   @Override
@@ -134,20 +131,19 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
               record.array,
               places[part] == 0 ? record.from : keyEnd + 1,
               places[part] == 0 ? keyEnd : timeEnd);
-        } else if (found.state == Field.State.VALUE) {
-          Cdx.fill(fields[part], found.value.array, found.value.from, found.value.to);
+          fields[part].type = places[part] == 0 ? Field.Type.TEXT : Field.Type.CAPTURE_TIME;
         } else {
-          fields[part].value.set(found.value);
-          fields[part].state = found.state;
+          fields[part].set(found);
+          if (found.state == Field.State.VALUE && found.type == Field.Type.TEXT) {
+            Cdx.fill(fields[part], found.value.array, found.value.from, found.value.to);
+          }
         }
       }
     }
 
     @Override
-    public Value.@Nullable Kind readRank(Field field, Value into) {
-      return places[places.length - 1] == 1
-          ? into.readTimestamp(field.value)
-          : into.read(field.value);
+    public boolean takeElement(Slice array, Field element) {
+      return json.takeElement(array, element);
     }
 
     @Override

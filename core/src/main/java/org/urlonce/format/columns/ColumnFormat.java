@@ -18,6 +18,26 @@ import org.urlonce.work.Budget;
  */
 public interface ColumnFormat extends Serializable {
 
+  /** What a job does with the values of a column. */
+  enum Use {
+    KEY,
+    /** They are tested or added up. */
+    VALUE,
+    RANK
+  }
+
+  /**
+   * A column that a job reads.
+   *
+   * @param path its name, or nothing if the file lacks it
+   * @param use what it is read for
+   */
+  record Wanted(String path, Use use) implements Serializable {
+    boolean isMissing() {
+      return path.isEmpty() && use != Use.KEY;
+    }
+  }
+
   /** Some rows of one file. */
   interface Part {
     String name();
@@ -58,11 +78,16 @@ public interface ColumnFormat extends Serializable {
   /**
    * A stream of each row's values in {@code columns}, encoded as {@link RowFrames}. The caller must
    * close the file.
-   *
-   * @param ranks whether the last of the columns ranks the rows, and is no part of their key
    */
-  InputStream rows(RandomFile file, List<String> columns, boolean ranks, long memory)
-      throws IOException;
+  InputStream rows(RandomFile file, List<Wanted> columns, long memory) throws IOException;
+
+  /**
+   * The memory of a process that reads some fields of a file. This call itself takes hardly any.
+   *
+   * @param fields those that the job names, or none for all columns
+   * @param outputs how many files its rows are copied to at once, which may be 0
+   */
+  long memoryNeeded(RandomFile file, List<String> fields, int outputs) throws IOException;
 
   /** Writes the output files. An error names the part that caused it. */
   void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener) throws IOException;

@@ -1,5 +1,7 @@
 package org.urlonce.format.columns;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -34,17 +36,16 @@ import org.urlonce.settings.Parsing;
  * @param schema what the file holds
  * @param wanted the columns that are read
  */
-public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<String> wanted)
+public record Columns(
+    Parsing parsing, ColumnFormat copier, Schema schema, List<ColumnFormat.Wanted> wanted)
     implements Layout, Extractor {
   /** The phase in which rows are copied. */
   public static final String COPYING = "copying";
 
+  private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
+
   public static Head head(String name, Parsing parsing, Lookahead input) throws IOException {
-    ColumnFormat format =
-        ServiceLoader.load(ColumnFormat.class, ColumnFormat.class.getClassLoader())
-            .findFirst()
-            .orElseThrow(
-                () -> new UrlOnceException(name + ": Parquet needs the library urlonce-parquet"));
+    ColumnFormat format = load(name);
     Schema schema;
     try (RandomFile file = input.openFile()) {
       if (file == null) {
@@ -58,20 +59,47 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
     if (!parsing.extract() && parsing.keys().isEmpty() && schema.topLevel().size() > 1) {
       throw Names.needsKey(name, "column", schema.values());
     }
-    List<String> wanted = new ArrayList<>();
-    for (String key :
+    List<String> key =
         parsing.extract()
             ? schema.strings(name)
-            : parsing.fields().after(parsing.keys().isEmpty() ? List.of("1") : parsing.keys())) {
-      wanted.add(schema.find(name, key));
+            : parsing.keys().isEmpty() ? List.of("1") : parsing.keys();
+    List<Integer> columns =
+        Names.columns(name, parsing, key, schema.values(), field -> schema.find(name, field));
+    List<ColumnFormat.Wanted> wanted = new ArrayList<>();
+    for (int column : columns) {
+      boolean ranks = wanted.size() == columns.size() - 1 && !parsing.fields().rank().isEmpty();
+      wanted.add(
+          new ColumnFormat.Wanted(
+              column < 0 ? "" : schema.values().get(column),
+              wanted.size() < key.size()
+                  ? ColumnFormat.Use.KEY
+                  : ranks ? ColumnFormat.Use.RANK : ColumnFormat.Use.VALUE));
     }
     Columns layout = new Columns(parsing, format, schema, List.copyOf(wanted));
     return new Head(layout).madeBy(layout);
   }
 
+  /** See {@link ColumnFormat#memoryNeeded}. It is 0 for a file of another format. */
+  public static long memoryNeeded(String name, RandomFile file, Parsing parsing, int outputs)
+      throws IOException {
+    if (!Arrays.equals(file.stream(0, Math.min(MAGIC.length, file.size())).readAllBytes(), MAGIC)) {
+      return 0;
+    }
+    List<String> key =
+        parsing.keys().isEmpty() && !parsing.extract() ? List.of("1") : parsing.keys();
+    return load(name).memoryNeeded(file, parsing.fields().after(key), outputs);
+  }
+
+  private static ColumnFormat load(String name) throws UrlOnceException {
+    return ServiceLoader.load(ColumnFormat.class, ColumnFormat.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () -> new UrlOnceException(name + ": Parquet needs the library urlonce-parquet"));
+  }
+
   @Override
   public Texts newTexts() {
-    Values values = new RowFrames.Reader(wanted);
+    Values values = new RowFrames.Reader(wanted, schema.values());
     Field[] fields = Field.array(wanted.size());
     return (row, visitor) -> {
       values.find(row, fields);
@@ -87,7 +115,8 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
   @Override
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
       throws IOException {
-    return copier.rows(file.get(), wanted, !parsing.fields().rank().isEmpty(), memory);
+    return copier.rows(
+        file.get(), wanted.stream().filter(column -> !column.isMissing()).toList(), memory);
   }
 
   @Override
@@ -113,7 +142,10 @@ public record Columns(Parsing parsing, ColumnFormat copier, Schema schema, List<
   @Override
   public KeyFinder newKeyFinder(KeySteps steps) {
     return new FieldKeys(
-        new RowFrames.Reader(wanted), Math.max(1, parsing.keys().size()), parsing, steps);
+        new RowFrames.Reader(wanted, schema.values()),
+        Math.max(1, parsing.keys().size()),
+        parsing,
+        steps);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package org.urlonce.format.columns;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
@@ -18,15 +17,16 @@ import org.urlonce.key.Value;
  * <pre>
  * frame = the length of the rest (4 bytes), the row's number, the values
  * value = 0 for null
- *       | 1, the kind of a ranking value, its two longs
- *       | 2 plus the length of a text, the text
+ *       | 1, a packed number or time that ranks the row
+ *       | 2, the length of a number's text, that text
+ *       | 3 plus the length of a text, the text
  * </pre>
  */
 public final class RowFrames implements Splitter {
   private static final int NULL = 0;
   private static final int RANK = 1;
-  private static final int TEXT = 2;
-  private static final List<Value.Kind> KINDS = List.of(Value.Kind.NUMBER, Value.Kind.TIME);
+  private static final int NUMBER = 2;
+  private static final int TEXT = 3;
 
   /** Starts a row's frame, and returns the frame's offset. */
   public static int begin(long row, Bytes out) {
@@ -44,7 +44,12 @@ public final class RowFrames implements Splitter {
   }
 
   public static void addRank(Value.Kind kind, Value value, Bytes out) {
-    out.add(RANK).add(KINDS.indexOf(kind)).addSortable(value.high).addSortable(value.low);
+    value.pack(kind, out.add(RANK));
+  }
+
+  /** Adds the text of a value that the file stores as no text, such as a number. */
+  public static void addNumber(Slice text, Bytes out) {
+    out.add(NUMBER).addSized(text);
   }
 
   /** Ends the frame that starts here. */
@@ -98,46 +103,42 @@ public final class RowFrames implements Splitter {
     return at + Integer.BYTES + Words.getInt(frames, at);
   }
 
-  /** Takes the values out of frames of these columns, for one thread. */
+  /** Takes the values out of frames, for one thread. */
   static final class Reader implements Values {
-    private final List<String> columns;
+    private final List<String> names;
+    private final boolean[] isMissing;
     private final Slice rest = new Slice();
 
-    /** The offset of the last row's binary rank, or -1 if the rank is stored as text. */
-    private int rank;
-
-    Reader(List<String> columns) {
-      this.columns = columns;
+    /** For these columns of a file with these names. A frame has no value for a missing column. */
+    Reader(List<ColumnFormat.Wanted> columns, List<String> names) {
+      this.names = names;
+      this.isMissing = new boolean[columns.size()];
+      for (int i = 0; i < isMissing.length; i++) {
+        isMissing[i] = columns.get(i).isMissing();
+      }
     }
 
     @Override
     public void find(Slice record, Field[] fields) {
       row(rest.set(record));
-      for (Field field : fields) {
-        int tag = rest.takeVarInt();
-        int length = tag == RANK ? 1 + 2 * Long.BYTES : Math.max(0, tag - TEXT);
-        rank = tag == RANK ? rest.from : -1;
-        field.set(rest.array, rest.from, rest.from + length);
-        field.state = tag == NULL ? Field.State.NULL : field.state;
+      for (int i = 0; i < fields.length; i++) {
+        int tag = isMissing[i] ? NULL : rest.takeVarInt();
+        if (tag == NULL) {
+          fields[i].clear(isMissing[i] ? Field.State.MISSING : Field.State.NULL);
+          continue;
+        }
+        int length =
+            tag >= TEXT ? tag - TEXT : tag == RANK ? Value.PACKED_BYTES : rest.takeVarInt();
+        fields[i].set(rest.array, rest.from, rest.from + length);
+        fields[i].type =
+            tag >= TEXT ? Field.Type.TEXT : tag == RANK ? Field.Type.PACKED : Field.Type.NUMBER;
         rest.from += length;
       }
     }
 
     @Override
-    public Value.@Nullable Kind readRank(Field field, Value into) {
-      if (rank < 0) {
-        return into.read(field.value);
-      }
-      into.high = Long.reverseBytes(Words.getLong(rest.array, rank + 1));
-      into.low = Long.reverseBytes(Words.getLong(rest.array, rank + 1 + Long.BYTES));
-      // A binary rank has no text that a message could show.
-      field.value.clear();
-      return KINDS.get(rest.array[rank]);
-    }
-
-    @Override
     public List<String> names(Slice record) {
-      return columns;
+      return names;
     }
   }
 }

@@ -51,14 +51,12 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
     return nodes.stream().filter(node -> node.depth == 0).map(Node::path).toList();
   }
 
-  /** The path of the column that a key names or numbers. */
-  String find(String file, String key) throws UrlOnceException {
-    int number = Names.number(key);
-    String name = number >= 1 && number <= topLevel().size() ? topLevel().get(number - 1) : key;
+  /** The index among {@link #values} of the column that a field names or numbers, or -1. */
+  int find(String file, String field) throws UrlOnceException {
     List<String> paths = Stream.concat(values().stream(), nodes.stream().map(Node::path)).toList();
-    int index = Names.indexOf(name, paths);
+    int index = Names.find(field, topLevel(), paths);
     if (index < 0) {
-      throw Names.noSuchColumn(file, name, values(), "");
+      return index;
     } else if (index >= values().size()) {
       String what =
           switch (nodes.get(index - values().size()).shape) {
@@ -72,7 +70,7 @@ public record Schema(List<Node> nodes, String meaning) implements Serializable {
       throw new UrlOnceException(
           file + ": several columns have the path '" + paths.get(index) + "'");
     }
-    return paths.get(index);
+    return index;
   }
 
   /**

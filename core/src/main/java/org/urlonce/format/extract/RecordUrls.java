@@ -1,13 +1,9 @@
 package org.urlonce.format.extract;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -21,10 +17,10 @@ import org.urlonce.format.Splitter;
 import org.urlonce.format.Texts;
 
 /**
- * Takes the URLs out of the cells of a table, the fields of an index, or the lines of HTML or XML.
+ * Takes the URLs out of the cells of a table, the fields of an index, or the lines of Markdown.
  *
  * @param head the head of the file in its own format
- * @param kind whether the texts of its records are cells, fields or markup
+ * @param kind whether the texts of its records are cells, fields or Markdown
  */
 public record RecordUrls(Head head, Kind kind) implements Extractor {
   private static final int STEP = 64 << 10;
@@ -32,19 +28,20 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
   /** A record is in memory in several forms: as written, decoded, and as the URL finder sees it. */
   private static final int COPIES = 6;
 
-  private static final Pattern ENTITY =
-      Pattern.compile("\\\\/|&(?:#(\\d{1,3})|#[xX](\\p{XDigit}{2})|amp|apos|quot|lt|gt|nbsp);");
-
   /** How a text is read. */
   public enum Kind {
     CELL,
     FIELD,
-    MARKUP
+    MARKDOWN,
+    /** Markdown that is a {@link SeedList}. */
+    MARKDOWN_LIST
   }
 
   @Override
   public long codeBytes() {
-    return head.extractor() == null ? 0 : head.extractor().codeBytes();
+    return head.extractor() == null
+        ? (head.layout().isPlain() ? MarkupUrls.CODE_BYTES : 0)
+        : head.extractor().codeBytes();
   }
 
   @Override
@@ -55,23 +52,6 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
         : new Walk(head.extractor().lines(content, file, memory * 3 / 4), memory / 4 / COPIES);
   }
 
-  /**
-   * The text that an entity or a script's escaped slash stands for. Named entities other than amp
-   * and apos, and codes outside printable ASCII, become a space, which ends a URL.
-   */
-  private static String meaning(MatchResult entity) {
-    int code =
-        entity.group(1) != null
-            ? Integer.parseInt(entity.group(1))
-            : entity.group(2) != null ? Integer.parseInt(entity.group(2), 16) : 0;
-    return switch (entity.group()) {
-      case "\\/" -> "/";
-      case "&amp;" -> "&";
-      case "&apos;" -> "'";
-      default -> code > ' ' && code < 0x7F ? Character.toString(code) : " ";
-    };
-  }
-
   private final class Walk extends UrlLines {
     private final InputStream text;
     private final long longest;
@@ -80,6 +60,7 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
     private final Texts texts = layout.newTexts();
     private final Records records = new Records();
     private final Bytes waiting = new Bytes();
+    private final MarkdownLinks markdown = new MarkdownLinks(finder);
     private long linesDone = -1;
     private boolean ended;
 
@@ -153,13 +134,8 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
       switch (kind) {
         case CELL -> finder.inCell(value);
         case FIELD -> finder.inString(value);
-        case MARKUP ->
-            finder.inText(
-                Slice.of(
-                    ENTITY
-                        .matcher(value.toLatin1())
-                        .replaceAll(entity -> Matcher.quoteReplacement(meaning(entity)))
-                        .getBytes(ISO_8859_1)));
+        case MARKDOWN -> markdown.find(value, UrlFinder.IN_TEXT);
+        case MARKDOWN_LIST -> markdown.find(value, UrlFinder.IN_LIST);
       }
     }
 

@@ -1,11 +1,9 @@
 package org.urlonce.format.extract;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,36 +14,31 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.format.Lines;
 import org.urlonce.key.KeyKind;
-import org.urlonce.url.Domains;
-import org.urlonce.url.Hosts;
 
 /**
  * Finds the URLs in a line or a cell, and passes each to a visitor as a slice of the same bytes.
  * For one thread.
  */
 public final class UrlFinder {
+
   private static final LinkExtractor LINKS =
-      LinkExtractor.builder().linkTypes(EnumSet.of(LinkType.URL)).build();
+      LinkExtractor.builder().linkTypes(EnumSet.of(LinkType.URL, LinkType.WWW)).build();
   private static final long HTTP = Words.getLong("http://\0".getBytes(US_ASCII), 0);
   private static final long HTTPS = Words.getLong("https://".getBytes(US_ASCII), 0);
+  private static final int WWW = Words.getInt("www.".getBytes(US_ASCII), 0);
   private static final Pattern WEB = Pattern.compile("(?i)https?://");
-  private static final Pattern JOINED = Pattern.compile("(?i)[,;|](?=https?://)");
-  private static final Pattern FURTHER =
-      Pattern.compile("(?i)[\n\r]|[\\s,;|(<\\[\"'][a-z]{2,9}://");
-  private static final Pattern HOST =
-      Pattern.compile(
-          "(?:[\\p{L}\\d_-]{1,63}\\.){1,20}(\\p{L}[\\p{L}\\d-]{1,62})(?::\\d{1,5})?(?:[/?#]\\S*)?");
+  private static final Pattern SCHEME = Pattern.compile("(?i)[a-z][a-z\\d+.-]*+://[^\n\r]++");
+  private static final Pattern JOINED = Pattern.compile("(?i)[,;|](?=https?://|www\\.)");
 
-  /** Quotes, brackets and punctuation beyond ASCII that no URL in a text runs across. */
-  private static final String ENDS =
-      "\u00AB\u00BB\u201C\u201D\u201E\u3001\u3002\u300A\u300B\u300C\u300D\u3010\u3011\uFF01\uFF08\uFF09\uFF0C\uFF1B\uFF1F";
+  /** The shapes of a line that is taken whole, by where the line stands. */
+  static final Set<LineShape> IN_PROSE = EnumSet.of(LineShape.DOCUMENT);
 
-  /** Punctuation beyond ASCII that may occur inside a URL, but not at its end. */
-  private static final String INNER = "\u2018\u2019\u2026";
+  static final Set<LineShape> IN_ELEMENT = EnumSet.of(LineShape.URL, LineShape.DOCUMENT);
+  static final Set<LineShape> IN_TEXT = EnumSet.range(LineShape.URL, LineShape.DOCUMENT);
+  static final Set<LineShape> IN_LIST = EnumSet.range(LineShape.URL, LineShape.DOUBTFUL);
 
   private final Consumer<Slice> visitor;
   private final Slice url = new Slice();
-  private final Hosts hosts = new Hosts(true);
 
   public UrlFinder(Consumer<Slice> visitor) {
     this.visitor = visitor;
@@ -55,7 +48,7 @@ public final class UrlFinder {
    * Whether a text is surely one URL and nothing else, as nearly all lines in a file of URLs are.
    */
   static boolean isOneUrl(byte[] text, int from, int to) {
-    if (to - from <= Long.BYTES || ".:?!*".indexOf(text[to - 1]) >= 0) {
+    if (to - from <= Long.BYTES) {
       return false;
     }
     long start = Words.getLong(text, from);
@@ -74,13 +67,37 @@ public final class UrlFinder {
     return others == 0;
   }
 
+  /** Whether a text has "://" or "www.", without which it holds no URL but a bare host name. */
+  static boolean mayHoldUrl(Slice text) {
+    for (int dot = text.find('.');
+        dot < text.to;
+        dot = Words.find(text.array, dot + 1, text.to, '.', '.')) {
+      if (dot >= text.from + 3 && (Words.getInt(text.array, dot - 3) | 0x202020) == WWW) {
+        return true;
+      }
+    }
+    return KeyKind.holdsScheme(text);
+  }
+
   /**
-   * Finds the URLs in a line, where white space ends a URL. A host name counts if it is the whole
-   * line.
+   * Finds the URLs in some lines. A line, or a part of it between tabs, is one URL if it has one of
+   * the {@code whole} shapes. A host name counts only as a line of its own.
    */
-  public void inLine(Slice line) {
-    if (inText(line) == 0) {
-      asHost(line);
+  void inLines(Slice lines, Set<LineShape> whole) {
+    Slice line = new Slice();
+    Slice part = new Slice();
+    for (int start = lines.from, end; start < lines.to; start = end + 1) {
+      end = Lines.end(lines.array, start, lines.to);
+      Characters.trim(line.set(lines.array, start, end));
+      for (int at = line.from, tab; at < line.to; at = tab + 1) {
+        tab = Words.find(line.array, at, line.to, '\t', '\t');
+        LineShape shape = LineShape.of(Characters.trim(part.set(line.array, at, tab)));
+        if (whole.contains(shape) && (shape != LineShape.HOST || part.length() == line.length())) {
+          visitor.accept(part);
+        } else {
+          inText(part);
+        }
+      }
     }
   }
 
@@ -89,9 +106,8 @@ public final class UrlFinder {
    * spaces included. Any other cell is read line by line.
    */
   public void inCell(Slice cell) {
-    Slice line = new Slice();
-    for (int at = isWhole(cell) ? cell.to : cell.from; at < cell.to; at = line.to + 1) {
-      inLine(line.set(cell.array, at, Lines.end(cell.array, at, cell.to)));
+    if (!isWhole(cell)) {
+      inLines(cell, IN_TEXT);
     }
   }
 
@@ -99,37 +115,94 @@ public final class UrlFinder {
    * Like {@link #inCell}, for a JSON string. Bare host names do not count, because in JSON a word
    * with a dot is more often a file name.
    */
-  public void inString(Slice string) {
+  void inString(Slice string) {
     if (!isWhole(string)) {
       inText(string);
     }
   }
 
-  /** Finds the URLs with a scheme in any text, and returns how many there were. */
-  public int inText(Slice text) {
-    if (!KeyKind.holdsScheme(text)) {
-      return 0;
+  /** Takes the target of a link as it is, whatever it holds, unless it is relative. */
+  public void inLink(Slice target) {
+    String view = Characters.trim(url.set(target)).toLatin1();
+    if (SCHEME.matcher(view).matches()
+        || (view.startsWith("www.") && Lines.end(url.array, url.from, url.to) == url.to)) {
+      visitor.accept(url);
+    } else if (!view.startsWith("/") || view.startsWith("//")) {
+      inText(target);
     }
-    String view = JOINED.matcher(asAscii(text)).replaceAll(" ");
-    int found = 0;
+  }
+
+  /** Finds the URLs in any text, where white space ends a URL. */
+  void inText(Slice text) {
+    find(text, false);
+  }
+
+  /** Like {@link #inText}, for a script, in which quotes show exactly where a URL ends. */
+  void inCode(Slice text) {
+    find(text, true);
+  }
+
+  private void find(Slice text, boolean isCode) {
+    if (!mayHoldUrl(text)) {
+      return;
+    }
+    String view = JOINED.matcher(Characters.asAscii(text).replace('W', 'w')).replaceAll(" ");
     for (LinkSpan link : LINKS.extractLinks(view)) {
-      int end = link.getEndIndex();
-      // A word may be glued to the scheme, and Markdown may put *, _ or | around a URL.
-      Matcher web =
-          WEB.matcher(view)
-              .region(link.getBeginIndex(), view.indexOf("://", link.getBeginIndex()) + 3);
       int start =
-          web.find() && !view.startsWith("+", web.start() - 1) ? web.start() : link.getBeginIndex();
-      int before = start == 0 ? ' ' : text.array[text.from + start - 1];
-      while (view.charAt(end - 1) == '|'
-          || ((before == '*' || before == '_')
-              && (view.charAt(end - 1) == '.' || text.array[text.from + end - 1] == before))) {
-        end--;
+          link.getType() == LinkType.WWW
+              ? link.getBeginIndex()
+              : startOfScheme(view, link.getBeginIndex());
+      if (link.getType() == LinkType.URL || !isInsideName(view, start)) {
+        int bound = boundByMarkup(view, start, link.getEndIndex(), isCode);
+        int end = bound >= 0 ? bound : withoutEmphasis(text, view, start, link.getEndIndex());
+        visitor.accept(url.set(text.array, text.from + start, text.from + end));
       }
-      visitor.accept(url.set(text.array, text.from + start, text.from + end));
-      found++;
     }
-    return found;
+  }
+
+  /** A word may be glued to the scheme. */
+  private static int startOfScheme(String view, int begin) {
+    Matcher web = WEB.matcher(view).region(begin, view.indexOf("://", begin) + 3);
+    return web.find() && !view.startsWith("+", web.start() - 1) ? web.start() : begin;
+  }
+
+  /** Whether a "www." is in an e-mail address, or in a host name such as old-www.example.org. */
+  private static boolean isInsideName(String view, int start) {
+    return view.startsWith("@", start - 1)
+        || (start > 1
+            && view.charAt(start - 1) == '-'
+            && Character.isLetterOrDigit(view.charAt(start - 2)));
+  }
+
+  /** Where a URL ends that stands in an attribute's quotes or in a Markdown link, or else -1. */
+  private static int boundByMarkup(String view, int start, int end, boolean isCode) {
+    char before = start == 0 ? ' ' : view.charAt(start - 1);
+    if ((before == '"' || before == '\'') && (isCode || view.startsWith("=", start - 2))) {
+      int at = start;
+      while (at < view.length()
+          && view.charAt(at) != before
+          && view.charAt(at) > ' '
+          && view.charAt(at) != '\\') {
+        at++;
+      }
+      return at < view.length() && view.charAt(at) > ' ' ? at : -1;
+    }
+    int at = end;
+    while (at < view.length() && ".,:;!?".indexOf(view.charAt(at)) >= 0) {
+      at++;
+    }
+    return view.startsWith("](", start - 2) && view.startsWith(")", at) ? at : -1;
+  }
+
+  /** Markdown may put *, _ or | around a URL. */
+  private static int withoutEmphasis(Slice text, String view, int start, int end) {
+    int before = start == 0 ? ' ' : text.array[text.from + start - 1];
+    while (view.charAt(end - 1) == '|'
+        || ((before == '*' || before == '_')
+            && (view.charAt(end - 1) == '.' || text.array[text.from + end - 1] == before))) {
+      end--;
+    }
+    return end;
   }
 
   private boolean isWhole(Slice cell) {
@@ -139,87 +212,15 @@ public final class UrlFinder {
     } else if (!KeyKind.holdsScheme(cell)) {
       return false;
     }
-    String view = trim(cell).toLatin1();
+    String view = Characters.trim(url.set(cell)).toLatin1();
     Matcher web = WEB.matcher(view);
     boolean isWhole =
         web.lookingAt()
             && web.end() < view.length()
-            && !FURTHER.matcher(view.replace("\u00C2\u00A0", " ")).find();
+            && !LineShape.hasSecondUrl(view.replace("\u00C2\u00A0", " "));
     if (isWhole) {
       visitor.accept(url);
     }
     return isWhole;
-  }
-
-  private void asHost(Slice text) {
-    if (text.find('.') < text.to) {
-      Matcher host = HOST.matcher(trim(text).toString());
-      if (host.matches() && isTopLevel(host.group(1))) {
-        visitor.accept(url);
-      }
-    }
-  }
-
-  private boolean isTopLevel(String label) {
-    Slice host = new Slice();
-    return hosts.find(Slice.of(label.getBytes(UTF_8)), host) && Domains.isTopLevel(host);
-  }
-
-  /** Points {@link #url} at a text, less any Unicode white space at its ends. */
-  private Slice trim(Slice text) {
-    url.set(text);
-    while (!url.isEmpty() && isSpace(characterAt(url, url.from))) {
-      url.from += lengthAt(url, url.from);
-    }
-    for (int last = url.to - 1; last >= url.from; last--) {
-      if ((url.array[last] & 0xC0) != 0x80) {
-        if (last + lengthAt(url, last) != url.to || !isSpace(characterAt(url, last))) {
-          break;
-        }
-        url.to = last;
-      }
-    }
-    return url;
-  }
-
-  /**
-   * The text with one ASCII character for each byte, so that offsets stay the same. Any other
-   * character is replaced by ASCII that the link library treats in the way we want.
-   */
-  private static String asAscii(Slice text) {
-    byte[] view = text.toArray();
-    for (int at = 0, length; at < view.length; at += length) {
-      length = lengthAt(text, text.from + at);
-      if (view[at] < 0) {
-        char c = characterAt(text, text.from + at);
-        Arrays.fill(
-            view,
-            at,
-            at + length,
-            (byte) (isSpace(c) || ENDS.indexOf(c) >= 0 ? ' ' : INNER.indexOf(c) >= 0 ? '.' : '_'));
-      }
-    }
-    return new String(view, ISO_8859_1);
-  }
-
-  private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\u200B' || c == '\uFEFF';
-  }
-
-  /** The length in bytes of the UTF-8 character at {@code at}. */
-  private static int lengthAt(Slice text, int at) {
-    int end = at + 1;
-    while (text.array[at] < 0
-        && end < Math.min(text.to, at + 4)
-        && (text.array[end] & 0xC0) == 0x80) {
-      end++;
-    }
-    return end - at;
-  }
-
-  private static char characterAt(Slice text, int at) {
-    return text.array[at] >= 0
-        ? (char) text.array[at]
-        : new String(text.array, at, lengthAt(text, at), UTF_8).charAt(0);
   }
 }

@@ -3,10 +3,12 @@ package org.urlonce.format.extract;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
+import org.urlonce.format.Lines;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
 import org.urlonce.key.KeySteps;
@@ -14,8 +16,11 @@ import org.urlonce.key.KeySteps;
 /**
  * The layout of a text whose records are the URLs in it. The URLs are found in place, so the text
  * is read on all threads, as a plain file is.
+ *
+ * @param list whether the text is a list of URLs
+ * @param isMail whether it starts as mail does, so that a later message in it may be encoded
  */
-public record UrlsInText() implements Layout {
+public record UrlsInText(SeedList list, boolean isMail) implements Layout {
   /**
    * The most URLs in one line. A position has room for only a limited number of records in a chunk,
    * and the rest of the chunk needs some of that room.
@@ -45,7 +50,8 @@ public record UrlsInText() implements Layout {
 
       @Override
       public int cut(byte[] bytes, int length, int wanted, boolean last) {
-        return byLines.cut(bytes, length, wanted, last);
+        int cut = byLines.cut(bytes, length, wanted, last);
+        return list.isKnown() ? cut : firstDoubtful(bytes, cut);
       }
 
       @Override
@@ -65,7 +71,22 @@ public record UrlsInText() implements Layout {
     };
   }
 
-  private static void pick(Records lines, Records urls) throws BadRecordException {
+  /** The start of the first line that must wait until it is known whether the text is a list. */
+  private static int firstDoubtful(byte[] bytes, int length) {
+    Slice part = new Slice();
+    for (int line = 0, end; line < length; line = Lines.after(bytes, end, length)) {
+      end = Lines.end(bytes, line, length);
+      for (int at = line, tab; at < end; at = tab + 1) {
+        tab = Words.find(bytes, at, end, '\t', '\t');
+        if (LineShape.of(Characters.trim(part.set(bytes, at, tab))) == LineShape.DOUBTFUL) {
+          return line;
+        }
+      }
+    }
+    return length;
+  }
+
+  private void pick(Records lines, Records urls) throws BadRecordException {
     urls.clear();
     urls.addLines(lines.lines());
     if (!lines.isDense()) {
@@ -81,7 +102,12 @@ public record UrlsInText() implements Layout {
       }
       int before = urls.count();
       urls.markGap();
-      finder.inLine(lines.text(line, text));
+      if (isMail && Mail.namesEncoding(lines.text(line, text))) {
+        throw new BadRecordException(
+            lines.start(line),
+            "this mail is in a transfer encoding, which breaks its URLs; save its text with a mail program");
+      }
+      finder.inLines(lines.text(line, text), list.isYes() ? UrlFinder.IN_LIST : UrlFinder.IN_TEXT);
       if (urls.count() - before > MOST_IN_LINE) {
         throw new BadRecordException(
             lines.start(line),

@@ -10,6 +10,7 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.FieldKeys;
+import org.urlonce.format.FirstOf;
 import org.urlonce.format.Head;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
@@ -59,12 +60,6 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   }
 
   @Override
-  public boolean hasKey(Start start, int first) throws IOException {
-    return FieldKeys.areInSomeLine(
-        new JsonValues(parsing.keys()), parsing.keys().size(), start, first);
-  }
-
-  @Override
   public Splitter newSplitter() {
     return new LineSplitter(Format.JSONL, null);
   }
@@ -72,7 +67,7 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   @Override
   public KeyFinder newKeyFinder(KeySteps steps) {
     return new FieldKeys(
-        new JsonValues(parsing.fields().after(parsing.keys())),
+        FirstOf.names(parsing.fields().after(parsing.keys()), JsonValues::new),
         parsing.keys().size(),
         parsing,
         steps);

@@ -14,26 +14,34 @@ public final class JsonScalar {
   private JsonScalar() {}
 
   /**
-   * Narrows a field that starts with a JSON value to just that value. NaN, arrays and objects count
-   * as null.
+   * Narrows a field that starts with a JSON value to just that value. NaN counts as null. An array
+   * is left as it is, with all that follows it.
    */
   static void read(Field field) {
     Slice value = field.value;
     byte[] bytes = value.array;
     int at = value.from;
-    if ("[{".indexOf(bytes[at]) >= 0) {
-      field.clear(Field.State.NULL);
-      return;
-    } else if (bytes[at] != '"') {
-      while (bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}') {
+    if (bytes[at] == '[') {
+      field.state = Field.State.ARRAY;
+    } else if (bytes[at] == '{' || bytes[at] == 'n') {
+      field.clear(bytes[at] == '{' ? Field.State.OBJECT : Field.State.NULL);
+    } else if (bytes[at] == '"') {
+      readString(field);
+    } else {
+      while (bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}' && bytes[at] != ']') {
         at++;
       }
       value.to = at;
-      field.state = "nN".indexOf(bytes[value.from]) >= 0 ? Field.State.NULL : field.state;
-      return;
+      field.type = Field.Type.NUMBER;
+      field.state = bytes[value.from] == 'N' ? Field.State.NULL : field.state;
     }
+  }
+
+  private static void readString(Field field) {
+    Slice value = field.value;
+    byte[] bytes = value.array;
     boolean escaped = false;
-    at = Words.find(bytes, ++value.from, value.to, '"', '\\');
+    int at = Words.find(bytes, ++value.from, value.to, '"', '\\');
     for (; bytes[at] != '"'; at = Words.find(bytes, at + 2, value.to, '"', '\\')) {
       escaped = true;
     }

@@ -66,6 +66,20 @@ public final class JsonValues implements Values {
     }
   }
 
+  /** The array starts with its opening bracket, or with what follows the last element taken. */
+  @Override
+  public boolean takeElement(Slice array, Field element) {
+    int start = json.over(array).space(array.from + 1);
+    if (json.peek(array.from) == ']' || json.peek(start) == ']') {
+      return false;
+    }
+    element.set(array.array, start, array.to);
+    JsonScalar.read(element);
+    element.state = element.state == Field.State.ARRAY ? Field.State.OBJECT : element.state;
+    array.from = json.space(json.value(start));
+    return true;
+  }
+
   /** The paths in an object, as far as it can be read. */
   @Override
   public List<String> names(Slice record) {

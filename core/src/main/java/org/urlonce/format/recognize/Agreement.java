@@ -11,6 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.History;
+import org.urlonce.Input;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
@@ -45,6 +46,7 @@ public final class Agreement {
   private @Nullable Set<String> inputNames;
   private String firstInput = "";
   private boolean onlyUrls;
+  private boolean hasSkipped;
 
   /** The layout of an output with the records of all inputs so far. */
   private volatile @Nullable Layout joined;
@@ -68,18 +70,52 @@ public final class Agreement {
   public Head admit(String name, boolean isInput, boolean marked, Lookahead start)
       throws IOException, BadRecordException {
     Recognizer recognizer =
-        new Recognizer(name, marked, start, meansUrls, job.resources().tempDirectory().toString());
+        new Recognizer(
+            name,
+            marked,
+            start,
+            meansUrls,
+            job.resources().tempDirectory().toString(),
+            job.listener()::notice);
     Head head = isInput ? admitInput(name, recognizer) : admitList(name, recognizer);
+    if (!start.sheet().isEmpty() && !recognizer.isWorkbook()) {
+      throw new UrlOnceException(
+          name
+              + ": no such file, since what it lies in is read as no folder, zip archive or workbook");
+    }
+    checkOptions();
+    return head;
+  }
+
+  /** Notes that a file is not read, which may have shown only after it was admitted. */
+  public void skip(boolean isInput, boolean wasAdmitted) {
+    hasSkipped = true;
+    inputsLeft -= isInput && !wasAdmitted ? 1 : 0;
+    listsLeft -= !isInput && !wasAdmitted ? 1 : 0;
+    checkOptions();
+  }
+
+  private void checkOptions() {
     // Where formats may mix, a later input may be the one that an option is for.
     if (listsLeft == 0 && (inputsLeft == 0 || (joined != null && !formatsMix()))) {
       OptionCheck options =
           new OptionCheck(job, inputFormat(), onlyUrls, inputsLeft > 0 ? firstInput : "");
-      options.checkReading(inputFormats, listFormats);
+      options.checkReading(
+          inputFormats, listFormats, hasSkipped || inputs.size() != 1 || !isNamed(inputs.get(0)));
       if (writesRecords && !job.writing().printKey()) {
         options.checkWriting(job.writing());
       }
     }
-    return head;
+  }
+
+  /** Whether the job names an input itself, and not a directory or archive that holds it. */
+  private boolean isNamed(String input) {
+    return job.inputs().stream()
+        .anyMatch(
+            each ->
+                each instanceof Input.StreamInput
+                    || (each instanceof Input.FileInput file
+                        && file.path().toString().equals(input)));
   }
 
   /**

@@ -1,7 +1,9 @@
 package org.urlonce.format.recognize;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
+import org.urlonce.codec.Zip;
 
 /**
  * What an input holds, as far as its first bytes show beyond doubt. A constant with a refusal
@@ -30,6 +32,10 @@ enum Content {
   XML("an XML or HTML document; --extract takes its URLs"),
   COPIED_SITEMAP("a sitemap below a line of text, as a browser shows it; save its source"),
   RTF("an RTF document; save it as plain text"),
+  ENCODED_MAIL(
+      "mail in a transfer encoding, which breaks its URLs; save its text with a mail program"),
+  ZEROS("nothing but zeros, as a failed download or copy leaves it; fetch it again"),
+  SPLIT_ZIP(Zip.SPLIT, "504b0708"),
 
   ARC("an ARC web archive; print its URLs with warcio index", "66696c65646573633a2f2f"),
 
@@ -106,6 +112,11 @@ enum Content {
 
   boolean isMarkup() {
     return this == HTML || this == XML;
+  }
+
+  /** Whether its bytes, read as lines, would give no URLs or wrong ones. */
+  boolean hidesText() {
+    return List.of(PDF, OFFICE, RTF, ENCODED_MAIL, ZEROS, SPLIT_ZIP).contains(this);
   }
 
   /** The message that says what the file is and how to convert it, or null if it can be read. */

@@ -64,6 +64,13 @@ public final class FileNames {
                 && !OFFICE_ENDINGS.contains(ending)));
   }
 
+  /** Whether a file has the name of a split zip archive's part, whose bytes may look like text. */
+  static boolean isPartOfArchive(String name) {
+    return !name.isEmpty()
+        && Character.isDigit(name.charAt(name.length() - 1))
+        && name.matches("(?is).*\\.(z\\d{2,}|zip\\.\\d{3})");
+  }
+
   /** Whether a file's name says that it is Parquet. */
   public static boolean promisesColumns(Path file) {
     return Format.ofFile(file.toString()) == Format.PARQUET;

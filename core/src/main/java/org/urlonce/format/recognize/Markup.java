@@ -14,7 +14,14 @@ final class Markup {
   private static final Pattern TAG =
       Pattern.compile("\\s*+<(?:[A-Za-z][\\w.-]*+:)?([A-Za-z][\\w-]*+)(?:\\s[^<>]*+(?:>|\\z)|/?>)");
 
+  private static final Pattern COMMENTS = Pattern.compile("(?s)(?:\\s*+<!--.*?-->){0,20}+");
+
   private Markup() {}
+
+  /** Whether a text starts with a tag, a comment or a declaration, as any piece of markup may. */
+  static boolean startsWithTag(String text) {
+    return TAG.matcher(text).lookingAt() || PROLOG.matcher(text).lookingAt();
+  }
 
   /** The content of a text that starts with an angle bracket. */
   static Content content(String text) {
@@ -36,7 +43,9 @@ final class Markup {
         if (text.substring(0, start).toLowerCase(Locale.ROOT).contains("<!doctype html")) {
           yield Content.HTML;
         }
-        yield declared || wrapsAll(text, root) ? Content.XML : Content.TEXT;
+        yield declared || root.group().contains("xmlns") || wrapsAll(text, root)
+            ? Content.XML
+            : Content.TEXT;
       }
     };
   }
@@ -45,8 +54,10 @@ final class Markup {
   private static boolean wrapsAll(String text, Matcher root) {
     int closing = text.indexOf("</" + root.group(1) + ">");
     boolean closedEarly = closing >= 0 && text.indexOf('<', closing + 1) >= 0;
+    Matcher comments = COMMENTS.matcher(text).region(root.end(), text.length());
+    int next = comments.lookingAt() ? comments.end() : root.end();
     return !closedEarly
         && text.contains("</")
-        && TAG.matcher(text).region(root.end(), text.length()).lookingAt();
+        && TAG.matcher(text).region(next, text.length()).lookingAt();
   }
 }

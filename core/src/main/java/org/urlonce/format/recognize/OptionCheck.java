@@ -45,8 +45,9 @@ final class OptionCheck {
    *
    * @param inputFormats the inputs' formats, or an empty set while the format is only a guess from
    *     the first input's name
+   * @param maySkip whether the inputs may hold a file that a lenient job would skip
    */
-  void checkReading(Set<Format> inputFormats, Set<Format> listFormats) {
+  void checkReading(Set<Format> inputFormats, Set<Format> listFormats, boolean maySkip) {
     Parsing parsing = job.parsing();
     if (parsing.extract()) {
       return;
@@ -66,7 +67,10 @@ final class OptionCheck {
     require(parsing.escape() != null, all, "--escape", Format.CSV);
     require(parsing.noHeader(), all, "--no-header", Format.CSV, Format.TSV);
     require(
-        parsing.lenient() && !job.sites().needsHosts() && !job.selection().looksElsewhere(),
+        parsing.lenient()
+            && !maySkip
+            && !job.sites().needsHosts()
+            && !job.selection().looksElsewhere(),
         all,
         "--lenient",
         WITH_FIELDS);

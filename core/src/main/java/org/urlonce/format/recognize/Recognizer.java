@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
+import org.urlonce.codec.UnreadableException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.Head;
@@ -25,7 +27,10 @@ import org.urlonce.format.archive.Sitemap;
 import org.urlonce.format.archive.Warc;
 import org.urlonce.format.columns.Columns;
 import org.urlonce.format.extract.JsonUrls;
+import org.urlonce.format.extract.Mail;
+import org.urlonce.format.extract.MarkupUrls;
 import org.urlonce.format.extract.RecordUrls;
+import org.urlonce.format.extract.SeedList;
 import org.urlonce.format.extract.UrlsInText;
 import org.urlonce.format.json.JsonLines;
 import org.urlonce.format.table.Table;
@@ -44,6 +49,8 @@ final class Recognizer {
   private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)";
 
   private static final int LONGEST_DECLARATION = 256;
+  private static final List<String> MARKDOWN_ENDINGS = List.of(".md", ".markdown", ".mdx");
+  private static final List<String> MARKUP_ENDINGS = List.of(".html", ".htm", ".xhtml", ".xml");
 
   private final String name;
   private final boolean marked;
@@ -51,15 +58,23 @@ final class Recognizer {
   private final Start start;
   private final boolean meansUrls;
   private final String tempDirectory;
+  private final Consumer<String> notices;
   private Content content = Content.TEXT;
 
   /**
    * Looks at one input. {@code marked} says that it began with a byte-order mark.
    *
    * @param meansUrls whether the job takes keys apart as URLs
+   * @param notices hears of what a lenient job skips
    */
   Recognizer(
-      String name, boolean marked, Lookahead input, boolean meansUrls, String tempDirectory) {
+      String name,
+      boolean marked,
+      Lookahead input,
+      boolean meansUrls,
+      String tempDirectory,
+      Consumer<String> notices) {
+    this.notices = notices;
     this.tempDirectory = tempDirectory;
     this.meansUrls = meansUrls;
     this.name = name;
@@ -71,6 +86,10 @@ final class Recognizer {
   /** Whether the input has nothing but white space. */
   boolean isEmpty() {
     return content == Content.EMPTY;
+  }
+
+  boolean isWorkbook() {
+    return content == Content.WORKBOOK;
   }
 
   /** The input's first line that is neither blank nor a comment. */
@@ -86,32 +105,7 @@ final class Recognizer {
    */
   Head input(Parsing parsing, boolean needsUrl, boolean meetsUrls)
       throws IOException, BadRecordException {
-    return parsing.extract()
-        ? urls(parsing, "--format")
-        : choose(parsing, choice -> inputWith(choice, needsUrl, meetsUrls));
-  }
-
-  /** A way to read a head. */
-  private interface Reading {
-    Head with(Parsing choice) throws IOException, BadRecordException;
-  }
-
-  /** Reads the head. If the key has alternative names, it uses the first that the file has. */
-  private Head choose(Parsing parsing, Reading reading) throws IOException, BadRecordException {
-    List<Parsing> choices = parsing.choices();
-    for (Parsing choice : choices.size() > 1 ? choices : List.<Parsing>of()) {
-      try {
-        Head head = reading.with(choice);
-        if (head.layout().hasKey(start, head.length())) {
-          return head;
-        }
-      } catch (UrlOnceException e) {
-        if (!(e instanceof Names.NoSuchColumn || e.getCause() instanceof Names.NoSuchColumn)) {
-          throw e;
-        }
-      }
-    }
-    return reading.with(parsing);
+    return parsing.extract() ? urls(parsing, "--format") : inputWith(parsing, needsUrl, meetsUrls);
   }
 
   /** Reads the head of a file for {@code --extract}, where each URL in the file is a record. */
@@ -123,8 +117,18 @@ final class Recognizer {
             && parsing.format() == null
             && List.of(".json", ".har").contains(Format.endingOf(name)))) {
       return list.madeBy(new JsonUrls(true));
-    } else if (content.isMarkup()) {
-      return list.madeBy(new RecordUrls(list, RecordUrls.Kind.MARKUP));
+    }
+    boolean mayBeText = parsing.format() == null && (content == Content.TEXT || content.isMarkup());
+    if (mayBeText && MARKDOWN_ENDINGS.contains(Format.endingOf(name))) {
+      return list.madeBy(
+          new RecordUrls(
+              list, SeedList.is(start) ? RecordUrls.Kind.MARKDOWN_LIST : RecordUrls.Kind.MARKDOWN));
+    } else if (mayBeText && isMarkup()) {
+      return list.madeBy(new MarkupUrls());
+    }
+    boolean isMail = mayBeText && Mail.starts(firstLine());
+    if (isMail && Mail.isEncoded(start)) {
+      throw refusal(Content.ENCODED_MAIL, option);
     }
     Format format = told(parsing, option);
     if (format == null
@@ -133,7 +137,7 @@ final class Recognizer {
       format = withFields(parsing, start);
     }
     return switch (requireNonNullElse(format, Format.LINES)) {
-      case LINES, RAW -> new Head(new UrlsInText());
+      case LINES, RAW -> new Head(new UrlsInText(SeedList.of(input), isMail));
       case JSONL, CDXJ -> list.madeBy(new JsonUrls(format == Format.JSONL));
       case CDX ->
           list.madeBy(new RecordUrls(Cdx.head(name, parsing, start), RecordUrls.Kind.FIELD));
@@ -142,6 +146,15 @@ final class Recognizer {
         yield own.layout().isPlain() ? own : list.madeBy(new RecordUrls(own, RecordUrls.Kind.CELL));
       }
     };
+  }
+
+  /** A piece of markup need not be a whole document. Its name or its first tag shows what it is. */
+  private boolean isMarkup() throws IOException {
+    return content.isMarkup()
+        || MARKUP_ENDINGS.contains(Format.endingOf(name))
+        || (Format.ofFile(name).isPlain()
+            && !Format.endingOf(name).equals(".txt")
+            && Markup.startsWithTag(firstLine().toLatin1()));
   }
 
   private Head inputWith(Parsing parsing, boolean needsUrl, boolean meetsUrls)
@@ -190,7 +203,7 @@ final class Recognizer {
       throws IOException, BadRecordException {
     return job.extract()
         ? urls(job.ofLists(), "--list-format")
-        : choose(job.ofLists(), choice -> listWith(choice, job, isInput, inputs, table));
+        : listWith(job.ofLists(), job, isInput, inputs, table);
   }
 
   private Head listWith(
@@ -264,13 +277,18 @@ final class Recognizer {
       // The root element may lie beyond the bytes that were looked at.
       return given;
     } else if (content.refusal() != null) {
-      throw refusal(content.refusal(), option);
+      throw refusal(content, option);
     } else if (given != null
         && shown != null
         && given != shown
         && !(content.hasFields() && given.isTable())) {
-      throw refusal(
-          (content == Content.WORKBOOK ? "a workbook" : shown) + ", not " + given, option);
+      throw new UrlOnceException(
+          name
+              + ": this is "
+              + (isWorkbook() ? "a workbook" : shown)
+              + ", not "
+              + given
+              + (isWorkbook() ? "" : asLines(option)));
     } else if (content == Content.TEXT) {
       input.checkLater(later -> refuseUnlessText(later, option));
     }
@@ -295,13 +313,20 @@ final class Recognizer {
   private void refuseUnlessText(Start text, String option) throws IOException {
     Content other = Sniffer.belowFirstLine(name, text);
     if (other != null) {
-      throw refusal(requireNonNullElse(other.refusal(), "not text"), option);
+      throw refusal(other, option);
     }
   }
 
-  private UrlOnceException refusal(String what, String option) {
-    return new UrlOnceException(
-        name + ": this is " + what + " (" + option + " lines reads it as it is)");
+  private IOException refusal(Content what, String option) {
+    String advice = what.hidesText() ? "" : asLines(option);
+    return UrlOnceException.about(
+        name,
+        new UnreadableException(
+            "this is " + requireNonNullElse(what.refusal(), "not text") + advice));
+  }
+
+  private static String asLines(String option) {
+    return " (" + option + " lines reads it as it is)";
   }
 
   /** Reads the head in a known format. {@code list} makes the layout for plain lines of URLs. */
@@ -313,7 +338,7 @@ final class Recognizer {
           case LINES, RAW -> new Head(list.apply(format));
           case CSV, TSV ->
               content == Content.WORKBOOK
-                  ? WorkbookHead.read(name, parsing, input, needsUrl, tempDirectory)
+                  ? WorkbookHead.read(name, parsing, input, needsUrl, tempDirectory, notices)
                   : new TableHead(name, format, parsing, text).read(marked, needsUrl);
           case JSONL -> JsonLines.head(parsing, text);
           case PARQUET -> Columns.head(name, parsing, input);

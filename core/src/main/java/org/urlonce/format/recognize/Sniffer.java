@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
+import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Start;
 import org.urlonce.format.archive.Cdx;
 import org.urlonce.format.archive.Cdxj;
@@ -20,6 +21,11 @@ final class Sniffer {
   private Sniffer() {}
 
   static Content sniff(String name, Start start) throws IOException {
+    if (FileNames.isPartOfArchive(name)) {
+      return Content.SPLIT_ZIP;
+    } else if (isZeros(start)) {
+      return Content.ZEROS;
+    }
     int top = start.top();
     Slice line = start.line(top).trim();
     String text = line.toLatin1();
@@ -61,6 +67,23 @@ final class Sniffer {
     Slice second = start.line(start.nextLine(start.top())).trim();
     return second.startsWith("{\"".getBytes(US_ASCII))
         && new JsonScanner().over(second).value(second.from) >= 0;
+  }
+
+  /** Zeros with text after them are a log that was emptied while it was open. */
+  private static boolean isZeros(Start start) throws IOException {
+    int at = 0;
+    try {
+      for (boolean more = start.has(0);
+          more;
+          more = at < start.bytes().length() || start.readOn()) {
+        if (start.bytes().array()[at++] != 0) {
+          return false;
+        }
+      }
+    } catch (BadRecordException tooLong) {
+      // Whatever may follow, no line can hold so many.
+    }
+    return at > 0;
   }
 
   private static Content lines(String line) {

@@ -119,6 +119,10 @@ final class Cells {
     return into.trim();
   }
 
+  boolean isQuoted() {
+    return !cell.isEmpty() && cell.array[cell.from] == '"';
+  }
+
   boolean isFilled() {
     return !value(value, unquoted).isEmpty();
   }

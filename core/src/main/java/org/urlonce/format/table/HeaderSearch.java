@@ -204,7 +204,7 @@ final class HeaderSearch {
   }
 
   private static boolean holds(Row row, String name) {
-    return Names.indexOf(name, row.cells()) >= 0;
+    return Names.hold(name, row.cells());
   }
 
   private interface Suits {

@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
@@ -170,6 +171,7 @@ final class Rows {
   }
 
   private Row row(int start, int end, byte delimiter, boolean isComment) {
+    Heap.makeRoom(0);
     byte[] bytes = input.bytes().array();
     int length = input.bytes().length();
     return new Row(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.urlonce.format.FieldKeys;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
+import org.urlonce.format.Lines;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
 import org.urlonce.format.Splitter;
@@ -127,10 +129,48 @@ public record Table(
 
   /**
    * The same layout for CSV that we made from a workbook. Its rows need no check for shifted cells,
-   * and its texts are guarded against being read as formulas: see {@link CellWriter#addCsv}.
+   * and its texts are guarded against being read as formulas: see {@link CellWriter#addCsv}. If the
+   * job names a decimal mark, texts in its fields have quotes, which tell them from stored numbers.
    */
   public Table ofWorkbook() {
     return new Table(parsing, dialect, names, OF_WORKBOOK, columns, parts, header, firstLineEnd);
+  }
+
+  /** Like {@link #ofWorkbook()}, for sheets that are joined under a header of their own. */
+  public Table ofWorkbook(List<String> allNames, List<Integer> allColumns, Slice row) {
+    String above = header.above();
+    String mark = above.substring(Math.max(above.lastIndexOf('\n'), above.lastIndexOf('\r')) + 1);
+    return new Table(
+        parsing,
+        dialect,
+        allNames,
+        OF_WORKBOOK,
+        allColumns,
+        parts,
+        new Header(mark, row.toLatin1(), ""),
+        firstLineEnd);
+  }
+
+  /** The header's row with its line end, or nothing. */
+  public byte[] headerRow() {
+    return header.row().getBytes(ISO_8859_1);
+  }
+
+  /** The whole values of the header, or none if there is no header. */
+  public List<byte[]> headerValues() {
+    byte[] row = headerRow();
+    int end = row.length;
+    while (end > 0 && Lines.isEnd(row[end - 1])) {
+      end--;
+    }
+    List<byte[]> values = new ArrayList<>();
+    Cells cells = dialect.cells();
+    Bytes scratch = new Bytes();
+    for (cells.start(row, Lines.afterMark(row, 0, end), end);
+        end > 0 && values.size() < Cells.MOST_VALUES && cells.next(); ) {
+      values.add(cells.value(new Slice(), scratch).toArray());
+    }
+    return values;
   }
 
   @Override
@@ -143,7 +183,7 @@ public record Table(
             && record.find(separator()) < record.to
             && record.array[record.from] != '"';
     if (isBare) {
-      CellWriter.addQuoted(record, dialect, out);
+      CellWriter.addQuoted(record, false, dialect, out);
     } else {
       out.add(record);
     }

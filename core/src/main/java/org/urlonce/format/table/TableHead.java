@@ -83,24 +83,39 @@ public final class TableHead {
         table, length, Lines.count(rows.input.bytes().array(), 0, length), blanks, null);
   }
 
+  /** Whether the table has the columns that the key names. */
+  public boolean hasKey() throws IOException, BadRecordException {
+    Row header = search.byNames(named());
+    return header != null
+        && parsing.keys().stream().allMatch(key -> Names.find(key, header.cells()) >= 0);
+  }
+
+  /** The fields that are given by their names. */
+  private List<String> named() {
+    return parsing.fields().after(parsing.keys()).stream()
+        .filter(key -> Names.number(key) < 0)
+        .toList();
+  }
+
   private @Nullable Row header() throws IOException, BadRecordException {
-    List<String> named =
-        parsing.fields().after(parsing.keys()).stream()
-            .filter(key -> Names.number(key) < 0)
-            .toList();
-    if (named.isEmpty()) {
-      Row header = parsing.noHeader() ? null : search.byShape();
+    List<String> named = named();
+    Row header = named.isEmpty() || parsing.noHeader() ? null : search.byNames(named);
+    String needed =
+        named.stream().filter(field -> Names.firstNumber(field) < 0).findFirst().orElse(null);
+    if (header != null) {
+      return header;
+    } else if (needed == null) {
+      header = parsing.noHeader() ? null : search.byShape();
       return header != null && isLoneTitle(header) ? null : header;
     } else if (parsing.noHeader()) {
       throw new UsageException(
-          "with --no-header, a column is given by its number, not as '" + named.get(0) + "'");
+          "with --no-header, a column is given by its number, not as '" + needed + "'");
     }
-    Row header = search.byNames(named);
-    Row likeliest = header == null ? search.likeliest() : null;
+    Row likeliest = search.likeliest();
     if (likeliest != null) {
-      throw noSuchColumn(named.get(0), likeliest);
+      throw Names.noSuchColumn(file, needed, likeliest.cells(), parsing);
     }
-    return header;
+    return null;
   }
 
   /** A lone cell is no header if the key's column lies further right in the rows below it. */
@@ -165,25 +180,32 @@ public final class TableHead {
   }
 
   private List<Integer> keyColumns(Row sample, boolean isHeader, boolean needsUrl)
-      throws UrlOnceException {
+      throws IOException {
     boolean takesOnlyColumn = parsing.keys().isEmpty() && needsUrl;
     if (takesOnlyColumn && sample.width() > 1) {
       throw Names.needsKey(file, isHeader ? "column" : "column, by number,", sample.cells());
     }
-    List<Integer> columns = new ArrayList<>();
-    for (String key : parsing.fields().after(takesOnlyColumn ? List.of("1") : parsing.keys())) {
-      // A number past the last column may be a name, such as a year.
-      boolean named = Names.number(key) < 0 || (isHeader && Names.number(key) > sample.width());
-      int column = named ? Names.indexOf(key, sample.cells()) : Names.number(key) - 1;
-      if (column < 0) {
-        throw noSuchColumn(key, sample);
-      } else if (named && Collections.frequency(sample.cells(), sample.cells().get(column)) > 1) {
-        throw new UrlOnceException(
-            file + ": several columns are named '" + key + "'; give the number of one");
-      }
-      columns.add(column);
+    List<String> key = takesOnlyColumn ? List.of("1") : parsing.keys();
+    return Names.columns(
+        file,
+        parsing,
+        key,
+        sample.cells(),
+        field ->
+            isHeader
+                ? columnOf(field, sample.cells())
+                : Math.max(-1, Names.firstNumber(field) - 1));
+  }
+
+  private int columnOf(String field, List<String> header) throws UrlOnceException {
+    int column = Names.find(field, header);
+    if (column >= 0
+        && Names.firstNumber(field) != column + 1
+        && Collections.frequency(header, header.get(column)) > 1) {
+      throw new UrlOnceException(
+          file + ": several columns are named '" + field + "'; give the number of one");
     }
-    return List.copyOf(columns);
+    return column;
   }
 
   /**
@@ -201,13 +223,5 @@ public final class TableHead {
       at = row.next();
     }
     return lines;
-  }
-
-  private UrlOnceException noSuchColumn(String key, Row header) {
-    return Names.noSuchColumn(
-        file,
-        key,
-        header.cells(),
-        header.width() == 1 ? " (if that is several, give --delimiter)" : "");
   }
 }

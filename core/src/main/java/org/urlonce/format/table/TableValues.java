@@ -10,6 +10,7 @@ import org.urlonce.bytes.Words;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Field;
 import org.urlonce.format.Lines;
+import org.urlonce.format.Nulls;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeyKind;
 
@@ -24,7 +25,12 @@ final class TableValues implements Values {
   private final boolean checksWidth;
   private final boolean hasComments;
   private final boolean isOfWorkbook;
+  private final boolean quotesText;
   private final int lastOfKey;
+
+  /** The values of the header, or none if there is no header. */
+  private final List<byte[]> header;
+
   private final Slice edge = new Slice();
   private final Bytes scratch = new Bytes();
 
@@ -35,6 +41,7 @@ final class TableValues implements Values {
     this.columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
     this.width = table.names().size();
     this.isOfWorkbook = table.firstRow().equals(Table.OF_WORKBOOK);
+    this.quotesText = isOfWorkbook && table.parsing().fields().decimal() != null;
     this.hasComments = table.header().isComment();
     this.lastOfKey = Arrays.stream(columns).limit(table.parts()).max().orElse(Integer.MAX_VALUE);
     // With no header, the first row sets the width only if the separator can occur in URLs. Other
@@ -44,6 +51,7 @@ final class TableValues implements Values {
         !table.header().row().isEmpty()
             || (dialect.format() == Format.CSV && ",;".indexOf(dialect.delimiter()) >= 0);
     this.checksWidth = hasWidth && columns.length > 0 && width < Cells.MOST_VALUES && !isOfWorkbook;
+    this.header = table.headerValues();
   }
 
   /** What to try for a CSV row whose quotes are not as RFC 4180 has them. */
@@ -63,8 +71,8 @@ final class TableValues implements Values {
       return;
     }
 
-    for (Field field : fields) {
-      field.clear(Field.State.NULL);
+    for (int part = 0; part < fields.length; part++) {
+      fields[part].clear(columns[part] < 0 ? Field.State.MISSING : Field.State.NULL);
     }
     if (hasComments && record.array[record.from] == '#' && Rows.isComment(record)) {
       return;
@@ -78,9 +86,7 @@ final class TableValues implements Values {
       }
       for (int part = 0; part < columns.length; part++) {
         if (columns[part] == count) {
-          fields[part].state = Nulls.stateOf(cells.value(fields[part].value, fields[part].scratch));
-          fields[part].value.from +=
-              isOfWorkbook && CellWriter.isGuarded(fields[part].value) ? 1 : 0;
+          fill(fields[part]);
         }
       }
       tooWide |= count >= width && checksWidth && cells.isFilled();
@@ -95,6 +101,40 @@ final class TableValues implements Values {
   @Override
   public List<String> names(Slice record) {
     return table.names();
+  }
+
+  @Override
+  public boolean isHeader(Slice record) {
+    // This runs for each row, so the first cell is tried before it is parsed.
+    edge.set(record).trim();
+    edge.from += !edge.isEmpty() && edge.array[edge.from] == '"' ? 1 : 0;
+    if (header.isEmpty() || !edge.trim().startsWith(header.get(0))) {
+      return false;
+    }
+    int count = 0;
+    for (cells.start(record.array, record.from, record.to); cells.next(); count++) {
+      byte[] name = count < header.size() ? header.get(count) : new byte[0];
+      if (cells.value(edge, scratch).length() != name.length || !edge.startsWith(name)) {
+        return false;
+      }
+    }
+    return header.stream().skip(count).allMatch(name -> name.length == 0);
+  }
+
+  @Override
+  public boolean suggestsComma() {
+    return table.dialect().delimiter() == ';' && !table.dialect().oneColumn();
+  }
+
+  /** Fills a field from the current cell. See {@link Table#ofWorkbook()} for a workbook's cells. */
+  private void fill(Field field) {
+    cells.value(field.value, field.scratch);
+    if (isOfWorkbook) {
+      field.value.from += CellWriter.isGuarded(field.value) ? 1 : 0;
+      field.value.trim();
+      field.type = quotesText && cells.isQuoted() ? Field.Type.TEXT : Field.Type.NUMBER;
+    }
+    field.state = Nulls.stateOf(field.value);
   }
 
   /** See {@link Texts}. */

@@ -16,8 +16,9 @@ import org.urlonce.bytes.Slice;
  * rows, and another file has their targets.
  */
 final class Links implements Closeable {
-  private static final Pattern AROUND_ROW = Pattern.compile("^\\D*|:.*");
+  private static final Pattern LETTERS = Pattern.compile("\\D");
 
+  /** For each link, the name of its cells, a line break and its URL. */
   private final TextList urls;
 
   /** For each link, its row in the high 32 bits and its index in {@link #urls} in the low 32. */
@@ -25,12 +26,15 @@ final class Links implements Closeable {
 
   private int next;
 
-  Links(Workbook book, String sheet) throws IOException {
+  /** A link on a cell, or on a range of cells. Columns count from 0. */
+  record Link(int firstColumn, int lastColumn, int lastRow, String url) {}
+
+  Links(Workbook book, Workbook.Tab sheet) throws IOException {
     urls = book.newList();
     KeyTable numbers = new KeyTable(1, book.share);
     KeyHash hash = KeyHash.random();
     try (TextList targets = book.newList();
-        Part relations = book.openRelations(sheet)) {
+        Part relations = book.openRelations(sheet.file())) {
       while (relations != null && relations.find("Relationship")) {
         Slice id = Slice.of(relations.get("Id").getBytes(UTF_8));
         if (relations.get("Type").endsWith("/hyperlink") && !numbers.find(hash.of(id), id)) {
@@ -40,15 +44,14 @@ final class Links implements Closeable {
           checkRoom(numbers.bytes(), 2 * book.share);
         }
       }
-      try (Part cells = numbers.isEmpty() ? null : book.open(sheet)) {
+      try (Part cells = numbers.isEmpty() ? null : book.open(sheet.file())) {
         while (cells != null && cells.find("hyperlink")) {
           Slice id = Slice.of(cells.get("id").getBytes(UTF_8));
           if (numbers.find(hash.of(id), id)) {
-            // A workbook stores a URL's fragment separately, as the link's location.
-            add(
-                cells.get("ref"),
-                targets.get((int) numbers.value(0))
-                    + (cells.get("location").isEmpty() ? "" : "#" + cells.get("location")));
+            // Excel stores a URL's fragment apart, as the link's location. Others store it twice.
+            String target = targets.get((int) numbers.value(0));
+            boolean isWhole = cells.get("location").isEmpty() || target.contains("#");
+            add(cells.get("ref").strip(), isWhole ? target : target + "#" + cells.get("location"));
             checkRoom((long) Long.BYTES * order.length, book.share);
           }
         }
@@ -57,11 +60,14 @@ final class Links implements Closeable {
     Arrays.sort(order, 0, urls.size());
   }
 
-  /** The next link, if it lies in this row or above. */
-  @Nullable String nextUpTo(int row) throws IOException {
-    return next < urls.size() && order[next] >> Integer.SIZE <= row
-        ? urls.get((int) order[next++])
-        : null;
+  /** The next link, if it starts in this row or above. */
+  @Nullable Link nextUpTo(int row) throws IOException {
+    if (next == urls.size() || order[next] >> Integer.SIZE > row) {
+      return null;
+    }
+    String[] link = urls.get((int) order[next++]).split("\n", 2);
+    String last = link[0].substring(link[0].indexOf(':') + 1);
+    return new Link(Sheet.columnOf(link[0], -1), Sheet.columnOf(last, -1), rowOf(last), link[1]);
   }
 
   @Override
@@ -72,9 +78,12 @@ final class Links implements Closeable {
   private void add(String cell, String url) throws IOException {
     order = urls.size() < order.length ? order : Arrays.copyOf(order, 2 * order.length);
     order[urls.size()] =
-        (long) Sheet.number(AROUND_ROW.matcher(cell).replaceAll(""), 0) << Integer.SIZE
-            | urls.size();
-    urls.add(url);
+        (long) rowOf(cell.substring(0, (cell + ":").indexOf(':'))) << Integer.SIZE | urls.size();
+    urls.add(cell + "\n" + url);
+  }
+
+  private static int rowOf(String cell) {
+    return Sheet.number(LETTERS.matcher(cell).replaceAll(""), 0);
   }
 
   private static void checkRoom(long bytes, long room) throws IOException {

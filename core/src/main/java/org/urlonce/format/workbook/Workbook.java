@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,10 +17,12 @@ import java.util.stream.Collectors;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.codec.UnreadableException;
 import org.urlonce.codec.Zip;
 import org.urlonce.codec.ZipMember;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.format.Names;
 import org.urlonce.settings.Resources;
 import org.urlonce.spill.TempSpace;
 
@@ -36,8 +39,8 @@ final class Workbook implements Closeable {
 
   private static final int MOST_SHEETS = 10_000;
 
-  /** The files of its sheets, in their order. */
-  final List<String> sheets = new ArrayList<>();
+  /** Its sheets of cells, in their order. */
+  private final List<Tab> sheets = new ArrayList<>();
 
   final long share;
   private final RandomFile file;
@@ -47,6 +50,9 @@ final class Workbook implements Closeable {
   private final @Nullable Part unreadTexts;
   private final TextList texts;
   final Numbers numbers;
+
+  /** A sheet's name as its user sees it, and its file in the archive. */
+  record Tab(String name, String file) implements Serializable {}
 
   /** A reference from one file of the workbook to another. */
   record Relation(String id, String type, String target) {}
@@ -87,8 +93,18 @@ final class Workbook implements Closeable {
     return new IOException("this workbook is damaged (" + detail + ")");
   }
 
-  Sheet openSheet(String name) throws IOException {
-    return new Sheet(open(name), this);
+  Sheet openSheet(Tab tab) throws IOException {
+    return new Sheet(open(tab.file()), this);
+  }
+
+  /** The sheet with a name, or all sheets if the name is empty. */
+  List<Tab> sheets(String name) throws IOException {
+    List<String> names = sheets.stream().map(Tab::name).toList();
+    int index = Names.indexOf(name, names);
+    if (index < 0 && !name.isEmpty()) {
+      throw new IOException("no such sheet" + Names.hint(name, "sheets", names));
+    }
+    return name.isEmpty() ? sheets : List.of(sheets.get(index));
   }
 
   /**
@@ -132,7 +148,7 @@ final class Workbook implements Closeable {
   /** Fills {@link #sheets}, and returns whether the workbook's dates count from 1904. */
   private boolean readSheets(String book, List<Relation> parts) throws IOException {
     if (!book.endsWith(".xml") || parts.stream().noneMatch(part -> part.type().endsWith("sheet"))) {
-      throw new IOException(
+      throw new UnreadableException(
           members.containsKey("[content_types].xml") || members.containsKey("mimetype")
               ? "this is an office document, but no xlsx workbook; save it as xlsx, CSV or text"
               : "this is a zip archive that lies inside another, or is not named .zip; unzip the outer one, or rename it");
@@ -143,11 +159,13 @@ final class Workbook implements Closeable {
     try (Part part = open(book)) {
       while (part.nextWithin(0)) {
         countsFrom1904 |= part.is("workbookPr") && part.get("date1904").matches("1|true");
-        Relation sheet = part.is("sheet") ? byId.remove(part.get("id")) : null;
-        if (part.is("sheet") && sheet == null) {
+        // A macro module is listed as a sheet, and has no file.
+        boolean hasFile = part.is("sheet") && !part.get("id").isEmpty();
+        Relation sheet = hasFile ? byId.remove(part.get("id")) : null;
+        if (hasFile && sheet == null) {
           throw damaged("a sheet is missing");
         } else if (sheet != null && sheet.type().endsWith("/worksheet")) {
-          sheets.add(sheet.target());
+          sheets.add(new Tab(part.get("name"), sheet.target()));
         }
       }
     }

@@ -1,203 +1,280 @@
 package org.urlonce.format.workbook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
+import org.urlonce.format.Lines;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.Names;
 import org.urlonce.format.Start;
 import org.urlonce.format.table.Table;
 import org.urlonce.format.table.TableHead;
+import org.urlonce.key.KeyKind;
+import org.urlonce.settings.Fields;
 import org.urlonce.settings.Parsing;
 
 /**
  * Picks the sheets of a workbook that a job reads, and reads the head of the table that they form.
  */
 public final class WorkbookHead {
-  /** The header must be within this many non-empty rows of the top. */
-  private static final int SEARCHED_ROWS = 100;
-
   private final String name;
   private final Parsing parsing;
-  private final List<String> header = new ArrayList<>();
-  private final List<WorkbookTable.Placed> sheets = new ArrayList<>();
+  private final Workbook book;
+  private final String tempDirectory;
+  private final Consumer<String> notices;
+  private final boolean isOneSheet;
 
-  /** The names of the key's columns, as the first picked sheet spells them. */
-  private final List<String> keys;
+  /** The filled sheets that are not read, so far. */
+  private final List<Workbook.Tab> others = new ArrayList<>();
 
-  private List<String> widestTopRow = List.of();
-  private int filledSheets;
+  private final JoinedHeader header = new JoinedHeader();
+  private final List<WorkbookTable.Placed> placed = new ArrayList<>();
+  private @Nullable Table firstTable;
+  private boolean hasHostKeys;
 
-  private WorkbookHead(String name, Parsing parsing) {
+  private WorkbookHead(
+      String name,
+      Parsing parsing,
+      Workbook book,
+      boolean isOneSheet,
+      String tempDirectory,
+      Consumer<String> notices) {
     this.name = name;
     this.parsing = parsing;
-    this.keys = new ArrayList<>(parsing.keys());
+    this.book = book;
+    this.isOneSheet = isOneSheet;
+    this.tempDirectory = tempDirectory;
+    this.notices = notices;
   }
 
   /**
    * Reads the head of a workbook, as its URLs or as a table.
    *
    * @param needsUrl whether a whole row is no use as a key
+   * @param notices hears of the sheets that a lenient job skips
    */
   public static Head read(
-      String name, Parsing parsing, Lookahead input, boolean needsUrl, String tempDirectory)
+      String name,
+      Parsing parsing,
+      Lookahead input,
+      boolean needsUrl,
+      String tempDirectory,
+      Consumer<String> notices)
       throws IOException, BadRecordException {
     try (RandomFile file = input.openFile()) {
       if (file == null) {
         throw new IOException(
             "this is a workbook or zip archive, which is read from its end, so it cannot come from a pipe or standard input, or be compressed as a whole; name the plain file");
       }
-      WorkbookHead search = new WorkbookHead(name, parsing);
       try (Workbook book = new Workbook(file, input.memory(), tempDirectory)) {
+        List<Workbook.Tab> tabs = book.sheets(input.sheet());
         if (parsing.extract()) {
-          return new Head(Layout.ofLines()).madeBy(new WorkbookUrls(tempDirectory));
+          return new Head(Layout.ofLines()).madeBy(new WorkbookUrls(tempDirectory, input.sheet()));
+        } else if (parsing.delimiter() != null || parsing.escape() != null) {
+          throw new UsageException(
+              name + ": --delimiter and --escape have no meaning for a workbook");
         }
-        search.pickSheets(book);
-      }
-      WorkbookTable table =
-          new WorkbookTable(tempDirectory, List.copyOf(search.header), List.copyOf(search.sheets));
-      try (InputStream text =
-          table.lines(InputStream.nullInputStream(), () -> file, input.memory())) {
-        Head head =
-            new TableHead(
-                    name,
-                    Format.CSV,
-                    parsing.with(search.keys, ','),
-                    new Start(over(text, input.memory())))
-                .read(false, needsUrl);
-        return new Head(
-            ((Table) head.layout()).ofWorkbook(),
-            head.length(),
-            head.lines(),
-            head.blanks(),
-            table);
+        return new WorkbookHead(
+                name, parsing, book, !input.sheet().isEmpty(), tempDirectory, notices)
+            .read(tabs, needsUrl);
       }
     } catch (IOException e) {
       throw UrlOnceException.about(name, e);
     }
   }
 
-  private void pickSheets(Workbook book) throws IOException {
-    if (parsing.delimiter() != null || parsing.escape() != null) {
-      throw new UsageException(name + ": --delimiter and --escape have no meaning for a workbook");
-    }
-    boolean isNamed = keys.stream().anyMatch(key -> Names.number(key) < 0);
-    for (String file : book.sheets) {
-      try (Sheet sheet = book.openSheet(file)) {
-        List<String> found = null;
-        int above = 0;
-        // A title may hold the name too, so the last of several such rows in a run is the header.
-        for (int row = 1;
-            row <= (isNamed ? SEARCHED_ROWS : 1)
-                && (found == null || above == row - 1)
-                && sheet.next();
-            row++) {
-          filledSheets += row == 1 ? 1 : 0;
-          widestTopRow =
-              filledSheets == 1 && sheet.cells.size() > widestTopRow.size()
-                  ? List.copyOf(sheet.cells)
-                  : widestTopRow;
-          if (isNamed && isHeader(sheet.cells)) {
-            found = sheet.cells.stream().map(String::strip).toList();
-            above = row;
-          }
-        }
-        if (found != null) {
-          takeHeader(file, above, found);
-        } else if (!isNamed && sheets.isEmpty() && filledSheets > 0) {
-          sheets.add(new WorkbookTable.Placed(file, 0, List.of()));
+  private Head read(List<Workbook.Tab> tabs, boolean needsUrl)
+      throws IOException, BadRecordException {
+    for (Workbook.Tab tab : tabs) {
+      try (Sheet sheet = book.openSheet(tab)) {
+        if (sheet.next()) {
+          others.add(tab);
         }
       }
     }
-    if (isNamed && sheets.isEmpty() && filledSheets > 0) {
-      throw Names.noSuchColumn(name, String.join("', '", keys), widestTopRow, "");
-    } else if (keys.isEmpty() && filledSheets > 1) {
+    if (parsing.keys().isEmpty() && others.size() > 1) {
       throw new UsageException(
           name
-              + ": it has several sheets; name a column with --key, or take all URLs with --extract");
+              + ": it has several sheets; name one as "
+              + nameOf(others.get(0))
+              + ", name a column with --key, or take all URLs with --extract");
+    } else if (others.isEmpty()) {
+      return empty(needsUrl);
     }
+    if (parsing.keys().stream().anyMatch(key -> Names.number(key) < 0) && !parsing.noHeader()) {
+      joinSheets(false);
+      if (placed.isEmpty()) {
+        joinSheets(true);
+      }
+    }
+    Head head = firstTable != null ? joined(firstTable) : alone(needsUrl);
+    for (Workbook.Tab tab : others) {
+      checkSkipped(tab);
+    }
+    return head;
   }
 
   /**
-   * Whether a row has the key's names and no URL. A summary row such as "URL, https://example.com/"
-   * is not a header.
+   * Adds the sheets that have the key's columns.
+   *
+   * @param takesSummaries whether a sheet counts whose "header" holds a URL while its key does not.
+   *     That is mostly a summary, with a row such as "URL, https://example.com/".
    */
-  private boolean isHeader(List<String> cells) {
-    return cells.stream().noneMatch(cell -> cell.contains("://"))
-        && parsing.keys().stream()
-            .allMatch(key -> Names.number(key) >= 0 || columnOf(key, cells) >= 0);
-  }
-
-  private static int columnOf(String key, List<String> names) {
-    return Parsing.namesOf(key).stream()
-        .mapToInt(each -> Names.indexOf(each, names))
-        .filter(index -> index >= 0)
-        .findFirst()
-        .orElse(-1);
-  }
-
-  /** Adds a sheet to the table, along with those of its columns that the table lacks. */
-  private void takeHeader(String file, int row, List<String> cells) {
-    List<String> names = new ArrayList<>(cells);
-    for (int part = 0; part < keys.size(); part++) {
-      int column =
-          Names.number(parsing.keys().get(part)) < 0
-              ? columnOf(parsing.keys().get(part), cells)
-              : -1;
-      if (column >= 0 && sheets.isEmpty()) {
-        keys.set(part, cells.get(column));
-      } else if (column >= 0) {
-        names.set(column, keys.get(part));
-      }
-    }
-    Map<String, Deque<Integer>> free = new HashMap<>();
-    IntStream.range(0, header.size())
-        .forEach(
-            column ->
-                free.computeIfAbsent(Names.fold(header.get(column)), any -> new ArrayDeque<>())
-                    .add(column));
-    List<Integer> columns = new ArrayList<>();
-    for (String own : names) {
-      Integer known = free.getOrDefault(Names.fold(own), new ArrayDeque<>()).poll();
-      columns.add(known != null ? known : header.size());
-      if (known == null) {
-        header.add(own);
-      }
-    }
-    sheets.add(new WorkbookTable.Placed(file, row, List.copyOf(columns)));
-  }
-
-  private static Lookahead over(InputStream text, long memory) {
-    Bytes bytes = new Bytes();
-    return new Lookahead() {
-      @Override
-      public Bytes bytes() {
-        return bytes;
-      }
-
-      @Override
-      public boolean more() throws IOException {
-        int before = bytes.length();
-        if (before > memory / 2) {
-          throw new IOException(
-              "its first rows are too long for the memory; give a larger --memory");
+  private void joinSheets(boolean takesSummaries) throws IOException, BadRecordException {
+    for (Iterator<Workbook.Tab> tabs = others.iterator(); tabs.hasNext(); ) {
+      try (SheetHead sheet = new SheetHead(book, tabs.next(), parsing, false)) {
+        TableHead keyOnly = sheet.reader(nameOf(sheet.tab), Fields.NONE);
+        if (keyOnly.hasKey() && (!isSummary(sheet, keyOnly.read(false, false)) || takesSummaries)) {
+          join(sheet, sheet.reader(nameOf(sheet.tab), parsing.fields()).read(false, false));
+          tabs.remove();
         }
-        return bytes.add(text.readNBytes(Math.max(4 << 10, before / 2))).length() > before;
       }
-    };
+    }
+  }
+
+  private boolean isSummary(SheetHead sheet, Head head) throws IOException {
+    Table table = (Table) head.layout();
+    return table.names().stream().anyMatch(cell -> cell.contains("://"))
+        && kindOfFirstKey(sheet.tab, sheet.rowsIn(head), table.columns().get(0)) == KeyKind.OTHER;
+  }
+
+  private void join(SheetHead sheet, Head head) throws IOException {
+    Table table = (Table) head.layout();
+    List<String> names = JoinedHeader.namesOf(table);
+    placed.add(
+        new WorkbookTable.Placed(
+            sheet.tab,
+            sheet.rowsIn(head),
+            table.columns(),
+            names.size(),
+            header.add(names, table.columns())));
+    hasHostKeys |=
+        kindOfFirstKey(sheet.tab, sheet.rowsIn(head), table.columns().get(0)) == KeyKind.HOST;
+    firstTable = requireNonNullElse(firstTable, table);
+  }
+
+  private Head joined(Table first) {
+    Table table =
+        first.ofWorkbook(
+            List.copyOf(header.names),
+            List.copyOf(header.columns),
+            new Slice().set(CsvRow.header(header.names)));
+    Bytes top = table.header(List.of());
+    return new Head(
+        table,
+        top.length(),
+        Lines.count(top.array(), 0, top.length()),
+        0,
+        new WorkbookTable(tempDirectory, table, header.names.size(), true, List.copyOf(placed)));
+  }
+
+  /** Reads the first sheet as it is. If the key has a name, this fails as a CSV without it does. */
+  private Head alone(boolean needsUrl) throws IOException, BadRecordException {
+    boolean isNumbered = WorkbookTable.numberedKey(parsing).size() == parsing.keys().size();
+    try (SheetHead sheet =
+        new SheetHead(book, others.remove(isNumbered ? 0 : likeliest()), parsing, isNumbered)) {
+      Head head = sheet.reader(nameOf(sheet.tab), parsing.fields()).read(false, needsUrl);
+      Table table = ((Table) head.layout()).ofWorkbook();
+      List<WorkbookTable.Placed> one =
+          List.of(
+              new WorkbookTable.Placed(
+                  sheet.tab, sheet.rowsIn(head), table.columns(), 0, List.of()));
+      return new Head(
+          table,
+          head.length(),
+          head.lines(),
+          head.blanks(),
+          new WorkbookTable(tempDirectory, table, sheet.width, false, one));
+    }
+  }
+
+  private Head empty(boolean needsUrl) throws IOException, BadRecordException {
+    Head head =
+        new TableHead(
+                name, Format.CSV, parsing.with(parsing.fields(), ','), new Start(Lookahead.NOTHING))
+            .read(false, needsUrl);
+    return head.madeBy(
+        new WorkbookTable(tempDirectory, (Table) head.layout(), 0, false, List.of()));
+  }
+
+  /** The index among {@link #others} of the sheet that the user most likely means. */
+  private int likeliest() throws IOException {
+    for (int index = 0; index < others.size(); index++) {
+      if (showsUrls(others.get(index))) {
+        return index;
+      }
+    }
+    return 0;
+  }
+
+  private void checkSkipped(Workbook.Tab tab) throws IOException {
+    if (showsUrls(tab)) {
+      boolean isNamed = firstTable != null;
+      String fault =
+          nameOf(tab)
+              + ": this sheet shows URLs, but "
+              + (isNamed
+                  ? "has no column '" + String.join("', '", parsing.keys()) + "'"
+                  : "a column's number means the first sheet");
+      if (!parsing.lenient()) {
+        throw new UrlOnceException(
+            fault
+                + (isNamed ? "; add its own name for that column after a |, or name" : "; name")
+                + " each sheet that you want after a slash. --lenient skips the others");
+      }
+      notices.accept(fault + "; it is skipped");
+    }
+  }
+
+  /** Whether most rows below the first show a URL, or a host if the keys are hosts. */
+  private boolean showsUrls(Workbook.Tab tab) throws IOException {
+    long balance = 0;
+    try (Sheet sheet = book.openSheet(tab)) {
+      for (sheet.next(); sheet.next(); Heap.makeRoom(0)) {
+        balance += sheet.cells.stream().anyMatch(this::isLikeKey) ? 1 : -1;
+      }
+    }
+    return balance > 0;
+  }
+
+  private boolean isLikeKey(String cell) {
+    KeyKind kind = cell.isEmpty() ? KeyKind.OTHER : kindOf(cell);
+    return kind == KeyKind.URL
+        || (kind == KeyKind.HOST && (hasHostKeys || cell.strip().startsWith("www.")));
+  }
+
+  private KeyKind kindOfFirstKey(Workbook.Tab tab, int above, int column) throws IOException {
+    try (Sheet sheet = book.openSheet(tab)) {
+      for (int row = 0; sheet.next(); row++) {
+        if (row >= above && !sheet.cell(column).isEmpty()) {
+          return kindOf(sheet.cell(column));
+        }
+      }
+      return KeyKind.OTHER;
+    }
+  }
+
+  private static KeyKind kindOf(String cell) {
+    return KeyKind.ofStart(Slice.of(cell.strip().getBytes(UTF_8)));
+  }
+
+  private String nameOf(Workbook.Tab tab) {
+    return isOneSheet ? name : name + "/" + tab.name();
   }
 }

@@ -1,50 +1,58 @@
 package org.urlonce.format.workbook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
-import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BoundedXml;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.LineStream;
-import org.urlonce.format.table.CellWriter;
+import org.urlonce.format.Names;
+import org.urlonce.format.table.Table;
+import org.urlonce.settings.Parsing;
 
 /**
  * Writes some sheets of a workbook as one CSV table.
  *
  * @param tempDirectory see {@link Workbook}
- * @param header the columns of all those sheets, or none if the rows are written as they are
+ * @param table the layout of that table
+ * @param width how many cells each row has at least
+ * @param isJoined whether the table has a header of its own. If not, it is one sheet from its top.
  * @param sheets the sheets
  */
-public record WorkbookTable(String tempDirectory, List<String> header, List<Placed> sheets)
+record WorkbookTable(
+    String tempDirectory, Table table, int width, boolean isJoined, List<Placed> sheets)
     implements Extractor {
   private static final int BATCH_BYTES = 16 << 10;
-
-  /** Texts that start with a sign, but that no spreadsheet takes for formulas. */
-  private static final Pattern HARMLESS = Pattern.compile("-|[+-][\\d.]+");
 
   /**
    * Where a sheet's cells go.
    *
-   * @param name the sheet's file in the archive
-   * @param above how many rows to skip: the header and the non-empty rows above it
-   * @param columns for each column of the sheet's header, its index in the table. Cells beyond the
-   *     header go after the table's last column.
+   * @param tab the sheet
+   * @param above how many filled rows lie above its data, the header among them
+   * @param columns its own columns for the job's fields, as {@link Table#columns} has them
+   * @param named how many columns its header has. Later cells go after the table's last column.
+   * @param moves where the columns of its header go
    */
-  record Placed(String name, int above, List<Integer> columns) implements Serializable {}
+  record Placed(Workbook.Tab tab, int above, List<Integer> columns, int named, List<Move> moves)
+      implements Serializable {}
+
+  /** The columns of a key that is given by numbers. */
+  static List<Integer> numberedKey(Parsing parsing) {
+    return parsing.keys().stream()
+        .map(key -> Names.firstNumber(key) - 1)
+        .filter(column -> column >= 0)
+        .toList();
+  }
 
   @Override
   public long codeBytes() {
@@ -54,83 +62,117 @@ public record WorkbookTable(String tempDirectory, List<String> header, List<Plac
   @Override
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
       throws IOException {
-    return new Rows(new Workbook(file.get(), memory, tempDirectory));
+    return new Text(new Workbook(file.get(), memory, tempDirectory));
   }
 
-  private final class Rows extends LineStream {
+  private final class Text extends LineStream {
     private final Workbook book;
-    private final List<String> cells = new ArrayList<>();
-    private final BitSet texts = new BitSet();
-    private int width = header.size();
-    private int index = -1;
-    private @Nullable Sheet sheet;
+    private final Iterator<Placed> unread = sheets.iterator();
+    private boolean lacksHeader = isJoined;
+    private @Nullable Rows rows;
 
-    Rows(Workbook book) {
+    Text(Workbook book) {
       this.book = book;
     }
 
     @Override
     protected boolean addLines(Bytes out) throws IOException {
-      Heap.makeRoom(0);
-      if (index < 0 && !header.isEmpty()) {
-        cells.addAll(header);
-        texts.set(0, width);
-        write(out);
+      if (lacksHeader) {
+        out.add(table.header(List.of()));
+        lacksHeader = false;
       }
-      while (out.length() < BATCH_BYTES && index < sheets.size()) {
-        if (sheet != null && sheet.next()) {
-          place(sheet, sheets.get(index).columns());
-          write(out);
-        } else {
-          openNext();
+      while (out.length() < BATCH_BYTES && (rows != null || unread.hasNext())) {
+        Heap.makeRoom(0);
+        rows = rows != null ? rows : new Rows(book, unread.next());
+        if (!rows.addSome(out)) {
+          rows.close();
+          rows = null;
         }
+      }
+      if (out.length() == 0) {
+        book.checkTexts();
       }
       return out.length() > 0;
     }
 
     @Override
     public void close() throws IOException {
-      IOUtils.close(sheet, book);
+      IOUtils.close(rows, book);
+    }
+  }
+
+  /** The rows of one sheet. */
+  private final class Rows implements Closeable {
+    private final Placed place;
+    private final Sheet sheet;
+    private final KeyLinks links;
+    private final SheetCheck check;
+    private final CsvRow row = new CsvRow();
+    private final BitSet quoted = new BitSet();
+    private final Move unnamed;
+    private List<String> ownHeader = List.of();
+    private int count;
+    private int widest = width;
+
+    Rows(Workbook book, Placed place) throws IOException {
+      this.place = place;
+      this.links =
+          new KeyLinks(
+              book,
+              place.tab(),
+              isJoined ? place.columns().subList(0, table.parts()) : numberedKey(table.parsing()));
+      this.check = new SheetCheck(place, table.parsing());
+      this.unnamed = isJoined ? new Move(place.named(), width, Integer.MAX_VALUE) : Move.NONE;
+      this.sheet = book.openSheet(place.tab());
+      // See Table.ofWorkbook for why.
+      if (table.parsing().fields().decimal() != null) {
+        table.columns().stream()
+            .skip(table.parts())
+            .filter(column -> column >= 0)
+            .forEach(quoted::set);
+      }
     }
 
-    private void openNext() throws IOException {
-      if (sheet != null) {
-
-        sheet.close();
+    /** Adds rows until the text is long enough, or returns false at the sheet's end. */
+    boolean addSome(Bytes out) throws IOException {
+      while (out.length() < BATCH_BYTES) {
+        if (!sheet.next()) {
+          check.end();
+          return false;
+        } else if (count++ < place.above()) {
+          addTop(out);
+        } else if (isJoined && sheet.cells.equals(ownHeader)) {
+          // It must repeat the table's header, to be known for a repeat of the sheet's.
+          out.add(table.headerRow());
+        } else {
+          links.replaceIn(sheet);
+          check.add(sheet);
+          write(out);
+        }
       }
-      sheet = ++index < sheets.size() ? book.openSheet(sheets.get(index).name()) : null;
-      if (sheet == null) {
-        book.checkTexts();
-      }
-      for (int row = 0; sheet != null && row < sheets.get(index).above(); row++) {
-        sheet.next();
-      }
+      return true;
     }
 
-    private void place(Sheet row, List<Integer> columns) {
-      for (int own = 0; own < row.cells.size(); own++) {
-        int column = own < columns.size() ? columns.get(own) : header.size() + own - columns.size();
-        cells.addAll(Collections.nCopies(Math.max(0, column + 1 - cells.size()), ""));
-        cells.set(column, row.cells.get(own));
-        texts.set(column, row.texts.get(own));
+    @Override
+    public void close() throws IOException {
+      IOUtils.close(sheet, links);
+    }
+
+    private void addTop(Bytes out) throws IOException {
+      ownHeader = List.copyOf(sheet.cells);
+      if (!isJoined) {
+        links.replaceIn(sheet);
+        write(out);
       }
     }
 
     private void write(Bytes out) {
-      width = header.isEmpty() ? Math.max(width, cells.size()) : width;
-      for (int column = 0; column < Math.max(width, cells.size()); column++) {
-        String cell = column < cells.size() ? cells.get(column) : "";
-        if (column > 0) {
-          out.add(',');
-        }
-        CellWriter.addCsv(
-            Slice.of(cell.getBytes(UTF_8)),
-            texts.get(column) && !HARMLESS.matcher(cell).matches(),
-            out);
+      boolean isData = count > place.above();
+      for (Move move : place.moves()) {
+        row.take(sheet, move, true);
       }
-      out.add('\n');
-      cells.clear();
-      texts.clear();
+      widest = isJoined || !isData ? widest : Math.max(widest, sheet.cells.size());
+      row.take(sheet, unnamed, true).writeTo(out, widest, isData ? quoted : CsvRow.NO_COLUMNS);
     }
   }
 }

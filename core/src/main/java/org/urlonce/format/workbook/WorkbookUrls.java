@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -20,8 +21,9 @@ import org.urlonce.format.extract.UrlLines;
  * targets of its hyperlinks.
  *
  * @param tempDirectory see {@link Workbook}
+ * @param only the name of the one sheet to read, or nothing for all
  */
-public record WorkbookUrls(String tempDirectory) implements Extractor {
+public record WorkbookUrls(String tempDirectory, String only) implements Extractor {
 
   @Override
   public long codeBytes() {
@@ -31,7 +33,8 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
   @Override
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
       throws IOException {
-    return new Walk(new Workbook(file.get(), memory, tempDirectory));
+    Workbook book = new Workbook(file.get(), memory, tempDirectory);
+    return new Walk(book, book.sheets(only).iterator());
   }
 
   private static final class Walk extends UrlLines {
@@ -40,13 +43,14 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
     /** The URLs of the current row. A hyperlink that only repeats one of them adds no record. */
     private final Set<String> ofRow = new HashSet<>();
 
-    private int index;
+    private final Iterator<Workbook.Tab> tabs;
     private @Nullable Sheet sheet;
     private @Nullable Links links;
     private boolean hasRow;
     private boolean readsLink;
 
-    Walk(Workbook book) {
+    Walk(Workbook book, Iterator<Workbook.Tab> tabs) {
+      this.tabs = tabs;
       this.book = book;
     }
 
@@ -55,9 +59,9 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
       if (sheet == null || links == null) {
         return openNext();
       }
-      String link = links.nextUpTo(hasRow ? sheet.row : Integer.MAX_VALUE);
+      Links.Link link = links.nextUpTo(hasRow ? sheet.row : Integer.MAX_VALUE);
       if (link != null) {
-        readLink(link);
+        readLink(link.url());
       } else if (hasRow) {
         readRow(sheet);
       } else {
@@ -80,12 +84,13 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
     }
 
     private boolean openNext() throws IOException {
-      if (index == book.sheets.size()) {
+      if (!tabs.hasNext()) {
         book.checkTexts();
         return false;
       }
-      links = new Links(book, book.sheets.get(index));
-      sheet = book.openSheet(book.sheets.get(index++));
+      Workbook.Tab tab = tabs.next();
+      links = new Links(book, tab);
+      sheet = book.openSheet(tab);
       readRow(sheet);
       return true;
     }
@@ -95,12 +100,12 @@ public record WorkbookUrls(String tempDirectory) implements Extractor {
       hasRow = rows.next();
       readsLink = false;
       rows.cells.forEach(cell -> finder.inCell(Slice.of(cell.getBytes(UTF_8))));
-      rows.links.forEach(this::readLink);
+      rows.formulas.values().forEach(formula -> formula.targets().forEach(this::readLink));
     }
 
     private void readLink(String link) {
       readsLink = true;
-      finder.inString(Slice.of(link.getBytes(UTF_8)));
+      finder.inLink(Slice.of(link.getBytes(UTF_8)));
     }
   }
 }

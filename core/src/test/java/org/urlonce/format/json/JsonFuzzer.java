@@ -43,7 +43,7 @@ public final class JsonFuzzer {
       ours =
           fields[0].state == Field.State.MISSING
               ? "absent"
-              : fields[0].state == Field.State.NULL ? "" : fields[0].value.toLatin1();
+              : fields[0].state != Field.State.VALUE ? "" : fields[0].value.toLatin1();
     } catch (BadRecordException e) {
       ours = "broken";
     }

@@ -1,11 +1,10 @@
-package org.urlonce.format.table;
+package org.urlonce.format;
 
 import java.util.List;
 import org.urlonce.bytes.Slice;
-import org.urlonce.format.Field;
 
 /** Knows what programs and people write in a cell that has no value. */
-final class Nulls {
+public final class Nulls {
   private static final int LONGEST = 16;
 
   /**
@@ -18,7 +17,8 @@ final class Nulls {
 
   private Nulls() {}
 
-  static Field.State stateOf(Slice value) {
+  /** Whether a trimmed cell holds a value, or says that it has none. */
+  public static Field.State stateOf(Slice value) {
     byte[] bytes = value.array;
     if (value.isEmpty() || value.length() > LONGEST || "\\nN#-E".indexOf(bytes[value.from]) < 0) {
       return Field.State.VALUE;

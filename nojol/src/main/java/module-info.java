@@ -1,4 +1,0 @@
-/** Lets the pattern library load without JOL. */
-module org.urlonce.nojol {
-  exports org.openjdk.jol.info;
-}
