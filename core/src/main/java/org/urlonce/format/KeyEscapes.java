@@ -55,8 +55,10 @@ public final class KeyEscapes {
 
   private boolean isEscaped(int at) {
     byte c = key.array[at];
-    return c == '%' && c != separator
-        ? isUnprintable && ESCAPES.stream().anyMatch(ahead.set(key.array, at, key.to)::startsWith)
-        : c == separator || Lines.isEnd(c) || at < markEnd;
+    if (c == '%' && c != separator) {
+      ahead.set(key.array, at, key.to);
+      return isUnprintable && ESCAPES.stream().anyMatch(ahead::startsWith);
+    }
+    return c == separator || Lines.isEnd(c) || at < markEnd;
   }
 }
