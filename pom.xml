@@ -20,6 +20,7 @@
     <module>core</module>
     <module>parquet</module>
     <module>store</module>
+    <module>server</module>
     <module>cli</module>
     <module>spark</module>
     <module>submit</module>

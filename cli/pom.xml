@@ -38,6 +38,11 @@
       <artifactId>urlonce-store</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.urlonce</groupId>
+      <artifactId>urlonce-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <!-- The build folder gets the lib/ of an installation, which is all that the launcher needs. -->

@@ -25,6 +25,10 @@
           <groupId>org.urlonce</groupId>
           <artifactId>urlonce-store</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>org.urlonce</groupId>
+          <artifactId>urlonce-server</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>

@@ -17,14 +17,20 @@ module org.urlonce {
       org.urlonce.parquet;
   exports org.urlonce.format.json to
       org.urlonce.parquet;
+  exports org.urlonce.group to
+      org.urlonce.store;
   exports org.urlonce.key to
       org.urlonce.parquet;
   exports org.urlonce.settings to
       org.urlonce.parquet;
+  exports org.urlonce.sort to
+      org.urlonce.store;
   exports org.urlonce.spill to
-      org.urlonce.parquet;
+      org.urlonce.parquet,
+      org.urlonce.store;
   exports org.urlonce.work to
-      org.urlonce.parquet;
+      org.urlonce.parquet,
+      org.urlonce.store;
 
   uses org.urlonce.format.columns.ColumnFormat;
 

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,8 +113,12 @@ class ResumeTest {
                       in.resolve("1"), Files.readString(in.resolve("1")).replace('1', '2')),
                   time);
             });
+    List<String> causes =
+        List.of(
+            "other options", "other options", "hosts has changed", "0 was read", "1 has changed");
     for (boolean isPublished : List.of(false, true)) {
       for (IOConsumer<JobBuilder> change : changes) {
+        Files.writeString(hosts, "a.example\n");
         writeInputs(Compression.NONE);
         FileUtils.deleteDirectory(out.toFile());
         JobBuilder job = job().excludeHosts(Input.file(hosts));
@@ -121,12 +126,40 @@ class ResumeTest {
             .isEqualTo(isPublished);
         change.accept(job);
         if (isPublished) {
-          assertThatThrownBy(() -> run(job, 99)).hasMessageContaining("other inputs");
+          assertThatThrownBy(() -> run(job, 99))
+              .hasMessageContaining(causes.get(changes.indexOf(change)));
         } else {
           assertThat(run(job, 99)).isEqualTo(Fixtures.names(in).size());
         }
       }
     }
+  }
+
+  @Test
+  void listsThatAreFetchedAgainAreUnchanged() throws IOException {
+    Path hosts = root.resolve("hosts");
+    Path old = root.resolve("old");
+    for (int expected : List.of(Fixtures.names(in).size(), 0)) {
+      Files.deleteIfExists(hosts);
+      Files.writeString(hosts, "a.example\n");
+      Files.writeString(old, Files.readAllLines(in.resolve("0")).get(0));
+      assertThat(run(job().excludeHosts(Input.file(hosts)).exclude(Input.file(old)), 99))
+          .isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aFinishedFileOfAnotherSizeIsMadeAgain() throws IOException {
+    run(job(), 99);
+    String whole = Files.readString(out.resolve("0"));
+    FileUtils.deleteDirectory(out.toFile());
+    assertThatThrownBy(() -> run(job(), 2)).isInstanceOf(IOException.class);
+    try (Stream<Path> files = Files.walk(out.getParent())) {
+      Files.writeString(
+          files.filter(file -> file.endsWith("output/0")).findAny().orElseThrow(), "cut");
+    }
+    assertThat(run(job(), 99)).isEqualTo(Fixtures.names(in).size() - 1);
+    assertThat(out.resolve("0")).hasContent(whole);
   }
 
   @Test

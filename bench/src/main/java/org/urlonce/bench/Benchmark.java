@@ -35,6 +35,7 @@ public final class Benchmark {
     COMPRESSED,
     STORE,
     SERVER,
+    CHANGES,
     PARQUET,
     SPARK
   }
@@ -53,6 +54,7 @@ public final class Benchmark {
         "compressed: files of URLs and shards of pages in gzip and zstd. Needs both commands.",
         "store: filling a store, and batches against it, with at most 64 open files.",
         "server: seen serve beside Redis. Needs redis-server and its tools.",
+        "changes: a server's clients while a command changes its store. Needs redis-cli.",
         "parquet: a tenth as many bytes of Parquet beside DuckDB, and then as many.",
         "spark: urlonce on Spark beside Spark's own answers."
       })
@@ -118,6 +120,7 @@ public final class Benchmark {
           case COMPRESSED -> new CompressedSuite(track, (long) bytes).run();
           case STORE -> measure.store();
           case SERVER -> new ServerSuite(track, (long) bytes, runs).run(minutes);
+          case CHANGES -> new ServerSuite(track, (long) bytes, runs).runChanges();
           case PARQUET -> measure.parquet();
           case SPARK -> measure.spark();
         }

@@ -9,9 +9,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
@@ -56,8 +55,9 @@ import picocli.CommandLine.Parameters;
     })
 final class SeenCommand implements Action {
   private static final Size LEAST_MEMORY = Size.mebibytes(256);
-  private static final Map<String, Integer> SECONDS =
-      Map.of("s", 1, "m", 60, "h", 3600, "d", 86_400, "w", 604_800);
+
+  /** The heap's share of the least memory. The JVM itself and two open stores take the rest. */
+  private static final Size HEAP = Size.mebibytes(32);
 
   @Mixin HelpOptions help = new HelpOptions();
 
@@ -76,6 +76,7 @@ final class SeenCommand implements Action {
       Listener listener)
       throws IOException {
     try (SeenStore store = SeenStore.inspect(directory, rules, listener)) {
+      setAge(store, options.age);
       String batch = options.batch;
       History history =
           options.dryRun
@@ -89,15 +90,13 @@ final class SeenCommand implements Action {
     }
   }
 
-  /** Reads an age such as 30d. */
-  static Duration age(String option, String age) {
-    Matcher parts = Pattern.compile("(\\d{1,9})([smhdw])").matcher(age);
-    if (!parts.matches()) {
-      throw new UsageException(
-          option + " takes a number and s, m, h, d or w, such as 30d, not '" + age + "'");
+  static void setAge(SeenStore store, AgeOption option) {
+    Duration age = option.age();
+    if (age != null) {
+      store.setMaxAge(age);
+    } else if (option.isGiven()) {
+      store.clearMaxAge();
     }
-    return Duration.ofSeconds(
-        SECONDS.getOrDefault(parts.group(2), 0) * Long.parseLong(parts.group(1)));
   }
 
   static Size checkMemory(Size memory) {
@@ -120,9 +119,22 @@ final class SeenCommand implements Action {
     return store;
   }
 
+  private static void inLeastMemory(IORunnable action) throws IOException {
+    try (Heap.Limit heap = new Heap.Limit()) {
+      heap.set(HEAP.bytes());
+      action.run();
+    }
+  }
+
   private static void tell(String message) {
     if (Terminal.isAt("err")) {
       Terminal.say(message);
+    }
+  }
+
+  private static void checkFound(long keys, Path directory, String batch) {
+    if (keys == 0) {
+      Terminal.say(directory + ": no key is of the batch '" + batch + "'; see seen info --batches");
     }
   }
 
@@ -149,8 +161,6 @@ final class SeenCommand implements Action {
 
   /** An action that goes through all keys of a store. Its memory does not grow with the store. */
   abstract static class OnAllKeys extends OnStore {
-    /** The heap's share of the least memory. The JVM itself and two open stores take the rest. */
-    private static final Size HEAP = Size.mebibytes(32);
 
     @Option(
         names = {"-m", "--memory"},
@@ -162,10 +172,7 @@ final class SeenCommand implements Action {
 
     @Override
     public void run() throws IOException {
-      try (Heap.Limit heap = new Heap.Limit()) {
-        heap.set(HEAP.bytes());
-        super.run();
-      }
+      inLeastMemory(super::run);
     }
   }
 
@@ -189,10 +196,19 @@ final class SeenCommand implements Action {
 
   @Command(
       name = "info",
-      header = "Show the number of keys, the size on disk, the key rules and the format version.")
-  static final class Info extends OnStore {
+      header = "Show the number of keys, the size on disk, the key rules, the age and the format.")
+  static final class Info extends OnAllKeys {
+    @Option(
+        names = "--batches",
+        description = "Show each batch instead: its name, its number of keys and its time.")
+    boolean batches;
+
     @Override
     void run(SeenStore store) throws IOException {
+      if (batches) {
+        Terminal.print(store.batches().stream().map(Info::line).collect(Collectors.joining()));
+        return;
+      }
       SeenStore.Info info = store.info();
       Terminal.print(
           "keys: "
@@ -201,11 +217,17 @@ final class SeenCommand implements Action {
               + info.bytes()
               + " bytes\nkey rules: "
               + Terminal.printable(info.rules().toString())
+              + store.maxAge().map(age -> "\nmax age: " + AgeOption.text(age)).orElse("")
               + "\nunicode: "
               + info.unicodeVersion()
               + "\nformat: "
               + info.format()
               + "\n");
+    }
+
+    private static String line(SeenStore.Batch batch) {
+      String time = History.timeText(batch.time().toEpochMilli());
+      return Terminal.printable(batch.name()) + "\t" + batch.keys() + "\t" + time + "\n";
     }
   }
 
@@ -239,18 +261,44 @@ final class SeenCommand implements Action {
         description = "Only keys first seen in this last stretch, such as 2h.")
     @Nullable String age;
 
+    @Option(
+        names = "--batch",
+        paramLabel = "NAME",
+        description = "Only keys that this batch added.")
+    @Nullable String batch;
+
     @Override
     void run(SeenStore store) throws IOException {
-      Instant since = age == null ? Instant.EPOCH : Instant.now().minus(age("--since", age));
-      Terminal.write(out -> store.export(out, since, times));
+      Instant since =
+          age == null ? Instant.EPOCH : Instant.now().minus(AgeOption.parse("--since", age));
+      String name = batch;
+      if (name == null) {
+        Terminal.write(out -> store.export(out, since, times));
+      } else {
+        Terminal.write(
+            out -> checkFound(store.exportBatch(name, out, since, times), directory, name));
+      }
     }
   }
 
   @Command(name = "forget", sortOptions = false, header = "Make these URLs new again.")
   static final class Forget extends OnUrls {
+    @Option(
+        names = "--batch",
+        paramLabel = "NAME",
+        description = "Forget the keys that this batch added, and read no URLs.")
+    @Nullable String batch;
+
     @Override
     void run(SeenStore store) throws IOException {
-      UrlOnce.run(job(store.forgetting(), Terminal.nowhere()));
+      String name = batch;
+      if (name == null) {
+        UrlOnce.run(job(store.forgetting(), Terminal.nowhere()));
+      } else if (files.isEmpty()) {
+        inLeastMemory(() -> checkFound(store.forgetBatch(name), directory, name));
+      } else {
+        throw new UsageException("seen forget takes either files or --batch");
+      }
       tell(directory + ": " + store.info().keys() + " keys are left");
     }
   }
@@ -259,17 +307,25 @@ final class SeenCommand implements Action {
   static final class Expire extends OnAllKeys {
     @Option(
         names = "--older-than",
-        required = true,
         paramLabel = "AGE",
-        description = "Such as 30d. The units are s, m, h, d and w.")
-    String age = "";
+        description = "Such as 30d. The units are s, m, h, d and w. Default: the store's age.")
+    @Nullable String age;
 
     @Option(names = "--print", description = "Write the keys before they are forgotten.")
     boolean print;
 
     @Override
     void run(SeenStore store) throws IOException {
-      Instant before = Instant.now().minus(age("--older-than", age));
+      Duration oldest =
+          age != null
+              ? AgeOption.parse("--older-than", age)
+              : store
+                  .maxAge()
+                  .orElseThrow(
+                      () ->
+                          new UsageException(
+                              directory + ": the store has no age, so give --older-than"));
+      Instant before = Instant.now().minus(oldest);
       try (Targets targets = new Targets(new Disk(), /* durable= */ true, notices())) {
         // The store flushes this stream just before it forgets the keys, so the flush must make the
         // printed keys durable.
@@ -281,12 +337,13 @@ final class SeenCommand implements Action {
                 targets.prepare();
               }
             };
-        tell(directory + ": " + store.expire(before, keys) + " keys have expired");
+        long expired = print ? store.expire(before, keys) : store.expire(before);
+        tell(directory + ": " + expired + " keys have expired");
       }
     }
   }
 
-  @Command(name = "merge", header = "Add the keys of other stores. Of two times, the earlier wins.")
+  @Command(name = "merge", header = "Add the keys of other stores, with their times.")
   static final class Merge extends OnAllKeys {
     @Parameters(
         index = "1..*",
@@ -319,10 +376,7 @@ final class SeenCommand implements Action {
     }
   }
 
-  @Command(
-      name = "import",
-      sortOptions = false,
-      header = "Add what export --times wrote. Of two times, the earlier wins.")
+  @Command(name = "import", sortOptions = false, header = "Add what export --times wrote.")
   static final class Import extends OnAllKeys {
     @Parameters(
         index = "1..*",

@@ -14,6 +14,7 @@ import org.urlonce.JobBuilder;
 import org.urlonce.Keep;
 import org.urlonce.Only;
 import org.urlonce.UsageException;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which records are written. */
@@ -77,6 +78,8 @@ final class SelectionOptions {
   @Option(names = "--dry-run", description = "With --seen: remember nothing.")
   boolean dryRun;
 
+  @Mixin AgeOption age = new AgeOption();
+
   /** What completion offers for {@code --keep}. */
   static final class Policies implements Iterable<String> {
     @Override
@@ -87,8 +90,9 @@ final class SelectionOptions {
 
   /** Applies these options to a job, except for the store, which the caller opens. */
   void applyTo(JobBuilder job, Function<String, Input> inputs) {
-    if ((dryRun || batch != null) && seen == null) {
-      throw new UsageException((dryRun ? "--dry-run" : "--batch") + " needs --seen");
+    if ((dryRun || batch != null || age.isGiven()) && seen == null) {
+      throw new UsageException(
+          (dryRun ? "--dry-run" : batch != null ? "--batch" : "--max-age") + " needs --seen");
     }
     job.keep(requireNonNullElse(keep, Keep.FIRST)).maxPerKey(maxPerKey).only(only);
     exclude.stream().map(inputs).forEach(job::exclude);

@@ -1,25 +1,26 @@
 package org.urlonce.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Heap;
-import org.urlonce.cli.serve.Door;
-import org.urlonce.cli.serve.Server;
+import org.urlonce.server.Endpoint;
+import org.urlonce.server.Server;
 import org.urlonce.store.SeenStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Parameters;
     header = "Answer Redis clients, to whom the store is one set of URLs.")
 final class ServeCommand implements Action {
   /** The JVM's own memory, beside its heap. */
-  private static final Size JVM = Size.mebibytes(76);
+  private static final Size JVM = Size.mebibytes(56);
 
   private static final int LONGEST_PASSWORD = 1024;
 
@@ -61,11 +62,7 @@ final class ServeCommand implements Action {
   @Option(names = "--name", paramLabel = "NAME", description = "Of the set. Default: seen.")
   String name = "seen";
 
-  @Option(
-      names = "--max-age",
-      paramLabel = "AGE",
-      description = "A URL is new again so long after it was first seen, such as 30d.")
-  @Nullable String maxAge;
+  @Mixin AgeOption age = new AgeOption();
 
   @Mixin RuleOptions rules = new RuleOptions();
   @Mixin MemoryOption memory = new MemoryOption();
@@ -73,13 +70,12 @@ final class ServeCommand implements Action {
 
   @Override
   public void run() throws IOException {
-    if ((socket == null) == (listen == null)) {
-      throw new UsageException("seen serve needs either --socket or --listen");
+    if (socket == null && listen == null) {
+      throw new UsageException("seen serve needs --socket or --listen");
     } else if (listen != null && passwordFile == null) {
       throw new UsageException("--listen needs --password-file, since others can reach a port");
     }
     InetSocketAddress port = listen == null ? null : address(listen);
-    Duration age = maxAge == null ? null : SeenCommand.age("--max-age", maxAge);
     byte[] password = passwordFile == null ? null : password(passwordFile);
     Size forStore =
         new Size(
@@ -92,14 +88,15 @@ final class ServeCommand implements Action {
             + ")";
     Listener notices = SeenCommand.notices();
     try (Heap.Limit heap = new Heap.Limit();
-        SeenStore store = SeenStore.hold(directory, rules.rules(), notices, holder, forStore);
-        Door door = port == null ? Door.socket(requireNonNull(socket)) : Door.port(port)) {
+        SeenStore store = SeenStore.serve(directory, rules.rules(), notices, holder, forStore);
+        Endpoint atSocket = socket == null ? null : Endpoint.socket(socket);
+        Endpoint atPort = port == null ? null : Endpoint.port(port)) {
+      List<Endpoint> endpoints = Stream.of(atSocket, atPort).filter(Objects::nonNull).toList();
       heap.set(Server.HEAP.bytes());
-      if (age != null) {
-        store.setMaxAge(age);
-      }
+      SeenCommand.setAge(store, age);
       store.warmUp();
-      try (Server server = new Server(store, door.channel(), name, password, notices)) {
+      try (Server server =
+          new Server(store, endpoints, name, password, notices, () -> Heap.makeRoom(0))) {
         Signals.letFinish();
         Terminal.say(
             directory
@@ -108,7 +105,7 @@ final class ServeCommand implements Action {
                 + " keys as the set '"
                 + name
                 + "' at "
-                + door.address());
+                + endpoints.stream().map(Endpoint::address).collect(Collectors.joining(" and ")));
         server.run();
       }
     }

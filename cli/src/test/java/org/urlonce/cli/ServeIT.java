@@ -78,7 +78,8 @@ class ServeIT {
 
   @Test
   void itIsOneSetUnderTheStoresRulesBesideReaders() throws Exception {
-    start(SERVE + "--ignore fragment");
+    start(SERVE + "--ignore fragment --socket s");
+    assertThat(folder.resolve("s")).exists();
     for (RedisProtocol protocol : List.of(RedisProtocol.RESP2, RedisProtocol.RESP3)) {
       try (Jedis client = connect(protocol)) {
         assertThat(client.sadd("seen", "http://a/", "http://a/#top", "http://b/\r\n")).isEqualTo(2);
@@ -101,21 +102,35 @@ class ServeIT {
     }
     try (Jedis client = connect(RedisProtocol.RESP2)) {
       client.sadd("seen", "http://last/");
-      assertThat(client.info()).contains("keys:1\r", "new_urls:5\r", "known_urls:2\r");
+      assertThat(client.info())
+          .contains(
+              "keys:1\r",
+              "new_urls:5\r",
+              "known_urls:2\r",
+              "aof_last_write_status:ok\r",
+              "db0:keys=1,");
       Shell.await(() -> shell.output("urlonce seen export store").equals("http://last/\n"));
       assertThat(
               shell.output(
                   "urlonce seen verify store; urlonce seen merge copy store; urlonce seen export copy"))
           .isEqualTo("http://last/\n");
-      for (String writer :
-          List.of(
-              "echo a | urlonce --seen store",
-              "urlonce seen expire store --older-than 1s",
-              SERVE)) {
-        Shell.Result refused = shell.run(writer);
-        assertThat(refused.status()).isEqualTo(1);
-        assertThat(refused.err()).contains("seen serve (process " + server.pid());
-      }
+      Shell.Result second = shell.run(SERVE);
+      assertThat(second.status()).isEqualTo(1);
+      assertThat(second.err()).contains("seen serve (process " + server.pid());
+      assertThat(
+              shell.run("urlonce password --seen store --batch b --resume --output-dir out").err())
+          .contains("--resume does not work while a server");
+      assertThat(List.of(client.type("seen"), client.type("other"))).containsExactly("set", "none");
+      assertThat(client.exists("seen", "other", "seen")).isEqualTo(2);
+      assertThat(client.dbSize()).isEqualTo(1);
+      assertThat(client.clientId()).isEqualTo(5);
+      assertThat(
+              (List<?>) client.sendCommand(() -> "URLONCE.KEY".getBytes(UTF_8), "HTTP://A#b", "c"))
+          .map(key -> new String((byte[]) key, UTF_8))
+          .containsExactly("http://a/", "c");
+      assertThatThrownBy(() -> client.sadd("seen", "http://a/" + "é".repeat(2800)))
+          .hasMessageContaining("longer than the limit");
+      assertThat(client.sadd("seen", "http://last/#" + "x".repeat(20_000))).isZero();
       client.sadd("seen", "http://at-the-end/");
     }
     server.destroy();
@@ -274,6 +289,9 @@ class ServeIT {
           .hasMessageNotContaining("Exception");
       assertThatThrownBy(() -> client.srem("seen", "first")).hasMessageContaining("File too large");
       assertThat(client.sismember("seen", "first")).isTrue();
+      assertThat(client.info()).contains("aof_last_write_status:err");
+      assertThat(shell.run("echo first | urlonce seen forget store").err())
+          .contains("its server could not make the change", "File too large");
     }
     server.destroy();
     assertThat(server.waitFor()).isEqualTo(1);

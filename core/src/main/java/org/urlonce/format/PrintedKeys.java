@@ -1,5 +1,6 @@
 package org.urlonce.format;
 
+import java.util.List;
 import org.urlonce.Format;
 import org.urlonce.KeyText;
 import org.urlonce.bytes.Bytes;
@@ -20,22 +21,56 @@ public record PrintedKeys(Format format, int parts) implements Layout {
   /** Any number of parts. This is for a store, which does not say whether its keys are compound. */
   public static final int ANY = 0;
 
+  /**
+   * The further readings of an odd line among a store's keys. Such a key may be any bytes, and a
+   * tab in it may join two parts or be a stray byte in one URL.
+   */
+  private enum Reading {
+    ONE_URL,
+    AS_IT_IS,
+    UNESCAPED
+  }
+
+  private static final List<Reading> READINGS = List.of(Reading.values());
+
   @Override
   public Splitter newSplitter() {
     return new LineSplitter(format, null) {
       @Override
       public void split(Records records) {
         super.split(records);
+        if (parts == ANY) {
+          addOddLines(records);
+          return;
+        }
         Slice line = new Slice();
         for (int record = 0, lines = records.count(); record < lines; record++) {
-          // Among a store's keys, a tab may join two parts, or be a stray byte in one URL.
-          if (mayBeEscaped(records.text(record, line))
-              || (parts == ANY && withEmptyParts(line).find('\t') < line.to)) {
-            records.addAgain(record);
+          if (mayBeEscaped(records.text(record, line))) {
+            records.addAgain(line.from, line.to);
           }
         }
       }
     };
+  }
+
+  /** Adds each odd line, with its white space, once for each {@link Reading}. */
+  private void addOddLines(Records records) {
+    byte[] bytes = records.bytes().array();
+    int length = records.bytes().length();
+    Slice line = new Slice();
+    boolean hasEmpty = false;
+    for (int start = 0, end; start < length; start = Lines.after(bytes, end, length)) {
+      end = Words.find(bytes, start, length, '\n', format == Format.RAW ? '\n' : '\r');
+      line.set(bytes, start, end);
+      boolean isOdd =
+          line.isEmpty()
+              ? !hasEmpty
+              : mayBeEscaped(line) || line.find('\t') < end || line.trim().length() < end - start;
+      for (int reading = 0; isOdd && reading < READINGS.size(); reading++) {
+        records.addAgain(start, end);
+      }
+      hasEmpty |= start == end;
+    }
   }
 
   @Override
@@ -44,18 +79,15 @@ public record PrintedKeys(Format format, int parts) implements Layout {
     return new KeyFinder() {
       @Override
       public Found find(Records records, int record, Slice key) {
-
         boolean again = records.isAgain(record);
         records.text(record, key);
-        boolean hasParts = parts != 1 && (!again || mayBeEscaped(key));
-        if (hasParts && withEmptyParts(key).find('\t') == key.to && parts > 1) {
+        if (again && parts == ANY) {
+          return read(READINGS.get((records.count() - record) % READINGS.size()), key, steps);
+        } else if (parts != 1 && withEmptyParts(key).find('\t') == key.to && parts > 1) {
           return Found.RECORD;
         }
-        Found found = hasParts ? makeParts(key, steps, joined.clear()) : steps.ofLine(key);
-        if (again) {
-          key.set(Slice.of(KeyText.unescaped(key.toArray())));
-        }
-        return found;
+        Found found = parts != 1 ? makeParts(key, steps, joined.clear()) : steps.ofLine(key);
+        return again ? unescape(key, found) : found;
       }
 
       @Override
@@ -63,6 +95,19 @@ public record PrintedKeys(Format format, int parts) implements Layout {
         return "; a plain list needs the parts of a compound key joined by tabs";
       }
     };
+  }
+
+  private Found read(Reading reading, Slice line, KeySteps steps) {
+    return switch (reading) {
+      case ONE_URL -> steps.ofLine(format == Format.RAW ? line : line.trim());
+      case AS_IT_IS -> Found.KEY;
+      case UNESCAPED -> unescape(line, Found.KEY);
+    };
+  }
+
+  private static Found unescape(Slice key, Found found) {
+    key.set(Slice.of(KeyText.unescaped(key.toArray())));
+    return found;
   }
 
   /** Extends a line over the tabs that were trimmed off its end. Each starts an empty part. */

@@ -208,8 +208,8 @@ public final class Records {
   }
 
   /** Adds a line again after all other records, because it can be read as two different keys. */
-  void addAgain(int record) {
-    add(starts[record], ends[record]);
+  void addAgain(int start, int end) {
+    add(start, end);
     again++;
   }
 

@@ -1,16 +1,20 @@
 package org.urlonce.publish;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +34,7 @@ import org.urlonce.disk.DiskFile;
  * <pre>
  * output/  the files that are whole and synced
  * begun/   those that are being written
+ * sizes    a line for each finished file, with the size that it was written with
  * job      identifies the job that made the files in output/
  * </pre>
  *
@@ -45,6 +50,7 @@ public final class ResumableTarget implements Target {
   private final DirectoryTarget whole;
   private final Path made;
   private final Path begun;
+  private final Path sizeLog;
   private final boolean wasPublished;
   private final Map<String, Path> unfinished = new ConcurrentHashMap<>();
   private final AtomicLong files = new AtomicLong();
@@ -60,6 +66,7 @@ public final class ResumableTarget implements Target {
     this.made = wasPublished ? output : whole.made();
     staged.checkIsAlone();
     this.begun = staged.path().resolve("begun");
+    this.sizeLog = staged.path().resolve("sizes");
     FileUtils.deleteDirectory(begun.toFile());
     Files.createDirectory(begun);
   }
@@ -89,14 +96,7 @@ public final class ResumableTarget implements Target {
   /** The size of each file, by its name. */
   public Map<String, Long> sizes() throws IOException {
     dropFilesOfOtherJob();
-    Map<String, Long> sizes = new TreeMap<>();
-    try (Stream<Path> paths = Files.walk(made)) {
-      for (Path file : paths.filter(Files::isRegularFile).toList()) {
-        sizes.put(made.relativize(file).toString(), Files.size(file));
-      }
-    }
-    sizes.remove(RECEIPT);
-    return sizes;
+    return sizesNow();
   }
 
   public void writeReceipt(byte[] receipt) throws IOException {
@@ -129,6 +129,7 @@ public final class ResumableTarget implements Target {
     Path file = unfinished.remove(name);
     if (file != null) {
       whole.sync(file);
+      logSize(name, Files.size(file));
       try {
         disk.rename(file, whole.placeOf(name));
       } catch (IOException e) {
@@ -183,10 +184,46 @@ public final class ResumableTarget implements Target {
       // note.
       PathUtils.cleanDirectory(made);
       DiskFile.syncDirectory(disk, made, shown);
+      DiskFile.writeWhole(disk, begun.resolve("sizes"), sizeLog, new byte[0], shown);
       DiskFile.writeWhole(disk, begun.resolve("job"), note, text, shown);
       DiskFile.syncDirectory(disk, staged.path(), shown);
       DiskFile.syncDirectory(disk, requireNonNull(staged.path().getParent()), shown);
     }
+    dropFilesOfOtherSize();
     unchecked = null;
+  }
+
+  private void dropFilesOfOtherSize() throws IOException {
+    Set<String> written =
+        Files.exists(sizeLog) ? new HashSet<>(Files.readAllLines(sizeLog, ISO_8859_1)) : Set.of();
+    for (Map.Entry<String, Long> file : sizesNow().entrySet()) {
+      if (!written.contains(line(file.getKey(), file.getValue()))) {
+        Files.delete(made.resolve(file.getKey()));
+      }
+    }
+  }
+
+  /** The line end comes first, so that a line which a crash has torn does not spoil the next. */
+  private void logSize(String name, long size) throws IOException {
+    try (DiskFile log =
+        DiskFile.open(disk, sizeLog, shown, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+      log.write(("\n" + line(name, size)).getBytes(ISO_8859_1));
+      log.sync();
+    }
+  }
+
+  private static String line(String name, long size) {
+    return URLEncoder.encode(Path.of(name).toString(), UTF_8) + " " + size + ".";
+  }
+
+  private Map<String, Long> sizesNow() throws IOException {
+    Map<String, Long> sizes = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(made)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        sizes.put(made.relativize(file).toString(), Files.size(file));
+      }
+    }
+    sizes.remove(RECEIPT);
+    return sizes;
   }
 }

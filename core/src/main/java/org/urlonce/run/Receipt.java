@@ -17,19 +17,20 @@ import org.urlonce.Totals;
 /**
  * What a published directory says of the job that made it.
  *
- * @param job its {@link Fingerprint}
+ * @param job the parts of its {@link Fingerprint}
  * @param token what the store notes when it has this output's keys
  * @param seenKeys see {@link History.Batch#seenKeys}
  * @param reports the signatures of the files of dropped records, by their options
  * @param sizes the sizes of its files, by their names
  */
 record Receipt(
-    String job,
+    Map<String, String> job,
     String token,
     String seenKeys,
     Map<String, String> reports,
     Map<String, Long> sizes,
     Totals totals) {
+  private static final String JOB = "job.";
   private static final String SIZE = "size.";
   private static final String REPORT = "report.";
 
@@ -47,7 +48,7 @@ record Receipt(
                   Collectors.toMap(
                       reason -> reason, reason -> number.applyAsLong("filtered." + reason)));
       return new Receipt(
-          lines.getProperty("job", ""),
+          group(lines, JOB, value -> value),
           lines.getProperty("token", ""),
           lines.getProperty("seen", ""),
           group(lines, REPORT, value -> value),
@@ -71,7 +72,8 @@ record Receipt(
   byte[] text() throws IOException {
     Properties lines = new Properties();
     BiConsumer<String, Object> put = (name, value) -> lines.setProperty(name, value.toString());
-    Map.of("job", job, "token", token, "seen", seenKeys, "method", totals.method()).forEach(put);
+    job.forEach((name, digest) -> put.accept(JOB + name, digest));
+    Map.of("token", token, "seen", seenKeys, "method", totals.method()).forEach(put);
     Map.of(
             "records",
             totals.records(),

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
@@ -24,7 +25,7 @@ import org.urlonce.settings.JobSettings;
 final class Resumption {
   private final ResumableTarget target;
   private final Path shown;
-  private final String job;
+  private final Map<String, String> job;
   private final History.@Nullable Batch batch;
   private final @Nullable Receipt published;
   private final String token;
@@ -33,7 +34,8 @@ final class Resumption {
   /** The files of dropped records that are yet to be made, by their options. */
   private final Map<String, Target> reports;
 
-  Resumption(JobSettings settings, Targets targets, Outputs outputs, String fingerprint)
+  Resumption(
+      JobSettings settings, Targets targets, Outputs outputs, Map<String, String> fingerprint)
       throws IOException {
     History history = settings.selection().history();
     target = outputs.resumable().orElseThrow();
@@ -112,10 +114,18 @@ final class Resumption {
   }
 
   private Receipt check(@Nullable Receipt receipt) throws IOException {
-    if (receipt == null || !receipt.job().equals(job)) {
-      throw refusal("it was made from other inputs, with other options or by another version");
-    } else if (!target.sizes().entrySet().containsAll(receipt.sizes().entrySet())) {
-      throw refusal("some of its files have been changed or removed");
+    if (receipt == null) {
+      throw refusal("another version of urlonce made it");
+    }
+    Optional<String> difference = Fingerprint.difference(receipt.job(), job);
+    if (difference.isPresent()) {
+      throw refusal(difference.get());
+    }
+    Map<String, Long> sizes = target.sizes();
+    for (Map.Entry<String, Long> file : new TreeMap<>(receipt.sizes()).entrySet()) {
+      if (!file.getValue().equals(sizes.get(file.getKey()))) {
+        throw refusal("its file " + file.getKey() + " has been changed or removed");
+      }
     }
     return receipt;
   }

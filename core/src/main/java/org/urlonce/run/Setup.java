@@ -96,7 +96,7 @@ final class Setup {
     sources = new Sources(catalog.recognizeFiles());
     Overlaps.checkKeepsSkipped(job, found, sources.all());
     outputs.checkNames(sources, catalog.agreement().inputLayout());
-    KeyPlan keys = Filters.plan(job, finder, limits);
+    KeyPlan keys = Filters.plan(job, fingerprint == null ? finder : fingerprint.ofLists(), limits);
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
     catalog.recognizeFirstPipe(readers);
 
@@ -120,7 +120,7 @@ final class Setup {
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     resumption =
-        fingerprint == null ? null : new Resumption(job, targets, outputs, fingerprint.text());
+        fingerprint == null ? null : new Resumption(job, targets, outputs, fingerprint.parts());
     lists = new ListCheck(job);
     reader.countingFor(lists);
     if (lists.isOpen()

@@ -1,22 +1,15 @@
 package org.urlonce.store;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.RocksIterator;
-import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Slice;
 
 /**
  * Looks up keys, which must come in rising order. From time to time it steps through the store for
  * a few lookups, to measure how many stored keys lie between two wanted ones. That decides which
  * {@link Gait} it uses for the next round of lookups.
- *
- * <p>A reader takes no lock and keeps few files open, so a writer may remove a file that the reader
- * needs. The cursor then reopens the store, and goes on in its current state.
  */
 final class Cursor implements Closeable {
   private static final int ROUND = 1024;
@@ -31,14 +24,7 @@ final class Cursor implements Closeable {
    */
   private static final int MOST_STEPS_PER_KEY = 32;
 
-  /** A read that fails this often at one key has met damage, however busy the writer is. */
-  private static final int MOST_FAILURES = 50;
-
-  private final Database database;
-  private Keys keys;
-  private boolean changed;
-  private @Nullable RocksIterator walk;
-  private byte[] current = {};
+  private final EntryReader entries;
   private int stepsLeft;
   private Gait gait = Gait.PROBE;
   private int keysLeft = ROUND;
@@ -49,131 +35,69 @@ final class Cursor implements Closeable {
     STEP,
     /** Seeks straight to the key, and reuses the open block if the key is in it. */
     SEEK,
-    /** Makes a separate lookup, which for a new key usually reads only Bloom filters. */
+    /** Makes a separate lookup, which passes over most sorted runs by their Bloom filters. */
     PROBE
   }
 
-  /** Receives one key after another. */
-  interface Visitor {
-    void visit(byte[] key, Stamp stamp) throws IOException;
-  }
-
   Cursor(Database database) throws IOException {
-    this.database = database;
-    this.keys = database.retain();
+    entries = new EntryReader(database);
   }
 
   /** Null if the key is not there. */
-  @Nullable Stamp find(byte[] key, int from, int to) throws IOException {
-    for (int failures = 1; keys.count() > 0; failures++) {
-      try {
-        return find(Keys.stored(key, from, to));
-      } catch (UrlOnceException e) {
-        recover(e, failures);
-      }
+  @Nullable Stamp find(Slice key) throws IOException {
+    if (entries.isEmpty()) {
+      return null;
+    } else if (!Entry.isLong(key)) {
+      return find(Entry.nameOf(key));
     }
-    return null;
-  }
-
-  /**
-   * Visits all keys and returns their number. Fails if that differs from the stored count, unless a
-   * writer changed the store meanwhile.
-   */
-  long forEach(Visitor visitor, Path store) throws IOException {
-    long count = 0;
-    for (byte[] key; keys.commits() > 0 && (key = Keys.bare(step())) != null; count++) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw Waiting.cancelled();
-      }
-      visitor.visit(key, stamp());
-    }
-    if (!changed && count != keys.count()) {
-      throw Storage.damaged(
-          store, "it has " + count + " keys where it should have " + keys.count());
-    }
-    return count;
+    byte[] value = entries.get(Entry.longNameOf(key));
+    return value != null && Entry.keyInValue(value).sameBytes(key)
+        ? Entry.stampInValue(value)
+        : probe(Entry.nameOf(key));
   }
 
   @Override
   public void close() throws IOException {
-    endWalk();
-    keys.close();
+    entries.close();
   }
 
-  private @Nullable Stamp find(byte[] stored) throws IOException {
+  private @Nullable Stamp find(byte[] name) throws IOException {
     if (keysLeft-- == 0) {
       int steps = ROUND_OF_STEPS * MOST_STEPS_PER_KEY - stepsLeft;
+      boolean wasProbing = gait == Gait.PROBE;
       begin(gait == Gait.STEP && steps > ROUND_OF_STEPS * STEPS_PER_SEEK ? Gait.SEEK : Gait.STEP);
+      if (wasProbing) {
+        entries.seek(name);
+      }
     }
     if (gait == Gait.PROBE) {
-      return keys.find(stored);
-    } else if (walk == null || (gait == Gait.SEEK && Arrays.compareUnsigned(current, stored) < 0)) {
-      seek(stored);
+      return probe(name);
+    } else if (!entries.isPlaced() || (gait == Gait.SEEK && order(name) < 0)) {
+      entries.seek(name);
     }
     int order;
-    while ((order = Arrays.compareUnsigned(current, stored)) < 0) {
+    while ((order = order(name)) < 0) {
       if (stepsLeft-- == 0) {
-        endWalk();
         begin(Gait.PROBE);
-        return keys.find(stored);
+        return probe(name);
       }
-      advance();
+      entries.next();
     }
-    return order == 0 ? stamp() : null;
+    return order == 0 ? new Stamp(entries.value()) : null;
+  }
+
+  private int order(byte[] name) {
+    return Arrays.compareUnsigned(entries.name(), name);
+  }
+
+  private @Nullable Stamp probe(byte[] name) throws IOException {
+    byte[] value = entries.get(name);
+    return value == null ? null : new Stamp(value);
   }
 
   private void begin(Gait next) {
     gait = next;
     keysLeft = next == Gait.STEP ? ROUND_OF_STEPS : ROUND;
     stepsLeft = ROUND_OF_STEPS * MOST_STEPS_PER_KEY;
-  }
-
-  /** Moves to the first stored key after the current one. */
-  private byte[] step() throws IOException {
-    for (int failures = 1; ; failures++) {
-      try {
-        if (walk == null) {
-          seek(Arrays.copyOf(current, current.length + 1));
-        } else {
-          advance();
-        }
-        return current;
-      } catch (UrlOnceException e) {
-        recover(e, failures);
-      }
-    }
-  }
-
-  private void seek(byte[] first) throws IOException {
-    walk = walk != null ? walk : keys.iterator();
-    walk.seek(first);
-    current = keys.keyAt(walk);
-  }
-
-  private void advance() throws IOException {
-    requireNonNull(walk).next();
-    current = keys.keyAt(walk);
-  }
-
-  private Stamp stamp() {
-    return new Stamp(requireNonNull(walk).value());
-  }
-
-  private void endWalk() {
-    if (walk != null) {
-      walk.close();
-      walk = null;
-    }
-  }
-
-  private void recover(UrlOnceException failure, int failures) throws IOException {
-    if (failures == MOST_FAILURES) {
-      throw failure;
-    }
-    endWalk();
-    Keys failed = keys;
-    keys = database.retainAfter(failed, failure);
-    failed.close();
-    changed = true;
   }
 }

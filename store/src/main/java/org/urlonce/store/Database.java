@@ -17,10 +17,13 @@ interface Database {
     throw failure;
   }
 
+  /** How long its keys count as known. */
+  Age age();
+
   Transaction begin() throws IOException;
 
-  /** Does all of a commit that changes no key. */
-  default void prepare(Transaction transaction) throws IOException {}
+  /** See {@link Transaction#prepare}. */
+  default void prepare(LocalTransaction transaction) throws IOException {}
 
-  void commit(Transaction transaction) throws IOException;
+  void commit(LocalTransaction transaction) throws IOException;
 }

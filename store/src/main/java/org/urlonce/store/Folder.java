@@ -1,16 +1,19 @@
 package org.urlonce.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -23,13 +26,21 @@ record Folder(Path path) {
   /** The database of a store that is being made. It is renamed once the settings are on disk. */
   static final String NEW_KEYS = "keys.new";
 
+  /** The writer's work in progress. */
   static final String STAGING = "staging";
 
-  private static final Set<String> UNFINISHED =
-      Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Settings.NEW_FILE);
+  /** The work in progress of a run that hands its changes to the writer. */
+  static final String GUEST = "guest";
 
-  /** The root of a file system has this folder. A directory with nothing else counts as empty. */
-  private static final String LOST_AND_FOUND = "lost+found";
+  private static final Set<String> UNFINISHED =
+      Set.of(
+          StoreLock.FILE, NEW_KEYS, STAGING, GUEST, Inbox.CHANGES, Inbox.ANSWER, Settings.NEW_FILE);
+
+  /**
+   * A directory with only these counts as empty: what the root of a file system has, and temporary
+   * files, whose names last for a moment.
+   */
+  private static final Pattern IGNORED = Pattern.compile("lost\\+found|urlonce-\\p{XDigit}{8,16}");
 
   /** Whether a store has been made here. Fails if there is something else. */
   boolean hasStore() throws IOException {
@@ -47,6 +58,20 @@ record Folder(Path path) {
       return true;
     }
     throw Storage.damaged(path, Settings.FILE + " is missing");
+  }
+
+  /** The directory if it exists, or else the nearest one above it that does. */
+  Path nearest() {
+    Path nearest = path.toAbsolutePath();
+    while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
+      nearest = requireNonNull(nearest.getParent());
+    }
+    return nearest;
+  }
+
+  /** Temporary files may be as large as the store, so they go on its disk if they can. */
+  Path forTemporaryFiles() {
+    return Files.isWritable(nearest()) ? nearest() : Path.of(System.getProperty("java.io.tmpdir"));
   }
 
   /** The name that the database has at the moment. */
@@ -95,7 +120,7 @@ record Folder(Path path) {
     try (Stream<Path> entries = Files.list(path)) {
       return entries
           .map(entry -> String.valueOf(entry.getFileName()))
-          .filter(name -> !name.equals(LOST_AND_FOUND))
+          .filter(name -> !IGNORED.matcher(name).matches())
           .collect(Collectors.toSet());
     } catch (NoSuchFileException missing) {
       return Set.of();

@@ -3,6 +3,7 @@ package org.urlonce.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,12 +15,14 @@ import org.urlonce.History;
 import org.urlonce.KeyText;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
+import org.urlonce.bytes.Slice;
 
 /**
  * Keys as the lines of an export.
  *
  * <pre>
- * line = the {@link KeyText} of a key, and maybe a tab and when it was first seen
+ * line = the {@link KeyText} of a key. With times, then a tab and when it was first seen,
+ *        and a tab and "escaped" if that text is not the key itself.
  * </pre>
  */
 final class KeyLines {
@@ -28,6 +31,11 @@ final class KeyLines {
    * memory.
    */
   private static final int LONGEST_LINE = 4 << 20;
+
+  private static final String ESCAPED = "\tescaped";
+
+  /** The clocks of two machines may differ by this much, so such a time is not in the future. */
+  private static final long CLOCK_SLACK_MILLIS = 60_000;
 
   private final InputStream in;
   private final String name;
@@ -45,22 +53,41 @@ final class KeyLines {
     this.name = name;
   }
 
-  static void write(byte[] key, @Nullable Stamp stamp, OutputStream out) throws IOException {
-    out.write(KeyText.of(key));
-    out.write(
-        (stamp == null ? "\n" : "\t" + History.timeText(stamp.time()) + "\n").getBytes(UTF_8));
+  static OutputStream buffered(OutputStream out) {
+    return new BufferedOutputStream(out, 1 << 16);
+  }
+
+  static void write(Slice key, @Nullable Stamp stamp, OutputStream out) throws IOException {
+    byte[] text = KeyText.of(key.toArray());
+    out.write(text);
+    if (stamp != null) {
+      String mark = text.length == key.length() ? "" : ESCAPED;
+      out.write(("\t" + History.timeText(stamp.time()) + mark).getBytes(UTF_8));
+    }
+    out.write('\n');
   }
 
   /** Gives a visitor the key and time of each line that is not blank. */
-  void forEach(Cursor.Visitor visitor) throws IOException {
+  void forEach(Scan.Visitor visitor) throws IOException {
     while (readLine()) {
-      String text = line.toString(ISO_8859_1).stripTrailing();
+      String whole = line.toString(ISO_8859_1).stripTrailing();
+      boolean isEscaped = whole.endsWith(ESCAPED);
+      String text = isEscaped ? whole.substring(0, whole.length() - ESCAPED.length()) : whole;
       int tab = text.lastIndexOf('\t');
-      if (!text.isEmpty()) {
+      if (!whole.isEmpty()) {
         Stamp time = stampOf(tab < 0 ? "" : text.substring(tab + 1));
-        visitor.visit(KeyText.unescaped(text.substring(0, tab).getBytes(ISO_8859_1)), time);
+        byte[] key = text.substring(0, tab).getBytes(ISO_8859_1);
+        visitor.visit(Slice.of(isEscaped ? unescaped(key) : key), time);
       }
     }
+  }
+
+  private byte[] unescaped(byte[] text) throws UrlOnceException {
+    byte[] key = KeyText.unescaped(text);
+    if (key.length == text.length) {
+      throw refusal("it ends with 'escaped', but its key is not escaped as seen export does it");
+    }
+    return key;
   }
 
   /** Parses a time. The keys of one run share a time, so the last result is kept and reused. */
@@ -75,6 +102,8 @@ final class KeyLines {
     }
     if (stamp.time() < 0) {
       throw refusal("its time is before 1970");
+    } else if (stamp.time() > System.currentTimeMillis() + CLOCK_SLACK_MILLIS) {
+      throw refusal("its time is in the future");
     }
     return stamp;
   }

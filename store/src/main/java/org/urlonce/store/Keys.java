@@ -1,6 +1,5 @@
 package org.urlonce.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,28 +37,21 @@ import org.urlonce.bytes.Heap;
 
 /**
  * The committed keys, in RocksDB. The database stays open until every user that has retained it has
- * closed it.
- *
- * <pre>
- * "k" key -> its {@link Stamp}
- * "n"     -> the number of keys, and the number of commits (8 bytes each)
- * "r" token -> nothing. It says that a run which can be resumed has made its commit.
- * </pre>
+ * closed it. See {@link Entry} for what it holds.
  */
 final class Keys implements Closeable {
-  static final byte[] COUNTERS = {'n'};
 
-  static final byte PREFIX = 'k';
-
-  /** The entry {@link #COUNTERS}. */
+  /** The entry {@link Entry#COUNTERS}. */
   record Counters(long keys, long commits) {
     static Counters of(byte @Nullable [] entry) {
       ByteBuffer numbers = ByteBuffer.wrap(requireNonNullElse(entry, new byte[2 * Long.BYTES]));
       return new Counters(numbers.getLong(), numbers.getLong());
     }
 
-    byte[] entry() {
-      return ByteBuffer.allocate(2 * Long.BYTES).putLong(keys).putLong(commits).array();
+    Entry entry() {
+      return new Entry(
+          Entry.COUNTERS,
+          ByteBuffer.allocate(2 * Long.BYTES).putLong(keys).putLong(commits).array());
     }
   }
 
@@ -77,6 +70,22 @@ final class Keys implements Closeable {
     CREATE,
     /** A new database that need not outlast the process. */
     SCRATCH
+  }
+
+  /** The options of reads. They are a class of their own, since they need the native library. */
+  private static final class Reads {
+    /**
+     * Only one lookup in so many puts its blocks in the cache. Indexes and popular blocks still get
+     * there soon, and blocks that are read once seldom push them out.
+     */
+    static final int CACHED_LOOKUPS = 8;
+
+    static final ReadOptions CACHING = new ReadOptions();
+    static final ReadOptions PASSING = new ReadOptions().setFillCache(false);
+
+    static ReadOptions forLookup() {
+      return ThreadLocalRandom.current().nextInt(CACHED_LOOKUPS) == 0 ? CACHING : PASSING;
+    }
   }
 
   private final Path store;
@@ -115,7 +124,7 @@ final class Keys implements Closeable {
             default -> RocksDB.open(options, path);
           };
       Keys keys = new Keys(store, database, mode);
-      keys.counters = Counters.of(database.get(COUNTERS));
+      keys.counters = Counters.of(database.get(Entry.COUNTERS));
       return keys;
     } catch (RocksDBException e) {
       if (database != null) {
@@ -123,23 +132,6 @@ final class Keys implements Closeable {
       }
       throw explain(store, e);
     }
-  }
-
-  /** A key in its stored form, which has the prefix in front. */
-  static byte[] stored(byte[] key, int from, int to) {
-    byte[] stored = Heap.bytes(1 + to - from);
-    stored[0] = PREFIX;
-    System.arraycopy(key, from, stored, 1, to - from);
-    return stored;
-  }
-
-  static byte[] markOf(String token) {
-    return ("r" + token).getBytes(UTF_8);
-  }
-
-  /** A stored key without its prefix, or null if the entry is not a key, such as the counters. */
-  static byte @Nullable [] bare(byte[] stored) {
-    return stored[0] == PREFIX ? Arrays.copyOfRange(stored, 1, stored.length) : null;
   }
 
   static UrlOnceException explain(Path store, RocksDBException cause) {
@@ -172,23 +164,26 @@ final class Keys implements Closeable {
     return counters.commits();
   }
 
-  /** Null if the key is not there. */
-  @Nullable Stamp find(byte[] stored) throws IOException {
+  /** The value of an entry, or null if there is none. */
+  byte @Nullable [] get(byte[] name) throws IOException {
     try {
-      byte[] value = database == null ? null : database.get(stored);
-      return value == null ? null : new Stamp(value);
+      byte[] value = database == null ? null : database.get(Reads.forLookup(), name);
+      if (value != null) {
+        Heap.note(value);
+      }
+      return value;
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
   }
 
-  /** Cuts the stored keys into ranges of about a table file each. */
+  /** Cuts the short keys into ranges of about a table file each. */
   List<byte[]> rangeStarts() {
     return Stream.concat(
-            Stream.of(new byte[] {PREFIX}),
+            Stream.of(new byte[] {Entry.KEY}),
             requireNonNull(database).getLiveFilesMetaData().stream()
                 .map(LiveFileMetaData::smallestKey)
-                .filter(key -> key[0] == PREFIX))
+                .filter(key -> key[0] == Entry.KEY))
         .sorted(Arrays::compareUnsigned)
         .toList();
   }
@@ -210,19 +205,15 @@ final class Keys implements Closeable {
     }
   }
 
-  /**
-   * An iterator over the stored keys, which checks each block's checksum. The database must exist.
-   */
+  /** An iterator over the entries, which checks each block's checksum. The database must exist. */
   RocksIterator iterator() {
     // Counting this thread's work for RocksDB's statistics would slow each step.
     requireNonNull(database).setPerfLevel(PerfLevel.DISABLE);
-    try (ReadOptions once = new ReadOptions().setFillCache(false)) {
-      return database.newIterator(once);
-    }
+    return database.newIterator(Reads.PASSING);
   }
 
-  /** The key at an iterator, or {@link #COUNTERS} at the end, since that sorts after every key. */
-  byte[] keyAt(RocksIterator iterator) throws IOException {
+  /** The name at an iterator, or that of the counters at the end, since it follows every key. */
+  byte[] nameAt(RocksIterator iterator) throws IOException {
     if (iterator.isValid()) {
       byte[] key = iterator.key();
       Heap.note(key);
@@ -230,7 +221,7 @@ final class Keys implements Closeable {
     }
     try {
       iterator.status();
-      return COUNTERS;
+      return Entry.COUNTERS;
     } catch (RocksDBException e) {
       throw explain(store, e);
     }
@@ -240,7 +231,7 @@ final class Keys implements Closeable {
    * Commits a small transaction through the log, and a large one as table files. Either way,
    * RocksDB makes all of the changes durable or none.
    */
-  void commit(Transaction transaction) throws IOException {
+  void commit(LocalTransaction transaction) throws IOException {
     RocksDB database = requireNonNull(this.database);
     Counters next = new Counters(count() + transaction.growth(), commits() + 1);
     try {
@@ -250,7 +241,7 @@ final class Keys implements Closeable {
                 new WriteOptions()
                     .setSync(mode != Mode.SCRATCH)
                     .setDisableWAL(mode == Mode.SCRATCH)) {
-          transaction.addTo(batch, next.entry());
+          transaction.forEach(next.entry(), entry -> add(entry, batch));
           database.write(logged, batch);
         }
       } else {
@@ -275,6 +266,18 @@ final class Keys implements Closeable {
     try (database) {
       if (database != null && (mode == Mode.WRITE || mode == Mode.CREATE)) {
         settle(database);
+      }
+    } catch (RocksDBException e) {
+      throw explain(store, e);
+    }
+  }
+
+  private void add(Entry entry, WriteBatch batch) throws UrlOnceException {
+    try {
+      if (entry.value() != null) {
+        batch.put(entry.name(), entry.value());
+      } else {
+        batch.delete(entry.name());
       }
     } catch (RocksDBException e) {
       throw explain(store, e);

@@ -7,15 +7,17 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 import org.rocksdb.RocksIterator;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.work.Background;
 
 /**
  * A Bloom filter in memory that recognises most new keys by reading one 64-bit word, where RocksDB
@@ -36,7 +38,7 @@ final class NewKeyFilter implements Closeable {
 
   private final ByteBuffer bits;
   private final KeyHash hash = KeyHash.random();
-  private final List<Thread> fillers = new ArrayList<>();
+  private final List<Background> fillers = new CopyOnWriteArrayList<>();
   private final AtomicInteger rangesLeft = new AtomicInteger(1);
   private volatile boolean closed;
 
@@ -44,19 +46,19 @@ final class NewKeyFilter implements Closeable {
     bits = ByteBuffer.allocateDirect(bytes + Long.BYTES).alignedSlice(Long.BYTES);
   }
 
-  /** Whether a key is surely not committed. */
-  boolean isNew(byte[] key) {
-    if (rangesLeft.get() > 0) {
+  /** Whether a key is surely not committed. The filter does not hold long keys. */
+  boolean isNew(Slice key) {
+    if (rangesLeft.get() > 0 || !hasRoom() || Entry.isLong(key)) {
       return false;
     }
-    long hashed = hash.of(Slice.of(key));
+    long hashed = hash.of(key);
     return (~(long) WORDS.getAcquire(bits, placeOf(hashed)) & maskOf(hashed)) != 0;
   }
 
   /** Adds a key. This must happen before the key is committed. */
-  void add(byte[] key, int from, int to) {
-    if (!fillers.isEmpty()) {
-      long hashed = hash.of(new Slice().set(key, from, to));
+  void add(Slice key) {
+    if (hasRoom()) {
+      long hashed = hash.of(key);
       long unused = (long) WORDS.getAndBitwiseOr(bits, placeOf(hashed), maskOf(hashed));
     }
   }
@@ -69,53 +71,52 @@ final class NewKeyFilter implements Closeable {
     List<byte[]> starts = keys.rangeStarts();
     AtomicInteger next = new AtomicInteger();
     rangesLeft.set(starts.size());
-    Runnable filling =
+    IORunnable filling =
         () -> {
           for (int range; (range = next.getAndIncrement()) < starts.size(); ) {
             fill(
                 keys,
                 starts.get(range),
-                range + 1 < starts.size() ? starts.get(range + 1) : Keys.COUNTERS);
+                range + 1 < starts.size() ? starts.get(range + 1) : new byte[] {Entry.LONG_KEY});
           }
         };
     while (fillers.size() < Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())) {
-      fillers.add(new Thread(filling, "urlonce-filter"));
+      fillers.add(Background.start("filter", filling));
     }
-    fillers.forEach(Thread::start);
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MOST_WAIT_SECONDS);
-    while (isFilling() && System.nanoTime() - deadline < 0) {
+    while (rangesLeft.get() > 0
+        && !fillers.stream().allMatch(Background::hasSucceeded)
+        && System.nanoTime() - deadline < 0) {
       Waiting.sleep(5);
     }
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     closed = true;
-    while (isFilling()) {
-      LockSupport.parkNanos(1_000_000);
-    }
-  }
-
-  private boolean isFilling() {
-    return fillers.stream().anyMatch(Thread::isAlive);
+    IOConsumer.forAll(Background::await, fillers);
   }
 
   private void fill(Keys keys, byte[] start, byte[] end) {
     try (RocksIterator walk = keys.iterator()) {
       walk.seek(start);
-      for (byte[] key = keys.keyAt(walk);
-          Arrays.compareUnsigned(key, end) < 0;
-          key = keys.keyAt(walk)) {
+      for (byte[] name = keys.nameAt(walk);
+          Arrays.compareUnsigned(name, end) < 0;
+          name = keys.nameAt(walk)) {
         if (closed) {
           return;
         }
-        add(key, 1, key.length);
+        add(Entry.keyInName(name));
         walk.next();
       }
       rangesLeft.decrementAndGet();
     } catch (IOException damaged) {
       // The filter stays incomplete and is not used. A lookup that meets the damage reports it.
     }
+  }
+
+  private boolean hasRoom() {
+    return bits.capacity() > Long.BYTES;
   }
 
   private int placeOf(long hashed) {

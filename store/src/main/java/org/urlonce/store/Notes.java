@@ -6,7 +6,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scratch database for one run. It lies in the store's staging folder, and is deleted with it.
+ * A scratch database for one run. It lies among the run's work in progress, and is deleted with
+ * that.
  */
 final class Notes implements Database, Closeable {
   private final Storage storage;
@@ -22,12 +23,18 @@ final class Notes implements Database, Closeable {
   }
 
   @Override
-  public Transaction begin() throws IOException {
-    return storage.begin();
+  public Age age() {
+    return Age.NONE;
   }
 
   @Override
-  public void commit(Transaction transaction) throws IOException {
+  public Transaction begin() throws IOException {
+    return new LocalTransaction(
+        this, storage.newTableFiles(true), NewKeyFilter.NONE, age(), keys().commits());
+  }
+
+  @Override
+  public void commit(LocalTransaction transaction) throws IOException {
     if (!transaction.isEmpty()) {
       keys().commit(transaction);
     }

@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Slice;
 
 /**
  * Uncommitted changes to single keys, which lookups see on top of the committed keys. More changes
- * can be made while a commit is written.
+ * can be made while a commit is written. Each is looked up and made in one step, under this
+ * object's lock.
  */
 final class Pending {
   private final Storage storage;
@@ -20,10 +25,17 @@ final class Pending {
   /** The number of committed keys when the commit of {@link #beingWritten} began. */
   private long keysBefore;
 
-  /** A key's new stamp, or null for a removal, and the change in the number of keys: 1, 0 or -1. */
-  private record Change(@Nullable Stamp stamp, int gained) {
-    Change then(Change later) {
-      return new Change(later.stamp, gained + later.gained);
+  /** The size of {@link #open}, which can be read without waiting for a lookup. */
+  private volatile long bytes;
+
+  /** A key's stamp before and after a layer's changes. Null means that there is no such key. */
+  private record Update(@Nullable Stamp before, @Nullable Stamp after) {
+    Update then(Update later) {
+      return new Update(before, later.after);
+    }
+
+    int growth() {
+      return Change.growth(before, after);
     }
   }
 
@@ -32,14 +44,14 @@ final class Pending {
    * the store's keys do.
    */
   private static final class Layer {
-    final Map<String, Change> changes = new HashMap<>();
+    final Map<String, Update> updates = new HashMap<>();
     long growth;
     long bytes;
 
-    void put(String key, Change change) {
-      changes.merge(key, change, Change::then);
-      growth += change.gained();
-      bytes += key.length() + Transaction.OBJECT_BYTES;
+    void put(String key, Update update) {
+      updates.merge(key, update, Update::then);
+      growth += update.growth();
+      bytes += key.length() + LocalTransaction.OBJECT_BYTES;
     }
   }
 
@@ -47,59 +59,82 @@ final class Pending {
     this.storage = storage;
   }
 
-  /** Null if the key is not there. */
-  @Nullable Stamp find(byte[] key) throws IOException {
-    Change change = lastChange(new String(key, ISO_8859_1));
-    return change != null ? change.stamp() : findCommitted(key);
+  synchronized boolean contains(Lookup url) throws IOException {
+    return storage.age().knows(find(url.key().toLatin1(), url), System.currentTimeMillis());
   }
 
-  @Nullable Stamp findCommitted(byte[] key) throws IOException {
-    if (storage.filter().isNew(key)) {
-      return null;
+  synchronized boolean add(Lookup url) throws IOException {
+    String key = url.key().toLatin1();
+    Stamp old = find(key, url);
+    long now = System.currentTimeMillis();
+    boolean isNew = !storage.age().knows(old, now);
+    if (isNew) {
+      put(key, new Update(old, Stamp.of(now)));
     }
-    try (Cursor cursor = new Cursor(storage)) {
-      return cursor.find(key, 0, key.length);
-    }
+    return isNew;
   }
 
-  /** See {@link Changes#put}. */
-  synchronized void put(byte[] key, @Nullable Stamp stamp, int gained) {
-    open.put(new String(key, ISO_8859_1), new Change(stamp, gained));
+  synchronized boolean forget(Lookup url) throws IOException {
+    String key = url.key().toLatin1();
+    Stamp old = find(key, url);
+    if (old != null) {
+      put(key, new Update(old, null));
+    }
+    return storage.age().knows(old, System.currentTimeMillis());
   }
 
   /** The number of keys, with all changes. */
   synchronized long size() throws IOException {
     return open.growth
-        + (beingWritten.changes.isEmpty()
+        + (beingWritten.updates.isEmpty()
             ? storage.keys().count()
             : keysBefore + beingWritten.growth);
   }
 
   /** About how much the next commit has to write. */
-  synchronized long bytes() {
-    return open.bytes;
+  long bytes() {
+    return bytes;
   }
 
   /** Commits the changes so far. If that fails, they stay pending. */
   void commit() throws IOException {
     synchronized (oneCommit) {
-      Transaction transaction = storage.begin();
-      Map<String, Change> layer = beginWriting();
-      boolean written = false;
-      try {
-        try (Changes changes = transaction.openRange()) {
-          for (Map.Entry<String, Change> each :
-              layer.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList()) {
-            byte[] key = each.getKey().getBytes(ISO_8859_1);
-            changes.put(key, 0, key.length, each.getValue().stamp(), each.getValue().gained());
-          }
+      try (Transaction transaction = storage.begin()) {
+        Map<String, Update> layer = beginWriting();
+        boolean written = false;
+        try {
+          write(layer, transaction);
+          written = true;
+        } finally {
+          endWriting(written);
         }
-        storage.commit(transaction);
-        written = true;
-      } finally {
-        endWriting(written);
       }
     }
+  }
+
+  /**
+   * Runs an action that commits other changes than these, while no other commit is made. Keys can
+   * still be added meanwhile.
+   *
+   * @param mayChange picks all the keys that the action may change
+   */
+  <T> T commitOthers(Predicate<String> mayChange, IOSupplier<T> action) throws IOException {
+    synchronized (oneCommit) {
+      T result = action.get();
+      lookUpAgain(mayChange);
+      return result;
+    }
+  }
+
+  /**
+   * The same for changes in rising order of their keys. Returns by how much the store has grown.
+   */
+  long commitOthers(List<Change> changes) throws IOException {
+    String first = changes.isEmpty() ? "" : changes.get(0).key().toLatin1();
+    String last = changes.isEmpty() ? "" : changes.get(changes.size() - 1).key().toLatin1();
+    return commitOthers(
+        key -> key.compareTo(first) >= 0 && key.compareTo(last) <= 0,
+        () -> storage.commit(changes));
   }
 
   /** Commits, and warms the store up before any other commit begins. */
@@ -113,31 +148,75 @@ final class Pending {
   /** Waits for a commit that is under way, and drops the other changes. */
   void clear() {
     synchronized (oneCommit) {
-      beginAgain();
+      synchronized (this) {
+        setOpen(new Layer());
+      }
     }
   }
 
-  private synchronized void beginAgain() {
-    open = new Layer();
+  /** Drops the changes, and closes the store while no commit or lookup is under way. */
+  void close() throws IOException {
+    synchronized (oneCommit) {
+      synchronized (this) {
+        clear();
+        storage.close();
+      }
+    }
   }
 
-  private synchronized @Nullable Change lastChange(String key) {
-    Change change = open.changes.get(key);
-    return change != null ? change : beingWritten.changes.get(key);
+  private @Nullable Stamp find(String key, Lookup url) throws IOException {
+    Update update = open.updates.get(key);
+    update = update != null ? update : beingWritten.updates.get(key);
+    return update != null ? update.after() : url.committed(storage);
   }
 
-  private synchronized Map<String, Change> beginWriting() throws IOException {
+  private void put(String key, Update update) {
+    open.put(key, update);
+    setOpen(open);
+  }
+
+  private void setOpen(Layer layer) {
+    open = layer;
+    bytes = layer.bytes;
+  }
+
+  private static void write(Map<String, Update> layer, Transaction transaction) throws IOException {
+    try (Transaction.Range range = transaction.openRange()) {
+      for (Map.Entry<String, Update> each :
+          layer.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList()) {
+        Update update = each.getValue();
+        range.add(Change.to(bytesOf(each.getKey()), update.after()), update.before());
+      }
+    }
+    transaction.commit();
+  }
+
+  /** Puts right what the open changes know of the committed keys, so that the count stays right. */
+  private synchronized void lookUpAgain(Predicate<String> mayHaveChanged) throws IOException {
+    for (Map.Entry<String, Update> each : open.updates.entrySet()) {
+      if (mayHaveChanged.test(each.getKey())) {
+        Update fresh = new Update(storage.find(bytesOf(each.getKey())), each.getValue().after());
+        open.growth += fresh.growth() - each.setValue(fresh).growth();
+      }
+    }
+  }
+
+  private synchronized Map<String, Update> beginWriting() throws IOException {
     keysBefore = storage.keys().count();
     beingWritten = open;
-    open = new Layer();
-    return beingWritten.changes;
+    setOpen(new Layer());
+    return beingWritten.updates;
   }
 
   private synchronized void endWriting(boolean written) {
     if (!written) {
-      open.changes.forEach(beingWritten::put);
-      open = beingWritten;
+      open.updates.forEach(beingWritten::put);
+      setOpen(beingWritten);
     }
     beingWritten = new Layer();
+  }
+
+  private static Slice bytesOf(String key) {
+    return Slice.of(key.getBytes(ISO_8859_1));
   }
 }

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Size;
 import org.urlonce.UrlRules;
+import org.urlonce.bytes.Slice;
 
 /** A store as a job sees it. */
 final class RunHistory implements History {
@@ -38,6 +40,8 @@ final class RunHistory implements History {
 
   private SeenKeys seenByThen = new SeenKeys(Long.MAX_VALUE);
   private @Nullable String earlier;
+
+  private final AtomicBoolean addsKeys = new AtomicBoolean();
 
   /**
    * The stamp for the transaction's keys. Its time is taken when the first of them arrives, since a
@@ -96,10 +100,11 @@ final class RunHistory implements History {
 
   @Override
   public synchronized void begin() throws IOException {
-    transaction = null;
+    endTransaction();
     seen = new SeenKeys(Long.MAX_VALUE);
     seenByThen = new SeenKeys(Long.MAX_VALUE);
     earlier = null;
+    addsKeys.set(false);
     if (purpose != Purpose.LOOK) {
       storage.checkWritable();
     }
@@ -117,7 +122,7 @@ final class RunHistory implements History {
 
   @Override
   public Range openRange() throws IOException {
-    Changes changes = purpose == Purpose.LOOK ? null : transaction().openRange();
+    Transaction.Range changes = purpose == Purpose.LOOK ? null : transaction().openRange();
     if (purpose == Purpose.LOOK) {
       storage.refresh();
     }
@@ -125,15 +130,21 @@ final class RunHistory implements History {
     SeenKeys all = new SeenKeys(Long.MAX_VALUE);
     SeenKeys old = new SeenKeys(earlier == null ? -1 : SeenKeys.latestOf(earlier));
     Cursor cursor = new Cursor(database);
+    Slice key = new Slice();
+    Age age = database.age();
+    long now = purpose == Purpose.LOOK ? System.currentTimeMillis() : stamp.time();
     return new Range() {
+      private boolean hasChanges;
+
       @Override
       public boolean add(byte[] bytes, int from, int to) throws IOException {
-        Stamp found = cursor.find(bytes, from, to);
-        boolean isNew = found == null;
-        if (changes != null && isNew == remembers()) {
-          changes.put(bytes, from, to, isNew ? stamp : null, isNew ? 1 : -1);
+        Stamp found = cursor.find(key.set(bytes, from, to));
+        boolean isNew = !age.knows(found, now);
+        if (changes != null && (isNew || forgets())) {
+          changes.add(Change.to(key, forgets() ? null : stamp), found);
+          hasChanges = true;
         }
-        if (found == null || found.isOf(batch)) {
+        if (found == null || isNew || found.isOf(batch)) {
           return purpose != Purpose.FORGET;
         } else if (batch.length > 0) {
           all.add(bytes, from, to, found.time());
@@ -144,12 +155,13 @@ final class RunHistory implements History {
 
       @Override
       public long firstSeen(byte[] bytes, int from, int to) throws IOException {
-        Stamp found = cursor.find(bytes, from, to);
-        return found == null ? -1 : found.time();
+        Stamp found = cursor.find(key.set(bytes, from, to));
+        return found != null && age.knows(found, now) ? found.time() : -1;
       }
 
       @Override
       public void close() throws IOException {
+        addsKeys.compareAndSet(false, hasChanges);
         seen.addAll(all);
         seenByThen.addAll(old);
         IOUtils.close(cursor, changes);
@@ -160,21 +172,31 @@ final class RunHistory implements History {
   @Override
   public void prepare() throws IOException {
     if (purpose != Purpose.LOOK) {
-      database.prepare(transaction());
+      transaction().prepare();
     }
   }
 
   @Override
   public synchronized void commit() throws IOException {
     if (purpose != Purpose.LOOK) {
-      database.commit(transaction());
-      transaction = null;
+      transaction().commit();
+      endTransaction();
+    }
+  }
+
+  private void endTransaction() throws IOException {
+    Transaction ended = transaction;
+    transaction = null;
+    if (ended != null) {
+      storage.unfinished().remove(ended);
+      ended.close();
     }
   }
 
   private synchronized Transaction transaction() throws IOException {
     if (transaction == null) {
       transaction = database.begin();
+      storage.unfinished().add(transaction);
       stamp = Stamp.of(System.currentTimeMillis(), batch);
     }
     return transaction;
@@ -199,19 +221,20 @@ final class RunHistory implements History {
     /** Keys that other runs have added since have later times, and do no harm. */
     @Override
     public boolean mayAddOtherKeys() throws IOException {
-      return transaction().growth() > 0
-          && !seen.text().equals(earlier)
-          && !seenByThen.text().equals(earlier);
+      return addsKeys.get() && !seen.text().equals(earlier) && !seenByThen.text().equals(earlier);
     }
 
     @Override
     public void markCommit(String token) throws IOException {
-      transaction().mark(Keys.markOf(token));
+      transaction().mark(Entry.markOf(token));
     }
 
     @Override
     public boolean hasCommitted(String token) throws IOException {
-      return storage.keys().find(Keys.markOf(token)) != null;
+      if (StoreLock.isServed(storage.directory())) {
+        throw Handover.noResume(storage.directory());
+      }
+      return storage.keys().get(Entry.markOf(token)) != null;
     }
   }
 }

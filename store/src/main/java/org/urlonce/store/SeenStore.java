@@ -2,7 +2,6 @@ package org.urlonce.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,8 +11,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.KeyText;
@@ -22,6 +28,7 @@ import org.urlonce.Size;
 import org.urlonce.UrlNormalizer;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
 
 /**
  * The URLs that were seen before, each with the time when it was first seen. Safe for many threads.
@@ -37,10 +44,17 @@ import org.urlonce.UsageException;
  * }</pre>
  */
 public final class SeenStore implements Closeable {
-
-  private static final int LONGEST_BATCH_NAME = 255;
-
   private final Storage storage;
+  private final Pending pending;
+  private final Maintenance maintenance;
+  private final Prefetcher prefetcher;
+  private final Intake intake;
+
+  /** Held by whatever goes through all keys, so that the store is not closed under it. */
+  private final Object oneScan = new Object();
+
+  /** Whether there was no store when this was opened. */
+  private final boolean wasNew;
 
   /**
    * The rules of {@link #normalizer}. The store's rules can change if another run creates the store
@@ -49,9 +63,6 @@ public final class SeenStore implements Closeable {
   private @Nullable UrlRules normalizerRules;
 
   private @Nullable UrlNormalizer normalizer;
-
-  private final Pending pending;
-  private long maxAgeMillis = Long.MAX_VALUE;
 
   /**
    * What a store holds.
@@ -64,9 +75,22 @@ public final class SeenStore implements Closeable {
    */
   public record Info(long keys, long bytes, UrlRules rules, String unicodeVersion, int format) {}
 
+  /**
+   * A named batch, as far as the store still holds its keys.
+   *
+   * @param name its name
+   * @param keys how many keys it has added
+   * @param time when it added the first of them
+   */
+  public record Batch(String name, long keys, Instant time) {}
+
   SeenStore(Storage storage) {
     this.storage = storage;
+    this.wasNew = !storage.exists();
     this.pending = new Pending(storage);
+    this.maintenance = new Maintenance(storage, pending);
+    this.prefetcher = new Prefetcher(storage);
+    this.intake = new Intake(storage, pending::commit, pending::commitOthers);
   }
 
   /** Opens a store for writing, with the rules that it has. See the other {@code open}. */
@@ -76,7 +100,8 @@ public final class SeenStore implements Closeable {
 
   /**
    * Opens a store for writing, after waiting for any other writer to close it. A missing or empty
-   * directory becomes a store at the first commit.
+   * directory becomes a store at the first commit. If a server has the store, each commit is handed
+   * to it, and a URL that one of its clients adds between two commits may be new to both.
    *
    * @param rules the key rules for a new store, which an existing store must have too; null to use
    *     the store's own
@@ -85,12 +110,12 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore open(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return open(new Storage(directory, rules, listener, "", Tuning.MEMORY, Seams.NONE));
+    return open(new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, Seams.NONE));
   }
 
   /**
-   * Opens a store as {@link #open} does, for a process that keeps it open, such as a server. Other
-   * writers then fail at once, and do not wait.
+   * Opens a store as {@link #open} does, for a process that keeps it open. Other writers then fail
+   * at once, and do not wait.
    *
    * @param holder what the other writers' error messages call this process
    * @param memory what the store may use outside the heap, from 88 MiB. Lookups are quickest if
@@ -99,7 +124,23 @@ public final class SeenStore implements Closeable {
   public static SeenStore hold(
       Path directory, @Nullable UrlRules rules, Listener listener, String holder, Size memory)
       throws IOException {
-    if (holder.isEmpty() || memory.bytes() < Tuning.MEMORY.bytes()) {
+    return open(directory, rules, listener, new Holder(holder, false), memory);
+  }
+
+  /**
+   * Opens a store as {@link #hold} does, but other writers hand over their changes and wait. The
+   * caller must call {@link #takeChanges} many times a second.
+   */
+  public static SeenStore serve(
+      Path directory, @Nullable UrlRules rules, Listener listener, String holder, Size memory)
+      throws IOException {
+    return open(directory, rules, listener, new Holder(holder, true), memory);
+  }
+
+  private static SeenStore open(
+      Path directory, @Nullable UrlRules rules, Listener listener, Holder holder, Size memory)
+      throws IOException {
+    if (!holder.exists() || memory.bytes() < Tuning.MEMORY.bytes()) {
       throw new UsageException("a store's holder needs a name, and at least " + Tuning.MEMORY);
     }
     return open(new Storage(directory, rules, listener, holder, memory, Seams.NONE));
@@ -108,6 +149,7 @@ public final class SeenStore implements Closeable {
   private static SeenStore open(Storage storage) throws IOException {
     try {
       storage.lock();
+      storage.catchUp();
       storage.keys();
       return new SeenStore(storage);
     } catch (IOException | RuntimeException e) {
@@ -122,7 +164,8 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore inspect(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return new SeenStore(new Storage(directory, rules, listener, "", Tuning.MEMORY, Seams.NONE));
+    return new SeenStore(
+        new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, Seams.NONE));
   }
 
   /**
@@ -130,30 +173,56 @@ public final class SeenStore implements Closeable {
    * no lookup. It waits for up to ten seconds, and then goes on in the background. It commits
    * first, which creates the store if it is new.
    */
-  public synchronized void warmUp() throws IOException {
+  public void warmUp() throws IOException {
     pending.warmUp();
   }
 
   /** Whether anything, if only an empty batch, was ever committed. */
-  public synchronized boolean exists() {
+  public boolean exists() {
     return storage.exists();
   }
 
   /** The rules by which URLs become keys. A job that uses the store must have the same. */
-  public synchronized UrlRules rules() {
+  public UrlRules rules() {
     return storage.settings().rules();
   }
 
+  /** The key of a URL under the store's rules. */
+  public synchronized byte[] key(byte[] url) {
+    UrlRules rules = rules();
+    if (normalizer == null || !rules.equals(normalizerRules)) {
+      normalizerRules = rules;
+      normalizer = new UrlNormalizer(rules);
+    }
+    return normalizer.key(url);
+  }
+
   /**
-   * Sets the age at which a URL counts as new again for {@code add}, {@code contains} and {@code
-   * forget}. The age runs from when the URL was first seen, and adding an expired URL restarts it.
+   * Sets the age at which a URL counts as new again. The age runs from when the URL was first seen,
+   * and adding the URL then restarts it. It holds here at once, and the next commit makes it the
+   * store's own, for every program.
    */
-  public synchronized void setMaxAge(Duration age) {
-    maxAgeMillis = age.toMillis();
+  public void setMaxAge(Duration age) {
+    if (age.isNegative()) {
+      throw new UsageException("an age cannot be negative");
+    }
+    storage.setAge(new Age(age.toMillis()));
+  }
+
+  /** Takes the age away, in the same way. URLs are then known until they are removed. */
+  public void clearMaxAge() {
+    storage.setAge(Age.NONE);
+  }
+
+  /** The age at which a URL counts as new again, if there is one. */
+  public Optional<Duration> maxAge() {
+    return Optional.of(storage.age())
+        .filter(Age::isSet)
+        .map(age -> Duration.ofMillis(age.millis()));
   }
 
   /** The number of keys, counting what is not committed yet, and those past the maximum age. */
-  public synchronized long size() throws IOException {
+  public long size() throws IOException {
     return pending.size();
   }
 
@@ -168,14 +237,18 @@ public final class SeenStore implements Closeable {
   }
 
   /** The same for a URL's bytes. */
-  public synchronized boolean contains(byte[] url) throws IOException {
-    return isKnown(pending.find(keyOf(url)));
+  public boolean contains(byte[] url) throws IOException {
+    return new Lookup(pending, key(url)).contains();
   }
 
-  /** When a URL was first seen, if the URL is committed. It sees other writers' latest commits. */
+  /**
+   * When a URL was first seen, if it is committed and not past the maximum age. It sees other
+   * writers' latest commits.
+   */
   public synchronized Optional<Instant> firstSeen(String url) throws IOException {
     storage.refresh();
-    return Optional.ofNullable(pending.findCommitted(keyOf(url.getBytes(UTF_8))))
+    return Optional.ofNullable(storage.find(Slice.of(key(url.getBytes(UTF_8)))))
+        .filter(stamp -> storage.age().knows(stamp, System.currentTimeMillis()))
         .map(stamp -> Instant.ofEpochMilli(stamp.time()));
   }
 
@@ -185,15 +258,8 @@ public final class SeenStore implements Closeable {
   }
 
   /** The same for a URL's bytes. */
-  public synchronized boolean add(byte[] url) throws IOException {
-    storage.lock();
-    byte[] key = keyOf(url);
-    Stamp old = pending.find(key);
-    if (isKnown(old)) {
-      return false;
-    }
-    pending.put(key, Stamp.of(System.currentTimeMillis()), old == null ? 1 : 0);
-    return true;
+  public boolean add(byte[] url) throws IOException {
+    return forChange(url).add();
   }
 
   /** Adds URLs, and returns those that are new, in their order. */
@@ -213,14 +279,27 @@ public final class SeenStore implements Closeable {
   }
 
   /** The same for a URL's bytes. */
-  public synchronized boolean forget(byte[] url) throws IOException {
-    storage.lock();
-    byte[] key = keyOf(url);
-    Stamp old = pending.find(key);
-    if (old != null) {
-      pending.put(key, null, -1);
-    }
-    return isKnown(old);
+  public boolean forget(byte[] url) throws IOException {
+    return forChange(url).forget();
+  }
+
+  /**
+   * Starts to look a URL up on another thread. Known URLs are read from disk, so it is quicker to
+   * start some hundred lookups and then to use them in the same order.
+   */
+  public Lookup lookUp(byte[] url) throws IOException {
+    Lookup lookup = forChange(url);
+    prefetcher.add(lookup);
+    return lookup;
+  }
+
+  /**
+   * Makes some of the changes that another writer has handed to a {@linkplain #serve served} store,
+   * and says whether there may be more. A call takes some milliseconds. Before it starts on a
+   * writer's changes, it commits.
+   */
+  public boolean takeChanges() throws IOException {
+    return intake.step();
   }
 
   /** Makes all changes since the last commit durable, at once. Other threads go on meanwhile. */
@@ -264,45 +343,43 @@ public final class SeenStore implements Closeable {
     return new RunHistory(storage, storage, RunHistory.Purpose.FORGET, "");
   }
 
-  /** Commits, and then forgets for good the keys first seen before a time. Returns their number. */
+  /**
+   * Commits, and then forgets for good the keys first seen before a time. Returns their number.
+   * Other threads may add and commit meanwhile, and a key that they add again stays.
+   */
   public long expire(Instant before) throws IOException {
-    return expire(before, OutputStream.nullOutputStream());
+    return remove(olderThan(before), null);
   }
 
   /**
    * Like {@link #expire(Instant)}, and writes each expired key as a line. The keys are forgotten
    * only once the stream has been flushed.
    */
-  public synchronized long expire(Instant before, OutputStream out) throws IOException {
-    commit();
-    Transaction transaction = storage.begin();
-    OutputStream lines = new BufferedOutputStream(out, 1 << 16);
-    long bound = before.toEpochMilli();
-    try (Changes changes = transaction.openRange()) {
-      forEach(
-          storage,
-          (key, stamp) -> {
-            if (stamp.time() < bound) {
-              KeyLines.write(key, null, lines);
-              changes.put(key, 0, key.length, null, -1);
-            }
-          });
-    }
-    lines.flush();
-    storage.commit(transaction);
-    return -transaction.growth();
+  public long expire(Instant before, OutputStream out) throws IOException {
+    return remove(olderThan(before), out);
+  }
+
+  /** Commits, and then forgets the keys that a named batch has added. Returns their number. */
+  public long forgetBatch(String batch) throws IOException {
+    return remove(ofBatch(batch), null);
   }
 
   /**
    * Commits, and then adds all keys of another store in one more commit. Of two times, the earlier
-   * wins. Returns how many keys were new.
+   * wins, or the later if this store has an age. A new store takes on the other's age. Returns how
+   * many keys were new.
    *
    * @throws UsageException if the other store has other rules
    */
-  public synchronized long merge(SeenStore other) throws IOException {
-    storage.lock();
-    checkMerge(other);
-    return merge(other.storage, other.storage.directory());
+  public long merge(SeenStore other) throws IOException {
+    synchronized (oneScan) {
+      storage.lock();
+      checkMerge(other);
+      if (!exists() && maxAge().isEmpty()) {
+        other.maxAge().ifPresent(this::setMaxAge);
+      }
+      return maintenance.merge(other.storage, wasNew);
+    }
   }
 
   /**
@@ -311,15 +388,14 @@ public final class SeenStore implements Closeable {
    *
    * @param name what messages call the stream
    */
-  public synchronized long merge(InputStream lines, String name) throws IOException {
-    Import keys = new Import(storage.newNotes());
-    storage.lock();
-    new KeyLines(lines, name).forEach((key, stamp) -> keys.add(keyOf(key), stamp));
-    return merge(keys.finish(), storage.directory());
+  public long merge(InputStream lines, String name) throws IOException {
+    synchronized (oneScan) {
+      return maintenance.merge(new KeyLines(lines, name));
+    }
   }
 
   /** Fails as {@link #merge} would if another store's rules are not this one's. */
-  public synchronized void checkMerge(SeenStore other) {
+  public void checkMerge(SeenStore other) {
     if (!storage.settings().makesSameKeys(other.storage.settings())) {
       UrlRules theirs = other.storage.settings().rules();
       boolean lookAlike = theirs.toString().equals(rules().toString());
@@ -345,75 +421,114 @@ public final class SeenStore implements Closeable {
    * Like {@link #export(OutputStream)}, for the keys first seen at {@code since} or later. With
    * {@code times}, each key is followed by a tab and the time when it was first seen.
    */
-  public synchronized void export(OutputStream out, Instant since, boolean times)
+  public void export(OutputStream out, Instant since, boolean times) throws IOException {
+    export(out, olderThan(since).negate(), times);
+  }
+
+  /** The same for the keys that a named batch has added. Returns how many it has written. */
+  public long exportBatch(String batch, OutputStream out, Instant since, boolean times)
       throws IOException {
-    OutputStream lines = new BufferedOutputStream(out, 1 << 16);
-    long bound = since.toEpochMilli();
-    forEach(
-        storage,
-        (key, stamp) -> {
-          if (stamp.time() >= bound) {
-            KeyLines.write(key, times ? stamp : null, lines);
-          }
-        });
-    lines.flush();
+    return export(out, ofBatch(batch).and(olderThan(since).negate()), times);
+  }
+
+  /** The named batches whose keys are committed, oldest first. It reads all keys. */
+  public List<Batch> batches() throws IOException {
+    Map<String, LongSummaryStatistics> times = new TreeMap<>();
+    scan(
+        (key, stamp) ->
+            times
+                .computeIfAbsent(stamp.batch(), name -> new LongSummaryStatistics())
+                .accept(stamp.time()));
+    times.remove("");
+    return times.entrySet().stream()
+        .map(
+            batch ->
+                new Batch(
+                    batch.getKey(),
+                    batch.getValue().getCount(),
+                    Instant.ofEpochMilli(batch.getValue().getMin())))
+        .sorted(Comparator.comparing(Batch::time))
+        .toList();
   }
 
   /** Reads all that is committed, and returns the number of keys. Throws if anything is damaged. */
-  public synchronized long verify() throws IOException {
-    storage.verifyFiles();
-    return forEach(storage, (key, stamp) -> {});
+  public long verify() throws IOException {
+    synchronized (oneScan) {
+      storage.verifyFiles();
+      return scan((key, stamp) -> {});
+    }
   }
 
   /** Describes what is committed. */
-  public synchronized Info info() throws IOException {
+  public Info info() throws IOException {
     long keys = storage.keys().count();
     Settings settings = storage.settings();
     return new Info(
-        keys, storage.bytes(), settings.rules(), settings.unicodeVersion(), settings.format());
+        keys,
+        storage.folder().bytes(),
+        settings.rules(),
+        settings.unicodeVersion(),
+        settings.format());
   }
 
   /** Drops what is not committed, and lets the next writer in. */
   @Override
-  public synchronized void close() throws IOException {
-    pending.clear();
-    storage.close();
+  public void close() throws IOException {
+    synchronized (oneScan) {
+      synchronized (this) {
+        IOUtils.close(prefetcher, intake, pending::close);
+      }
+    }
+  }
+
+  private Lookup forChange(byte[] url) throws IOException {
+    // The lock comes first, since the run that had it may have made the store with other rules.
+    storage.lock();
+    return new Lookup(pending, key(url));
+  }
+
+  private long remove(Predicate<Stamp> isUnwanted, @Nullable OutputStream out) throws IOException {
+    synchronized (oneScan) {
+      return maintenance.remove(isUnwanted, out);
+    }
+  }
+
+  private long export(OutputStream out, Predicate<Stamp> isWanted, boolean times)
+      throws IOException {
+    OutputStream lines = KeyLines.buffered(out);
+    LongAdder written = new LongAdder();
+    scan(
+        (key, stamp) -> {
+          if (isWanted.test(stamp)) {
+            KeyLines.write(key, times ? stamp : null, lines);
+            written.increment();
+          }
+        });
+    lines.flush();
+    return written.sum();
+  }
+
+  private long scan(Scan.Visitor visitor) throws IOException {
+    synchronized (oneScan) {
+      return Scan.all(storage, visitor);
+    }
+  }
+
+  private static Predicate<Stamp> olderThan(Instant time) {
+    long bound = time.toEpochMilli();
+    return stamp -> stamp.time() < bound;
+  }
+
+  private static Predicate<Stamp> ofBatch(String batch) {
+    byte[] name = checkName(batch).getBytes(UTF_8);
+    return stamp -> stamp.isOf(name);
   }
 
   private static String checkName(String batch) {
-    if (batch.isBlank() || batch.getBytes(UTF_8).length > LONGEST_BATCH_NAME) {
-      throw new UsageException("--batch needs a name, of up to " + LONGEST_BATCH_NAME + " bytes");
+    if (batch.isBlank() || batch.getBytes(UTF_8).length > Stamp.LONGEST_BATCH_NAME) {
+      throw new UsageException(
+          "--batch needs a name, of up to " + Stamp.LONGEST_BATCH_NAME + " bytes");
     }
     return batch;
-  }
-
-  private boolean isKnown(@Nullable Stamp stamp) {
-    return stamp != null && System.currentTimeMillis() - stamp.time() < maxAgeMillis;
-  }
-
-  private long merge(Database other, Path place) throws IOException {
-    commit();
-    Transaction transaction = storage.begin();
-    try (Cursor theirs = new Cursor(other);
-        Cursor own = new Cursor(storage);
-        Changes changes = transaction.openRange()) {
-      theirs.forEach((key, stamp) -> changes.merge(key, stamp, own), place);
-    }
-    storage.commit(transaction);
-    return transaction.growth();
-  }
-
-  private static long forEach(Storage store, Cursor.Visitor visitor) throws IOException {
-    try (Cursor cursor = new Cursor(store)) {
-      return cursor.forEach(visitor, store.directory());
-    }
-  }
-
-  private byte[] keyOf(byte[] url) {
-    if (normalizer == null || !rules().equals(normalizerRules)) {
-      normalizerRules = rules();
-      normalizer = new UrlNormalizer(normalizerRules);
-    }
-    return normalizer.key(url);
   }
 }

@@ -32,18 +32,20 @@ import org.urlonce.disk.DiskFile;
  *
  * @param rules the key rules, with the store's own copy of the tracking parameters
  * @param unicodeVersion the version of Unicode by which hosts were mapped when the store was made
+ * @param age how long a key counts as known
+ * @param hasLongKeys whether a long key was ever stored: see {@link Entry}
  * @param commits the least number of commits that the database must have. RocksDB takes a truncated
  *     log for the result of a crash, and silently drops commits; this number reveals that.
  */
-record Settings(UrlRules rules, String unicodeVersion, long commits) {
-  private static final int NEWEST_FORMAT = 2;
+record Settings(UrlRules rules, String unicodeVersion, Age age, boolean hasLongKeys, long commits) {
+  private static final int NEWEST_FORMAT = 3;
   static final String FILE = History.MARKER;
   static final String NEW_FILE = FILE + ".new";
 
   private static final String CHECKSUM = "checksum=";
 
   static Settings of(UrlRules rules) {
-    return new Settings(rules, UrlRules.UNICODE_VERSION, 0);
+    return new Settings(rules, UrlRules.UNICODE_VERSION, Age.NONE, false, 0);
   }
 
   static Settings read(Path directory) throws IOException {
@@ -70,20 +72,32 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
             list(values, "ignore").stream().map(Ignore::parse).collect(Collectors.toSet()),
             Set.copyOf(list(values, "ignore-param")),
             list(values, "tracking"),
-            normalize && values.getProperty("format").equals("1"));
+            normalize
+                && values.getProperty("rules-format", values.getProperty("format")).equals("1"));
+    String age = values.getProperty("max-age", "");
     return new Settings(
-        rules, values.getProperty("unicode"), Long.parseLong(values.getProperty("commits")));
+        rules,
+        values.getProperty("unicode"),
+        age.isEmpty() ? Age.NONE : new Age(Long.parseLong(age)),
+        Boolean.parseBoolean(values.getProperty("long-keys")),
+        Long.parseLong(values.getProperty("commits")));
   }
 
-  /**
-   * The two formats differ only in whether the URL rules apply to paths and to URLs with no scheme.
-   */
+  /** The oldest format that can hold this store. */
   int format() {
-    return rules.normalize() && !rules.wholeUrlsOnly() ? NEWEST_FORMAT : 1;
+    return age.isSet() || hasLongKeys ? NEWEST_FORMAT : rulesFormat();
   }
 
-  Settings withCommits(long commits) {
-    return new Settings(rules, unicodeVersion, commits);
+  Settings withAge(Age other) {
+    return new Settings(rules, unicodeVersion, other, hasLongKeys, commits);
+  }
+
+  Settings withLongKeys() {
+    return new Settings(rules, unicodeVersion, age, true, commits);
+  }
+
+  Settings withCommits(long number) {
+    return new Settings(rules, unicodeVersion, age, hasLongKeys, number);
   }
 
   /** Refuses other rules. The tracking parameters may differ, since the store keeps its own. */
@@ -121,10 +135,24 @@ record Settings(UrlRules rules, String unicodeVersion, long commits) {
             "tracking=" + join(rules.tracking()),
             "unicode=" + unicodeVersion,
             "commits=" + commits,
-            "");
+            format() < NEWEST_FORMAT ? "" : linesOfFormatThree());
     Path fresh = directory.resolve(NEW_FILE);
     DiskFile.writeWhole(
         disk, fresh, directory.resolve(FILE), withChecksum(text).getBytes(ISO_8859_1), directory);
+  }
+
+  /** Formats 1 and 2 differ only in whether the rules apply to paths and to URLs with no scheme. */
+  private int rulesFormat() {
+    return rules.normalize() && !rules.wholeUrlsOnly() ? 2 : 1;
+  }
+
+  private String linesOfFormatThree() {
+    return String.join(
+        "\n",
+        "rules-format=" + rulesFormat(),
+        "max-age=" + (age.isSet() ? age.millis() : ""),
+        "long-keys=" + hasLongKeys,
+        "");
   }
 
   private static String withChecksum(String text) {

@@ -1,7 +1,11 @@
 package org.urlonce.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Words;
 
 /**
  * What the store holds for a key.
@@ -11,8 +15,11 @@ import java.util.Arrays;
  *         and the name of the batch that added it, which may be empty
  * </pre>
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+@SuppressWarnings("ArrayRecordComponent") // Never changed, and compared by its content.
 record Stamp(byte[] bytes) {
+  static final int LONGEST_BATCH_NAME = 255;
+  static final int LONGEST = Long.BYTES + LONGEST_BATCH_NAME;
+
   static Stamp of(long time) {
     return of(time, new byte[0]);
   }
@@ -27,6 +34,21 @@ record Stamp(byte[] bytes) {
   }
 
   long time() {
-    return ByteBuffer.wrap(bytes).getLong();
+    return Long.reverseBytes(Words.getLong(bytes, 0));
+  }
+
+  /** The name of the batch, or an empty text. */
+  String batch() {
+    return new String(bytes, Long.BYTES, bytes.length - Long.BYTES, UTF_8);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Stamp stamp && Arrays.equals(bytes, stamp.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(bytes);
   }
 }

@@ -1,6 +1,8 @@
 package org.urlonce.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.urlonce.store.Folder.GUEST;
 import static org.urlonce.store.Folder.KEYS;
 import static org.urlonce.store.Folder.NEW_KEYS;
 import static org.urlonce.store.Folder.STAGING;
@@ -10,19 +12,27 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.bytes.Slice;
 import org.urlonce.disk.DiskFile;
+import org.urlonce.work.Workers;
 
 /** An open store: who may write to it, and how it is created and committed to. */
 final class Storage implements Database, Closeable {
   private static final int LOCK_MILLISECONDS = 20;
+  private static final int ANSWER_MILLISECONDS = 2;
 
   /**
    * How often a long-lived holder, such as the server, writes the number of commits to the
@@ -35,19 +45,26 @@ final class Storage implements Database, Closeable {
   private final Snapshots snapshots;
   private final @Nullable UrlRules wanted;
   private final Listener listener;
-
-  /** What to call this process if it holds the store for good, or else empty. */
-  private final String holder;
-
+  private final Holder holder;
   private final Size memory;
   private final Seams seams;
-  private Settings settings;
+  private final Set<Transaction> unfinished = ConcurrentHashMap.newKeySet();
+  private volatile Settings settings;
+
+  /** An age that was set here, and that the next commit will store. */
+  private volatile @Nullable Age newAge;
+
+  /** Rises whenever the committed keys, as this process sees them, may have changed. */
+  private final AtomicLong version = new AtomicLong();
+
+  /** Whether a server had the store when this run got its turn. */
+  private boolean isGuest;
+
   private boolean exists;
   private boolean closed;
   private boolean toldOfWait;
-  private volatile long commitsNoted;
   private volatile long commitsNotedAt = System.nanoTime() - NOTING_NANOS;
-  private @Nullable StoreLock lock;
+  private volatile @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
   private @Nullable Notes notes;
@@ -57,7 +74,7 @@ final class Storage implements Database, Closeable {
       Path directory,
       @Nullable UrlRules wanted,
       Listener listener,
-      String holder,
+      Holder holder,
       Size memory,
       Seams seams)
       throws IOException {
@@ -80,8 +97,36 @@ final class Storage implements Database, Closeable {
     return directory;
   }
 
-  synchronized Settings settings() {
+  Folder folder() {
+    return folder;
+  }
+
+  Listener listener() {
+    return listener;
+  }
+
+  /** The settings as they are stored, or as they will be if there is no store yet. */
+  Settings settings() {
     return settings;
+  }
+
+  @Override
+  public Age age() {
+    return requireNonNullElse(newAge, settings.age());
+  }
+
+  /** Sets an age that holds here at once, and for others from the next commit. */
+  synchronized void setAge(Age age) {
+    newAge = age;
+  }
+
+  /** The transactions of runs, which are closed with the store if their runs have failed. */
+  Set<Transaction> unfinished() {
+    return unfinished;
+  }
+
+  long version() {
+    return version.get();
   }
 
   synchronized boolean exists() {
@@ -94,14 +139,10 @@ final class Storage implements Database, Closeable {
 
   /** Gets a holder's store ready for many lookups, after its first commit. */
   synchronized void warmUp() throws IOException {
-    if (!holder.isEmpty() && filter.equals(NewKeyFilter.NONE)) {
+    if (holder.exists() && filter.equals(NewKeyFilter.NONE)) {
       filter = new NewKeyFilter(Tuning.filterBytes(memory));
       filter.fill(keys());
     }
-  }
-
-  long bytes() {
-    return folder.bytes();
   }
 
   /** Fails if another run has made the store with other rules since a job got {@code given}. */
@@ -117,7 +158,7 @@ final class Storage implements Database, Closeable {
 
   /** Lets a reader see what others have committed since it last looked. */
   synchronized void refresh() throws IOException {
-    if (lock == null && !(exists && snapshots.isCurrent())) {
+    if (!isWriter() && !(exists && snapshots.isCurrent())) {
       closeKeys();
       settings = readSettings();
     }
@@ -137,6 +178,16 @@ final class Storage implements Database, Closeable {
     return retain();
   }
 
+  /** A key's committed stamp, or null. */
+  @Nullable Stamp find(Slice key) throws IOException {
+    if (filter.isNew(key)) {
+      return null;
+    }
+    try (Cursor cursor = new Cursor(this)) {
+      return cursor.find(key);
+    }
+  }
+
   /** Makes an empty scratch database, and closes any earlier one. */
   synchronized Notes newNotes() throws IOException {
     closeNotes();
@@ -146,7 +197,7 @@ final class Storage implements Database, Closeable {
 
   synchronized Keys openScratch() throws IOException {
     lock();
-    String name = STAGING + "/notes";
+    String name = work() + "/notes";
     folder.remove(name);
     try {
       Files.createDirectories(directory.resolve(name));
@@ -156,9 +207,9 @@ final class Storage implements Database, Closeable {
     return Keys.open(directory, tuning(), name, Keys.Mode.SCRATCH);
   }
 
-  /** Waits to become the store's one writer, and then sees what other writers have committed. */
-  synchronized void lock() throws IOException {
-    while (!tryLock()) {
+  /** Waits for the right to change the store, and then sees what others have committed. */
+  void lock() throws IOException {
+    while (lock == null && !tryLock()) {
       Waiting.sleep(LOCK_MILLISECONDS);
     }
   }
@@ -177,23 +228,52 @@ final class Storage implements Database, Closeable {
       toldOfWait = true;
       return false;
     }
+    isGuest = !lock.isWriter();
     closeKeys();
     settings = readSettings();
-    folder.remove(STAGING);
+    removeLeftovers(lock);
     return true;
+  }
+
+  /** Makes a guest see all that the server's clients have changed so far. */
+  synchronized void catchUp() throws IOException {
+    if (!isWriter()) {
+      try (Handover nothing = new Handover(this, null)) {
+        nothing.commit();
+      }
+    }
+  }
+
+  /** Has the server make the changes in a file. Returns by how many keys the store has grown. */
+  synchronized long handOver(Path changes) throws IOException {
+    Inbox inbox = new Inbox(folder);
+    try {
+      // A guest that was killed may have left changes, which the server is still making.
+      awaitEmpty(inbox);
+      inbox.put(changes);
+      awaitEmpty(inbox);
+      long growth = inbox.takeAnswer();
+      refresh();
+      newAge = settings.age().equals(newAge) ? null : newAge;
+      return growth;
+    } catch (InterruptedIOException e) {
+      throw e;
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
+    }
   }
 
   /** Fails if a change could never be made, however long it waited. */
   synchronized void checkWritable() throws IOException {
     if (lock == null) {
-      StoreLock.checkCanBeTaken(directory);
+      StoreLock.checkCanBeTaken(directory, holder);
     }
     keys();
   }
 
   synchronized void verifyFiles() throws IOException {
     keys().verifyFiles(tuning());
-    if (lock == null) {
+    if (!isWriter()) {
       snapshots.checkLog();
     }
   }
@@ -202,7 +282,7 @@ final class Storage implements Database, Closeable {
   synchronized Keys keys() throws IOException {
     checkOpen();
     if (keys == null) {
-      keys = exists ? snapshots.open(tuning(), settings, lock != null) : Keys.none(directory);
+      keys = exists ? snapshots.open(tuning(), settings, isWriter()) : Keys.none(directory);
     }
     return keys;
   }
@@ -210,13 +290,39 @@ final class Storage implements Database, Closeable {
   @Override
   public synchronized Transaction begin() throws IOException {
     lock();
-    return new Transaction(directory, directory.resolve(STAGING), tuning(), filter);
+    if (isWriter()) {
+      long commits = keys().commits();
+      return new LocalTransaction(this, newTableFiles(commits > 0), filter, age(), commits);
+    }
+    catchUp();
+    return new Handover(this, newAge);
+  }
+
+  synchronized TableFiles newTableFiles(boolean hasFilters) throws IOException {
+    lock();
+    return new TableFiles(directory, work(), tuning(), hasFilters);
+  }
+
+  /**
+   * Commits changes in rising order of their keys. Returns by how many keys the store has grown.
+   */
+  long commit(List<Change> changes) throws IOException {
+    try (Transaction transaction = begin()) {
+      try (Cursor cursor = new Cursor(this);
+          Transaction.Range range = transaction.openRange()) {
+        for (Change change : changes) {
+          range.add(change, filter.isNew(change.key()) ? null : cursor.find(change.key()));
+        }
+      }
+      transaction.commit();
+      return transaction.growth();
+    }
   }
 
   /** Makes the store if it is new, and opens it for writing if there is anything to write. */
   @Override
-  public synchronized void prepare(Transaction transaction) throws IOException {
-    if ((exists && transaction.isEmpty() && holder.isEmpty()) || keys().isWritable()) {
+  public synchronized void prepare(LocalTransaction transaction) throws IOException {
+    if ((exists && !changesAnything(transaction) && !holder.exists()) || keys().isWritable()) {
       return;
     }
     closeKeys();
@@ -225,19 +331,24 @@ final class Storage implements Database, Closeable {
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
-    keys =
-        Keys.open(directory, tuning(), KEYS, holder.isEmpty() ? Keys.Mode.WRITE : Keys.Mode.LIVE);
+    keys = Keys.open(directory, tuning(), KEYS, holder.exists() ? Keys.Mode.LIVE : Keys.Mode.WRITE);
   }
 
   /** Not synchronized, so that other threads can look keys up during a commit. */
   @Override
-  public void commit(Transaction transaction) throws IOException {
+  public void commit(LocalTransaction transaction) throws IOException {
     prepare(transaction);
-    if (!transaction.isEmpty()) {
-      keys().commit(transaction);
+    // A new age gets a commit too, because that is what makes readers read the settings again.
+    if (changesAnything(transaction)) {
+      storeSettings(transaction);
+      try {
+        keys().commit(transaction);
+      } finally {
+        version.incrementAndGet();
+      }
     }
-    if (!holder.isEmpty()
-        && keys().commits() > commitsNoted
+    if (holder.exists()
+        && keys().commits() > settings.commits()
         && System.nanoTime() - commitsNotedAt > NOTING_NANOS) {
       noteCommits(keys());
     }
@@ -251,37 +362,118 @@ final class Storage implements Database, Closeable {
         Tuning unused = tuning) {
       lock = null;
       tuning = null;
-      Keys open = keys;
-      filter.close();
-      closeNotes();
-      closeKeys();
-      if (open != null && open.isWritable() && holder.isEmpty()) {
-        noteCommits(open);
-      }
+      IOUtils.close(
+          () -> IOConsumer.forAll(Transaction::close, unfinished),
+          filter,
+          this::closeNotes,
+          this::closeWritten);
       if (held != null) {
-        folder.remove(STAGING);
-        if (!exists) {
-          folder.remove(NEW_KEYS);
-          held.removeTraces();
-        }
+        folder.remove(work());
+      }
+      if (held != null && held.isWriter() && !exists) {
+        folder.remove(NEW_KEYS);
+        held.removeTraces();
       }
     } catch (InterruptedIOException e) {
       throw e;
     } catch (IOException e) {
       // All commits are durable already, and the next writer tidies up.
-      listener.notice(
-          UrlOnceException.about(directory, e).getMessage() + "; all that was committed is safe");
+      tellOf(e);
     }
   }
 
-  private void noteCommits(Keys committed) throws IOException {
-    try {
-      settings().withCommits(committed.commits()).write(seams.disk(), directory);
-    } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
+  private boolean isWriter() {
+    StoreLock held = lock;
+    return held != null && held.isWriter();
+  }
+
+  /** The folder for this process's work in progress. */
+  private String work() {
+    return isGuest ? GUEST : STAGING;
+  }
+
+  private void removeLeftovers(StoreLock held) throws IOException {
+    folder.remove(work());
+    if (held.hasTurn() && held.isWriter()) {
+      folder.remove(GUEST);
+      new Inbox(folder).clear();
     }
-    commitsNoted = committed.commits();
+    if (holder.takesChanges()) {
+      held.endTurn();
+    }
+  }
+
+  /**
+   * Waits until the changes in the inbox are made. If the server has stopped, this guest makes them
+   * itself, and then lets a server start again.
+   */
+  private void awaitEmpty(Inbox inbox) throws IOException {
+    StoreLock held = requireNonNull(lock);
+    while (inbox.isFull()) {
+      if (!held.tryWrite()) {
+        StoreLock.checkCanBeTaken(directory, holder);
+        Waiting.sleep(ANSWER_MILLISECONDS);
+        continue;
+      }
+      Intake intake = new Intake(this, () -> {}, this::commit);
+      try {
+        closeKeys();
+        settings = readSettings();
+        while (intake.step()) {
+          Workers.checkInterrupt();
+        }
+      } finally {
+        IOUtils.close(intake, this::closeWritten, held::endWriting);
+      }
+    }
+  }
+
+  private boolean changesAnything(LocalTransaction transaction) {
+    return !transaction.isEmpty() || !age().equals(settings.age());
+  }
+
+  /** Stores a new age or format. That must be durable before any key that depends on it is. */
+  private synchronized void storeSettings(LocalTransaction transaction) throws IOException {
+    Settings next = (transaction.hasLongKeys() ? settings.withLongKeys() : settings).withAge(age());
+    if (!next.equals(settings)) {
+      try {
+        next.write(seams.disk(), directory);
+        sync(directory);
+      } catch (IOException e) {
+        throw UrlOnceException.about(directory, e);
+      }
+      settings = next;
+    }
+    newAge = null;
+  }
+
+  private void closeWritten() throws IOException {
+    Keys open = keys;
+    closeKeys();
+    if (open != null && open.isWritable() && !holder.exists()) {
+      noteCommits(open);
+    }
+  }
+
+  /**
+   * The commits are durable already, so a failure here must not look like a failed commit. Only a
+   * commit calls this while the store is open, and commits come one at a time.
+   */
+  private void noteCommits(Keys committed) {
     commitsNotedAt = System.nanoTime();
+    Settings noted = settings.withCommits(committed.commits());
+    settings = noted;
+    try {
+      noted.write(seams.disk(), directory);
+    } catch (IOException e) {
+      tellOf(e);
+    }
+  }
+
+  private void tellOf(IOException failure) {
+    listener.notice(
+        UrlOnceException.about(directory, failure).getMessage()
+            + "; all that was committed is safe");
   }
 
   /**
@@ -342,6 +534,7 @@ final class Storage implements Database, Closeable {
   private void closeKeys() throws IOException {
     Keys open = keys;
     keys = null;
+    version.incrementAndGet();
     IOUtils.close(open);
   }
 

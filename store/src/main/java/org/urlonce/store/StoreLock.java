@@ -1,177 +1,186 @@
 package org.urlonce.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 
 /**
- * The right to write to a store. The system takes it back from a process that dies.
+ * The right to change a store. The system takes it back from a process that dies. It is made of
+ * locks on four bytes of the lock file:
  *
- * <p>A writer locks one byte of the lock file. A writer that keeps the store, such as a server,
- * also locks the next byte and writes its name in the file, so that others do not wait in vain.
+ * <pre>
+ * WRITER  the one process that may write the database
+ * HELD    the writer keeps the store, so others need not wait. Its name is in the file.
+ * SERVED  the writer takes the changes of others
+ * TURN    the one run that may change the store: as the writer, or as a guest of a server
+ * </pre>
  */
 final class StoreLock implements Closeable {
   static final String FILE = "urlonce-store.lock";
 
-  /**
-   * The byte to lock. It lies far past the holder's name, because Windows does not let others read
-   * locked bytes.
-   */
-  private static final long WRITER_BYTE = 1 << 20;
+  /** It lies far past the holder's name, because Windows does not let others read locked bytes. */
+  private static final long WRITER = 1 << 20;
 
-  private static final int LONGEST_NAME = 1 << 10;
+  private static final long HELD = WRITER + 1;
+  private static final long SERVED = WRITER + 2;
+  private static final long TURN = WRITER + 3;
 
-  /**
-   * File locks belong to a whole process, and closing any channel of the file frees them. So the
-   * files that this process has locked are noted here, with their holders' names.
-   */
-  private static final Map<Path, String> HELD = new HashMap<>();
-
-  private final Path file;
-  private final FileChannel channel;
+  private final LockFile file;
+  private final Holder holder;
   private final boolean madeDirectory;
+  private @Nullable FileLock writer;
+  private @Nullable FileLock turn;
 
-  private StoreLock(Path file, FileChannel channel, boolean madeDirectory) {
+  private StoreLock(LockFile file, Holder holder, boolean madeDirectory) {
     this.file = file;
-    this.channel = channel;
+    this.holder = holder;
     this.madeDirectory = madeDirectory;
   }
 
-  /**
-   * Returns null if another writer has the lock for now, and fails if one has it for good.
-   *
-   * @param holder the name of a writer that will not let go, or else empty
-   */
-  static @Nullable StoreLock tryAcquire(Path directory, String holder) throws IOException {
-    synchronized (HELD) {
+  /** Returns null if another run has the lock for now, and fails if one has it for good. */
+  static @Nullable StoreLock tryAcquire(Path directory, Holder holder) throws IOException {
+    synchronized (StoreLock.class) {
+      StoreLock lock = null;
       try {
         boolean isNew = !Files.exists(directory);
-        Path file =
-            (isNew ? Files.createDirectories(directory) : directory).toRealPath().resolve(FILE);
-        FileChannel channel = HELD.containsKey(file) ? null : tryLock(file, holder);
-        if (channel == null) {
-          checkCanBeTaken(directory);
-          return null;
+        Path folder = (isNew ? Files.createDirectories(directory) : directory).toRealPath();
+        lock = new StoreLock(LockFile.open(folder.resolve(FILE)), holder, isNew);
+        if (lock.tryTake()) {
+          StoreLock taken = lock;
+          lock = null;
+          return taken;
         }
-        HELD.put(file, holder);
-        return new StoreLock(file, channel, isNew);
       } catch (NoSuchFileException removedByLastWriter) {
-        checkCanBeTaken(directory);
-        return null;
+        // The next try makes it again.
       } catch (IOException e) {
-        throw explain(directory, e);
+        throw UrlOnceException.about(directory, e);
+      } finally {
+        IOUtils.close(lock);
       }
+      checkCanBeTaken(directory, holder);
+      return null;
     }
   }
 
-  /** Fails if the store is held for good, or if this user may not write to it. */
-  static void checkCanBeTaken(Path directory) throws IOException {
-    synchronized (HELD) {
-      try {
-        Path nearest = directory.toAbsolutePath();
-        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
-          nearest = requireNonNull(nearest.getParent());
-        }
-        if (!Files.isWritable(nearest)) {
-          throw new AccessDeniedException(directory.toString());
-        }
-        String holder = holderOf(directory);
-        if (!holder.isEmpty()) {
-          throw new UrlOnceException(
-              directory + ": " + holder + " has this store; send the change to it, or stop it");
-        }
-      } catch (IOException e) {
-        throw explain(directory, e);
+  /** Fails if this user may not write to the store, or if it is held and takes no such changes. */
+  static void checkCanBeTaken(Path directory, Holder wanted) throws IOException {
+    try {
+      if (!Files.isWritable(new Folder(directory).nearest())) {
+        throw new AccessDeniedException(directory.toString());
       }
+      String name = look(directory, file -> shutsOut(file, wanted) ? file.text() : "").orElse("");
+      if (!name.isEmpty()) {
+        throw new UrlOnceException(
+            directory + ": " + name + " has this store; send the change to it, or stop it");
+      }
+    } catch (IOException e) {
+      throw UrlOnceException.about(directory, e);
     }
   }
 
-  /** Leaves a directory that never became a store as it was found. */
+  static boolean isServed(Path directory) throws IOException {
+    return look(directory, file -> file.isLocked(SERVED)).orElse(false);
+  }
+
+  boolean isWriter() {
+    return writer != null;
+  }
+
+  /** Whether no other run is changing the store. A server may start while a guest is at work. */
+  boolean hasTurn() {
+    return turn != null;
+  }
+
+  /** Becomes the writer, if there is none. A guest does so if its server has stopped. */
+  boolean tryWrite() throws IOException {
+    synchronized (StoreLock.class) {
+      writer = file.tryLock(WRITER, holder.takesChanges() ? 3 : holder.exists() ? 2 : 1);
+      return writer != null;
+    }
+  }
+
+  void endWriting() throws IOException {
+    FileLock held = writer;
+    writer = null;
+    release(held);
+  }
+
+  void endTurn() throws IOException {
+    FileLock held = turn;
+    turn = null;
+    release(held);
+  }
+
+  /** Leaves a directory that never became a store as it was found, unless a guest is in it. */
   void removeTraces() throws IOException {
-    Files.delete(file);
-    if (madeDirectory) {
-      // The directory stays if the next writer has already put a file in it.
-      boolean unused = requireNonNull(file.getParent()).toFile().delete();
+    synchronized (StoreLock.class) {
+      if (hasTurn() || !file.isLocked(TURN)) {
+        Files.delete(file.path());
+        // The directory stays if the next writer has already put a file in it.
+        boolean unused = madeDirectory && requireNonNull(file.path().getParent()).toFile().delete();
+      }
     }
   }
 
   @Override
   public void close() throws IOException {
-    synchronized (HELD) {
-      HELD.remove(file);
-      try (channel) {
-        // An interrupted thread cannot write to a channel. A holder's name that is left in the file
-        // does no harm.
-        if (!Thread.currentThread().isInterrupted()) {
-          channel.truncate(0);
-        }
+    synchronized (StoreLock.class) {
+      IOUtils.close(
+          () -> {
+            if (isWriter()) {
+              file.setText("");
+            }
+          },
+          this::endWriting,
+          this::endTurn,
+          file);
+    }
+  }
+
+  private boolean tryTake() throws IOException {
+    turn = file.tryLock(TURN, 1);
+    if (!hasTurn() && !holder.takesChanges()) {
+      return false;
+    } else if (!tryWrite()) {
+      return !holder.exists() && file.isLocked(SERVED);
+    }
+    file.setText(holder.name());
+    return file.isAtItsPath();
+  }
+
+  /** HELD is asked twice, since a server may start or stop between two questions. */
+  private static boolean shutsOut(LockFile file, Holder wanted) throws IOException {
+    return file.isLocked(HELD)
+        && (wanted.exists() || (!file.isLocked(SERVED) && file.isLocked(HELD)));
+  }
+
+  private static <T> Optional<T> look(Path directory, IOFunction<LockFile, T> question)
+      throws IOException {
+    synchronized (StoreLock.class) {
+      try (LockFile file = LockFile.open(directory.resolve(FILE).toRealPath())) {
+        return Optional.of(question.apply(file));
+      } catch (NoSuchFileException noStoreYet) {
+        return Optional.empty();
       }
     }
   }
 
-  private static @Nullable FileChannel tryLock(Path file, String holder) throws IOException {
-    if (!Files.exists(file)) {
-      FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
-    }
-    // The previous writer may remove the file. If the path has the same file before the open and
-    // after the lock, that file is the one that was locked.
-    Object opened = identity(file);
-    FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
-    boolean taken = false;
-    try {
-      if (channel.tryLock(WRITER_BYTE, holder.isEmpty() ? 1 : 2, false) != null
-          && Objects.equals(opened, identity(file))) {
-        channel.truncate(0).write(UTF_8.encode(holder));
-        taken = true;
-      }
-      return taken ? channel : null;
-    } finally {
-      if (!taken) {
-        channel.close();
+  private static void release(@Nullable FileLock lock) throws IOException {
+    synchronized (StoreLock.class) {
+      if (lock != null) {
+        lock.release();
       }
     }
-  }
-
-  private static String holderOf(Path directory) throws IOException {
-    try {
-      Path file = directory.toRealPath().resolve(FILE);
-      String own = HELD.get(file);
-      if (own != null) {
-        return own;
-      }
-      try (FileChannel channel = FileChannel.open(file)) {
-        return channel.tryLock(WRITER_BYTE + 1, 1, true) != null
-            ? ""
-            : new String(Channels.newInputStream(channel).readNBytes(LONGEST_NAME), UTF_8);
-      }
-    } catch (NoSuchFileException noStoreYet) {
-      return "";
-    }
-  }
-
-  private static @Nullable Object identity(Path file) throws IOException {
-    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
-  }
-
-  private static IOException explain(Path directory, IOException cause) {
-    return Thread.currentThread().isInterrupted()
-        ? Waiting.cancelled()
-        : UrlOnceException.about(directory, cause);
   }
 }

@@ -5,23 +5,24 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.DirectSlice;
 import org.rocksdb.EnvOptions;
+import org.rocksdb.Options;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
+import org.urlonce.bytes.Slice;
 
-/** Writes changes, in rising order of their keys, as a file that RocksDB can take in. */
+/** Writes entries, in rising order of their names, as a file that RocksDB can take in. */
 final class TableFile implements Closeable {
   private static final int LONGEST_DIRECT_KEY = 1 << 10;
 
   /** A key's share of the filter, while that is being built. */
   private static final int FILTER_BYTES = 4 * Long.BYTES;
 
-  /** A key that fills a block may stand whole in the index, which is copied while it is built. */
+  /** A name that fills a block may stand whole in the index, which is copied while it is built. */
   private static final int INDEX_COPIES = 4;
 
   private final Path store;
@@ -31,9 +32,9 @@ final class TableFile implements Closeable {
   private final Window value = new Window(LONGEST_DIRECT_KEY);
   private long keyBytes;
 
-  TableFile(Path store, String path, Tuning tuning) throws IOException {
+  TableFile(Path store, String path, Options options) throws IOException {
     this.store = store;
-    this.writer = new SstFileWriter(environment, tuning.options);
+    this.writer = new SstFileWriter(environment, options);
     try {
       writer.open(path);
     } catch (RocksDBException e) {
@@ -47,40 +48,37 @@ final class TableFile implements Closeable {
     return keyBytes;
   }
 
-  void addAll(List<Transaction.Change> changes) throws IOException {
-    for (Transaction.Change change : changes) {
-      put(change.stored(), change.value());
-    }
-  }
-
   /**
    * Sets a key's stamp, or removes the key if the stamp is null. The usual case makes no garbage.
    */
-  void add(byte[] bytes, int from, int to, @Nullable Stamp stamp) throws IOException {
-    if (stamp == null || to - from >= LONGEST_DIRECT_KEY) {
-      addAll(List.of(new Transaction.Change(Keys.stored(bytes, from, to), stamp)));
+  void add(Slice text, @Nullable Stamp stamp) throws IOException {
+    int length = text.length();
+    if (stamp == null || length >= LONGEST_DIRECT_KEY) {
+      add(Entry.of(text, stamp));
       return;
     }
-    keyBytes += to - from + FILTER_BYTES;
-    key.buffer.put(0, Keys.PREFIX).put(1, bytes, from, to - from);
+    keyBytes += length + FILTER_BYTES;
+    key.buffer.put(0, Entry.KEY).put(1, text.array, text.from, length);
     value.buffer.put(0, stamp.bytes());
     try {
-      writer.put(key.first(1 + to - from), value.first(stamp.bytes().length));
+      writer.put(key.first(1 + length), value.first(stamp.bytes().length));
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);
     }
   }
 
-  /** Sets a stored key's value, or removes the key if the value is null. */
-  void put(byte[] stored, byte @Nullable [] entry) throws IOException {
+  void add(Entry entry) throws IOException {
+    byte[] name = entry.name();
+    byte[] content = entry.value();
     keyBytes +=
-        (long) stored.length * (stored.length > Tuning.BLOCK_BYTES / 2 ? INDEX_COPIES : 1)
+        (long) name.length * (name.length > Tuning.BLOCK_BYTES / 4 ? INDEX_COPIES : 1)
+            + (content == null ? 0 : content.length)
             + FILTER_BYTES;
     try {
-      if (entry == null) {
-        writer.delete(stored);
+      if (content == null) {
+        writer.delete(name);
       } else {
-        writer.put(stored, entry);
+        writer.put(name, content);
       }
     } catch (RocksDBException e) {
       throw Keys.explain(store, e);

@@ -15,12 +15,11 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
-import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Logger;
 import org.rocksdb.Options;
 import org.urlonce.Size;
@@ -35,13 +34,14 @@ final class Tuning implements Closeable {
 
   private static final int CACHE_BYTES = 16 << 20;
 
-  /**
-   * The share of the cache in which filters and indexes stay, however many data blocks are read.
-   */
-  private static final double FILTER_SHARE = 0.9;
-
   private static final int WRITE_BUFFER_BYTES = 4 << 20;
-  static final int BLOCK_BYTES = 16 << 10;
+
+  /**
+   * A lookup of a known key unpacks one block. That takes 10 microseconds with these blocks and
+   * LZ4, and 39 with 16 KiB and zstd, whose store is a third smaller.
+   */
+  static final int BLOCK_BYTES = 4 << 10;
+
   static final int FILE_BYTES = 8 << 20;
 
   /**
@@ -64,9 +64,10 @@ final class Tuning implements Closeable {
   private final CompactionOptionsUniversal tiers =
       new CompactionOptionsUniversal().setSizeRatio(300);
 
-  private final LRUCache cache;
+  /** Threads read it without a lock. */
+  private final HyperClockCache cache;
+
   private final BloomFilter filter = new BloomFilter(10);
-  private final CompressionOptions compression = new CompressionOptions().setLevel(1);
   private final Logger silence =
       new Logger(InfoLogLevel.NUM_INFO_LOG_LEVELS) {
         @Override
@@ -74,6 +75,9 @@ final class Tuning implements Closeable {
       };
 
   final Options options;
+
+  /** The same for a store's oldest sorted run, whose Bloom filters would never be read. */
+  final Options unfiltered;
 
   /**
    * Makes the options. Memory beyond {@link #MEMORY} goes to the write buffers, a {@link
@@ -86,29 +90,15 @@ final class Tuning implements Closeable {
         WRITE_BUFFER_BYTES * (memory.bytes() > MEMORY.bytes() + CACHE_BYTES ? 2L : 1L);
     long extra = memory.bytes() - MEMORY.bytes() - 2 * (writeBuffer - WRITE_BUFFER_BYTES);
     cache =
-        new LRUCache(CACHE_BYTES + (extra - filterBytes(memory)) * 7 / 8, 2, false, FILTER_SHARE);
+        new HyperClockCache(
+            CACHE_BYTES + (extra - filterBytes(memory)) * 7 / 8, BLOCK_BYTES, 0, false);
     options =
         countingIndexes()
             .setLogger(silence)
-            .setTableFormatConfig(
-                new BlockBasedTableConfig()
-                    .setFormatVersion(6)
-                    .setBlockSize(BLOCK_BYTES)
-                    .setBlockCache(cache)
-                    .setCacheIndexAndFilterBlocks(true)
-                    // Indexes and filters are read in small parts, so that a lookup stays quick
-                    // when they outgrow the cache.
-                    .setIndexType(IndexType.kTwoLevelIndexSearch)
-                    .setPartitionFilters(true)
-                    .setMetadataBlockSize(BLOCK_BYTES)
-                    // URLs may share a long prefix, which the index then holds only once for every
-                    // 16 blocks.
-                    .setIndexBlockRestartInterval(16)
-                    .setPinL0FilterAndIndexBlocksInCache(true)
-                    .setPinTopLevelIndexAndFilter(false)
-                    .setFilterPolicy(filter))
-            .setCompressionType(CompressionType.ZSTD_COMPRESSION)
-            .setCompressionOptions(compression)
+            .setTableFormatConfig(tables().setFilterPolicy(filter))
+            // Most lookups that reach the oldest sorted run find their key there.
+            .setOptimizeFiltersForHits(true)
+            .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setWriteBufferSize(writeBuffer)
             .setMemtableWholeKeyFiltering(true)
             .setMemtablePrefixBloomSizeRatio(0.02)
@@ -130,12 +120,31 @@ final class Tuning implements Closeable {
     // the JVM and temporary files.
     int share = limit.find() ? Integer.parseInt(limit.group(1)) / 4 : 64;
     options.setMaxOpenFiles(Math.max(LEAST_OPEN_FILES, Math.min(share, 500)));
+    unfiltered = new Options(options).setTableFormatConfig(tables());
+  }
+
+  private BlockBasedTableConfig tables() {
+    return new BlockBasedTableConfig()
+        .setFormatVersion(6)
+        .setBlockSize(BLOCK_BYTES)
+        .setBlockCache(cache)
+        .setCacheIndexAndFilterBlocks(true)
+        // Indexes and filters are read in small parts, so that a lookup stays quick when they
+        // outgrow the cache.
+        .setIndexType(IndexType.kTwoLevelIndexSearch)
+        .setPartitionFilters(true)
+        .setMetadataBlockSize(BLOCK_BYTES)
+        .setEnableIndexCompression(false)
+        // URLs may share a long prefix, which the index then holds only once for every 4 blocks.
+        .setIndexBlockRestartInterval(4)
+        .setPinL0FilterAndIndexBlocksInCache(true)
+        .setPinTopLevelIndexAndFilter(false);
   }
 
   /** The bytes for a {@link NewKeyFilter}. If there is little extra memory, it gets nearly all. */
   static int filterBytes(Size memory) {
     long extra = Math.max(0, memory.bytes() - MEMORY.bytes() - 2 * WRITE_BUFFER_BYTES);
-    return (int) Math.min(1 << 30, Math.min(extra, 3 * CACHE_BYTES + extra / 4));
+    return (int) Math.min(1 << 30, Math.min(extra, 3 * CACHE_BYTES / 2 + extra / 4));
   }
 
   /**
@@ -173,10 +182,10 @@ final class Tuning implements Closeable {
       Files.deleteIfExists(alias);
       Files.deleteIfExists(requireNonNull(alias.getParent()));
     }
+    unfiltered.close();
     options.close();
     tiers.close();
     silence.close();
-    compression.close();
     filter.close();
     cache.close();
   }

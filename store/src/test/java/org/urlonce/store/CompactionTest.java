@@ -59,7 +59,7 @@ class CompactionTest {
                     folder,
                     null,
                     Listener.SILENT,
-                    "a server",
+                    new Holder("a server", true),
                     Tuning.MEMORY,
                     new Seams(new Disk(), List.of(compaction))))) {
       long added = 0;

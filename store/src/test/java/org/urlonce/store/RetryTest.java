@@ -181,7 +181,8 @@ class RetryTest {
 
   private Totals run(Seams seams) throws IOException {
     try (SeenStore store =
-        new SeenStore(new Storage(store(), null, Listener.SILENT, "", Tuning.MEMORY, seams))) {
+        new SeenStore(
+            new Storage(store(), null, Listener.SILENT, Holder.NONE, Tuning.MEMORY, seams))) {
       return Engines.run(
           Job.builder()
               .input(Input.file(folder.resolve("in")))

@@ -205,8 +205,8 @@ class SeenStoreTest {
   void aFolderThatIsNoStoreOrIsNewerIsRefusedUntouched() throws IOException {
     Files.writeString(folder.resolve("photo.jpg"), "x");
     assertRefusedUntouched("not a urlonce store");
-    Files.writeString(folder.resolve(Settings.FILE), "format=3\nwho knows\n");
-    assertRefusedUntouched("format 3");
+    Files.writeString(folder.resolve(Settings.FILE), "format=4\nwho knows\n");
+    assertRefusedUntouched("format 4");
   }
 
   @ParameterizedTest
@@ -318,7 +318,7 @@ class SeenStoreTest {
     }
   }
 
-  private static List<String> run(History history, List<String> urls) throws IOException {
+  static List<String> run(History history, List<String> urls) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Input input =
         Input.stream("urls", new ByteArrayInputStream(String.join("\n", urls).getBytes(UTF_8)));
@@ -332,7 +332,7 @@ class SeenStoreTest {
     return out.toString(UTF_8).lines().toList();
   }
 
-  private static List<String> export(Path directory) throws IOException {
+  static List<String> export(Path directory) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (SeenStore store = SeenStore.inspect(directory, null, Listener.SILENT)) {
       store.export(out);
@@ -345,7 +345,8 @@ class SeenStoreTest {
   void anImportTakesTheStoresRulesAndTheEarliestTimeAndIsWholeOrAbsent() throws IOException {
     Random random = new Random(1);
     Map<String, Integer> model = new TreeMap<>();
-    StringBuilder lines = new StringBuilder("\r\nline%0Aend\tpart\t1970-01-01T00:00:00Z\r\n");
+    StringBuilder lines =
+        new StringBuilder("\r\nline%0Aend\tpart\t1970-01-01T00:00:00Z\tescaped\r\n");
     for (int i = 0; i < 100_000; i++) {
       String url = "https://example.com/" + random.nextInt(60_000);
       int time = random.nextInt(1000);
@@ -367,7 +368,12 @@ class SeenStoreTest {
     assertThat(out.toString(UTF_8).lines().toList())
         .isEqualTo(
             model.keySet().stream()
-                .map(key -> key + "\t" + History.timeText(model.get(key)))
+                .map(
+                    key ->
+                        key
+                            + "\t"
+                            + History.timeText(model.get(key))
+                            + (key.contains("%") ? "\tescaped" : ""))
                 .toList());
   }
 

@@ -46,7 +46,7 @@ import org.urlonce.settings.Parsing;
  */
 final class Recognizer {
   /** A line that a store's lookup prints: a key, a tab, and when the key was seen or a dash. */
-  private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z)";
+  private static final String ANSWER = ".*\t(-|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z(\tescaped)?)";
 
   private static final int LONGEST_DECLARATION = 256;
   private static final List<String> MARKDOWN_ENDINGS = List.of(".md", ".markdown", ".mdx");

@@ -1,5 +1,0 @@
-/** Serves a seen store in Redis's protocol. It knows the store only by its API. */
-@NullMarked
-package org.urlonce.cli.serve;
-
-import org.jspecify.annotations.NullMarked;

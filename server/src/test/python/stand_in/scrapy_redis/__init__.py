@@ -1,0 +1,1 @@
+"""Stands in for scrapy-redis where that is not installed."""
