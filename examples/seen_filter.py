@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import pickle
 import time
 
 import redis
@@ -41,6 +42,7 @@ class SeenFilter(RFPDupeFilter):
         )
         self.crawler = crawler
         self.name: str = settings.get("SEEN_NAME", "seen")
+        self.has_jobdir = bool(settings.get("JOBDIR"))
         self.patience = settings.getfloat("SEEN_PATIENCE", 600)
         # If redis-py sent a command again, a URL whose first answer was lost would look known.
         self.server = redis.Redis.from_url(
@@ -65,6 +67,8 @@ class SeenFilter(RFPDupeFilter):
         """scrapy-redis calls this when it drops its queue. The store is shared, so it stays."""
 
     def request_seen(self, request: Request) -> bool:
+        if not self.can_be_queued(request):
+            return super().request_seen(request)
         chain = new_redirects(request)
         kind = self.kind_of(request)
         if self.gone_since is None and not self.is_stopping:
@@ -73,6 +77,17 @@ class SeenFilter(RFPDupeFilter):
             except redis.RedisError as error:
                 self.handle(error)
         return self.seen_meanwhile(kind, request.url)
+
+    def can_be_queued(self, request: Request) -> bool:
+        """Scrapy keeps a request that it cannot save in memory, so the store must not hear of it."""
+        try:
+            if self.has_jobdir:
+                pickle.dumps(request.to_dict(spider=self.crawler.spider))
+            return True
+        except (ValueError, TypeError, AttributeError, pickle.PicklingError) as error:
+            if not self.fingerprints:
+                logger.warning("Requests that JOBDIR cannot save are not shared: %s", error)
+            return False
 
     def kind_of(self, request: Request) -> str:
         """Nothing for a plain GET. Else the method, and a digest of all that Scrapy tells apart."""
@@ -157,6 +172,13 @@ class SeenFilter(RFPDupeFilter):
         logger.error("Stopping the crawl, with its queue kept, because %s", cause)
         self.is_stopping = True
         self.stop_polling()
+        # Importing the reactor installs one, so this must wait until Scrapy has chosen its own.
+        from twisted.internet import reactor
+
+        # The request that is being filtered must reach the queue before that is closed.
+        reactor.callLater(0, self.close_spider, reason)
+
+    def close_spider(self, reason: str) -> None:
         engine = self.crawler.engine
         if hasattr(engine, "close_spider_async"):
             deferred_from_coro(engine.close_spider_async(reason=reason))

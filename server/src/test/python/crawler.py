@@ -13,7 +13,9 @@ class Spider(scrapy.Spider):
         # Many spiders hand their meta on, and with it the chain of redirects.
         meta = {name: value for name, value in response.meta.items() if "redirect" in name}
         for link in response.css("a::attr(href)").getall():
-            yield response.follow(link, meta=meta)
+            # JOBDIR cannot save a lambda.
+            unsaved = link == "/2" and self.settings.getbool("WITH_LAMBDA")
+            yield response.follow(link, (lambda page: self.parse(page)) if unsaved else None, meta=meta)
         for form in response.css("form"):
             page = form.attrib["name"]
             yield scrapy.FormRequest(response.urljoin(form.attrib["action"]), formdata={"page": page})

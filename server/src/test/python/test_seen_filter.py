@@ -96,6 +96,12 @@ class WithJobdir(unittest.TestCase):
         self.assertIn("password", log)
         self.finish(self.crawl(url + "right"))
 
+    def test_the_store_does_not_hear_of_a_request_that_cannot_be_saved(self):
+        self.serve()
+        self.assertIn("not shared", self.finish(self.crawl("WITH_LAMBDA=True")))
+        with self.client() as client:
+            self.assertEqual([client.sismember("seen", self.site.url + page) for page in "23"], [0, 1])
+
     def test_a_queue_that_would_die_is_refused(self):
         self.serve()
         for settings in self.passing_queues():
@@ -157,6 +163,9 @@ class WithScrapyRedis(WithJobdir):
         self.start("redis-server", "--port", "0", "--unixsocket", "r", "--save", "", stdout=subprocess.DEVNULL)
         while not os.path.exists(self.folder / "r"):
             time.sleep(0.01)
+
+    # scrapy-redis has no queue in memory, and fails on such a request.
+    test_the_store_does_not_hear_of_a_request_that_cannot_be_saved = None
 
     def lasting_queue(self, crawler):
         scheduler = "SCHEDULER=scrapy_redis.scheduler.Scheduler"

@@ -1,5 +1,7 @@
 package org.urlonce.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,8 +34,10 @@ import org.urlonce.publish.Targets;
 import org.urlonce.store.SeenStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /**
  * The {@code seen} subcommands, and runs with {@code --seen}. Only this class and the server load
@@ -289,17 +293,25 @@ final class SeenCommand implements Action {
         description = "Forget the keys that this batch added, and read no URLs.")
     @Nullable String batch;
 
+    @Spec @Nullable CommandSpec spec;
+
     @Override
     void run(SeenStore store) throws IOException {
       String name = batch;
       if (name == null) {
         UrlOnce.run(job(store.forgetting(), Terminal.nowhere()));
-      } else if (files.isEmpty()) {
+      } else if (files.isEmpty() && !hasReadingOptions()) {
         inLeastMemory(() -> checkFound(store.forgetBatch(name), directory, name));
       } else {
-        throw new UsageException("seen forget takes either files or --batch");
+        throw new UsageException(
+            "seen forget --batch reads no URLs, so it takes no files, and no option but -m");
       }
       tell(directory + ": " + store.info().keys() + " keys are left");
+    }
+
+    private boolean hasReadingOptions() {
+      return requireNonNull(spec).commandLine().getParseResult().matchedOptions().stream()
+          .anyMatch(option -> !List.of("--batch", "--memory").contains(option.longestName()));
     }
   }
 
@@ -316,6 +328,8 @@ final class SeenCommand implements Action {
 
     @Override
     void run(SeenStore store) throws IOException {
+      // This waits for other runs, which may change the store's age.
+      store.commit();
       Duration oldest =
           age != null
               ? AgeOption.parse("--older-than", age)

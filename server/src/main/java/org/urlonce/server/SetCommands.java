@@ -44,10 +44,11 @@ final class SetCommands {
         throw new Refusal("ERR a URL's key is longer than the limit of " + LONGEST_KEY + " bytes");
       }
     }
+    // A failed commit refuses a request only here, before any of its URLs can be on disk.
+    committer.makeRoom();
     List<Lookup> fresh = new ArrayList<>();
     try {
       for (Lookup url : urls) {
-        committer.makeRoom();
         if (url.add()) {
           fresh.add(url);
         }

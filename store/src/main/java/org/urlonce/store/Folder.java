@@ -1,15 +1,23 @@
 package org.urlonce.store;
 
+import static java.nio.file.attribute.PosixFilePermission.GROUP_READ;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -29,12 +37,16 @@ record Folder(Path path) {
   /** The writer's work in progress. */
   static final String STAGING = "staging";
 
-  /** The work in progress of a run that hands its changes to the writer. */
-  static final String GUEST = "guest";
+  private static final String GUESTS = "guest-";
+
+  /**
+   * The work in progress of a run that hands its changes to the writer. Each user has their own,
+   * since others may not be allowed to remove what a killed run has left.
+   */
+  static final String GUEST = GUESTS + System.getProperty("user.name", "").replaceAll("\\W", "");
 
   private static final Set<String> UNFINISHED =
-      Set.of(
-          StoreLock.FILE, NEW_KEYS, STAGING, GUEST, Inbox.CHANGES, Inbox.ANSWER, Settings.NEW_FILE);
+      Set.of(StoreLock.FILE, NEW_KEYS, STAGING, Inbox.CHANGES, Inbox.ANSWER, Settings.NEW_FILE);
 
   /**
    * A directory with only these counts as empty: what the root of a file system has, and temporary
@@ -48,7 +60,7 @@ record Folder(Path path) {
     if (names.contains(Settings.FILE)) {
       return true;
     } else if (names.isEmpty()
-        || (names.contains(StoreLock.FILE) && UNFINISHED.containsAll(names))) {
+        || (names.contains(StoreLock.FILE) && names.stream().allMatch(Folder::isUnfinished))) {
       return false;
     } else if (!names.contains(StoreLock.FILE)) {
       throw new IOException("this folder is not a urlonce store, and not empty");
@@ -107,6 +119,52 @@ record Folder(Path path) {
     } catch (IOException e) {
       throw UrlOnceException.about(path, e);
     }
+  }
+
+  /** Removes what guests have left, as far as this user may. */
+  void removeGuests() throws IOException {
+    names().stream()
+        .filter(name -> name.startsWith(GUESTS))
+        .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
+  }
+
+  /** Whether the database's files belong to the user who runs this guest. */
+  boolean belongsToGuest() throws IOException {
+    return !Files.exists(path.resolve(database()))
+        || Files.getOwner(path.resolve(database())).equals(Files.getOwner(path.resolve(GUEST)));
+  }
+
+  /**
+   * Lets all who may write the folder use a file, whatever the umask is. A server and its guest may
+   * be different users, as when root runs a command on the store of a service.
+   */
+  void share(Path file) throws IOException {
+    PosixFileAttributeView view =
+        Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+    if (view == null
+        || (int) Files.getAttribute(file, "unix:nlink", LinkOption.NOFOLLOW_LINKS) > 1) {
+      return;
+    }
+    PosixFileAttributes wanted = Files.readAttributes(path, PosixFileAttributes.class);
+    Set<PosixFilePermission> rights = view.readAttributes().permissions();
+    try {
+      if (wanted.permissions().contains(OTHERS_WRITE)
+          && rights.addAll(Set.of(OTHERS_READ, OTHERS_WRITE))) {
+        view.setPermissions(rights);
+      }
+      view.setGroup(wanted.group());
+      if (wanted.permissions().contains(GROUP_WRITE)
+          && rights.addAll(Set.of(GROUP_READ, GROUP_WRITE))) {
+        view.setPermissions(rights);
+      }
+      view.setOwner(wanted.owner());
+    } catch (FileSystemException notAllowed) {
+      // Only a group's members can give a file to it, and only root can give it to another user.
+    }
+  }
+
+  private static boolean isUnfinished(String name) {
+    return UNFINISHED.contains(name) || name.startsWith(GUESTS);
   }
 
   private static long bytes(File file) {

@@ -54,15 +54,16 @@ final class Handover implements Transaction {
     return new Range() {
       @Override
       public void add(Change change, @Nullable Stamp old) throws IOException {
-        if (change.key().length() > ChangeFile.LONGEST_KEY) {
+        if (change.kind() != Change.Kind.REMOVE && Objects.equals(change.applyTo(old, age), old)) {
+          return;
+        } else if (change.key().length() > ChangeFile.LONGEST_KEY) {
           throw new UrlOnceException(
               storage.directory()
                   + ": a key is longer than "
                   + new Size(ChangeFile.LONGEST_KEY)
-                  + ", the most that its server takes");
-        } else if (!Objects.equals(change.applyTo(old, age), old)) {
-          part.add(change);
+                  + ", the most that its server takes; stop the server for this change");
         }
+        part.add(change);
         if (part.isFull()) {
           write(part.take());
         }

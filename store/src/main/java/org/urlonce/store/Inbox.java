@@ -4,16 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.util.Set;
 import org.urlonce.UrlOnceException;
 
 /**
@@ -36,7 +31,7 @@ record Inbox(Folder folder) {
 
   void put(Path file) throws IOException {
     Files.deleteIfExists(answer());
-    share(file);
+    folder.share(file);
     Files.move(file, changes(), StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -81,37 +76,9 @@ record Inbox(Folder folder) {
     try {
       Files.deleteIfExists(answer());
       Files.writeString(answer(), line + "\n", StandardOpenOption.CREATE_NEW);
-      share(answer());
+      folder.share(answer());
     } finally {
       Files.deleteIfExists(changes());
-    }
-  }
-
-  /**
-   * Lets all who may write the folder read a file, whatever the umask is. The server and its guest
-   * may be different users, as when root runs a command on the store of a service.
-   */
-  private void share(Path file) throws IOException {
-    PosixFileAttributeView view =
-        Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-    if (view == null) {
-      return;
-    }
-    PosixFileAttributes wanted = Files.readAttributes(folder.path(), PosixFileAttributes.class);
-    Set<PosixFilePermission> rights = view.readAttributes().permissions();
-    if (wanted.permissions().contains(PosixFilePermission.OTHERS_WRITE)) {
-      rights.add(PosixFilePermission.OTHERS_READ);
-      view.setPermissions(rights);
-    }
-    try {
-      view.setGroup(wanted.group());
-      if (wanted.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
-        rights.add(PosixFilePermission.GROUP_READ);
-        view.setPermissions(rights);
-      }
-      view.setOwner(wanted.owner());
-    } catch (FileSystemException notAllowed) {
-      // Only a group's members can give a file to it, and only root can give it to another user.
     }
   }
 

@@ -1,7 +1,5 @@
 package org.urlonce.store;
 
-import java.io.Writer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;

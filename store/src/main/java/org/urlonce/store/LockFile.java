@@ -1,6 +1,7 @@
 package org.urlonce.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,16 +32,25 @@ final class LockFile implements Closeable {
   private final RandomAccessFile file;
   private int users;
 
-  private LockFile(Path path) throws IOException {
+  private LockFile(Path path, boolean shares) throws IOException {
+
     FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
+    // This opens and closes the file too, so it must come before any lock.
+    if (shares) {
+      new Folder(requireNonNull(path.getParent())).share(path);
+    }
     this.path = path;
     this.identity = identityOf(path);
     this.file = new RandomAccessFile(path.toFile(), "rw");
   }
 
-  /** Opens the file at a real path, and makes it if need be. */
-  static LockFile open(Path path) throws IOException {
-    LockFile file = OPEN.containsKey(path) ? OPEN.get(path) : new LockFile(path);
+  /**
+   * Opens the file at a real path, and makes it if need be.
+   *
+   * @param shares whether to let all who may write its folder use it
+   */
+  static LockFile open(Path path, boolean shares) throws IOException {
+    LockFile file = OPEN.containsKey(path) ? OPEN.get(path) : new LockFile(path, shares);
     OPEN.put(path, file);
     file.users++;
     return file;

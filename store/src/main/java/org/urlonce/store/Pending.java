@@ -77,9 +77,8 @@ final class Pending {
   synchronized boolean forget(Lookup url) throws IOException {
     String key = url.key().toLatin1();
     Stamp old = find(key, url);
-    if (old != null) {
-      put(key, new Update(old, null));
-    }
+    // Even a key that is not there is removed, since a server's client may have added it.
+    put(key, new Update(old, null));
     return storage.age().knows(old, System.currentTimeMillis());
   }
 

@@ -101,7 +101,7 @@ public final class SeenStore implements Closeable {
   /**
    * Opens a store for writing, after waiting for any other writer to close it. A missing or empty
    * directory becomes a store at the first commit. If a server has the store, each commit is handed
-   * to it, and a URL that one of its clients adds between two commits may be new to both.
+   * to it, and only a commit brings in what its clients have changed. So a URL may be new to both.
    *
    * @param rules the key rules for a new store, which an existing store must have too; null to use
    *     the store's own

@@ -33,6 +33,7 @@ import org.urlonce.work.Workers;
 final class Storage implements Database, Closeable {
   private static final int LOCK_MILLISECONDS = 20;
   private static final int ANSWER_MILLISECONDS = 2;
+  private static final long RESTART_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   /**
    * How often a long-lived holder, such as the server, writes the number of commits to the
@@ -395,7 +396,7 @@ final class Storage implements Database, Closeable {
   private void removeLeftovers(StoreLock held) throws IOException {
     folder.remove(work());
     if (held.hasTurn() && held.isWriter()) {
-      folder.remove(GUEST);
+      folder.removeGuests();
       new Inbox(folder).clear();
     }
     if (holder.takesChanges()) {
@@ -405,13 +406,20 @@ final class Storage implements Database, Closeable {
 
   /**
    * Waits until the changes in the inbox are made. If the server has stopped, this guest makes them
-   * itself, and then lets a server start again.
+   * itself, and then lets a server start again. But another user's guest must not leave files that
+   * the server may be unable to read, so it waits a while for the next server.
    */
   private void awaitEmpty(Inbox inbox) throws IOException {
     StoreLock held = requireNonNull(lock);
+    boolean mayWrite = folder.belongsToGuest();
+    long servedAt = System.nanoTime();
     while (inbox.isFull()) {
-      if (!held.tryWrite()) {
+      if (!mayWrite || !held.tryWrite()) {
         StoreLock.checkCanBeTaken(directory, holder);
+        servedAt = mayWrite || StoreLock.isServed(directory) ? System.nanoTime() : servedAt;
+        if (System.nanoTime() - servedAt > RESTART_NANOS) {
+          throw new IOException("its server has stopped; run this again");
+        }
         Waiting.sleep(ANSWER_MILLISECONDS);
         continue;
       }

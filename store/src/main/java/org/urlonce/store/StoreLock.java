@@ -55,7 +55,9 @@ final class StoreLock implements Closeable {
       try {
         boolean isNew = !Files.exists(directory);
         Path folder = (isNew ? Files.createDirectories(directory) : directory).toRealPath();
-        lock = new StoreLock(LockFile.open(folder.resolve(FILE)), holder, isNew);
+        lock =
+            new StoreLock(
+                LockFile.open(folder.resolve(FILE), holder.takesChanges()), holder, isNew);
         if (lock.tryTake()) {
           StoreLock taken = lock;
           lock = null;
@@ -168,7 +170,7 @@ final class StoreLock implements Closeable {
   private static <T> Optional<T> look(Path directory, IOFunction<LockFile, T> question)
       throws IOException {
     synchronized (StoreLock.class) {
-      try (LockFile file = LockFile.open(directory.resolve(FILE).toRealPath())) {
+      try (LockFile file = LockFile.open(directory.resolve(FILE).toRealPath(), false)) {
         return Optional.of(question.apply(file));
       } catch (NoSuchFileException noStoreYet) {
         return Optional.empty();

@@ -59,6 +59,9 @@ class HandoverTest {
             guest.setMaxAge(Duration.ofDays(1));
             guest.add("from a program");
             guest.commit();
+            server.add("from a client");
+            guest.forget("from a client");
+            guest.commit();
             assertThat(guest.contains("from a program")).isTrue();
             assertThat(guest.forgetBatch("night")).isEqualTo(19_999);
             return List.of();
