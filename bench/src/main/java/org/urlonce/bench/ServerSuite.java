@@ -84,7 +84,9 @@ final class ServerSuite {
             + URLONCE
             + "half0 -T . --seen halves > /dev/null; sleep 3; date +%s > between; sleep 3; "
             + URLONCE
-            + "half1 -T . --seen halves > /dev/null; rm half0 half1");
+            + "half1 -T . --seen halves > /dev/null; rm half0 half1; "
+            + URLONCE
+            + "seen merge store halves; rm -r halves");
     Terminal.print(
         "\n### The server, while its store is changed\n\n| Command | Seconds | Keys gained | Clients before, a second | Meanwhile | Ratio | 99th percentile, ms | Server's peak, MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
     raceChange("`--seen`, with new URLs", "new -T . --seen copy > /dev/null");
@@ -138,7 +140,7 @@ final class ServerSuite {
   private void raceChange(String name, String command) throws IOException, InterruptedException {
     List<Lap> laps = new ArrayList<>();
     while (laps.size() < runs) {
-      track.shell("rm -rf copy; cp -r halves copy; sync");
+      track.shell("rm -rf copy; cp -r store copy; sync");
       Process server = serve("copy");
       try {
         laps.add(change(server, command));

@@ -22,7 +22,7 @@ final class Committer implements Closeable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   /** While clients are asking, it rests so many times as long as it has worked for a command. */
-  private static final int REST = 1;
+  private static final int REST = 3;
 
   /**
    * If more bytes of changes than this wait for a commit, the disk is too slow, and clients are

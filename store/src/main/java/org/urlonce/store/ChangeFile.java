@@ -71,7 +71,7 @@ final class ChangeFile implements Closeable {
     byte[] take() {
       int length = content.length();
       byte[] part =
-          ByteBuffer.allocate(2 * Integer.BYTES + length)
+          ByteBuffer.wrap(Heap.bytes(2 * Integer.BYTES + length))
               .putInt(length)
               .putInt(checksum(content.array(), length))
               .put(content.array(), 0, length)

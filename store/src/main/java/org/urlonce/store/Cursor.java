@@ -43,6 +43,13 @@ final class Cursor implements Closeable {
     entries = new EntryReader(database);
   }
 
+  /** A cursor for a few keys that may lie close together. It measures that at once. */
+  static Cursor measuring(Database database) throws IOException {
+    Cursor cursor = new Cursor(database);
+    cursor.keysLeft = 0;
+    return cursor;
+  }
+
   /** Null if the key is not there. */
   @Nullable Stamp find(Slice key) throws IOException {
     if (entries.isEmpty()) {

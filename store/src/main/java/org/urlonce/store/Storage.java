@@ -27,13 +27,10 @@ import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.DiskFile;
-import org.urlonce.work.Workers;
 
 /** An open store: who may write to it, and how it is created and committed to. */
 final class Storage implements Database, Closeable {
   private static final int LOCK_MILLISECONDS = 20;
-  private static final int ANSWER_MILLISECONDS = 2;
-  private static final long RESTART_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   /**
    * How often a long-lived holder, such as the server, writes the number of commits to the
@@ -58,14 +55,17 @@ final class Storage implements Database, Closeable {
   /** Rises whenever the committed keys, as this process sees them, may have changed. */
   private final AtomicLong version = new AtomicLong();
 
-  /** Whether a server had the store when this run got its turn. */
-  private boolean isGuest;
+  /** Null unless a server had the store when this run got its turn. */
+  private @Nullable Guest guest;
+
+  /** Whether the lock is taken, and the settings have been read under it. */
+  private volatile boolean isLocked;
 
   private boolean exists;
   private boolean closed;
   private boolean toldOfWait;
   private volatile long commitsNotedAt = System.nanoTime() - NOTING_NANOS;
-  private volatile @Nullable StoreLock lock;
+  private @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
   private @Nullable Notes notes;
@@ -160,8 +160,7 @@ final class Storage implements Database, Closeable {
   /** Lets a reader see what others have committed since it last looked. */
   synchronized void refresh() throws IOException {
     if (!isWriter() && !(exists && snapshots.isCurrent())) {
-      closeKeys();
-      settings = readSettings();
+      reopen();
     }
   }
 
@@ -210,7 +209,7 @@ final class Storage implements Database, Closeable {
 
   /** Waits for the right to change the store, and then sees what others have committed. */
   void lock() throws IOException {
-    while (lock == null && !tryLock()) {
+    while (!isLocked && !tryLock()) {
       Waiting.sleep(LOCK_MILLISECONDS);
     }
   }
@@ -229,11 +228,17 @@ final class Storage implements Database, Closeable {
       toldOfWait = true;
       return false;
     }
-    isGuest = !lock.isWriter();
+    guest = lock.isWriter() ? null : new Guest(this, lock);
+    reopen();
+    removeLeftovers(lock);
+    isLocked = true;
+    return true;
+  }
+
+  /** Drops what this process knows of the store, so that it is read again. */
+  synchronized void reopen() throws IOException {
     closeKeys();
     settings = readSettings();
-    removeLeftovers(lock);
-    return true;
   }
 
   /** Makes a guest see all that the server's clients have changed so far. */
@@ -245,23 +250,12 @@ final class Storage implements Database, Closeable {
     }
   }
 
-  /** Has the server make the changes in a file. Returns by how many keys the store has grown. */
+  /** See {@link Guest#handOver}. The guest then sees its changes. */
   synchronized long handOver(Path changes) throws IOException {
-    Inbox inbox = new Inbox(folder);
-    try {
-      // A guest that was killed may have left changes, which the server is still making.
-      awaitEmpty(inbox);
-      inbox.put(changes);
-      awaitEmpty(inbox);
-      long growth = inbox.takeAnswer();
-      refresh();
-      newAge = settings.age().equals(newAge) ? null : newAge;
-      return growth;
-    } catch (InterruptedIOException e) {
-      throw e;
-    } catch (IOException e) {
-      throw UrlOnceException.about(directory, e);
-    }
+    long growth = requireNonNull(guest).handOver(changes);
+    refresh();
+    newAge = settings.age().equals(newAge) ? null : newAge;
+    return growth;
   }
 
   /** Fails if a change could never be made, however long it waited. */
@@ -309,7 +303,7 @@ final class Storage implements Database, Closeable {
    */
   long commit(List<Change> changes) throws IOException {
     try (Transaction transaction = begin()) {
-      try (Cursor cursor = new Cursor(this);
+      try (Cursor cursor = Cursor.measuring(this);
           Transaction.Range range = transaction.openRange()) {
         for (Change change : changes) {
           range.add(change, filter.isNew(change.key()) ? null : cursor.find(change.key()));
@@ -328,7 +322,12 @@ final class Storage implements Database, Closeable {
     }
     closeKeys();
     try {
-      create();
+      Creation creation = new Creation(folder, seams.disk());
+      if (!exists) {
+        creation.begin(settings, tuning());
+        exists = true;
+      }
+      creation.finish();
     } catch (IOException e) {
       throw UrlOnceException.about(directory, e);
     }
@@ -361,6 +360,7 @@ final class Storage implements Database, Closeable {
     closed = true;
     try (StoreLock held = lock;
         Tuning unused = tuning) {
+      isLocked = false;
       lock = null;
       tuning = null;
       IOUtils.close(
@@ -384,13 +384,12 @@ final class Storage implements Database, Closeable {
   }
 
   private boolean isWriter() {
-    StoreLock held = lock;
-    return held != null && held.isWriter();
+    return lock != null && lock.isWriter();
   }
 
   /** The folder for this process's work in progress. */
   private String work() {
-    return isGuest ? GUEST : STAGING;
+    return guest != null ? GUEST : STAGING;
   }
 
   private void removeLeftovers(StoreLock held) throws IOException {
@@ -404,38 +403,6 @@ final class Storage implements Database, Closeable {
     }
   }
 
-  /**
-   * Waits until the changes in the inbox are made. If the server has stopped, this guest makes them
-   * itself, and then lets a server start again. But another user's guest must not leave files that
-   * the server may be unable to read, so it waits a while for the next server.
-   */
-  private void awaitEmpty(Inbox inbox) throws IOException {
-    StoreLock held = requireNonNull(lock);
-    boolean mayWrite = folder.belongsToGuest();
-    long servedAt = System.nanoTime();
-    while (inbox.isFull()) {
-      if (!mayWrite || !held.tryWrite()) {
-        StoreLock.checkCanBeTaken(directory, holder);
-        servedAt = mayWrite || StoreLock.isServed(directory) ? System.nanoTime() : servedAt;
-        if (System.nanoTime() - servedAt > RESTART_NANOS) {
-          throw new IOException("its server has stopped; run this again");
-        }
-        Waiting.sleep(ANSWER_MILLISECONDS);
-        continue;
-      }
-      Intake intake = new Intake(this, () -> {}, this::commit);
-      try {
-        closeKeys();
-        settings = readSettings();
-        while (intake.step()) {
-          Workers.checkInterrupt();
-        }
-      } finally {
-        IOUtils.close(intake, this::closeWritten, held::endWriting);
-      }
-    }
-  }
-
   private boolean changesAnything(LocalTransaction transaction) {
     return !transaction.isEmpty() || !age().equals(settings.age());
   }
@@ -446,7 +413,7 @@ final class Storage implements Database, Closeable {
     if (!next.equals(settings)) {
       try {
         next.write(seams.disk(), directory);
-        sync(directory);
+        DiskFile.syncDirectory(seams.disk(), directory, directory);
       } catch (IOException e) {
         throw UrlOnceException.about(directory, e);
       }
@@ -455,7 +422,7 @@ final class Storage implements Database, Closeable {
     newAge = null;
   }
 
-  private void closeWritten() throws IOException {
+  synchronized void closeWritten() throws IOException {
     Keys open = keys;
     closeKeys();
     if (open != null && open.isWritable() && !holder.exists()) {
@@ -482,35 +449,6 @@ final class Storage implements Database, Closeable {
     listener.notice(
         UrlOnceException.about(directory, failure).getMessage()
             + "; all that was committed is safe");
-  }
-
-  /**
-   * Creates the store in three steps: make the database, write the settings, rename the database.
-   * Each can be repeated after a crash, and the store exists only once the settings are written.
-   */
-  private void create() throws IOException {
-    Path unfinished = directory.resolve(NEW_KEYS);
-    if (!exists) {
-      folder.remove(NEW_KEYS);
-      Keys.open(directory, tuning(), NEW_KEYS, Keys.Mode.CREATE).close();
-      settings.write(seams.disk(), directory);
-      sync(directory);
-      exists = true;
-    }
-    if (Files.exists(unfinished)) {
-      seams.disk().rename(unfinished, directory.resolve(KEYS));
-      sync(directory);
-      // The folders above may be new too.
-      for (Path above = directory.toRealPath().getParent();
-          above != null && Files.isWritable(above);
-          above = above.getParent()) {
-        sync(above);
-      }
-    }
-  }
-
-  private void sync(Path path) throws IOException {
-    DiskFile.syncDirectory(seams.disk(), path, directory);
   }
 
   private Tuning tuning() throws IOException {
