@@ -40,8 +40,10 @@ final class Prefetcher implements Closeable {
     for (Lookup first; (first = waiting.peekFirst()) != null && first.isClaimed(); ) {
       waiting.removeFirstOccurrence(first);
     }
+    // Waking a thread costs about as much as one lookup.
+    boolean isWorthWaking = !waiting.isEmpty();
     waiting.addLast(lookup);
-    if (work.availablePermits() < threads) {
+    if (isWorthWaking && work.availablePermits() < threads) {
       work.release();
     }
   }
