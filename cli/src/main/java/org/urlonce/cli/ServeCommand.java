@@ -34,7 +34,10 @@ import picocli.CommandLine.Parameters;
     header = "Answer Redis clients, to whom the store is one set of URLs.")
 final class ServeCommand implements Action {
   /** The JVM's own memory, beside its heap. */
-  private static final Size JVM = Size.mebibytes(56);
+  private static final Size JVM = Size.mebibytes(60);
+
+  /** The launcher's young generation. It is resident even at the moments when it is empty. */
+  private static final Size YOUNG = Size.mebibytes(16);
 
   private static final int LONGEST_PASSWORD = 1024;
 
@@ -92,7 +95,7 @@ final class ServeCommand implements Action {
         Endpoint atSocket = socket == null ? null : Endpoint.socket(socket);
         Endpoint atPort = port == null ? null : Endpoint.port(port)) {
       List<Endpoint> endpoints = Stream.of(atSocket, atPort).filter(Objects::nonNull).toList();
-      heap.set(Server.HEAP.bytes());
+      heap.set(Server.HEAP.bytes() - YOUNG.bytes());
       SeenCommand.setAge(store, age);
       store.warmUp();
       try (Server server =
