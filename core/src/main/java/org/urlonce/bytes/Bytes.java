@@ -94,6 +94,13 @@ public final class Bytes {
     return this;
   }
 
+  public Bytes addLong(long value) {
+    ensure(Long.BYTES);
+    Words.setLong(array, length, value);
+    length += Long.BYTES;
+    return this;
+  }
+
   public Bytes addVarLong(long value) {
     ensure(Words.LONGEST_VAR_LONG);
     length = Words.setVarLong(array, length, value);
@@ -107,10 +114,7 @@ public final class Bytes {
 
   /** Adds eight bytes, highest first, which sort as the unsigned number does. */
   public Bytes addSortable(long value) {
-    ensure(Long.BYTES);
-    Words.setLong(array, length, Long.reverseBytes(value));
-    length += Long.BYTES;
-    return this;
+    return addLong(Long.reverseBytes(value));
   }
 
   /**

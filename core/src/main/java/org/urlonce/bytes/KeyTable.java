@@ -1,28 +1,35 @@
 package org.urlonce.bytes;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.function.IntFunction;
 import org.apache.commons.io.function.IOConsumer;
 
 /**
- * An exact set of keys, each with some words of value, in flat arrays. For one thread at a time.
+ * An exact set of keys, each with some words of value, in flat arrays. One thread at a time may use
+ * it. Meanwhile any number of others may look keys up, each through a {@link Reader}.
  *
  * <pre>
- * slot  = 28 bits of the hash, 11 of page number, 25 of offset; 0 if it is free
- * entry = the values, the key's length, the key
+ * slot  = 30 bits of the hash, 11 of page number, 23 of offset in fours; 0 if it is free
+ * entry = the values, the key's length, the key, up to three bytes of padding
  * </pre>
  *
- * The table has a current entry: the last that was found, added or visited.
+ * An entry never moves, so its slot serves as its name. The table has a current entry: the last
+ * that was found, added, selected or visited.
  */
 public final class KeyTable {
-  /** A table of at most this many bytes cannot run out of page numbers. */
-  public static final long MOST_BYTES = 4L << 30;
+  private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
 
-  private static final int OFFSET_BITS = 25;
-  private static final int ADDRESS_BITS = 36;
+  private static final int ALIGNMENT = 4;
+  private static final int OFFSET_BITS = 23;
+  private static final int ADDRESS_BITS = 34;
+  private static final int PAGES = 1 << (ADDRESS_BITS - OFFSET_BITS);
   private static final int FIRST_SLOTS = 16;
+  private static final int MOST_SLOTS = 1 << (Long.SIZE - ADDRESS_BITS);
 
   /**
    * The slots double when they are three quarters full. Just after that, they take 21.3 bytes for
@@ -31,7 +38,7 @@ public final class KeyTable {
   private static final int SLOT_BYTES_PER_ENTRY = 22;
 
   /** What a key takes beside its own bytes and its values. */
-  public static final int BYTES_PER_KEY = SLOT_BYTES_PER_ENTRY + 1;
+  public static final int BYTES_PER_KEY = SLOT_BYTES_PER_ENTRY + 3;
 
   /**
    * An entry larger than the page size divided by this gets a page of its own, so little of a page
@@ -40,22 +47,23 @@ public final class KeyTable {
   private static final int LARGE_ENTRY_SHARE = 8;
 
   /** The most hashes to prefetch at once. */
-  public static final int BATCH = 64;
+  public static final int BATCH = 128;
 
   /**
    * A lookup seldom probes more than this many slots past its first, so their cache lines are
    * prefetched.
    */
-  private static final int LIKELY_PROBES = 2;
+  private static final int LIKELY_PROBES = 4;
 
   private final long[] candidates = new long[BATCH];
   private final int valueBytes;
   private final int pageBytes;
   private final Deque<byte[]> sparePages = new ArrayDeque<>();
 
+  private final byte[][] pages = new byte[PAGES][];
+  private final int[] pageEnds = new int[PAGES];
+
   private long[] slots = new long[FIRST_SLOTS];
-  private byte[][] pages = new byte[8][];
-  private int[] pageEnds = new int[8];
 
   /** Page 0 is never used, so that no slot in use is 0. */
   private int lastPage;
@@ -74,12 +82,28 @@ public final class KeyTable {
    */
   public KeyTable(int values, long budget) {
     this.valueBytes = values * Long.BYTES;
-    this.pageBytes = (int) Math.max(64, Math.min(budget / 16, 1 << OFFSET_BITS));
+    this.pageBytes =
+        (int) Math.max(64, Math.min(budget / 16, ALIGNMENT << OFFSET_BITS)) & -ALIGNMENT;
   }
 
   /** The memory in use, with room for the slots to grow. */
   public long bytes() {
     return bytes;
+  }
+
+  /**
+   * Whether the table can take so many more keys within some memory, not counting the new keys' own
+   * bytes. While the slots grow, the old ones take memory too.
+   */
+  public boolean hasRoomFor(long keys, long memory) {
+    long needed = slots.length;
+    while (size + keys > needed / 4 * 3) {
+      needed *= 2;
+    }
+    long slotBytes = Long.BYTES * (needed == slots.length ? needed : needed + needed / 2);
+    return bytes - (long) SLOT_BYTES_PER_ENTRY * size + slotBytes <= memory
+        && needed <= MOST_SLOTS
+        && lastPage < PAGES / 4 * 3;
   }
 
   public boolean isEmpty() {
@@ -89,15 +113,11 @@ public final class KeyTable {
   /** Loads what looking up a batch of hashes will read, so that the cache misses overlap. */
   public void prefetch(long[] hashes, int from, int to) {
     long[] slots = this.slots;
-    int mask = slots.length - 1;
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += slots[(int) hashes[i] & mask] + slots[((int) hashes[i] + LIKELY_PROBES) & mask];
-    }
+    long sum = touchSlots(slots, hashes, from, to);
     // Branches would keep the loads from overlapping, so the entries are found first.
     int count = 0;
     for (int i = from; i < to; i++) {
-      candidates[count] = slots[seek(hashes[i], (int) hashes[i] & mask)];
+      candidates[count] = slots[seek(slots, hashes[i], (int) hashes[i])];
       count += candidates[count] != 0 ? 1 : 0;
     }
     for (int i = 0; i < count; i++) {
@@ -109,11 +129,20 @@ public final class KeyTable {
     touched = sum;
   }
 
+  /** Loads the values of a batch of entries, so that the cache misses overlap. */
+  public void prefetchValues(long[] entries, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      byte[] page = page(entries[i]);
+      sum += page[offset(entries[i])] + page[offset(entries[i]) + valueBytes];
+    }
+    touched = sum;
+  }
+
   /** Looks a key up by its bytes. */
   public boolean find(long hash, Slice key) {
-    int mask = slots.length - 1;
-    int index = seek(hash, (int) hash & mask);
-    for (; slots[index] != 0; index = seek(hash, (index + 1) & mask)) {
+    int index = seek(slots, hash, (int) hash);
+    for (; slots[index] != 0; index = seek(slots, hash, index + 1)) {
       if (holds(slots[index], key)) {
         entry = slots[index];
         return true;
@@ -128,10 +157,9 @@ public final class KeyTable {
    * many threads may ask a table that is complete.
    */
   public long peek(long hash, Slice key) {
-    int mask = slots.length - 1;
-    for (int index = seek(hash, (int) hash & mask);
+    for (int index = seek(slots, hash, (int) hash);
         slots[index] != 0;
-        index = seek(hash, (index + 1) & mask)) {
+        index = seek(slots, hash, index + 1)) {
       if (holds(slots[index], key)) {
         return valueBytes == 0 ? 0 : Words.getLong(page(slots[index]), offset(slots[index]));
       }
@@ -139,19 +167,37 @@ public final class KeyTable {
     return -1;
   }
 
-  /** Adds the key that {@link #find} has just missed. Its values must then be set. */
+  /**
+   * Adds the key that {@link #find} has just missed. Its values are 0, unless the table has been
+   * cleared.
+   */
   public void add(long hash, Slice key) {
-    int number = pageWithRoom(valueBytes + Words.varLength(key.length()) + key.length());
+    int number = pageWithRoom(aligned(valueBytes + Words.varLength(key.length()) + key.length()));
     int start = pageEnds[number];
     int at = Words.setVarLong(pages[number], start + valueBytes, key.length());
     System.arraycopy(key.array, key.from, pages[number], at, key.length());
-    pageEnds[number] = at + key.length();
-    entry = hash << ADDRESS_BITS | (long) number << OFFSET_BITS | start;
-    slots[freeSlot] = entry;
+    pageEnds[number] = aligned(at + key.length());
+    entry = hash << ADDRESS_BITS | address(number, start);
+    SLOTS.setRelease(slots, freeSlot, entry);
     bytes += SLOT_BYTES_PER_ENTRY;
     if (++size > slots.length / 4 * 3) {
       growSlots();
     }
+  }
+
+  /** The name of the current entry, which is never 0. */
+  public long entry() {
+    return entry;
+  }
+
+  /** Makes an entry the current one. */
+  public void select(long name) {
+    entry = name;
+  }
+
+  /** Points a slice at the current entry's key. */
+  public Slice key(Slice into) {
+    return into.set(page(entry), offset(entry) + valueBytes, page(entry).length).takeSized(into);
   }
 
   /** The array that holds the current entry's values. */
@@ -173,13 +219,12 @@ public final class KeyTable {
   }
 
   public void forEach(IOConsumer<Slice> visitor) throws IOException {
-    Slice rest = new Slice();
     Slice key = new Slice();
     for (int number = 1; number <= lastPage; number++) {
-      for (rest.set(pages[number], 0, pageEnds[number]); !rest.isEmpty(); ) {
-        entry = (long) number << OFFSET_BITS | rest.from;
-        rest.from += valueBytes;
-        visitor.accept(rest.takeSized(key));
+      for (int at = 0; at < pageEnds[number]; ) {
+        entry = address(number, at);
+        at = aligned(key(key).to);
+        visitor.accept(key);
       }
     }
   }
@@ -202,10 +247,19 @@ public final class KeyTable {
     bytes = 0;
   }
 
-  /** The first slot from here on that is free or has this hash. */
-  private int seek(long hash, int index) {
-    long[] slots = this.slots;
+  private static long touchSlots(long[] slots, long[] hashes, int from, int to) {
+    int mask = slots.length - 1;
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += slots[(int) hashes[i] & mask] + slots[((int) hashes[i] + LIKELY_PROBES) & mask];
+    }
+    return sum;
+  }
+
+  /** The first slot from an index on that is free or has this hash. */
+  private static int seek(long[] slots, long hash, int from) {
     long tag = hash << ADDRESS_BITS;
+    int index = from & (slots.length - 1);
     while (slots[index] != 0 && (slots[index] ^ tag) >>> ADDRESS_BITS != 0) {
       index = (index + 1) & (slots.length - 1);
     }
@@ -213,8 +267,11 @@ public final class KeyTable {
   }
 
   private boolean holds(long slot, Slice key) {
-    byte[] page = page(slot);
-    int at = offset(slot) + valueBytes;
+    return isAt(page(slot), offset(slot) + valueBytes, key);
+  }
+
+  /** Whether a key and its length are at this place in a page. */
+  private static boolean isAt(byte[] page, int at, Slice key) {
     int length = key.length();
     for (; length >= 0x80; length >>>= 7) {
       if (page[at++] != (byte) (length | 0x80)) {
@@ -238,11 +295,8 @@ public final class KeyTable {
   }
 
   private int addPage(byte[] page) {
-    if (++lastPage == 1 << (ADDRESS_BITS - OFFSET_BITS)) {
+    if (++lastPage == PAGES) {
       throw new IllegalStateException("the table is far past its budget");
-    } else if (lastPage == pages.length) {
-      pages = Arrays.copyOf(pages, 2 * lastPage);
-      pageEnds = Arrays.copyOf(pageEnds, 2 * lastPage);
     }
     pages[lastPage] = page;
     pageEnds[lastPage] = 0;
@@ -262,14 +316,89 @@ public final class KeyTable {
         grown[index] = slot;
       }
     }
+    // A reader that sees the new slots must see them filled.
+    VarHandle.releaseFence();
     slots = grown;
   }
 
   private byte[] page(long slot) {
-    return pages[(int) (slot >>> OFFSET_BITS) & ((1 << (ADDRESS_BITS - OFFSET_BITS)) - 1)];
+    return pages[pageNumber(slot)];
+  }
+
+  private static int pageNumber(long slot) {
+    return (int) (slot >>> OFFSET_BITS) & (PAGES - 1);
   }
 
   private static int offset(long slot) {
-    return (int) slot & ((1 << OFFSET_BITS) - 1);
+    return ((int) slot & ((1 << OFFSET_BITS) - 1)) * ALIGNMENT;
+  }
+
+  private static long address(int page, int offset) {
+    return (long) page << OFFSET_BITS | offset / ALIGNMENT;
+  }
+
+  private static int aligned(int bytes) {
+    return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+  }
+
+  /**
+   * One thread's way to look keys up with no lock, while another thread adds keys. What it finds is
+   * surely there. What it misses may be there too: the key may be new, or lie behind another key
+   * with the same hash.
+   */
+  public final class Reader {
+    // The adding thread writes to the table's fields all the time, so these are read only once.
+    private final byte[][] sharedPages = pages;
+    private final int keyOffset = valueBytes;
+
+    // Of each key that seems to be there: its index, and the page and bounds of its entry.
+    private final int[] indexes = new int[BATCH];
+    private final int[] numbers = new int[BATCH];
+    private final int[] starts = new int[BATCH];
+    private final int[] ends = new int[BATCH];
+
+    @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
+    private long touched;
+
+    /**
+     * Sets the entry of each key with an index from {@code from} up to {@code to}, or 0 for a miss.
+     * The loads that miss the cache have short loops of their own, so that the processor waits for
+     * many at once.
+     */
+    public void find(
+        long[] hashes, int[] lengths, IntFunction<Slice> keys, int from, int to, long[] entries) {
+      long[] shared = slots;
+      VarHandle.acquireFence();
+      touched = touchSlots(shared, hashes, from, to);
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        entries[i] = (long) SLOTS.getOpaque(shared, seek(shared, hashes[i], (int) hashes[i]));
+        indexes[count] = i;
+        count += entries[i] == 0 ? 0 : 1;
+      }
+      VarHandle.acquireFence();
+      for (int i = 0; i < count; i++) {
+        numbers[i] = pageNumber(entries[indexes[i]]);
+        starts[i] = offset(entries[indexes[i]]);
+        ends[i] =
+            Math.min(
+                sharedPages[numbers[i]].length - 1, starts[i] + keyOffset + lengths[indexes[i]]);
+      }
+      touchEntries(count);
+      for (int i = 0; i < count; i++) {
+        if (!isAt(sharedPages[numbers[i]], starts[i] + keyOffset, keys.apply(indexes[i]))) {
+          entries[indexes[i]] = 0;
+        }
+      }
+    }
+
+    private void touchEntries(int count) {
+      long sum = 0;
+      for (int i = 0; i < count; i++) {
+        byte[] page = sharedPages[numbers[i]];
+        sum += page[starts[i]] + page[(starts[i] + ends[i]) >>> 1] + page[ends[i]];
+      }
+      touched = sum;
+    }
   }
 }

@@ -66,6 +66,11 @@ public final class Slice {
     return Words.find(array, from, to, wanted, wanted);
   }
 
+  public long takeLong() {
+    from += Long.BYTES;
+    return Words.getLong(array, from - Long.BYTES);
+  }
+
   public int takeInt() {
     from += Integer.BYTES;
     return Words.getInt(array, from - Integer.BYTES);

@@ -4,20 +4,26 @@ import java.util.Arrays;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 
-/** A bit for each of a range of hash values. */
+/**
+ * A bit for each of a range of hash values. One thread at a time may set bits, and any thread may
+ * test them.
+ */
 final class Bitmap {
   /** The same in every run, so that the same keys are lost. */
   static final KeyHash HASH = KeyHash.seeded(0);
 
-  private final long size;
-  private long[] words = {};
-  private long bitsSet;
+  /** A page has 2 to this power bits, the most that one array can hold. */
+  private static final int PAGE_BITS = 36;
 
-  @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
-  private long touched;
+  private final long[][] pages;
 
   Bitmap(long size) {
-    this.size = size;
+    pages = new long[(int) ((size - 1) >>> PAGE_BITS) + 1][];
+    Arrays.setAll(
+        pages,
+        page ->
+            Heap.longs(
+                wordOf(Math.min(size - ((long) page << PAGE_BITS), 1L << PAGE_BITS) - 1) + 1));
   }
 
   /**
@@ -29,39 +35,23 @@ final class Bitmap {
     return Math.min(keys, Math.round(-size * Math.log1p(-bitsSet / size))) - bitsSet;
   }
 
-  long bitsSet() {
-    return bitsSet;
+  /** 1 if a bit is clear, and else 0. It is computed without a branch. */
+  long isClear(long bit) {
+    return ~pages[(int) (bit >>> PAGE_BITS)][wordOf(bit)] >>> bit & 1;
   }
 
-  /** Loads the words of some bits, so that their cache misses overlap. */
-  void prefetch(long[] bits, int from, int to) {
-    long[] words = words();
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += words[(int) (bits[i] >>> 6)];
-    }
-    touched = sum;
-  }
-
-  /** Sets a bit, and gives the verdict on the record that has it. */
+  /** Sets a bit. Returns 1 if it was clear, and else 0: the verdict on the record that has it. */
   long claim(long bit) {
-    long[] words = words();
-    long word = words[(int) (bit >>> 6)];
-    words[(int) (bit >>> 6)] = word | 1L << bit;
-    long wasClear = ~word >>> bit & 1;
-    bitsSet += wasClear;
-    return wasClear == 0 ? Verdict.DUPLICATE : Verdict.KEPT;
+    long verdict = isClear(bit);
+    pages[(int) (bit >>> PAGE_BITS)][wordOf(bit)] |= 1L << bit;
+    return verdict;
   }
 
-  /** Starts on another range, and goes on counting. */
   void clear() {
-    Arrays.fill(words, 0);
+    Arrays.stream(pages).forEach(page -> Arrays.fill(page, 0));
   }
 
-  private long[] words() {
-    if (words.length == 0) {
-      words = Heap.longs((int) ((size + 63) >>> 6));
-    }
-    return words;
+  private static int wordOf(long bit) {
+    return (int) ((bit & ((1L << PAGE_BITS) - 1)) / Long.SIZE);
   }
 }

@@ -7,9 +7,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.work.Turnstile;
 
 /**
  * Keeps a record if the bit that its key hashes to was clear. One pass and no temporary file, but
@@ -19,26 +20,16 @@ public final class BitmapMethod implements Deduplicator {
 
   private static final int DEFAULT_BITS = 32;
 
-  /** A shard's bitmap has at most 2 to this power bits, the most that one array can hold. */
-  private static final int LARGEST_SHARD = 36;
-
   private final ChunkReader reader;
   private final int bits;
-  private final int bitsInShard;
-  private final ShardPipeline pipeline;
-  private final Bitmap[] shards;
+  private final Bitmap bitmap;
+  private final Turnstile order = new Turnstile();
+  private long bitsSet;
 
-  private BitmapMethod(ChunkReader reader, int bits, int threads) {
+  private BitmapMethod(ChunkReader reader, int bits) {
     this.reader = reader;
-    int shardBits =
-        Math.max(Math.min(bits, ShardPipeline.shardBitsFor(threads)), bits - LARGEST_SHARD);
     this.bits = bits;
-    this.bitsInShard = bits - shardBits;
-    this.pipeline = new ShardPipeline(Bitmap.HASH, shardBits);
-    this.shards =
-        Stream.generate(() -> new Bitmap(1L << bitsInShard))
-            .limit(1L << shardBits)
-            .toArray(Bitmap[]::new);
+    this.bitmap = new Bitmap(1L << bits);
   }
 
   /** Whether this method can do a job. It can only keep first occurrences, in input order. */
@@ -53,43 +44,53 @@ public final class BitmapMethod implements Deduplicator {
   public static Deduplicator of(Workspace work) {
     int bits = requireNonNullElse(work.job().resources().bitmapBits(), DEFAULT_BITS);
     return (1L << bits) / Byte.SIZE <= work.budget().bytes()
-        ? new BitmapMethod(work.reader(), bits, work.budget().threads())
+        ? new BitmapMethod(work.reader(), bits)
         : new RangedBitmapMethod(work, bits);
   }
 
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
-    reader.stream(() -> true, () -> settler().then(outputs.get()));
+    reader.stream(() -> true, () -> new Settler().then(outputs.get()));
     return Optional.empty();
   }
 
   @Override
   public long estimatedLoss() {
-    return Bitmap.estimateLoss(
-        Arrays.stream(shards).mapToLong(Bitmap::bitsSet).sum(), bits, reader.stats().records());
+    return Bitmap.estimateLoss(bitsSet, bits, reader.stats().records());
   }
 
-  private ChunkVisitor settler() {
-    ShardPipeline.Runner runner = pipeline.new Runner();
-    return chunk ->
-        runner.run(
-            chunk,
-            Verdict.NO_KEY,
-            (shard, records, hashes, from, to) ->
-                settle(shards[shard], records, hashes, from, to, chunk.verdicts()));
-  }
+  /**
+   * One thread's work. A bit that is set already was set by an earlier chunk, so only the records
+   * whose bits are clear wait for their chunk's turn.
+   */
+  private final class Settler implements ChunkVisitor {
+    private final ChunkHashes hashes = new ChunkHashes(Bitmap.HASH);
 
-  private void settle(
-      Bitmap shard, int[] records, long[] hashes, int from, int to, long[] verdicts) {
-    int shift = Long.SIZE - bits;
-    long mask = (1L << bitsInShard) - 1;
-    for (int i = from; i < to; i++) {
-      hashes[i] = hashes[i] >>> shift & mask;
+    @Override
+    public void visit(Chunk chunk) throws IOException {
+      hashes.fill(chunk);
+      long[] verdicts = chunk.verdicts();
+      Arrays.fill(verdicts, 0, chunk.count(), Verdict.NO_KEY);
+      for (int i = 0; i < hashes.count(); i++) {
+        verdicts[hashes.record(i)] = bitmap.isClear(bitOf(i));
+      }
+      order.inTurn(chunk.ticket(), () -> claim(verdicts));
     }
-    shard.prefetch(hashes, from, to);
-    for (int i = from; i < to; i++) {
-      verdicts[records[i]] = shard.claim(hashes[i]);
+
+    private void claim(long[] verdicts) {
+      long claimed = 0;
+      for (int i = 0; i < hashes.count(); i++) {
+        if (verdicts[hashes.record(i)] == Verdict.KEPT) {
+          verdicts[hashes.record(i)] = bitmap.claim(bitOf(i));
+          claimed += verdicts[hashes.record(i)];
+        }
+      }
+      bitsSet += claimed;
+    }
+
+    private long bitOf(int index) {
+      return hashes.hash(index) >>> (Long.SIZE - bits);
     }
   }
 }

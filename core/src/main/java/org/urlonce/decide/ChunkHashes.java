@@ -11,6 +11,7 @@ final class ChunkHashes {
   private final KeyHash hash;
   private long[] hashes = {};
   private int[] records = {};
+  private int[] lengths = {};
   private int count;
 
   ChunkHashes(KeyHash hash) {
@@ -21,6 +22,7 @@ final class ChunkHashes {
     if (hashes.length < chunk.count()) {
       hashes = Heap.longs(chunk.count() + chunk.count() / 8);
       records = Heap.ints(hashes.length);
+      lengths = Heap.ints(hashes.length);
     }
     count = chunk.keysAreRecords() ? hashRecords(chunk.records()) : hashKeys(chunk);
   }
@@ -29,6 +31,7 @@ final class ChunkHashes {
     byte[] bytes = all.bytes().array();
     for (int record = 0; record < all.count(); record++) {
       records[record] = record;
+      lengths[record] = all.end(record) - all.start(record);
       hashes[record] = hash.of(bytes, all.start(record), all.end(record));
     }
     return all.count();
@@ -40,6 +43,7 @@ final class ChunkHashes {
     for (int record = 0; record < chunk.count(); record++) {
       if (chunk.key(record, key)) {
         hashes[keys] = hash.of(key);
+        lengths[keys] = key.length();
         records[keys++] = record;
       }
     }
@@ -49,6 +53,14 @@ final class ChunkHashes {
   /** How many of the records have a key. */
   int count() {
     return count;
+  }
+
+  int[] lengths() {
+    return lengths;
+  }
+
+  long[] hashes() {
+    return hashes;
   }
 
   long hash(int index) {

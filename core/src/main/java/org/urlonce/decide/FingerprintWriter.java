@@ -105,19 +105,14 @@ final class FingerprintWriter {
   static Tally takeState(long marker, int sumWords, Slice entries, Tally into) {
     int words = Math.max(0, stateWords(marker) - sumWords);
     for (int word = 0; word < stateWords(marker) - words; word++) {
-      into.resizeSums(sumWords)[word] = takeWord(entries);
+      into.resizeSums(sumWords)[word] = entries.takeLong();
     }
-    into.rank(words > 0 ? takeWord(entries) : 0, words > 1 ? takeWord(entries) : 0);
+    into.rank(words > 0 ? entries.takeLong() : 0, words > 1 ? entries.takeLong() : 0);
     if (words == ALL_WORDS) {
-      into.count = takeWord(entries);
-      into.marks = takeWord(entries);
+      into.count = entries.takeLong();
+      into.marks = entries.takeLong();
     }
     return into;
-  }
-
-  static long takeWord(Slice entries) {
-    entries.from += Long.BYTES;
-    return Words.getLong(entries.array, entries.from - Long.BYTES);
   }
 
   static long fingerprint(long hashOrEntry) {

@@ -3,15 +3,17 @@ package org.urlonce.decide;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.Reader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Aggregate;
@@ -20,59 +22,55 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ExcerptWriter;
-import org.urlonce.work.Budget;
-import org.urlonce.work.Workers;
+import org.urlonce.work.Turnstile;
 
 /**
- * Holds every distinct key in a table: one read, and no temporary file however long the input is.
+ * Holds every distinct key in one table: one read, and no temporary file however long the input is.
  * If a verdict follows from the records before it, each record is written as soon as it is read. If
- * not, the table holds each key's survivor too, and those are written at the end.
+ * not, the {@link Survivors} are written at the end.
+ *
+ * <p>All threads look their keys up at once, with no lock. A chunk changes the table only in its
+ * turn, so a key that it finds before then is from an earlier chunk. In a job with no tallies, that
+ * makes the record a duplicate, and only the keys that were not found wait for the turn.
  *
  * <p>When the memory is full, it hands each key and its tally to the next method.
  */
 public final class MemoryMethod implements Deduplicator {
-  /**
-   * The most bytes that the tables grow by for each byte of a chunk, which is when its keys are
-   * short and all new.
-   */
-  private static final int MOST_GROWTH = 10;
+  /** Distinct keys take at least this many bytes of text each, apart from a few. */
+  private static final int SHORTEST_RECORD = 4;
 
-  /**
-   * The part of the memory to use if survivors must be held. It is small, since survivors are
-   * copied once more, and on a job with many keys a long attempt would be wasted.
-   */
-  private static final double SURVIVOR_SHARE = 0.3;
-
-  private static final long MOST_SURVIVOR_BYTES = 48 << 20;
+  /** One part in this many of the memory is for the table's next page, or for a huge key. */
+  private static final int SPARE_SHARE = 12;
 
   private final Workspace work;
   private final Judge judge;
   private final long limit;
-  private final ShardPipeline pipeline;
-  private final Shard[] shards;
+  private final KeyHash hash;
+  private final KeyTable table;
+  private final Turnstile order = new Turnstile();
+
+  /** Lays out the tally that a key has in the table. It is null if the job needs none. */
+  private final @Nullable Aggregate tallies;
 
   /** Null if records are written as they come. */
   private final @Nullable Survivors survivors;
 
-  /** The memory that is left, beyond what the chunks under way may still need. */
-  private final AtomicLong room;
+  private volatile boolean hasRoom;
 
   public MemoryMethod(Workspace work) {
     Set<Need> needs = Need.of(work.job());
-    int shardBits = ShardPipeline.shardBitsFor(work.budget().threads());
-    long bytes = Math.min(capacity(needs, work.budget()), KeyTable.MOST_BYTES << shardBits);
     this.work = work;
     judge = new Judge(work.job().selection());
     limit = work.job().selection().limit();
-    pipeline = new ShardPipeline(work.hashes().get(), shardBits);
-    survivors = streams(needs) ? null : new Survivors(1 << shardBits);
-    shards = new Shard[1 << shardBits];
-    Arrays.setAll(shards, number -> new Shard(number, needs, bytes >> shardBits));
-    // A tenth of the memory is set aside for the tables' open pages, and for slots while they are
-    // copied.
-    long underWay =
-        (long) MOST_GROWTH * work.reader().limits().chunkBytes() * work.budget().threads();
-    room = new AtomicLong(streams(needs) ? bytes - bytes / 10 - underWay : bytes);
+    hash = work.hashes().get();
+    boolean isBare = Collections.disjoint(needs, EnumSet.of(Need.LISTS, Need.LIMIT));
+    tallies =
+        !streams(needs)
+            ? Aggregate.of(Aggregate.Shape.of(work.job()))
+            : isBare ? null : Aggregate.ofCountAndMarks();
+    table = new KeyTable(tallies == null ? 0 : tallies.words(), work.budget().bytes());
+    survivors = streams(needs) ? null : new Survivors(work, table, requireNonNull(tallies));
+    checkRoom();
   }
 
   /**
@@ -90,67 +88,53 @@ public final class MemoryMethod implements Deduplicator {
   }
 
   /** Whether it has room for this many keys and their records, of these mean lengths. */
-  public static boolean holds(
-      Set<Need> needs, Budget budget, double keys, double keyBytes, double recordBytes) {
-    double survivor = streams(needs) ? 0 : recordBytes + Survivors.BYTES_EACH + 6 * Long.BYTES;
-    return keys * (keyBytes + KeyTable.BYTES_PER_KEY + survivor) < capacity(needs, budget);
+  public static boolean holds(Workspace work, double keys, double keyBytes, double recordBytes) {
+    double survivor =
+        streams(Need.of(work.job())) ? 0 : Survivors.bytesEach(work.job(), keyBytes, recordBytes);
+    return keys * (keyBytes + KeyTable.BYTES_PER_KEY + survivor) < work.budget().bytes();
   }
 
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = survivors == null ? delivery.start() : () -> chunk -> {};
-    work.reader().stream(() -> room.get() > 0, () -> settler().then(outputs.get()));
-    boolean isFull = work.reader().hasUnread();
-    if (isFull || survivors != null) {
-      drain(backlog.chunks(), isFull);
-    }
-    if (!isFull && survivors != null) {
+    work.reader().stream(() -> hasRoom, () -> new Settler().then(outputs.get()));
+    if (work.reader().hasUnread()) {
+      handOver(backlog.chunks());
+      return Optional.of(backlog);
+    } else if (survivors != null) {
+      long free = work.budget().bytes() - table.bytes() - survivors.bytes();
+      survivors.writeTo(backlog.chunks().new Store(Math.max(0, free)));
       Supplier<ChunkVisitor> last = delivery.start();
       ChunkVisitor judging = this::judgeSurvivors;
       backlog.deliver(work.reader(), () -> judging.then(last.get()));
     }
-    return isFull ? Optional.of(backlog) : Optional.empty();
+    return Optional.empty();
   }
 
-  private static long capacity(Set<Need> needs, Budget budget) {
-    return streams(needs)
-        ? budget.bytes()
-        : Math.min(MOST_SURVIVOR_BYTES, budget.share(SURVIVOR_SHARE).bytes());
+  /** There must be room for the chunks that are under way, even if their keys are short and new. */
+  private void checkRoom() {
+    long text = (long) work.reader().limits().chunkBytes() * work.budget().threads();
+    long keys = text / SHORTEST_RECORD;
+    long underWay = text + (tallies == null ? 0 : keys * tallies.words() * Long.BYTES);
+    long held = survivors == null ? 0 : survivors.bytes() + text + keys * Survivors.HEAD_BYTES;
+    long memory = work.budget().bytes();
+    hasRoom = table.hasRoomFor(keys, memory - memory / SPARE_SHARE - underWay - held);
   }
 
-  private ChunkVisitor settler() {
-    ShardPipeline.Runner runner = pipeline.new Runner();
-    return chunk -> {
-      int keys =
-          runner.run(
-              chunk,
-              judge.verdict(1, Tally.NO_KEY),
-              (shard, records, hashes, from, to) ->
-                  shards[shard].settle(chunk, records, hashes, from, to));
-      if (survivors != null) {
-        room.addAndGet(-survivors.begin(chunk, keys < chunk.count()));
-      }
-    };
-  }
-
-  /**
-   * Stores the survivors as chunks. If another method takes over, the keys that have no survivor
-   * held are stored first.
-   */
-  private void drain(ChunkIndex chunks, boolean handsOver) throws IOException {
-    AtomicInteger next = new AtomicInteger();
-    Workers.run(
-        work.budget().threads(),
-        () -> {
-          ExcerptWriter keys = ExcerptWriter.ofKeys(chunks.new Store(0), work.reader().limits());
-          for (int shard; (shard = next.getAndIncrement()) < shards.length; ) {
-            shards[shard].drain(handsOver ? keys : null);
+  /** Stores the keys that have no survivor held, and then the survivors. */
+  private void handOver(ChunkIndex chunks) throws IOException {
+    ExcerptWriter keys = ExcerptWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
+    Tally written = new Tally().set(0, 1, 0);
+    table.forEach(
+        key -> {
+          Tally tally = tallies == null ? written : tallies.read(table.values(), table.valuesAt());
+          if (tally.count == 0 || survivors == null) {
+            keys.add(key, 0, tally.count, tally.marks | (tally.count > 0 ? Tally.SETTLED : 0));
           }
-          keys.flush();
         });
+    keys.flush();
     if (survivors != null) {
-      long held = capacity(Need.of(work.job()), work.budget()) - room.get();
-      survivors.writeTo(chunks.new Store(handsOver ? 0 : held), work.reader().limits());
+      survivors.writeTo(chunks.new Store(0));
     }
   }
 
@@ -160,85 +144,113 @@ public final class MemoryMethod implements Deduplicator {
     }
   }
 
-  /**
-   * The keys of one range of hashes, for the thread whose turn it is. A key's values in the table
-   * are its tally, if the job needs one, followed by the index of its survivor, if survivors are
-   * held.
-   */
-  private final class Shard {
-    private final int number;
-    private final KeyTable table;
-    private final @Nullable Aggregate aggregate;
+  /** One thread's work. */
+  private final class Settler implements ChunkVisitor {
+    private final ChunkHashes hashes = new ChunkHashes(hash);
+    private final KeyTable.Reader reader = table.new Reader();
+    private final Slice key = new Slice();
     private final Tally one = new Tally();
 
-    Shard(int number, Set<Need> needs, long bytes) {
-      boolean isBare = Collections.disjoint(needs, EnumSet.of(Need.LISTS, Need.LIMIT));
-      this.number = number;
-      this.aggregate =
-          survivors != null
-              ? Aggregate.of(Aggregate.Shape.of(work.job()))
-              : isBare ? null : Aggregate.ofCountAndMarks();
-      this.table =
-          new KeyTable(
-              aggregate == null ? 0 : aggregate.words() + (survivors == null ? 0 : 1), bytes);
+    /** For each of the chunk's keys, its entry in the table, or 0 as long as that is not known. */
+    private long[] entries = {};
+
+    /** The indexes of the keys that were not found. */
+    private int[] misses = {};
+
+    private long[] missedHashes = {};
+    private int missCount;
+
+    @Override
+    public void visit(Chunk chunk) throws IOException {
+      hashes.fill(chunk);
+      lookUp(chunk);
+      boolean hasKeyless = hashes.count() < chunk.count();
+      long[] verdicts = chunk.verdicts();
+      Arrays.fill(
+          verdicts,
+          0,
+          chunk.count(),
+          hasKeyless ? judge.verdict(1, Tally.NO_KEY) : Verdict.DUPLICATE);
+      for (int i = 0; hasKeyless && i < hashes.count(); i++) {
+        verdicts[hashes.record(i)] = Verdict.DUPLICATE;
+      }
+      order.inTurn(chunk.ticket(), () -> settle(chunk));
+      key.clear();
     }
 
-    void settle(Chunk chunk, int[] records, long[] hashes, int from, int to) {
-      long[] verdicts = chunk.verdicts();
-      long before = table.bytes();
-      long held = 0;
-      Slice key = new Slice();
-      table.prefetch(hashes, from, to);
-      for (int i = from; i < to; i++) {
-        chunk.key(records[i], key);
-        boolean known = table.find(hashes[i], key);
-        if (!known) {
-          table.add(hashes[i], key);
-        }
-        if (aggregate == null) {
-          verdicts[records[i]] = known ? Verdict.DUPLICATE : Verdict.KEPT;
-        } else {
-          held += tally(aggregate, known, chunk, records[i]);
-        }
+    private void lookUp(Chunk chunk) {
+      if (entries.length < hashes.count()) {
+        entries = Heap.longs(hashes.hashes().length);
+        misses = Heap.ints(entries.length);
+        missedHashes = Heap.longs(entries.length);
       }
-      if (table.bytes() + held > before) {
-        room.addAndGet(before - table.bytes() - held);
+      IntFunction<Slice> keys = index -> keyOf(chunk, index);
+      for (int from = 0; from < hashes.count(); from += KeyTable.BATCH) {
+        reader.find(
+            hashes.hashes(),
+            hashes.lengths(),
+            keys,
+            from,
+            Math.min(hashes.count(), from + KeyTable.BATCH),
+            entries);
+      }
+      int count = 0;
+      for (int i = 0; i < hashes.count(); i++) {
+        misses[count] = i;
+        missedHashes[count] = hashes.hash(i);
+        count += entries[i] == 0 ? 1 : 0;
+      }
+      missCount = count;
+    }
+
+    private void settle(Chunk chunk) {
+      addMisses(chunk);
+      if (tallies != null) {
+        count(chunk, tallies);
+      }
+      if (survivors != null) {
+        survivors.add(chunk, hashes, entries);
+      }
+      checkRoom();
+    }
+
+    private void addMisses(Chunk chunk) {
+      long[] verdicts = chunk.verdicts();
+      for (int miss = 0; miss < missCount; miss++) {
+        if (miss % KeyTable.BATCH == 0) {
+          table.prefetch(missedHashes, miss, Math.min(missCount, miss + KeyTable.BATCH));
+        }
+        int index = misses[miss];
+        if (!table.find(hashes.hash(index), keyOf(chunk, index))) {
+          table.add(hashes.hash(index), key);
+          verdicts[hashes.record(index)] = Verdict.KEPT;
+        }
+        entries[index] = table.entry();
       }
     }
 
     /**
-     * Adds a record to the current key's tally. Returns the memory that holding the record takes.
+     * Adds each record to its key's tally. Afterwards only a record that has become its key's
+     * survivor keeps its entry.
      */
-    private long tally(Aggregate state, boolean known, Chunk chunk, int record) {
-      if (!known) {
-        state.write(one.set(0, 0, 0), table.values(), table.valuesAt());
+    private void count(Chunk chunk, Aggregate state) {
+      long[] verdicts = chunk.verdicts();
+      for (int i = 0; i < hashes.count(); i++) {
+        if (i % KeyTable.BATCH == 0) {
+          table.prefetchValues(entries, i, Math.min(hashes.count(), i + KeyTable.BATCH));
+        }
+        int record = hashes.record(i);
+        table.select(entries[i]);
+        boolean wins = state.merge(one.of(chunk, record, 0), table.values(), table.valuesAt());
+        entries[i] = wins ? entries[i] : 0;
+        Tally sum = state.last();
+        verdicts[record] = sum.count <= limit ? judge.verdict(1, sum.marks) : Verdict.DUPLICATE;
       }
-      boolean wins = state.merge(one.of(chunk, record, 0), table.values(), table.valuesAt());
-      Tally sum = state.last();
-      if (survivors == null) {
-        chunk.verdicts()[record] =
-            sum.count <= limit ? judge.verdict(1, sum.marks) : Verdict.DUPLICATE;
-        return 0;
-      } else if (wins && sum.count == 1) {
-        table.setValue(state.words(), survivors.nextPlace(number));
-      }
-      return wins ? survivors.hold(number, (int) table.value(state.words()), chunk, record) : 0;
     }
 
-    /** Gives each tally to its survivor, or else to a writer of keys if there is one. */
-    void drain(@Nullable ExcerptWriter keys) throws IOException {
-      table.forEach(
-          key -> {
-            Tally tally =
-                aggregate == null
-                    ? one.set(0, 1, 0)
-                    : aggregate.read(table.values(), table.valuesAt());
-            if (tally.count > 0 && survivors != null) {
-              survivors.finish(number, (int) table.value(requireNonNull(aggregate).words()), tally);
-            } else if (keys != null) {
-              keys.add(key, 0, tally.count, tally.marks | (tally.count > 0 ? Tally.SETTLED : 0));
-            }
-          });
+    private Slice keyOf(Chunk chunk, int index) {
+      chunk.key(hashes.record(index), key);
+      return key;
     }
   }
 }

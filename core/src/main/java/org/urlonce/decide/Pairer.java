@@ -199,7 +199,7 @@ final class Pairer {
    * entry's fingerprint, the entry goes to the overflow.
    */
   private void takeOne(int depth) throws IOException {
-    long entry = FingerprintWriter.takeWord(entries);
+    long entry = entries.takeLong();
     if (FingerprintWriter.isMarker(entry)) {
       marker = entry;
       return;

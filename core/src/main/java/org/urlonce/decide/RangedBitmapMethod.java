@@ -33,6 +33,7 @@ final class RangedBitmapMethod implements Deduplicator {
   private final Bitmap bitmap;
   private final Turnstile order = new Turnstile();
   private final Bytes message = new Bytes();
+  private long bitsSet;
 
   RangedBitmapMethod(Workspace work, int bits) {
     Budget budget = work.budget();
@@ -40,7 +41,6 @@ final class RangedBitmapMethod implements Deduplicator {
     this.work = work;
     this.bits = bits;
     this.rangeSize = Math.min((long) (budget.bytes() * BITMAP_SHARE), 1L << 33) * Byte.SIZE;
-    this.bitmap = new Bitmap(rangeSize);
     long passes = ((1L << bits) - 1) / rangeSize + 1;
     if (passes > MOST_PASSES) {
       // The budget is a larger share of a larger memory, so this is enough.
@@ -58,6 +58,7 @@ final class RangedBitmapMethod implements Deduplicator {
               + needed
               + " or fewer --bitmap-bits");
     }
+    this.bitmap = new Bitmap(rangeSize);
   }
 
   @Override
@@ -81,7 +82,7 @@ final class RangedBitmapMethod implements Deduplicator {
 
   @Override
   public long estimatedLoss() {
-    return Bitmap.estimateLoss(bitmap.bitsSet(), bits, work.reader().stats().records());
+    return Bitmap.estimateLoss(bitsSet, bits, work.reader().stats().records());
   }
 
   private ChunkVisitor firstRange(VerdictShuffle.Sender verdicts, ShuffleWriter leftOver) {
@@ -103,7 +104,7 @@ final class RangedBitmapMethod implements Deduplicator {
       }
       long bit = hashes.hash(next++) >>> (Long.SIZE - bits);
       if (bit < rangeSize) {
-        verdicts.send(chunk.position(record), bitmap.claim(bit));
+        verdicts.send(chunk.position(record), claim(bit));
       } else {
         leftOver.post(
             (int) (bit / rangeSize),
@@ -123,10 +124,16 @@ final class RangedBitmapMethod implements Deduplicator {
           reader.next(messages);
           Workers.checkInterrupt()) {
         while (!messages.isEmpty()) {
-          long verdict = bitmap.claim(messages.takeVarLong());
+          long verdict = claim(messages.takeVarLong());
           verdicts.send(messages.takeVarLong(), verdict);
         }
       }
     }
+  }
+
+  private long claim(long bit) {
+    long verdict = bitmap.claim(bit);
+    bitsSet += verdict;
+    return verdict;
   }
 }

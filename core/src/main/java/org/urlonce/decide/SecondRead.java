@@ -98,7 +98,7 @@ final class SecondRead implements Closeable {
    * not match.
    */
   private void carry(ChunkIndex.Store store) throws IOException {
-    ExcerptWriter settled = ExcerptWriter.ofKeys(store, reader.limits());
+    ExcerptWriter settled = ExcerptWriter.ofEarlierKeys(store, reader.limits());
     IOConsumer<Slice> settle = key -> settled.add(key, 0, 1, Tally.SETTLED);
     KeySteps rules = newRules();
     keys.drain(

@@ -231,7 +231,7 @@ public final class SieveMethod implements Deduplicator {
       long marker = 0;
       for (ShuffleReader all = entries.take(partition.getKey(), new Bytes()); all.next(words); ) {
         while (!words.isEmpty()) {
-          long word = FingerprintWriter.takeWord(words);
+          long word = words.takeLong();
           if (FingerprintWriter.isMarker(word)) {
             marker = word;
             continue;

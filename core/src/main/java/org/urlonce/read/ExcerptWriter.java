@@ -25,12 +25,17 @@ public final class ExcerptWriter {
   }
 
   /** A writer of bare keys. They come before all inputs, and never go to the output. */
-  public static ExcerptWriter ofKeys(ChunkIndex.Store store, Limits limits) {
+  public static ExcerptWriter ofEarlierKeys(ChunkIndex.Store store, Limits limits) {
     return new ExcerptWriter(
         store,
         new PipeSource(new Disk(), "earlier keys", InputStream::nullInputStream, ~Source.MAIN),
         ChunkIndex.Kind.KEYS,
         limits);
+  }
+
+  /** A writer of keys that stand for an input's records, in a job that prints only keys. */
+  public static ExcerptWriter ofKeys(ChunkIndex.Store store, Source input, Limits limits) {
+    return new ExcerptWriter(store, input, ChunkIndex.Kind.KEYS, limits);
   }
 
   /**

@@ -225,7 +225,7 @@ public final class Planner {
             && Crowds.bytes(work) < work.budget().share(CROWDS_SHARE).bytes();
     List<Way> ways = new ArrayList<>();
     if (Way.MEMORY.serves(needs)
-        && (sample == null || suitsTable(sample, work.budget(), !unpacked.isEmpty()))) {
+        && (sample == null || suitsTable(sample, work, !unpacked.isEmpty()))) {
       ways.add(Way.MEMORY);
     }
     // Hosts are short and nearly all repeats, which is where the sieve saves least. With tallies
@@ -348,7 +348,7 @@ public final class Planner {
   private boolean isWorthSampling(List<Source> sources, Workspace work) {
     long small =
         Math.min(Math.max(SMALL_INPUT, (long) SMALL_FILE * sources.size()), work.budget().bytes());
-    boolean onlyTableIsQuick = MemoryMethod.streams(needs) && job.sites().by() != null;
+    boolean onlyTableIsQuick = Way.MEMORY.serves(needs) && job.sites().by() != null;
     return !onlyTableIsQuick
         && work.expectedBytes() > small
         && sources.stream().noneMatch(source -> source.isPipe() || source.isExtracted());
@@ -358,7 +358,7 @@ public final class Planner {
    * Whether to try the table in memory. Even if the keys fit, the table is slower than the sieve
    * where many keys are new and a second read is cheap.
    */
-  private boolean suitsTable(KeySample sample, Budget budget, boolean unpacks) {
+  private boolean suitsTable(KeySample sample, Workspace work, boolean unpacks) {
     boolean beatsSieve =
         unpacks
             || needs.contains(Need.LIMIT)
@@ -366,8 +366,7 @@ public final class Planner {
             || sample.newShare() < MANY_NEW
             || sample.hasLongRecords();
     return beatsSieve
-        && MemoryMethod.holds(
-            needs, budget, sample.keys(), sample.keyBytes(), sample.recordBytes());
+        && MemoryMethod.holds(work, sample.keys(), sample.keyBytes(), sample.recordBytes());
   }
 
   private List<Grouper> partitioners(Workspace work) {

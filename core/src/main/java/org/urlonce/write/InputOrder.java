@@ -46,7 +46,7 @@ public final class InputOrder implements RecordWriter {
 
   private final class Visitor implements ChunkVisitor {
     private final OrderedWriter.Writer writer;
-    private int[] dropped = {};
+    private int[] edges = {};
     private int next;
 
     Visitor(OrderedWriter.Writer writer) {
@@ -60,7 +60,7 @@ public final class InputOrder implements RecordWriter {
         renderDuplicates(chunk);
       } else if (chunk.source().isMain() && chunk.count() > 0) {
         if (renderer.isVerbatim() && chunk.records().isDense() && !writer.needsEveryEnd()) {
-          copyRuns(chunk.records(), listDropped(chunk));
+          copyRuns(chunk.records(), listEdges(chunk));
         } else {
           renderEach(chunk, 0, Integer.MAX_VALUE);
         }
@@ -103,31 +103,35 @@ public final class InputOrder implements RecordWriter {
       return record;
     }
 
-    /** Without a branch, since duplicates come at random. */
-    private int listDropped(Chunk chunk) {
-      if (dropped.length <= chunk.count()) {
-        dropped = Heap.ints(chunk.count() + chunk.count() / 8 + 1);
+    /**
+     * Lists the records at which a run of kept records starts or ends, and returns their number. It
+     * has no branch, since duplicates come at random.
+     */
+    private int listEdges(Chunk chunk) {
+      if (edges.length <= chunk.count()) {
+        edges = Heap.ints(chunk.count() + chunk.count() / 8 + 1);
       }
       long[] verdicts = chunk.verdicts();
       int count = 0;
+      int before = 1;
       for (int record = 0; record < chunk.count(); record++) {
-        dropped[count] = record;
-        count += Verdict.dropped(verdicts[record]);
+        int dropped = Verdict.dropped(verdicts[record]);
+        edges[count] = record;
+        count += dropped ^ before;
+        before = dropped;
       }
       return count;
     }
 
-    /** Copies all that lies between the dropped records. */
     private void copyRuns(Records records, int count) {
       Bytes bytes = records.bytes();
       Bytes text = writer.text(null);
-      int last = records.count() - 1;
-      int from = 0;
-      for (int i = 0; i < count; i++) {
-        text.add(bytes.array(), from, records.start(dropped[i]));
-        from = dropped[i] == last ? bytes.length() : records.start(dropped[i] + 1);
+      for (int i = 0; i < count; i += 2) {
+        text.add(
+            bytes.array(),
+            records.start(edges[i]),
+            i + 1 < count ? records.start(edges[i + 1]) : bytes.length());
       }
-      text.add(bytes.array(), from, bytes.length());
     }
   }
 }
