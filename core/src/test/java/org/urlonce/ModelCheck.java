@@ -31,6 +31,9 @@ final class ModelCheck {
   /** Whether two keys had one hash. */
   final AtomicBoolean collided = new AtomicBoolean();
 
+  /** Whether the sieve ran on a job with lists, and needed no third read. */
+  boolean readsListsTwice;
+
   final Set<String> threadsSeen = ConcurrentHashMap.newKeySet();
 
   Totals check(Scenario scenario, Path folder) throws IOException {
@@ -151,19 +154,31 @@ final class ModelCheck {
             return hash & bits;
           };
         };
-    JobSettings job = scenario.job.output(output).build().settings();
+    List<List<String>> plans = new ArrayList<>();
+    Listener planning =
+        new Listener() {
+          @Override
+          public void plan(List<String> phases) {
+            plans.add(phases);
+          }
+        };
+    JobSettings job = scenario.job.output(output).listener(planning).build().settings();
     Limits limits = MemoryPlan.limitsOf(job);
     int chunkBytes =
         scenario.threads == 32 ? Math.min(256, limits.chunkBytes()) : limits.chunkBytes();
-    return Engine.run(
-        job,
-        new Limits(
-            chunkBytes,
-            limits.recordBytes(),
-            limits.keyBytes(),
-            limits.windowBytes(),
-            limits.threads()),
-        new Disk(),
-        hashes);
+    Totals totals =
+        Engine.run(
+            job,
+            new Limits(
+                chunkBytes,
+                limits.recordBytes(),
+                limits.keyBytes(),
+                limits.windowBytes(),
+                limits.threads()),
+            new Disk(),
+            hashes);
+    readsListsTwice =
+        job.selection().hasLists() && plans.contains(List.of("reading", "pairing", "writing"));
+    return totals;
   }
 }

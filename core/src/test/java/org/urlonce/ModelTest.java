@@ -50,6 +50,10 @@ class ModelTest {
                   + (scenario.pipes ? " from pipes" : " its pages")
                   + (tallies ? " with tallies" : ""));
           happened.add(
+              run.collided.get() && run.readsListsTwice
+                  ? "collisions with lists in two reads"
+                  : "");
+          happened.add(
               run.collided.get()
                   ? "collisions were cleared" + (tallies ? " with tallies" : "")
                   : "");
@@ -73,12 +77,14 @@ class ModelTest {
             "sieve>sieve spilled its pages with tallies",
             "collisions were cleared",
             "collisions were cleared with tallies",
+            "collisions with lists in two reads",
             "32 threads")
         .contains(
             "auto>partition spilled with ranks",
             "sieve>sieve spilled with ranks",
             "sort>sort spilled with ranks",
             "auto>memory with a limit",
+            "auto>memory with ranks",
             "auto>sort spilled with a limit",
             "partition>sort spilled with a limit");
   }

@@ -102,9 +102,9 @@ public final class Words {
     return at + 1;
   }
 
-  /** The bytes that {@link #setVarLong} writes for a length. */
-  public static int varLength(int value) {
-    return (38 - Integer.numberOfLeadingZeros(value | 1)) / 7;
+  /** The bytes that {@link #setVarLong} writes for a value. */
+  public static int varLength(long value) {
+    return (70 - Long.numberOfLeadingZeros(value | 1)) / 7;
   }
 
   /** The length of the common prefix of two ranges of {@code length} bytes. */

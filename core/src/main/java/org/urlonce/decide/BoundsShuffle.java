@@ -23,7 +23,7 @@ final class BoundsShuffle implements Closeable {
     return new ChunkVisitor() {
       @Override
       public void visit(Chunk chunk) throws IOException {
-        port.post(chunk.position(0), new Slice().set(chunk.writeBounds(bounds.clear())));
+        port.post(chunk.position(0), 0, new Slice().set(chunk.writeBounds(bounds.clear())));
       }
 
       @Override
@@ -39,7 +39,13 @@ final class BoundsShuffle implements Closeable {
       @Override
       public boolean split(Chunk chunk) throws IOException {
         port.enter(chunk);
-        port.receive(chunk, message -> chunk.splitAt(ChunkShuffle.takeBody(message)));
+        port.receive(
+            chunk,
+            message -> {
+              Slice body = ChunkShuffle.takeBody(message);
+              body.takeVarLong();
+              chunk.splitAt(body);
+            });
         return true;
       }
 

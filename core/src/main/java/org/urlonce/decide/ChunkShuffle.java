@@ -21,7 +21,7 @@ import org.urlonce.work.Turnstile;
  * When the replay comes to a window, its threads sort that window's messages by chunk.
  *
  * <pre>
- * message = the low bits of the record's position (4 bytes), length, body
+ * message = the low bits of the record's position (4 bytes), length, a number, bytes
  * </pre>
  */
 public final class ChunkShuffle implements Closeable {
@@ -53,8 +53,8 @@ public final class ChunkShuffle implements Closeable {
   }
 
   /**
-   * Reads the start of a message, and returns the index of its record. Its body follows, after its
-   * length.
+   * Reads the start of a message, and returns the index of its record. Its body, which is the
+   * number and the bytes, follows after its length.
    */
   static int takeRecord(Slice messages) {
     return Chunk.indexOf(messages.takeInt());
@@ -120,16 +120,17 @@ public final class ChunkShuffle implements Closeable {
     }
 
     /**
-     * Posts some bytes. During the replay, the caller must have entered an earlier chunk than
-     * theirs.
+     * Posts a number and some bytes. During the replay, the caller must have entered an earlier
+     * chunk than theirs.
      */
-    void post(long position, Slice bytes) throws IOException {
+    void post(long position, long number, Slice bytes) throws IOException {
       int chunk = Chunk.numberOf(position);
       boolean isNear = chunk >>> windowBits == window;
       (isNear ? near : far)
           .post(
               isNear ? chunk & chunkMask : chunk >>> windowBits,
               (int) position & positionMask,
+              number,
               bytes);
     }
 

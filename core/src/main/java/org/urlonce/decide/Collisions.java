@@ -1,14 +1,16 @@
 package org.urlonce.decide;
 
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.apache.commons.io.function.IOConsumer;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Aggregate;
+import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
 import org.urlonce.read.Chunk;
@@ -24,6 +26,7 @@ import org.urlonce.work.Turnstile;
 final class Collisions {
   private final TallyTable table;
   private final KeyHash hash;
+  private final Judge judge;
   private final long capacity;
   private final Turnstile order = new Turnstile();
   private final Set<Long> hashes = new HashSet<>();
@@ -35,6 +38,7 @@ final class Collisions {
         new TallyTable(
             Long.MAX_VALUE, capacity, work.hashes().get(), Aggregate.Shape.of(work.job()));
     this.hash = hash;
+    this.judge = new Judge(work.job().selection());
     this.capacity = capacity;
   }
 
@@ -44,19 +48,27 @@ final class Collisions {
 
   /**
    * In a job that keeps first occurrences, decides a chunk's mismatches, in input order. If an
-   * earlier record has the same key as a mismatched one, the chain of links between the two crosses
-   * another mismatch, which has already put the key in the table.
+   * earlier record has the same key as a mismatched one, either that key has come along a link, or
+   * the links between the two cross another mismatch, which has already put the key in the table
+   * with its marks.
    */
-  void decide(Chunk chunk, List<Comparer.Mismatch> mismatches) throws IOException {
+  void decide(Chunk chunk, List<Comparer.Mismatch> mismatches, long[] received) throws IOException {
     if (!mismatches.isEmpty()) {
-      mismatches.sort(Comparator.comparingInt(Comparer.Mismatch::record));
+      Map<Integer, List<Comparer.Mismatch>> byRecord =
+          mismatches.stream()
+              .collect(
+                  Collectors.groupingBy(
+                      Comparer.Mismatch::record, TreeMap::new, Collectors.toList()));
       order.await(chunk.ticket());
       Slice key = new Slice();
-      for (Comparer.Mismatch mismatch : mismatches) {
-        add(mismatch.earlier());
-        chunk.key(mismatch.record(), key);
-        chunk.verdicts()[mismatch.record()] = add(key) ? Verdict.KEPT : Verdict.DUPLICATE;
-      }
+      byRecord.forEach(
+          (record, ofRecord) -> {
+            ofRecord.forEach(mismatch -> add(mismatch.earlier(), mismatch.marks()));
+            if (chunk.source().isMain() && chunk.key(record, key)) {
+              chunk.verdicts()[record] =
+                  judge.verdict(1, received[record] | add(key, Tally.SETTLED));
+            }
+          });
     }
     order.pass(chunk.ticket());
   }
@@ -70,8 +82,8 @@ final class Collisions {
     for (Comparer.Mismatch mismatch : mismatches) {
       chunk.key(mismatch.record(), key);
       synchronized (this) {
-        add(key);
-        add(mismatch.earlier());
+        add(key, 0);
+        add(mismatch.earlier(), 0);
         hashes.add(hash.of(key));
       }
     }
@@ -96,7 +108,7 @@ final class Collisions {
   }
 
   /** Once all occurrences are counted, replaces a chunk's verdicts on the noted keys. */
-  synchronized void judge(Chunk chunk, Judge judge) {
+  synchronized void judge(Chunk chunk) {
     Slice key = new Slice();
     for (int record = 0; record < chunk.count(); record++) {
       Tally tally = chunk.key(record, key) ? table.get(key) : null;
@@ -113,18 +125,19 @@ final class Collisions {
     }
   }
 
-  /** Passes each of its keys to a handler, and empties the table. */
-  void drain(IOConsumer<Slice> handler) throws IOException {
-    table.drain((key, tally, payload) -> handler.accept(key));
+  /** Passes each of its keys to a sink, and empties the table. */
+  void drain(KeySink sink) throws IOException {
+    table.drain(sink);
   }
 
-  /** Returns whether the key is new. */
-  private boolean add(Slice key) {
-    boolean isNew = table.get(key) == null;
-    table.add(key, new Tally());
+  /** Adds marks to a key, and returns those that it had before. */
+  private long add(Slice key, long marks) {
+    Tally known = table.get(key);
+    long before = known == null ? 0 : known.marks;
+    table.add(key, new Tally().set(0, 0, marks));
     if (table.bytes() > capacity) {
       full = true;
     }
-    return isNew;
+    return before;
   }
 }

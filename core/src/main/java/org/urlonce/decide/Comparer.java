@@ -2,9 +2,12 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.group.Tally;
 import org.urlonce.key.KeySteps;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
@@ -13,27 +16,36 @@ import org.urlonce.work.Turnstile;
 /**
  * One thread's part in the {@link SecondRead}. For each link from one of its records, a chunk sends
  * that record's key to the later record. It then waits until all earlier chunks have sent their
- * keys, and compares the keys that it received with its own. A record that receives a key equal to
- * its own is a duplicate.
+ * keys, and compares the keys that it received with its own. Each key comes with marks: those of
+ * its list, or {@link Tally#SETTLED} if it is from an input. A record's verdict follows from the
+ * marks of the keys that equal its own.
  */
 final class Comparer implements ChunkVisitor {
   private final ChunkShuffle.Port links;
   private final ChunkShuffle.Port keys;
   private final Turnstile sent;
+  private final Judge judge;
   private final Settler settler;
   private final @Nullable KeySteps rules;
   private final List<Mismatch> mismatches = new ArrayList<>();
   private final Slice key = new Slice();
   private final Slice own = new Slice();
 
-  /**
-   * A record whose key differs from an earlier key with the same fingerprint, and that earlier key.
-   */
-  record Mismatch(int record, Slice earlier) {}
+  /** For each record, the marks of the equal keys that it has received. */
+  private long[] received = {};
 
-  /** Receives every chunk with its mismatches. Nearly all chunks have none. */
+  /**
+   * A record whose key differs from an earlier key with the same fingerprint, and that earlier key
+   * with its marks.
+   */
+  record Mismatch(int record, Slice earlier, long marks) {}
+
+  /**
+   * Receives every chunk with its mismatches. Nearly all chunks have none. {@code received} has
+   * each record's marks from equal keys.
+   */
   interface Settler {
-    void settle(Chunk chunk, List<Mismatch> mismatches) throws IOException;
+    void settle(Chunk chunk, List<Mismatch> mismatches, long[] received) throws IOException;
   }
 
   /**
@@ -47,57 +59,65 @@ final class Comparer implements ChunkVisitor {
       ChunkShuffle links,
       ChunkShuffle keys,
       Turnstile sent,
+      Judge judge,
       @Nullable KeySteps rules,
       Settler settler) {
     this.rules = rules;
     this.links = links.new Port();
     this.keys = keys.new Port();
     this.sent = sent;
+    this.judge = judge;
     this.settler = settler;
   }
 
   @Override
   public void visit(Chunk chunk) throws IOException {
+    received = received.length < chunk.count() ? Heap.longs(chunk.verdicts().length) : received;
+    Arrays.fill(received, 0, chunk.count(), 0);
     links.enter(chunk);
     keys.enter(chunk);
     links.receive(chunk, messages -> sendAll(chunk, messages));
     sent.pass(chunk.ticket());
     sent.await(chunk.ticket());
     keys.receive(chunk, messages -> compareAll(chunk, messages));
-    settler.settle(chunk, mismatches);
+    settler.settle(chunk, mismatches, received);
     mismatches.clear();
     key.clear();
     own.clear();
   }
 
   private void sendAll(Chunk chunk, Slice messages) throws IOException {
+    boolean isInput = chunk.source().isMain();
     while (!messages.isEmpty()) {
       int record = ChunkShuffle.takeRecord(messages);
       long later = chunk.position(record) + ChunkShuffle.takeNumber(messages);
+      long marks = isInput ? Tally.SETTLED : chunk.marks(record);
       if (rules != null) {
         chunk.records().text(record, key);
       } else {
         chunk.key(record, key);
       }
       if (Chunk.numberOf(later) != chunk.number()) {
-        keys.post(later, key);
+        keys.post(later, marks, key);
       } else {
-        compare(chunk, Chunk.indexOf(later), chunk.keep(key));
+        compare(chunk, Chunk.indexOf(later), marks, chunk.keep(key));
       }
     }
   }
 
   private void compareAll(Chunk chunk, Slice messages) {
     while (!messages.isEmpty()) {
-      compare(chunk, ChunkShuffle.takeRecord(messages), messages.takeSized(key));
+      int record = ChunkShuffle.takeRecord(messages);
+      compare(chunk, record, messages.takeSized(key).takeVarLong(), key);
     }
   }
 
-  private void compare(Chunk chunk, int record, Slice earlier) {
+  private void compare(Chunk chunk, int record, long marks, Slice earlier) {
     if (isRepeat(chunk, record, earlier)) {
-      chunk.verdicts()[record] = Verdict.DUPLICATE;
+      received[record] |= marks;
+      chunk.verdicts()[record] = judge.verdict(1, received[record]);
     } else {
-      mismatches.add(new Mismatch(record, Slice.of(earlier.toArray())));
+      mismatches.add(new Mismatch(record, Slice.of(earlier.toArray()), marks));
     }
   }
 

@@ -16,7 +16,7 @@ import org.urlonce.spill.ShuffleWriter;
  *
  * <pre>
  * place  = how many words of state follow each entry (3 bits), the width of the index (5),
- *          the record's chunk, its index in that chunk
+ *          whether the entry is a probe (1), the record's chunk, its index in that chunk
  * entry  = fingerprint (the top 40 bits of the hash), the low 24 bits of the place
  * marker = the other bits of the places that follow, 24 ones
  * state  = the record's sums, the two words of its rank, its count, its marks
@@ -25,12 +25,14 @@ import org.urlonce.spill.ShuffleWriter;
  * An index is only as wide as this thread's chunks need, so with URLs a marker lasts for about
  * 2,000 chunks. No index is all ones, so an entry never looks like a marker. The partition's number
  * gives further bits of the hash. An entry is followed by only as many words of state as its chunk
- * needs, which is usually none.
+ * needs, which is usually none. A probe is the entry of a list's key, if it only has to be matched
+ * with the entries of the inputs.
  */
 final class FingerprintWriter {
   static final int LOW_BITS = 24;
   static final long LOW = (1L << LOW_BITS) - 1;
   private static final int PLACE_BITS = 56;
+  private static final long PROBE = 1L << (PLACE_BITS - 1);
   private static final int STATE_SHIFT = 61;
 
   /**
@@ -90,8 +92,18 @@ final class FingerprintWriter {
   /** The position of an entry that follows this marker. */
   static long position(long marker, long entry) {
     int indexBits = (int) (marker >>> PLACE_BITS) & ((1 << (STATE_SHIFT - PLACE_BITS)) - 1);
-    long place = (marker & ((1L << PLACE_BITS) - 1) & ~LOW) | (entry & LOW);
+    long place = (marker & (PROBE - 1) & ~LOW) | (entry & LOW);
     return place >>> indexBits << Chunk.INDEX_BITS | (place & ((1L << indexBits) - 1));
+  }
+
+  /** Whether the entries after this marker are probes. */
+  static boolean isProbe(long marker) {
+    return (marker & PROBE) != 0;
+  }
+
+  /** Whether the entries after this marker are neither probes nor followed by a state. */
+  static boolean isBare(long marker) {
+    return stateWords(marker) == 0 && !isProbe(marker);
   }
 
   /** How many words of state follow each entry after this marker. */
@@ -120,15 +132,16 @@ final class FingerprintWriter {
   }
 
   /**
-   * Posts an entry for each key of a chunk, with its state if that is wanted. The low bits of the
-   * key's hash pick the partition.
+   * Posts an entry for each key of a chunk, with its state in a job that has tallies. The low bits
+   * of the key's hash pick the partition.
    */
-  void postAll(Chunk chunk, ChunkHashes hashes, boolean withState) throws IOException {
+  void postAll(Chunk chunk, ChunkHashes hashes, boolean tallies) throws IOException {
     // The width of the index never shrinks, since each change costs a marker in every partition.
     indexBits = Math.max(indexBits, Integer.SIZE - Integer.numberOfLeadingZeros(chunk.count()));
-    long first = firstPlace(chunk.number(), indexBits);
+    long first =
+        firstPlace(chunk.number(), indexBits) | (tallies || chunk.source().isMain() ? 0 : PROBE);
     int mask = ends.length - 1;
-    int words = withState ? stateWords(chunk) : 0;
+    int words = tallies ? stateWords(chunk) : 0;
     for (int i = 0; words > 0 && i < hashes.count(); i++) {
       long hash = hashes.hash(i);
       post(

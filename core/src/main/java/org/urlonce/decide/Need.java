@@ -58,9 +58,9 @@ public enum Need {
     return needs;
   }
 
-  /** Whether any of these needs make a verdict depend on a key's other occurrences, or on lists. */
+  /** Whether any of these needs make a verdict depend on a key's later occurrences. */
   public static boolean tallies(Set<Need> needs) {
-    return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, SUMS, ONLY, LISTS));
+    return !Collections.disjoint(needs, EnumSet.of(LAST, RANK, COUNTS, SUMS, ONLY));
   }
 
   /** The option that asks for it. */

@@ -2,10 +2,12 @@ package org.urlonce.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -13,11 +15,12 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkIndex;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Closer;
 
 /**
  * The sieve's second step, for one thread: finds the entries of a partition that share a
@@ -27,6 +30,9 @@ import org.urlonce.work.Closer;
  * second read sends the earlier one's key. Where the entries arrive in order, the link comes from
  * the occurrence just before. So a frequent key is in transit only once for each thread at any
  * time, and not once for each repeat.
+ *
+ * <p>In a job with no tallies, the keys of lists come last, as probes. Their links lead to the
+ * first occurrence in the inputs, which so learns in the second read which lists have its key.
  *
  * <pre>
  * slot = fingerprint, number of its group plus one; 0 if it is free
@@ -43,6 +49,7 @@ final class Pairer {
   private final PagePool pool;
   private final ChunkShuffle.Port links;
   private final @Nullable GroupTallies tallies;
+  private final ChunkIndex chunks;
   private final int mostSlots;
   private final Bytes buffer = new Bytes();
   private final Slice entries = new Slice();
@@ -51,15 +58,18 @@ final class Pairer {
 
   private long[] slots = {};
   private int slotCount;
+  private int capacity;
   private int groups;
 
-  /** For each group, its earliest position and the one that came last. */
+  /** For each group, its earliest position in the inputs, and the position that came last. */
   private long[] firsts = {};
 
   private long[] latests = {};
   private final Tally tally = new Tally();
   private long marker;
+  private boolean hasProbes;
   private @Nullable FingerprintWriter overflow;
+  private final Deque<Shuffle> leftOver = new ArrayDeque<>();
 
   @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
   private long touched;
@@ -69,7 +79,13 @@ final class Pairer {
    *
    * @param tallies sums up the groups too, or null if the job needs no sums
    */
-  Pairer(PagePool pool, int bytes, ChunkShuffle.Port links, @Nullable GroupTallies tallies) {
+  Pairer(
+      PagePool pool,
+      int bytes,
+      ChunkIndex chunks,
+      ChunkShuffle.Port links,
+      @Nullable GroupTallies tallies) {
+    this.chunks = chunks;
     this.pool = pool;
     this.links = links;
     this.tallies = tallies;
@@ -80,58 +96,64 @@ final class Pairer {
                 bytes / (Long.BYTES + bytesPerGroup * 3 / 4), 16, 1 << FingerprintWriter.LOW_BITS));
   }
 
-  /** Pairs the entries that a reader gives, of which there are at most {@code count}. */
-  void pair(IOFunction<Bytes, ShuffleReader> partition, long count) throws IOException {
-    Deque<Shuffle> leftOver = new ArrayDeque<>();
-    try (Closer closer = new Closer()) {
-      fill(partition.apply(buffer), count, leftOver, closer);
+  /**
+   * Pairs the entries of a partition, of which there are at most {@code count}, and then its
+   * probes.
+   */
+  void pair(
+      IOFunction<Bytes, ShuffleReader> partition,
+      IOFunction<Bytes, ShuffleReader> probes,
+      long count)
+      throws IOException {
+    try (Closeable closing = () -> IOUtils.close(leftOver.toArray(new Closeable[0]))) {
+      fill(count, partition.apply(buffer), probes.apply(buffer));
       while (!leftOver.isEmpty()) {
         Shuffle rest = leftOver.getFirst();
         int[] addresses = rest.largestFirst();
         if (addresses.length == 0) {
           leftOver.pop().close();
         } else {
-          fill(
-              rest.take(addresses[0], buffer),
-              rest.bytes(addresses[0]) / Long.BYTES,
-              leftOver,
-              closer);
+          fill(rest.bytes(addresses[0]) / Long.BYTES, rest.take(addresses[0], buffer));
         }
       }
     }
   }
 
-  private void fill(ShuffleReader reader, long count, Deque<Shuffle> leftOver, Closer closer)
-      throws IOException {
-    int capacity = resize(count);
-    while (reader.next(entries)) {
-      while (!entries.isEmpty()) {
-        if (groups < capacity && FingerprintWriter.stateWords(marker) == 0) {
-          int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
-          prefetch(batch);
-          link(insert(batch));
-        } else {
-          if (groups == capacity && overflow == null) {
-            leftOver.push(closer.add(new Shuffle(pool)));
-            overflow = new FingerprintWriter(leftOver.getFirst(), 1 << OVERFLOW_BITS);
-          }
-          takeOne(leftOver.size());
-        }
+  private void fill(long count, ShuffleReader... readers) throws IOException {
+    resize(count);
+    for (ShuffleReader reader : readers) {
+      while (reader.next(entries)) {
+        takeAll();
       }
     }
     if (overflow != null) {
       overflow.finish();
       overflow = null;
     }
+    for (int group = 0; hasProbes && group < groups; group++) {
+      endProbes(group);
+    }
     if (tallies != null) {
       tallies.drain(groups);
     }
   }
 
-  /** Empties the table, and sizes it to stay in the cache. Returns how many groups it holds. */
-  private int resize(long count) {
+  private void takeAll() throws IOException {
+    while (!entries.isEmpty()) {
+      if (groups < capacity && FingerprintWriter.isBare(marker)) {
+        int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
+        prefetch(batch);
+        link(insert(batch));
+      } else {
+        takeOne();
+      }
+    }
+  }
+
+  /** Empties the table, and sizes it to stay in the cache. */
+  private void resize(long count) {
     slotCount = (int) Math.min(mostSlots, Long.highestOneBit(Math.max(8, count + count / 2)) * 2);
-    int capacity = slotCount / 4 * 3;
+    capacity = slotCount / 4 * 3;
     if (slots.length < slotCount) {
       slots = Heap.longs(slotCount);
       firsts = Heap.longs(capacity + 1);
@@ -143,7 +165,7 @@ final class Pairer {
       tallies.reserve(capacity);
     }
     groups = 0;
-    return capacity;
+    hasProbes = false;
   }
 
   /**
@@ -174,7 +196,7 @@ final class Pairer {
       long entry = Words.getLong(bytes, at);
       if (FingerprintWriter.isMarker(entry)) {
         marker = entry;
-        end = FingerprintWriter.stateWords(entry) == 0 ? end : at + Long.BYTES;
+        end = FingerprintWriter.isBare(entry) ? end : at + Long.BYTES;
         continue;
       }
       long position = FingerprintWriter.position(marker, entry);
@@ -195,32 +217,47 @@ final class Pairer {
   }
 
   /**
-   * The slow path, for an entry that has a state or meets a full table. If the full table lacks the
-   * entry's fingerprint, the entry goes to the overflow.
+   * The slow path, for a probe, and for an entry that has a state or meets a full table. If the
+   * full table lacks the entry's fingerprint, the entry goes to the overflow.
    */
-  private void takeOne(int depth) throws IOException {
+  private void takeOne() throws IOException {
     long entry = entries.takeLong();
     if (FingerprintWriter.isMarker(entry)) {
       marker = entry;
       return;
     }
-    FingerprintWriter.takeState(
-        marker,
-        tallies == null ? 0 : tallies.sumWords(),
-        entries,
-        occurrence(FingerprintWriter.position(marker, entry)));
+    long position = FingerprintWriter.position(marker, entry);
     int index = seek(entry);
-    if (slots[index] != 0) {
-      link((int) (slots[index] & FingerprintWriter.LOW) - 1, tally);
-    } else if (overflow != null) {
-      long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * depth) * MIX;
-      overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), marker, entry, tally);
+    int group = (int) (slots[index] & FingerprintWriter.LOW) - 1;
+    if (FingerprintWriter.isProbe(marker)) {
+      if (group >= 0) {
+        linkProbe(group, position);
+      } else if (overflow != null) {
+        postOverflow(entry);
+      }
+      return;
+    }
+    FingerprintWriter.takeState(
+        marker, tallies == null ? 0 : tallies.sumWords(), entries, occurrence(position));
+    if (group >= 0) {
+      link(group, tally);
+    } else if (groups == capacity) {
+      postOverflow(entry);
     } else {
-      firsts[groups] = tally.position;
-      latests[groups] = tally.position;
+      firsts[groups] = position;
+      latests[groups] = position;
       requireNonNull(tallies).start(groups, tally);
       slots[index] = FingerprintWriter.fingerprint(entry) | ++groups;
     }
+  }
+
+  private void postOverflow(long entry) throws IOException {
+    if (overflow == null) {
+      leftOver.push(new Shuffle(pool));
+      overflow = new FingerprintWriter(leftOver.getFirst(), 1 << OVERFLOW_BITS);
+    }
+    long mixed = Long.rotateLeft(FingerprintWriter.fingerprint(entry), 7 * leftOver.size()) * MIX;
+    overflow.post((int) (mixed >>> (Long.SIZE - OVERFLOW_BITS)), marker, entry, tally);
   }
 
   private Tally occurrence(long position) {
@@ -271,5 +308,28 @@ final class Pairer {
     firsts[group] = Math.min(first, position);
     latests[group] = position;
     links.post(Math.min(other, position), Math.abs(position - other));
+  }
+
+  /**
+   * Probes of one list that come in order form a chain, and only its end is linked to the inputs.
+   * So a key that a list repeats is not in transit once for each repeat.
+   */
+  private void linkProbe(int group, long position) throws IOException {
+    long latest = latests[group];
+    if (latest < position
+        && chunks.marksOf(Chunk.numberOf(latest)) == chunks.marksOf(Chunk.numberOf(position))) {
+      links.post(latest, position - latest);
+    } else {
+      endProbes(group);
+    }
+    latests[group] = position;
+    hasProbes = true;
+  }
+
+  /** Links the end of a group's chain of probes, if it has one. Lists lie before all inputs. */
+  private void endProbes(int group) throws IOException {
+    if (latests[group] < firsts[group]) {
+      links.post(latests[group], firsts[group] - latests[group]);
+    }
   }
 }

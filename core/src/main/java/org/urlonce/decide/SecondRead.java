@@ -5,10 +5,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.bytes.Slice;
-import org.urlonce.group.Tally;
 import org.urlonce.key.KeySteps;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
@@ -25,6 +22,7 @@ final class SecondRead implements Closeable {
   private final ChunkShuffle links;
   private final ChunkShuffle keys;
   private final Collisions collisions;
+  private final Judge judge;
   private final boolean sendsLines;
   private final Turnstile sent = new Turnstile();
 
@@ -38,6 +36,7 @@ final class SecondRead implements Closeable {
       boolean sendsLines) {
     this.sendsLines = sendsLines;
     this.reader = work.reader();
+    this.judge = new Judge(work.job().selection());
     this.chunks = chunks;
     this.bounds = bounds;
     this.links = links;
@@ -62,7 +61,7 @@ final class SecondRead implements Closeable {
             bounds
                 .receiver()
                 .then(verdicts.receiver())
-                .then(new Comparer(links, keys, sent, newRules(), collisions::decide))
+                .then(new Comparer(links, keys, sent, judge, newRules(), collisions::decide))
                 .then(outputs.get())
                 .then(chunk -> delivered.incrementAndGet()));
     return delivered.get() == chunks.size()
@@ -83,7 +82,14 @@ final class SecondRead implements Closeable {
         () ->
             bounds
                 .receiver()
-                .then(new Comparer(links, keys, sent, newRules(), collisions::note))
+                .then(
+                    new Comparer(
+                        links,
+                        keys,
+                        sent,
+                        judge,
+                        newRules(),
+                        (chunk, mismatches, received) -> collisions.note(chunk, mismatches)))
                 .then(boundsAgain.sender()));
   }
 
@@ -93,23 +99,23 @@ final class SecondRead implements Closeable {
   }
 
   /**
-   * Hands the next method the keys that were delivered and may occur again. Each such key is either
-   * in transit along a link to a later record, or among the collisions because one of its links did
-   * not match.
+   * Hands the next method the keys that were delivered and may occur again, with their marks. Each
+   * such key is either in transit along a link to a later record, or among the collisions because
+   * one of its links did not match.
    */
   private void carry(ChunkIndex.Store store) throws IOException {
-    ExcerptWriter settled = ExcerptWriter.ofEarlierKeys(store, reader.limits());
-    IOConsumer<Slice> settle = key -> settled.add(key, 0, 1, Tally.SETTLED);
+    ExcerptWriter earlier = ExcerptWriter.ofEarlierKeys(store, reader.limits());
     KeySteps rules = newRules();
     keys.drain(
-        sentKey -> {
+        body -> {
+          long marks = body.takeVarLong();
           if (rules != null) {
-            rules.ofLine(sentKey);
+            rules.ofLine(body);
           }
-          settle.accept(sentKey);
+          earlier.add(body, 0, 0, marks);
         });
-    collisions.drain(settle);
-    settled.flush();
+    collisions.drain((key, tally, payload) -> earlier.add(key, 0, 0, tally.marks));
+    earlier.flush();
   }
 
   private @Nullable KeySteps newRules() {

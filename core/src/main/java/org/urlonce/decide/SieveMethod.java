@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
@@ -40,9 +41,9 @@ import org.urlonce.work.Workers;
  *   <li>The {@link SecondRead} sends keys along those links, and compares them.
  * </ol>
  *
- * For first occurrences, the second read also writes. With counts, lists or a survivor other than
- * the first, later records must be compared before an earlier one is written, so a third read does
- * the writing.
+ * For first occurrences, with lists or without, the second read also writes. With counts or a
+ * survivor other than the first, later records must be compared before an earlier one is written,
+ * so a third read does the writing.
  */
 public final class SieveMethod implements Deduplicator {
 
@@ -114,17 +115,16 @@ public final class SieveMethod implements Deduplicator {
     boolean isFirst = chunks.size() == 0;
     try (Closer closer = new Closer()) {
       Shuffle entries = closer.add(new Shuffle(pool));
+      Shuffle probes = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
           closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
       BoundsShuffle bounds = closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads));
       reader.read(
-          chunks,
-          () ->
-              new Hasher(new FingerprintWriter(entries, partitions), verdicts.new Sender())
-                  .then(bounds.sender()));
+          chunks, () -> new Hasher(entries, probes, verdicts.new Sender()).then(bounds.sender()));
 
       ChunkShuffle links = closer.add(new ChunkShuffle(pool, chunks.size(), threads));
-      pair(entries, links, verdicts, chunks);
+      pair(entries, probes, links, verdicts, chunks);
+      probes.close();
 
       Collisions collisions = new Collisions(work, (long) tableBytes * threads / 2, hash);
       boolean sendsLines = isFirst && reader.readsOnlyLinesUnderRules();
@@ -151,7 +151,12 @@ public final class SieveMethod implements Deduplicator {
     }
   }
 
-  private void pair(Shuffle entries, ChunkShuffle links, VerdictShuffle verdicts, ChunkIndex chunks)
+  private void pair(
+      Shuffle entries,
+      Shuffle probes,
+      ChunkShuffle links,
+      VerdictShuffle verdicts,
+      ChunkIndex chunks)
       throws IOException {
     int entryBytes =
         ((work.job().selection().keep().looksAtRecords() ? 2 : 1)
@@ -170,6 +175,7 @@ public final class SieveMethod implements Deduplicator {
               new Pairer(
                   pool,
                   tableBytes,
+                  chunks,
                   port,
                   tallies ? new GroupTallies(chunks, work.job(), sender) : null);
           for (int i; (i = next.getAndIncrement()) < order.length; ) {
@@ -180,6 +186,7 @@ public final class SieveMethod implements Deduplicator {
             pairer.pair(
                 buffer ->
                     tallies ? entries.peek(partition, buffer) : entries.take(partition, buffer),
+                buffer -> probes.take(partition, buffer),
                 bytes / entryBytes);
             work.job().listener().progress(PAIRING, done.addAndGet(bytes), total);
           }
@@ -210,7 +217,7 @@ public final class SieveMethod implements Deduplicator {
     ChunkVisitor mending =
         chunk -> {
           if (doubtful.get(chunk.number())) {
-            collisions.judge(chunk, judge);
+            collisions.judge(chunk);
           }
         };
     Supplier<ChunkVisitor> outputs = delivery.start();
@@ -255,17 +262,26 @@ public final class SieveMethod implements Deduplicator {
     private final ChunkHashes hashes = new ChunkHashes(hash);
     private final Tally keyless = new Tally();
     private final FingerprintWriter entries;
+    private final Shuffle probeShuffle;
     private final VerdictShuffle.Sender verdicts;
+    private @Nullable FingerprintWriter probes;
 
-    Hasher(FingerprintWriter entries, VerdictShuffle.Sender verdicts) {
-      this.entries = entries;
+    Hasher(Shuffle entries, Shuffle probes, VerdictShuffle.Sender verdicts) {
+      this.entries = new FingerprintWriter(entries, partitions);
+      this.probeShuffle = probes;
       this.verdicts = verdicts;
     }
 
     @Override
     public void visit(Chunk chunk) throws IOException {
       hashes.fill(chunk);
-      entries.postAll(chunk, hashes, tallies);
+      if (tallies || chunk.source().isMain()) {
+        finishProbes();
+        entries.postAll(chunk, hashes, tallies);
+      } else {
+        probes = probes != null ? probes : new FingerprintWriter(probeShuffle, partitions);
+        probes.postAll(chunk, hashes, false);
+      }
       Slice key = new Slice();
       for (int record = 0;
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
@@ -279,8 +295,16 @@ public final class SieveMethod implements Deduplicator {
 
     @Override
     public void finish() throws IOException {
+      finishProbes();
       entries.finish();
       verdicts.finish();
+    }
+
+    private void finishProbes() throws IOException {
+      if (probes != null) {
+        probes.finish();
+        probes = null;
+      }
     }
   }
 }

@@ -46,9 +46,8 @@ public final class VerdictShuffle implements Closeable {
       }
       port.post(
           survivor.position,
-          body.set(
-              Decimals.write(
-                  survivor.sums, 0, survivor.sumWords, Verdict.add(verdict, message.clear()))));
+          verdict - Verdict.NO_KEY,
+          body.set(Decimals.write(survivor.sums, 0, survivor.sumWords, message.clear())));
     }
 
     @Override
@@ -69,10 +68,7 @@ public final class VerdictShuffle implements Closeable {
     };
   }
 
-  /**
-   * Reads verdicts and their sums. A bare verdict is sent as a body of one field, so the same code
-   * reads it with sums and without.
-   */
+  /** Reads verdicts, and their sums if they have any. */
   private static void fill(long[] verdicts, Sums sums, Slice messages) {
     for (Slice body = new Slice(); !messages.isEmpty(); ) {
       int record = ChunkShuffle.takeRecord(messages);

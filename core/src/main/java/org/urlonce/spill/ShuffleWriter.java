@@ -75,11 +75,12 @@ public final class ShuffleWriter {
     places[address] = place + length;
   }
 
-  /** Posts a tag of four bytes, and a slice after its length. */
-  public void post(int address, int tag, Slice body) throws IOException {
-    int length = Integer.BYTES + Words.varLength(body.length()) + body.length();
+  /** Posts a tag of four bytes, and a number and a slice after their joint length. */
+  public void post(int address, int tag, long number, Slice body) throws IOException {
+    int rest = Words.varLength(number) + body.length();
+    int length = Integer.BYTES + Words.varLength(rest) + rest;
     if (length > pageBytes - PagePool.PAGE_HEADER) {
-      postLong(address, scratch.clear().addInt(tag).addVarLong(body.length()), body);
+      postLong(address, scratch.clear().addInt(tag).addVarLong(rest).addVarLong(number), body);
       return;
     }
     long place = reserve(address, length);
@@ -87,12 +88,8 @@ public final class ShuffleWriter {
     int at = pool.offset(place);
     places[address] = place + length;
     Words.setInt(slab, at, tag);
-    System.arraycopy(
-        body.array,
-        body.from,
-        slab,
-        Words.setVarLong(slab, at + Integer.BYTES, body.length()),
-        body.length());
+    at = Words.setVarLong(slab, Words.setVarLong(slab, at + Integer.BYTES, rest), number);
+    System.arraycopy(body.array, body.from, slab, at, body.length());
   }
 
   /** Posts a message made of {@code head} and then {@code body}. It must tell its own end. */
