@@ -21,6 +21,7 @@ import org.urlonce.format.extract.RecordUrls;
 import org.urlonce.format.extract.UrlFinder;
 import org.urlonce.format.table.TableHead;
 import org.urlonce.format.workbook.WorkbookUrls;
+import org.urlonce.work.Budget;
 
 /**
  * What must hold for any bytes as a text, a table, JSON or a part of a workbook. Jazzer calls it,
@@ -93,7 +94,9 @@ public final class ExtractFuzzer {
   private static String read(Extractor extractor, byte[] content) throws IOException {
     try (InputStream lines =
         extractor.lines(
-            new ByteArrayInputStream(content), () -> RandomFile.of(content), 10 << 20)) {
+            new ByteArrayInputStream(content),
+            () -> RandomFile.of(content),
+            new Budget(10 << 20, 1))) {
       return new String(lines.readAllBytes(), ISO_8859_1);
     }
   }

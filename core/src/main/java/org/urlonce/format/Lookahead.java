@@ -65,4 +65,9 @@ public interface Lookahead {
   default long memory() {
     return 0;
   }
+
+  /**
+   * Says about how many bytes an {@link Extractor} will make of the input, if its start tells that.
+   */
+  default void expectText(long bytes) {}
 }

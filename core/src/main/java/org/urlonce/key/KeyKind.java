@@ -71,20 +71,27 @@ public enum KeyKind {
   private static int firstBreak(Slice key) {
     byte[] text = key.array;
     int at = key.from;
-    for (; at + Long.BYTES <= key.to; at += Long.BYTES) {
-      long word = Words.getLong(text, at);
-      if ((Words.below(word, '!')
-              | Words.equal(word, COMMAS)
-              | Words.equal(word, BARS)
-              | Words.equal(word | CASE_BITS, BRACES))
-          != 0) {
-        break;
-      }
+    while (at + Long.BYTES <= key.to && !mayBreak(Words.getLong(text, at))) {
+      at += Long.BYTES;
+    }
+    // The last word overlaps bytes before it. This spares most keys the loop over single bytes.
+    if (at > key.from
+        && at + Long.BYTES > key.to
+        && !mayBreak(Words.getLong(text, key.to - Long.BYTES))) {
+      return key.to;
     }
     while (at < key.to && !isBreak(text[at])) {
       at++;
     }
     return at;
+  }
+
+  private static boolean mayBreak(long word) {
+    return (Words.below(word, '!')
+            | Words.equal(word, COMMAS)
+            | Words.equal(word, BARS)
+            | Words.equal(word | CASE_BITS, BRACES))
+        != 0;
   }
 
   private static boolean isBreak(byte c) {

@@ -3,6 +3,7 @@ package org.urlonce.key;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
@@ -41,6 +42,13 @@ public final class Value {
   private static final int ALL_DIGITS = HIGH_DIGITS + 18;
   private static final int FURTHEST_PLACE = 1023;
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(19).toArray();
+
+  /** The powers of ten that a {@code double} holds exactly. */
+  private static final double[] EXACT_TENS =
+      DoubleStream.iterate(1, ten -> 10 * ten).limit(23).toArray();
+
+  /** So many digits tell any two {@code double} values apart. */
+  private static final int FLOAT_DIGITS = 17;
 
   /** The value of {@link #high} for infinity, which is more than for any number or time. */
   private static final long INFINITY = 1L << 61;
@@ -127,6 +135,42 @@ public final class Value {
     high = Long.signum(number) * ((count + FURTHEST_PLACE + 1) * TENS[HIGH_DIGITS] + first);
     low = Long.signum(number) * (size % TENS[extra]) * TENS[ALL_DIGITS - HIGH_DIGITS - extra];
     return Kind.NUMBER;
+  }
+
+  /**
+   * Sets the value to the shortest decimal that reads as a floating-point number, and makes no
+   * object. Returns false, and sets nothing, unless its size is 0 or from 10^-5 up to 10^16.
+   *
+   * @param isSingle whether the number is a {@code float}
+   */
+  public boolean setFloat(double number, boolean isSingle) {
+    double size = Math.abs(number);
+    if (size == 0) {
+      setInteger(0);
+      return true;
+    } else if (!(size >= 1e-5 && size < 1e16)) {
+      return false;
+    }
+    int shift = 1;
+    while (size * EXACT_TENS[shift] < TENS[FLOAT_DIGITS - 1]) {
+      shift++;
+    }
+    // The product is exactly a whole number of 17 digits, plus a small rest.
+    double product = size * EXACT_TENS[shift];
+    double rest = Math.fma(size, EXACT_TENS[shift], -product);
+    double gap = size - (isSingle ? Math.nextDown((float) size) : Math.nextDown(size));
+    // All decimals of 15 digits, or 6 for a float, are different numbers. So a shorter one is found
+    // too.
+    int dropped = FLOAT_DIGITS - (isSingle ? 6 : 15);
+    long offset;
+    do {
+      long unit = TENS[dropped];
+      long below = (long) product % unit;
+      offset = (long) Math.rint((below + rest) / unit) * unit - below;
+    } while (Math.abs(offset - rest) >= gap / 2 * EXACT_TENS[shift] && dropped-- > 0);
+    setInteger((long) Math.signum(number) * ((long) product + offset));
+    high -= (long) Math.signum(number) * shift * TENS[HIGH_DIGITS];
+    return true;
   }
 
   private @Nullable Kind infinity(Slice text) {

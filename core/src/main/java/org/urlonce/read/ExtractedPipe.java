@@ -9,6 +9,7 @@ import java.io.SequenceInputStream;
 import org.apache.commons.io.IOUtils;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.BulkInputStream;
+import org.urlonce.work.Budget;
 
 /**
  * The lines that an extractor makes of a pipe. The pipe's format is known only after its first
@@ -37,7 +38,7 @@ final class ExtractedPipe implements PausingStream {
               .lines(
                   new SequenceInputStream(new ByteArrayInputStream(start), rest),
                   source::openRandom,
-                  memory);
+                  new Budget(memory, 1));
     } catch (IOException e) {
       throw UrlOnceException.about(source.name(), e);
     }

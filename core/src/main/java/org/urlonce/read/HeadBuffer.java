@@ -48,6 +48,11 @@ final class HeadBuffer implements Lookahead {
   }
 
   @Override
+  public void expectText(long length) {
+    reader.source().expectText(length);
+  }
+
+  @Override
   public long memory() {
     return limits.windowBytes();
   }

@@ -25,6 +25,7 @@ public abstract class Source {
   private final long marks;
   private Text.Encoding encoding = Text.Encoding.PLAIN;
   private @Nullable Head head;
+  private long extractedBytes = -1;
   private int depth;
   private boolean keepsText;
 
@@ -131,6 +132,15 @@ public abstract class Source {
   /** Whether its lines are made from a file of another kind. */
   public final boolean isExtracted() {
     return head != null && head.extractor() != null;
+  }
+
+  /** About how many bytes its extractor makes, or -1 if that is not known. */
+  public final long extractedBytes() {
+    return extractedBytes;
+  }
+
+  final void expectText(long bytes) {
+    extractedBytes = bytes;
   }
 
   /** See {@link Head#isConverted}. */

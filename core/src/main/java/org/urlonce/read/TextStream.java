@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
 import org.urlonce.format.Extractor;
+import org.urlonce.work.Budget;
 import org.urlonce.work.Closer;
 
 /** A source's text, opened at the first read, and so on the thread that reads it. */
@@ -84,7 +85,10 @@ final class TextStream implements PausingStream {
           extractor == null
               ? bytes
               : closer.add(
-                  extractor.lines(bytes, () -> closer.add(source.openRandom()), windowLimit));
+                  extractor.lines(
+                      bytes,
+                      () -> closer.add(source.openRandom()),
+                      new Budget(windowLimit, Math.max(1, threads))));
     }
     return text;
   }

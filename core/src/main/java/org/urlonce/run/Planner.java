@@ -139,7 +139,9 @@ public final class Planner {
             source ->
                 source.isPipe()
                     ? PIPE_BYTES
-                    : source.size() * (source.isCompressed() ? PACKING_RATIO : 1))
+                    : source.extractedBytes() >= 0
+                        ? source.extractedBytes()
+                        : source.size() * (source.isCompressed() ? PACKING_RATIO : 1))
         .sum();
   }
 
@@ -341,9 +343,8 @@ public final class Planner {
 
   /**
    * Whether to sample the inputs. With no sample, the table in memory is tried first. That suits a
-   * pipe, which should stream; extracted text, whose size is not known; a small input, which is
-   * done before the sieve would be warm; and hosts, which are few, whatever the first records
-   * suggest.
+   * pipe, which should stream; extracted text whose size is not known; a small input, which is done
+   * before the sieve would be warm; and hosts, which are few, whatever the first records suggest.
    */
   private boolean isWorthSampling(List<Source> sources, Workspace work) {
     long small =
@@ -351,7 +352,9 @@ public final class Planner {
     boolean onlyTableIsQuick = Way.MEMORY.serves(needs) && job.sites().by() != null;
     return !onlyTableIsQuick
         && work.expectedBytes() > small
-        && sources.stream().noneMatch(source -> source.isPipe() || source.isExtracted());
+        && sources.stream()
+            .noneMatch(
+                source -> source.isPipe() || (source.isExtracted() && source.extractedBytes() < 0));
   }
 
   /**

@@ -42,7 +42,7 @@ import org.urlonce.work.Budget;
  * rows copied at the end, when all of the memory is free for their pages.
  *
  * <pre>
- * message = the row's number and its shard, addressed to its input
+ * message = the row's number (4 bytes), its shard if there are several; addressed to its input
  * </pre>
  */
 public final class RowWriter implements RecordWriter {
@@ -60,6 +60,7 @@ public final class RowWriter implements RecordWriter {
   private final Map<Source, Integer> addresses = new HashMap<>();
   private final TempSpace space;
   private final Listener listener;
+  private final boolean hasShards;
   private final Shuffle rows;
   private final AtomicLong lastRow = new AtomicLong();
 
@@ -79,6 +80,7 @@ public final class RowWriter implements RecordWriter {
     this.layout = (Columns) layout;
     this.folder = folder;
     this.router = router;
+    this.hasShards = router.shards() > 1;
     this.duplicates = duplicates;
     this.inputs = inputs;
     this.space = pool.space;
@@ -140,18 +142,24 @@ public final class RowWriter implements RecordWriter {
   /** Notes which rows to write, for one thread. */
   public final class Noter implements ChunkVisitor {
     private final ShuffleWriter writer = rows.writer();
-    private final Bytes message = new Bytes();
+
+    /** Messages for one input are gathered here, and posted when they fill a quarter of a page. */
+    private final Bytes messages = new Bytes();
+
+    private final int room = rows.pageRoom() / 4 - 2 * Integer.BYTES;
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
-    private final Slice key = new Slice();
+    private int address;
 
     @Override
     public void visit(Chunk chunk) throws IOException {
-      Integer address = addresses.get(chunk.source());
-      for (int record = 0; address != null && record < chunk.count(); record++) {
-        if (Verdict.isWritten(chunk.verdicts()[record], duplicates)) {
-          int shard =
-              sharder.applyAsInt(router.shards() > 1 && chunk.key(record, key) ? key : null);
-          note(address, RowFrames.row(chunk.records().text(record, key)), shard);
+      Integer input = addresses.get(chunk.source());
+      long[] verdicts = chunk.verdicts();
+      Slice key = new Slice();
+      Slice text = new Slice();
+      for (int record = 0; input != null && record < chunk.count(); record++) {
+        if (Verdict.isWritten(verdicts[record], duplicates)) {
+          int shard = hasShards ? sharder.applyAsInt(chunk.key(record, key) ? key : null) : 0;
+          note(input, RowFrames.row(chunk.records().text(record, text)), shard);
         }
       }
     }
@@ -164,12 +172,26 @@ public final class RowWriter implements RecordWriter {
             inputs.get(input).name()
                 + ": it has over 2 billion rows, which are too many for one file");
       }
-      writer.post(
-          input, message.clear().addVarLong(row).addVarLong(shard).array(), 0, message.length());
+      if (input != address || messages.length() > room) {
+        flush();
+        address = input;
+      }
+      messages.addInt((int) row);
+      if (hasShards) {
+        messages.addVarLong(shard);
+      }
+    }
+
+    private void flush() throws IOException {
+      if (messages.length() > 0) {
+        writer.post(address, messages.array(), 0, messages.length());
+        messages.clear();
+      }
     }
 
     @Override
-    public void finish() {
+    public void finish() throws IOException {
+      flush();
       writer.finish();
     }
   }
@@ -208,7 +230,7 @@ public final class RowWriter implements RecordWriter {
           .forEach(
               messages -> {
                 while (!messages.isEmpty()) {
-                  wanted.set(messages.takeVarInt(), messages.takeVarInt());
+                  wanted.set(messages.takeInt(), hasShards ? messages.takeVarInt() : 0);
                 }
               });
       return wanted;

@@ -81,11 +81,11 @@ record ChunkCopy(
    * @param resultBytes what may hold the finished pages until the step's turn
    */
   private record Room(
-      PageSource.Outline outline, long writerBytes, boolean lends, long resultBytes) {}
+      PageHeaders.Outline outline, long writerBytes, boolean lends, long resultBytes) {}
 
   /** Works out the memory that the copy needs, and waits for it. */
   private Room start(Steps.Turn turn, Steps steps) throws IOException {
-    PageSource.Outline outline = PageSource.outline(file.file(), chunk());
+    PageHeaders.Outline outline = PageHeaders.outline(file.file(), chunk());
     long writing = Arrays.stream(rows.counts()).filter(count -> count > 0).count();
     long least = writerBytes(shards) * writing;
     if (outline.memory() + least > steps.memory.total()) {
@@ -107,10 +107,13 @@ record ChunkCopy(
     PageBuilder[] builders = new PageBuilder[sinks.length];
     boolean isOrdered = isOrderedCategory();
     double bytesPerRow = (double) room.resultBytes() / rows.total();
-    try {
-      turn.lease().use(room.writerBytes());
-      ValueReader reader =
-          new ValueReader(new PageSource(file.file(), chunk(), turn.lease()), leaf());
+    try (PageSource pages =
+        new PageSource(file.file(), List.of(chunk()), Plain.of(leaf().type()), 1, steps.spares)) {
+      turn.lease().use(room.outline().memory() + room.writerBytes());
+      ValueReader reader = new ValueReader(pages, leaf());
+      if (!reader.next()) {
+        throw new EOFException("a column has no values");
+      }
       for (int i = 0; i < sinks.length; i++) {
         int output = i;
         int count = rows.counts()[output];
@@ -118,19 +121,20 @@ record ChunkCopy(
           continue;
         }
         OutputDictionary dictionary =
-            dictionary(reader.dictionary, room.outline(), isOrdered, count, turn.lease());
+            dictionary(pages.dictionary(), room.outline(), isOrdered, count, turn.lease());
         PageSink sink =
             new PageSink(
                 target,
                 chunk().codec,
                 space.newFile((long) (bytesPerRow * count)),
                 steps.helpers,
+                steps.spares,
                 room.lends() ? 2 * pageBytes(shards) : 0,
                 () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
-        sink.labels = isOrdered ? reader.dictionary : null;
+        sink.labels = isOrdered ? pages.dictionary() : null;
         sinks[output] = sink;
         builders[output] =
-            new PageBuilder(target, dictionary, sink, pageBytes(shards), turn.lease());
+            new PageBuilder(leaf(), target, dictionary, sink, pageBytes(shards), turn.lease());
       }
       copy(reader, Arrays.asList(builders));
       return Arrays.asList(sinks);
@@ -152,7 +156,7 @@ record ChunkCopy(
    */
   private @Nullable OutputDictionary dictionary(
       @Nullable Dictionary input,
-      PageSource.Outline outline,
+      PageHeaders.Outline outline,
       boolean isOrdered,
       int count,
       Ledger.Lease lease)
@@ -177,14 +181,7 @@ record ChunkCopy(
   }
 
   private void copy(ValueReader reader, List<@Nullable PageBuilder> builders) throws IOException {
-    int[] levels = leaf().levelsIn(target);
-    long row = 0;
-    boolean hasMore = reader.next();
-    for (; hasMore && reader.repetition == 0; row++) {
-      int output = rows.outputOf(row);
-      hasMore = moveRow(reader, levels, output < 0 ? null : builders.get(output));
-    }
-    if (hasMore || row != groupRows()) {
+    if (new ValueRouter(rows, builders).routeAll(reader) != groupRows()) {
       throw new EOFException("a column's rows do not add up");
     }
     for (PageBuilder builder : builders) {
@@ -192,25 +189,6 @@ record ChunkCopy(
         builder.finish();
       }
     }
-  }
-
-  /**
-   * Copies one row's values to a builder, or skips them if the builder is null. Returns whether
-   * another row follows.
-   */
-  private static boolean moveRow(ValueReader reader, int[] levels, @Nullable PageBuilder builder)
-      throws IOException {
-    boolean hasMore;
-    do {
-      if (builder != null) {
-        builder.add(reader, levels[reader.definition]);
-      }
-      hasMore = reader.next();
-    } while (hasMore && reader.repetition > 0);
-    if (builder != null) {
-      builder.endRow();
-    }
-    return hasMore;
   }
 
   private boolean isOrderedCategory() {

@@ -65,6 +65,11 @@ final class Codecs {
     }
   }
 
+  /** Room that is enough for any codec to pack a page in. */
+  static int mostPacked(int length) {
+    return Math.toIntExact(length + length / 6L + 128);
+  }
+
   /** Packs a page into an empty buffer. */
   static void pack(CompressionCodec codec, Slice page, Bytes out) throws IOException {
     switch (codec) {

@@ -27,7 +27,6 @@ import org.urlonce.format.columns.Columns;
 import org.urlonce.format.columns.RowShards;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Ledger;
 
 /**
  * Plans the copy of rows as steps, one for each column chunk. A chunk is read once for as many
@@ -94,7 +93,7 @@ final class Copier implements Closeable {
   }
 
   private ParquetFile open(RandomFile bytes) throws IOException {
-    return ParquetFile.open(bytes, new Ledger(budget.bytes()).lease());
+    return ParquetFile.open(bytes, budget.bytes());
   }
 
   private void inOrder(IORunnable work) {

@@ -8,18 +8,17 @@ import org.urlonce.bytes.Slice;
 /** The distinct values of a column chunk, which its pages name by their index. */
 final class Dictionary {
   final Plain plain;
-  private final byte[] page;
-  private final int[] starts;
-  private final Slice rest = new Slice();
+  final byte[] page;
+
+  /** Where each value's encoding starts, and where the last one ends. */
+  private final int[] bounds;
 
   Dictionary(Plain plain, byte[] page, int size) throws EOFException {
     this.plain = plain;
     this.page = page;
-    this.starts = Heap.ints(size);
-    Slice left = Slice.of(page);
+    this.bounds = Heap.ints(size + 1);
     for (int index = 0; index < size; index++) {
-      starts[index] = left.from;
-      plain.take(left, rest);
+      bounds[index + 1] = plain.end(page, bounds[index], page.length);
     }
   }
 
@@ -33,17 +32,25 @@ final class Dictionary {
   }
 
   int size() {
-    return starts.length;
+    return bounds.length - 1;
   }
 
   boolean hasSameValues(Dictionary other) {
     return Arrays.equals(page, other.page);
   }
 
-  void find(int index, Slice value) throws EOFException {
+  int start(int index) throws EOFException {
     if (index < 0 || index >= size()) {
       throw new EOFException("a value is not in its dictionary");
     }
-    plain.take(rest.set(page, starts[index], page.length), value);
+    return plain.start(bounds[index]);
+  }
+
+  int end(int index) {
+    return bounds[index + 1];
+  }
+
+  Slice find(int index, Slice into) throws EOFException {
+    return into.set(page, start(index), end(index));
   }
 }

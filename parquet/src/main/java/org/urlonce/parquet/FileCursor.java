@@ -6,7 +6,7 @@ import java.io.InputStream;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 
-/** Reads a range of a file in order: headers through a small buffer, and pages past it. */
+/** Reads a range of a file in order, through a small buffer. */
 final class FileCursor extends InputStream {
   private final RandomFile file;
   private final long end;
@@ -22,6 +22,10 @@ final class FileCursor extends InputStream {
     this.end = end;
   }
 
+  long position() {
+    return next - buffered.length();
+  }
+
   long left() {
     return end - next + buffered.length();
   }
@@ -33,11 +37,7 @@ final class FileCursor extends InputStream {
 
   @Override
   public int read(byte[] into, int from, int count) throws IOException {
-    if (buffered.isEmpty() && count > buffered.array.length && count <= left()) {
-      file.read(next, into, from, count);
-      next += count;
-      return count;
-    } else if (!fill()) {
+    if (!fill()) {
       return -1;
     }
     count = Math.min(count, buffered.length());

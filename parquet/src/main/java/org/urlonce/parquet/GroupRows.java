@@ -13,7 +13,7 @@ import org.urlonce.format.columns.RowShards;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record GroupRows(RowShards all, long firstRow, int firstShard, int[] counts) {
-  static final GroupRows NONE = new GroupRows(new RowShards(1), 0, 0, new int[0]);
+  static final GroupRows NONE = new GroupRows(new RowShards(1), 0, 0, new int[1]);
 
   static GroupRows of(RowShards all, long firstRow, long rows, int firstShard, int shards) {
     GroupRows group = new GroupRows(all, firstRow, firstShard, new int[shards]);

@@ -2,80 +2,97 @@ package org.urlonce.parquet;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.codec.WindowException;
 import org.urlonce.format.LineStream;
 import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.format.columns.RowFrames;
-import org.urlonce.work.Ledger;
+import org.urlonce.work.Budget;
+import org.urlonce.work.Closer;
 
 /** Some columns of a file, as a frame for each row. */
 final class KeyRows extends LineStream {
   private static final int BATCH_BYTES = 32 << 10;
 
-  private final ParquetFile file;
-  private final int[] columns;
+  private final long rows;
   private final KeyValues[] values;
-  private final Ledger.Lease lease;
-  private final List<PageSource> sources = new ArrayList<>();
-  private final List<ValueReader> readers = new ArrayList<>();
-
-  private int nextGroup;
+  private final Closer sources = new Closer();
   private long row;
-  private long groupEnd;
 
-  KeyRows(ParquetFile file, List<ColumnFormat.Wanted> wanted, Ledger.Lease lease) {
-    List<String> all = file.columns().stream().map(Column::path).toList();
-    this.file = file;
-    this.columns = wanted.stream().mapToInt(column -> all.indexOf(column.path())).toArray();
-    this.lease = lease;
+  /**
+   * Reads within the memory that the file's footer has left, and unpacks as many pages at once as
+   * that and the threads allow.
+   */
+  KeyRows(ParquetFile file, List<ColumnFormat.Wanted> wanted, Budget budget) throws IOException {
+    List<String> paths = file.columns().stream().map(Column::path).toList();
+    int[] columns = wanted.stream().mapToInt(column -> paths.indexOf(column.path())).toArray();
+    long needed = 1;
+    for (int column : columns) {
+      needed += outline(file, column).memory();
+    }
+    long free = budget.bytes() - file.footerMemory();
+    if (needed > free) {
+      throw ParquetFile.tooLarge(needed, WindowException.memoryFor(needed + file.footerMemory()));
+    }
+    // One page is being read while each thread unpacks another. The current dictionary takes a
+    // further share.
+    int atOnce =
+        budget.threads() == 1 ? 1 : Budget.clamp(free / needed - 1, 1, budget.threads() + 1);
+    this.rows = file.footer().num_rows;
     this.values = new KeyValues[columns.length];
-    Arrays.setAll(values, i -> new KeyValues(file.columns().get(columns[i]), wanted.get(i).use()));
+    for (int i = 0; i < columns.length; i++) {
+      Column column = file.columns().get(columns[i]);
+      PageSource pages =
+          sources.add(
+              new PageSource(
+                  file.file(),
+                  file.chunks(columns[i]),
+                  Plain.of(column.type()),
+                  atOnce,
+                  new SpareBuffers()));
+      values[i] = new KeyValues(new ValueReader(pages, column), column, wanted.get(i).use());
+    }
   }
 
   @Override
   protected boolean addLines(Bytes out) throws IOException {
     try {
-      while (row == groupEnd && nextGroup < file.footer().row_groups.size()) {
-        openGroup(nextGroup++);
-      }
-      for (; row < groupEnd && out.length() < BATCH_BYTES; row++) {
+      for (; row < rows && out.length() < BATCH_BYTES; row++) {
         int frame = RowFrames.begin(row, out);
-        for (int i = 0; i < values.length; i++) {
-          ValueReader reader = readers.get(i);
-          if (!reader.next()) {
-            throw new EOFException("a column's values do not add up");
-          }
-          values[i].add(reader, out);
+        for (KeyValues column : values) {
+          column.addNext(out);
         }
         RowFrames.end(frame, out);
       }
       return out.length() > 0;
-    } catch (Ledger.Shortage e) {
-      throw ParquetFile.tooLarge(e.bytes, WindowException.memoryFor(e.bytes));
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       throw ParquetFile.damaged(e);
     }
   }
 
-  private void openGroup(int group) throws IOException {
-    sources.forEach(PageSource::release);
-    sources.clear();
-    readers.clear();
+  @Override
+  public void close() throws IOException {
+    sources.close();
+  }
 
-    long rows = file.footer().row_groups.get(group).num_rows;
-    groupEnd += rows;
-    for (int i = 0; rows > 0 && i < columns.length; i++) {
-      ColumnMetaData chunk = file.chunk(group, columns[i]);
-      if (chunk.num_values != rows) {
-        throw new EOFException("a column's values do not add up");
+  private static PageHeaders.Outline outline(ParquetFile file, int column) throws IOException {
+    PageHeaders.Outline all = PageHeaders.Outline.NONE;
+    try {
+      for (RowGroup group : file.footer().row_groups) {
+        ColumnMetaData chunk = group.columns.get(column).meta_data;
+        if (chunk.num_values != group.num_rows) {
+          throw new EOFException("a column's values do not add up");
+        }
+        Heap.makeRoom(0);
+        all = all.and(PageHeaders.outline(file.file(), chunk));
       }
-      sources.add(new PageSource(file.file(), chunk, lease));
-      readers.add(new ValueReader(sources.get(i), file.columns().get(columns[i])));
+    } catch (IOException | RuntimeException e) {
+      throw ParquetFile.damaged(e);
     }
+    return all;
   }
 }

@@ -2,6 +2,8 @@ package org.urlonce.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.EOFException;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -34,6 +36,7 @@ final class KeyValues {
   private static final int NANOS = 1_000_000_000;
   private static final byte[] HEX_MARK = {'\\', 'x'};
 
+  private final ValueReader reader;
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation meaning;
   private final PrimitiveStringifier printer;
@@ -41,9 +44,12 @@ final class KeyValues {
   private final boolean isKey;
   private final Value rank = new Value();
   private final Bytes digits = new Bytes();
+  private final Slice value = new Slice();
   private final Slice text = new Slice();
+  private int slot;
 
-  KeyValues(Column column, ColumnFormat.Use use) {
+  KeyValues(ValueReader reader, Column column, ColumnFormat.Use use) {
+    this.reader = reader;
     PrimitiveType type = column.type();
     this.stored = type.getPrimitiveTypeName();
     this.meaning = type.getLogicalTypeAnnotation();
@@ -52,24 +58,32 @@ final class KeyValues {
     this.isKey = use == ColumnFormat.Use.KEY;
   }
 
-  /** Adds the value that a reader stands at. */
-  void add(ValueReader reader, Bytes out) {
-    if (reader.isNull()) {
+  /** Adds the column's next value. */
+  void addNext(Bytes out) throws IOException {
+    if (++slot >= reader.to) {
+      value.clear();
+      text.clear();
+      if (!reader.next()) {
+        throw new EOFException("a column's values do not add up");
+      }
+      slot = reader.from;
+    }
+    if (reader.isNull(slot)) {
       RowFrames.addNull(out);
       return;
     }
     switch (stored) {
-      case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean()), out);
-      case FLOAT -> addFloat(printer.stringify(reader.getFloat()), out);
-      case DOUBLE -> addFloat(printer.stringify(reader.getDouble()), out);
-      case INT32 -> addInteger(reader.getInt(), out);
-      case INT64 -> addInteger(reader.getLong(), out);
-      case INT96 -> addOldTimestamp(reader.value, out);
+      case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean(slot)), out);
+      case FLOAT -> addFloat(Float.intBitsToFloat(reader.getInt(slot)), out);
+      case DOUBLE -> addFloat(Double.longBitsToDouble(reader.getLong(slot)), out);
+      case INT32 -> addInteger(reader.getInt(slot), out);
+      case INT64 -> addInteger(reader.getLong(slot), out);
+      case INT96 -> addOldTimestamp(reader.value(slot, value), out);
       default -> {
         if (meaning == null || meaning instanceof StringLogicalTypeAnnotation) {
-          addBytes(reader.value, out);
+          addBytes(reader.value(slot, value), out);
         } else {
-          addPrinted(printer.stringify(reader.getBinary()), out);
+          addPrinted(printer.stringify(reader.getBinary(slot)), out);
         }
       }
     }
@@ -139,12 +153,18 @@ final class KeyValues {
     }
   }
 
-  /** Java writes ten million as 1.0E7, which a condition must find as 10000000. */
-  private void addFloat(String text, Bytes out) {
+  private void addFloat(double number, Bytes out) {
+    boolean isSingle = stored == PrimitiveTypeName.FLOAT;
+    if (ranks && rank.setFloat(number, isSingle)) {
+      RowFrames.addRank(Value.Kind.NUMBER, rank, out);
+      return;
+    }
+    // Java writes ten million as 1.0E7, which a condition must find as 10000000.
+    String printed = isSingle ? printer.stringify((float) number) : printer.stringify(number);
     addPrinted(
-        isKey || text.indexOf('E') < 0
-            ? text
-            : new BigDecimal(text).stripTrailingZeros().toPlainString(),
+        isKey || printed.indexOf('E') < 0
+            ? printed
+            : new BigDecimal(printed).stripTrailingZeros().toPlainString(),
         out);
   }
 

@@ -2,7 +2,9 @@ package org.urlonce.parquet;
 
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -28,7 +30,10 @@ final class MemoryNeed {
 
   private final RandomFile file;
   private final List<String> fields;
-  private long reading;
+
+  /** For each use of a column that is read, the outline of all its chunks. */
+  private final Map<List<Integer>, PageHeaders.Outline> read = new HashMap<>();
+
   private long longestKey;
   private long copying;
 
@@ -51,6 +56,7 @@ final class MemoryNeed {
     } catch (RuntimeException e) {
       throw ParquetFile.damaged(e);
     }
+    long reading = read.values().stream().mapToLong(PageHeaders.Outline::memory).sum();
     long footer = (long) ParquetFile.FOOTER_GROWTH * length;
     // The pages of several outputs take up to a quarter of the memory.
     long copy = (copying + ChunkCopy.writerBytes(1)) * (outputs > 1 ? 4 : 3) / 3;
@@ -77,11 +83,12 @@ final class MemoryNeed {
     List<String> topLevel =
         chunks.stream().map(chunk -> chunk.path_in_schema.get(0)).distinct().toList();
     List<Integer> named = fields.stream().map(field -> Names.find(field, topLevel, paths)).toList();
-    long together = 0;
     for (int column = 0; column < chunks.size(); column++) {
-      PageSource.Outline pages = PageSource.outline(file, chunks.get(column));
+      PageHeaders.Outline pages = PageHeaders.outline(file, chunks.get(column));
       int uses = fields.isEmpty() ? 1 : Collections.frequency(named, column);
-      together += uses * pages.memory();
+      for (int use = 0; use < uses; use++) {
+        read.merge(List.of(column, use), pages, PageHeaders.Outline::and);
+      }
       longestKey = Math.max(longestKey, uses * pages.valueBytes());
       long growth = VALUE_COPIES * pages.valueBytes();
       // A copy that outgrows its plan must leave room for those that wait: see ChunkCopy.run.
@@ -93,6 +100,5 @@ final class MemoryNeed {
                   ? (pages.memory() + growth) * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1)
                   : pages.memory());
     }
-    reading = Math.max(reading, together);
   }
 }

@@ -1,31 +1,41 @@
 package org.urlonce.parquet;
 
 import java.io.IOException;
-import org.apache.parquet.bytes.BytesInput;
+import java.util.List;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.urlonce.bytes.Bytes;
-import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 
 /** The buffers in which one page after another is packed. */
 final class OutputPage {
-  final Bytes plain = new Bytes();
-  final Bytes packed = new Bytes();
+  private final SpareBuffers spares;
+
+  Bytes plain = new Bytes();
+  Bytes packed = new Bytes();
 
   /** The header, as it is written. */
   final Bytes head = new Bytes();
 
-  void fill(BytesInput bytes) throws IOException {
-    // The library leaves the buffers of levels as garbage.
-    Heap.makeRoom(0);
-    plain.clear().ensure(Math.toIntExact(bytes.size()));
-    bytes.writeAllTo(plain.asStream());
+  OutputPage(SpareBuffers spares) {
+    this.spares = spares;
+  }
+
+  /** Lets go of the buffers. */
+  void release() {
+    plain = spares.give(plain);
+    packed = spares.give(packed);
+  }
+
+  void fill(List<Slice> parts) {
+    plain = spares.fit(plain, Math.toIntExact(parts.stream().mapToLong(Slice::length).sum()));
+    parts.forEach(plain::add);
   }
 
   OutputPage pack(CompressionCodec codec, PageHeader header) throws IOException {
-    Codecs.pack(codec, new Slice().set(plain), packed.clear());
+    packed = spares.fit(packed, Codecs.mostPacked(plain.length()));
+    Codecs.pack(codec, new Slice().set(plain), packed);
     header
         .setUncompressed_page_size(plain.length())
         .setCompressed_page_size(packed.length())

@@ -1,20 +1,20 @@
 package org.urlonce.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.BytesUtils;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.values.ValuesWriter;
-import org.apache.parquet.column.values.bitpacking.DevNullValuesWriter;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
+import org.urlonce.bytes.Slice;
 import org.urlonce.work.Ledger;
 
-/** Builds the pages of one column chunk for one output. */
+/** Builds the pages of one column chunk for one output. A page ends only where a row does. */
 final class PageBuilder {
   /**
    * A page takes up to four times its size: twice in the growing buffer where it is built, once
@@ -25,21 +25,27 @@ final class PageBuilder {
   /** An estimate of the most bytes that one value's levels and dictionary index take. */
   private static final int BYTES_PER_VALUE = 4;
 
-  private static final int FIRST_BYTES = 1 << 10;
-
   private final PageSink sink;
   private final Ledger.Lease lease;
   private final int pageBytes;
   private final Plain plain;
   private final boolean isBoolean;
-  private final ValuesWriter repetitions;
-  private final ValuesWriter definitions;
-  private final Bytes values = new Bytes();
+
+  /** The output's definition level for each of the input's. */
+  private final int[] levels;
+
+  private final RunEncoder repetitions;
+  private final RunEncoder definitions;
+  private Bytes values = new Bytes();
   private final @Nullable OutputDictionary dictionary;
 
   /** Takes the place of {@link #values} in a page whose values are in the dictionary. */
-  private @Nullable RunLengthBitPackingHybridEncoder indexes;
+  private final RunEncoder indexes;
 
+  /** The slots whose values are being added, less the nulls. */
+  private final int[] present = new int[ValueReader.SLOTS];
+
+  private boolean isIndexed;
   private int count;
   private int booleans;
 
@@ -49,8 +55,10 @@ final class PageBuilder {
    */
   private long excess;
 
+  /** Builds pages of the {@code target} column from the values of an {@code input} column. */
   PageBuilder(
-      Column column,
+      Column input,
+      Column target,
       @Nullable OutputDictionary dictionary,
       PageSink sink,
       int pageBytes,
@@ -59,10 +67,14 @@ final class PageBuilder {
     this.sink = sink;
     this.pageBytes = pageBytes;
     this.lease = lease;
-    this.plain = Plain.of(column.type());
-    this.isBoolean = column.type().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
-    this.repetitions = levels(column.descriptor().getMaxRepetitionLevel());
-    this.definitions = levels(column.descriptor().getMaxDefinitionLevel());
+    this.plain = Plain.of(target.type());
+    this.isBoolean = target.type().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
+    this.levels = input.levelsIn(target);
+    this.repetitions =
+        new RunEncoder(RunEncoder.widthFor(target.descriptor().getMaxRepetitionLevel()));
+    this.definitions =
+        new RunEncoder(RunEncoder.widthFor(target.descriptor().getMaxDefinitionLevel()));
+    this.indexes = new RunEncoder(dictionary == null ? 0 : dictionary.indexBits());
   }
 
   /** The longest page or dictionary that needs no more than {@link #memory}. */
@@ -80,34 +92,29 @@ final class PageBuilder {
     return (COPIES + 1) * Math.max(0, dictionary.bytes() - usualBytes(pageBytes));
   }
 
-  /** Adds the reader's current value. {@code definition} is its level in the output's schema. */
-  void add(ValueReader reader, int definition) throws IOException {
-    OutputDictionary used = reader.isIndexed() ? dictionary : null;
-    if ((used == null) != (indexes == null)) {
+  /**
+   * Adds some slots of a reader's batch: those listed from index {@code from} up to {@code to}. The
+   * last row may go on in the next batch.
+   */
+  void add(ValueReader reader, int[] slots, int from, int to) throws IOException {
+    if (isIndexed != (reader.isIndexed() && dictionary != null)) {
       endPage();
-      indexes =
-          used == null
-              ? null
-              : new RunLengthBitPackingHybridEncoder(
-                  used.indexBits(), FIRST_BYTES, pageBytes, HeapByteBufferAllocator.getInstance());
+      isIndexed = !isIndexed;
     }
-    count++;
-    makeRoom(size() + (used == null && !reader.isNull() ? reader.value.length() : 0));
-    repetitions.writeInteger(reader.repetition);
-    definitions.writeInteger(definition);
-    sink.bounds.add(reader);
-    if (reader.isNull()) {
-      return;
-    } else if (used != null && indexes != null) {
-      indexes.writeInt(used.indexOf(reader.index));
-    } else if (isBoolean) {
-      addBit(reader.getBoolean() ? 1 : 0);
-    } else {
-      plain.add(reader.value, values);
+    for (int end; from < to; from = end) {
+      end = makeRoom(reader, slots, from, to);
+      int filled = addLevels(reader, slots, from, end);
+      sink.bounds.addNulls(end - from - filled);
+      sink.bounds.add(
+          reader, present, isIndexed ? addIndexes(reader, filled) : addValues(reader, filled));
+      count += end - from;
+      if (end < to) {
+        endRow();
+      }
     }
   }
 
-  /** Ends the page if it is full. That is checked only here, so that no row is cut for its size. */
+  /** Says that the last row is whole, so that the page may end. */
   void endRow() throws IOException {
     if (size() >= pageBytes) {
       endPage();
@@ -119,6 +126,7 @@ final class PageBuilder {
     if (dictionary != null) {
       dictionary.writeTo(sink);
     }
+    values = sink.spares.give(values);
     sink.shrink();
   }
 
@@ -126,12 +134,101 @@ final class PageBuilder {
     return values.length() + (long) BYTES_PER_VALUE * count;
   }
 
-  private void makeRoom(long size) {
+  /**
+   * Makes room for the slots up to the end of the row that fills the page, and returns the index
+   * after them.
+   */
+  private int makeRoom(ValueReader reader, int[] slots, int from, int to) {
+    long size = size();
+    int end = from;
+    do {
+      int slot = slots[end++];
+      size +=
+          BYTES_PER_VALUE
+              + (isIndexed ? 0 : plain.lengthBytes() + reader.ends[slot] - reader.starts[slot]);
+    } while (end < to && (size < pageBytes || reader.repetitions[slots[end]] > 0));
     long over = size - usualBytes(pageBytes);
     if (over > excess) {
       long grown = over + over / 8;
       lease.use(COPIES * (grown - excess));
       excess = grown;
+    }
+    if (!isIndexed) {
+      grow(Math.toIntExact(values.length() + size - size()));
+    }
+    return end;
+  }
+
+  /** The buffer grows to its usual size in a few large steps, so that spare buffers fit. */
+  private void grow(int length) {
+    if (length > usualBytes(pageBytes)) {
+      values.ensure(length - values.length());
+    } else if (length > values.array().length) {
+      Bytes old = values;
+      values = sink.spares.fit(new Bytes(), Heap.stepTo(usualBytes(pageBytes), length)).add(old);
+      sink.spares.give(old);
+    }
+  }
+
+  /** Also lists the slots that are not null, and returns their number. */
+  private int addLevels(ValueReader reader, int[] slots, int from, int to) {
+    for (int i = from; repetitions.width() > 0 && i < to; i++) {
+      repetitions.add(reader.repetitions[slots[i]]);
+    }
+    if (!reader.mayHaveNulls()) {
+      definitions.addRepeated(levels[levels.length - 1], to - from);
+      System.arraycopy(slots, from, present, 0, to - from);
+      return to - from;
+    }
+    int filled = 0;
+    for (int i = from; i < to; i++) {
+      definitions.add(levels[reader.definitions[slots[i]]]);
+      present[filled] = slots[i];
+      filled += reader.isNull(slots[i]) ? 0 : 1;
+    }
+    return filled;
+  }
+
+  /** Leaves only the slots whose values are new to the output listed, and returns their number. */
+  private int addIndexes(ValueReader reader, int filled) throws IOException {
+    OutputDictionary used = requireNonNull(dictionary);
+    int fresh = 0;
+    for (int i = 0; i < filled; i++) {
+      int index = used.indexOf(reader.indexes[present[i]]);
+      if (index < 0) {
+        index = used.use(reader.indexes[present[i]]);
+        present[fresh++] = present[i];
+      }
+      indexes.add(index);
+    }
+    return fresh;
+  }
+
+  private int addValues(ValueReader reader, int filled) {
+    if (reader.isPlain()) {
+      copyRuns(reader, filled);
+      return filled;
+    }
+    Slice value = new Slice();
+    for (int i = 0; i < filled; i++) {
+      if (isBoolean) {
+        addBit(reader.getBoolean(present[i]) ? 1 : 0);
+      } else {
+        plain.add(reader.value(present[i], value), values);
+      }
+    }
+    return filled;
+  }
+
+  /** Copies each run of values that follow one another in their page at once. */
+  private void copyRuns(ValueReader reader, int filled) {
+    for (int i = 0; i < filled; ) {
+      int start = reader.starts[present[i]] - plain.lengthBytes();
+      int end = reader.ends[present[i++]];
+      while (i < filled && reader.starts[present[i]] == plain.start(end)) {
+        end = reader.ends[present[i++]];
+      }
+      values.add(reader.array(0), start, end);
     }
   }
 
@@ -147,19 +244,19 @@ final class PageBuilder {
     if (count == 0) {
       return;
     }
-    BytesInput data = BytesInput.from(values.array(), 0, values.length());
-    if (dictionary != null && indexes != null) {
-      data =
-          BytesInput.concat(
-              BytesInput.from(new byte[] {(byte) dictionary.indexBits()}), indexes.toBytes());
+    List<Slice> parts = new ArrayList<>();
+    for (RunEncoder level : List.of(repetitions, definitions)) {
+      Slice runs = level.finish();
+      if (level.width() > 0) {
+        Collections.addAll(parts, new Slice().set(new Bytes().addInt(runs.length())), runs);
+      }
     }
-    sink.addValues(
-        BytesInput.concat(repetitions.getBytes(), definitions.getBytes(), data),
-        count,
-        indexes == null ? Encoding.PLAIN : PageSink.INDEXED);
-    repetitions.reset();
-    definitions.reset();
-    indexes = null;
+    if (isIndexed) {
+      Collections.addAll(parts, Slice.of(new byte[] {(byte) indexes.width()}), indexes.finish());
+    } else {
+      parts.add(new Slice().set(values));
+    }
+    sink.addValues(parts, count, isIndexed ? PageSink.INDEXED : Encoding.PLAIN);
     values.clear();
     count = 0;
     booleans = 0;
@@ -169,15 +266,5 @@ final class PageBuilder {
       lease.use(-COPIES * excess);
       excess = 0;
     }
-  }
-
-  private ValuesWriter levels(int deepest) {
-    return deepest == 0
-        ? new DevNullValuesWriter()
-        : new RunLengthBitPackingHybridValuesWriter(
-            BytesUtils.getWidthFromMaxInt(deepest),
-            FIRST_BYTES,
-            pageBytes,
-            HeapByteBufferAllocator.getInstance());
   }
 }

@@ -10,7 +10,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -36,6 +35,7 @@ final class PageSink implements Closeable {
   static final Encoding INDEXED = Encoding.PLAIN_DICTIONARY;
 
   final ValueBounds bounds;
+  final SpareBuffers spares;
 
   private final Column column;
   private final CompressionCodec codec;
@@ -49,8 +49,8 @@ final class PageSink implements Closeable {
   /** The input's dictionary if the column is an ordered category, and else null. */
   @Nullable Dictionary labels;
 
-  private OutputPage page = new OutputPage();
-  private OutputPage spare = new OutputPage();
+  private OutputPage page;
+  private OutputPage spare;
 
   /** The task in which a helper thread packs the spare page, or null if there is none. */
   private @Nullable FutureTask<OutputPage> lent;
@@ -77,9 +77,13 @@ final class PageSink implements Closeable {
       CompressionCodec codec,
       SpillFile pages,
       Helpers helpers,
+      SpareBuffers spares,
       int longestLent,
       Supplier<@Nullable OutputStream> file) {
     this.helpers = helpers;
+    this.spares = spares;
+    this.page = new OutputPage(spares);
+    this.spare = new OutputPage(spares);
     this.longestLent = longestLent;
     this.column = column;
     this.codec = codec;
@@ -91,8 +95,8 @@ final class PageSink implements Closeable {
   /** Lets go of the buffers. */
   void shrink() throws IOException {
     takeBack();
-    page = new OutputPage();
-    spare = new OutputPage();
+    page.release();
+    spare.release();
   }
 
   /**
@@ -120,7 +124,7 @@ final class PageSink implements Closeable {
   }
 
   /** Adds the dictionary. Call it after all other pages, none of which may be in the output yet. */
-  void addDictionary(BytesInput bytes, int size) throws IOException {
+  void addDictionary(Slice bytes, int size) throws IOException {
     takeBack();
     dictionaryAt = pages.length();
     encodings.add(INDEXED);
@@ -128,11 +132,11 @@ final class PageSink implements Closeable {
         new PageHeader()
             .setType(PageType.DICTIONARY_PAGE)
             .setDictionary_page_header(new DictionaryPageHeader(size, INDEXED)),
-        bytes);
+        List.of(bytes));
   }
 
   /** Adds a data page in version 1 of the format, which all readers know. */
-  void addValues(BytesInput bytes, int count, Encoding encoding) throws IOException {
+  void addValues(List<Slice> bytes, int count, Encoding encoding) throws IOException {
     values += count;
     encodings.add(encoding);
     add(
@@ -147,7 +151,7 @@ final class PageSink implements Closeable {
     Uncheck.run(pages::close);
   }
 
-  private void add(PageHeader header, BytesInput bytes) throws IOException {
+  private void add(PageHeader header, List<Slice> bytes) throws IOException {
     OutputPage next = page;
     next.fill(bytes);
     FutureTask<OutputPage> packing = new FutureTask<>(() -> next.pack(codec, header));

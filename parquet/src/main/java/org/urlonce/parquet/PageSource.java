@@ -1,224 +1,169 @@
 package org.urlonce.parquet;
 
-import static java.util.Objects.requireNonNull;
-
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import org.apache.commons.io.IOUtils;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
-import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.codec.Unpackers;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.work.Ledger;
-import org.urlonce.work.Workers;
 
-/** The pages of one column chunk, unpacked one at a time into the same buffer. */
-final class PageSource {
-  /** No codec reaches this compression ratio, so a header that claims more is damaged. */
-  private static final int MOST_PACKING = 1 << 20;
+/**
+ * The pages of some chunks of one column, unpacked. The pages after the current one may be unpacked
+ * meanwhile, each on a thread of its own. So one large row group keeps the threads as busy as many
+ * small ones do.
+ */
+final class PageSource implements Closeable {
+  /** A smaller page is unpacked before a thread would have started. */
+  private static final int WORTH_A_THREAD = 64 << 10;
 
-  private final FileCursor pages;
-  private final ColumnMetaData chunk;
-  private final Ledger.Lease lease;
-  private final Bytes packed = new Bytes();
-  private final Bytes unpacked = new Bytes();
-  private @Nullable PageHeader next;
-  private long valuesLeft;
-  private long leased;
-
-  PageSource(RandomFile file, ColumnMetaData chunk, Ledger.Lease lease) throws IOException {
-    this.pages = cursor(file, chunk);
-    this.chunk = chunk;
-    this.lease = lease;
-    this.valuesLeft = chunk.num_values;
-  }
+  private final RandomFile file;
+  private final Iterator<ColumnMetaData> chunks;
+  private final Plain plain;
+  private final SpareBuffers spares;
+  private final Unpackers<Page> pages;
+  private @Nullable PageHeaders headers;
+  private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
+  private @Nullable Dictionary dictionary;
 
   /**
-   * What the headers of a chunk's pages tell.
-   *
-   * @param memory the memory that reading the chunk takes
-   * @param isIndexed whether all of its values are in its dictionary
-   * @param valueBytes the mean size of a value, in the page where that is largest
+   * Holds up to {@code atOnce} pages, each in as much memory as {@link PageHeaders.Outline#memory}
+   * says.
    */
-  record Outline(long memory, boolean isIndexed, long valueBytes) {}
+  PageSource(
+      RandomFile file, List<ColumnMetaData> chunks, Plain plain, int atOnce, SpareBuffers spares) {
+    this.spares = spares;
+    this.file = file;
+    this.chunks = chunks.iterator();
+    this.plain = plain;
+    this.pages = new Unpackers<>(Page::new, atOnce);
+  }
 
-  static Outline outline(RandomFile file, ColumnMetaData chunk) throws IOException {
-    long largest = 0;
-    long largestPacked = 0;
-    long dictionary = 0;
-    long value = 0;
-    boolean isIndexed = true;
-    for (FileCursor pages = cursor(file, chunk); pages.left() > 0; ) {
-      PageHeader header = readHeader(pages);
-      if (header.isSetDictionary_page_header()) {
-        dictionary += dictionaryBytes(header);
-      } else {
-        largest = Math.max(largest, header.uncompressed_page_size);
-        isIndexed &= isIndexed(encoding(header));
+  /** The dictionary of the chunk that the last page is from, if it has one. */
+  @Nullable Dictionary dictionary() {
+    return dictionary;
+  }
+
+  /** Points a slice at the next page of values until the next call, or returns null at the end. */
+  @Nullable PageHeader next(Slice into) throws IOException {
+    for (Page page; (page = pages.next()) != null; ) {
+      dictionary = page.isFirst ? null : dictionary;
+      if (!page.header.isSetDictionary_page_header()) {
+        into.set(page.values, 0, page.header.uncompressed_page_size);
+        return page.header;
       }
-      int count =
-          header.isSetDictionary_page_header()
-              ? header.dictionary_page_header.num_values
-              : count(header);
-      value = Math.max(value, header.uncompressed_page_size / Math.max(1, count));
-      largestPacked = Math.max(largestPacked, header.compressed_page_size);
-      long unused = pages.skip(header.compressed_page_size);
+      dictionary = page.takeDictionary();
     }
-    return new Outline(dictionary + (largest + largestPacked) * 33 / 32, isIndexed, value);
+    return null;
   }
 
-  /** How many values and nulls a page has. */
-  static int count(PageHeader header) {
-    return header.isSetData_page_header()
-        ? header.data_page_header.num_values
-        : secondVersion(header).num_values;
+  @Override
+  public void close() throws IOException {
+    pages.close();
   }
 
-  static Encoding encoding(PageHeader header) {
-    return header.isSetData_page_header()
-        ? header.data_page_header.encoding
-        : secondVersion(header).encoding;
-  }
+  /** The buffers for one page after another. */
+  private final class Page implements Unpackers.Piece {
+    PageHeader header = new PageHeader();
+    boolean isFirst;
+    byte[] values = {};
 
-  static boolean isIndexed(Encoding encoding) {
-    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
-  }
+    private Bytes packed = new Bytes();
+    private Bytes unpacked = new Bytes();
+    private CompressionCodec packing = CompressionCodec.UNCOMPRESSED;
+    private long start;
 
-  /** Stops counting this source's buffers as used in the lease. */
-  void release() {
-    lease.use(-leased);
-  }
-
-  /** Reads the dictionary, if there is one. This comes before the other pages. */
-  @Nullable Dictionary readDictionary(Plain plain) throws IOException {
-    PageHeader header = readHeader(pages);
-    DictionaryPageHeader dictionary = header.dictionary_page_header;
-    if (dictionary == null) {
-      next = header;
-      return null;
-    } else if (dictionary.num_values > header.uncompressed_page_size + 1L) {
-      throw new EOFException("a dictionary is too short");
-    } else if (dictionary.encoding != Encoding.PLAIN
-        && dictionary.encoding != Encoding.PLAIN_DICTIONARY) {
-      throw new IOException("a dictionary has the encoding " + dictionary.encoding);
+    @Override
+    public boolean cut() throws IOException {
+      isFirst = false;
+      while (headers == null || !headers.hasNext()) {
+        if (!chunks.hasNext()) {
+          return false;
+        }
+        ColumnMetaData chunk = chunks.next();
+        headers = new PageHeaders(file, chunk);
+        codec = chunk.codec;
+        isFirst = true;
+      }
+      header = headers.next();
+      packing = codec;
+      start = headers.position() - header.compressed_page_size;
+      // The last chunk's dictionary must not take memory beside the next one's.
+      dictionary = isFirst && pages.isEmpty() ? null : dictionary;
+      return true;
     }
-    use(dictionaryBytes(header));
-    byte[] page = unpack(header, 0, true, Heap.bytes(header.uncompressed_page_size));
-    return new Dictionary(plain, page, dictionary.num_values);
-  }
 
-  boolean hasNext() {
-    return valuesLeft > 0;
-  }
-
-  /** Unpacks the next page of values, and points a slice at it. */
-  PageHeader next(Slice page) throws IOException {
-    PageHeader header = next != null ? next : readHeader(pages);
-    next = null;
-    valuesLeft -= count(header);
-    if (count(header) < 0 || valuesLeft < 0) {
-      throw new EOFException("a column's values do not add up");
+    @Override
+    public boolean isWorthAThread() {
+      return header.uncompressed_page_size >= WORTH_A_THREAD;
     }
-    int size = header.uncompressed_page_size;
-    byte[] buffer = buffer(size, encoding(header));
-    if (header.isSetData_page_header()) {
-      unpack(header, 0, true, buffer);
-    } else {
-      DataPageHeaderV2 data = secondVersion(header);
-      unpack(
-          header,
-          data.repetition_levels_byte_length + data.definition_levels_byte_length,
-          data.is_compressed,
-          buffer);
+
+    @Override
+    public void unpack() throws IOException {
+      Heap.makeRoom(0);
+      int length = header.compressed_page_size;
+      packed = spares.fit(packed, length);
+      byte[] bytes = packed.array();
+      file.read(start, bytes, 0, length);
+      if (header.isSetCrc() && header.crc != Codecs.checksum(new Slice().set(bytes, 0, length))) {
+        throw new IOException("a page's checksum is wrong");
+      }
+      values = new byte[0];
+      values = buffer();
+      // In a page of version 2 the levels are never packed.
+      DataPageHeaderV2 second = header.data_page_header_v2;
+      int levels =
+          second == null
+              ? 0
+              : second.repetition_levels_byte_length + second.definition_levels_byte_length;
+      System.arraycopy(bytes, 0, values, 0, levels);
+      Codecs.unpack(
+          second == null || second.is_compressed ? packing : CompressionCodec.UNCOMPRESSED,
+          new Slice().set(bytes, levels, length),
+          new Slice().set(values, levels, header.uncompressed_page_size));
     }
-    page.set(buffer, 0, size);
-    return header;
-  }
 
-  /** The header of a data page of version 2. In such a page the levels are never packed. */
-  private static DataPageHeaderV2 secondVersion(PageHeader header) {
-    return requireNonNull(header.data_page_header_v2, "a page has no data");
-  }
-
-  /**
-   * The buffer for the next page. A value in delta encoding may refer to the page before, so such a
-   * page gets a new buffer.
-   */
-  private byte[] buffer(int size, Encoding encoding) {
-    byte[] shared = fit(unpacked, size);
-    return encoding == Encoding.DELTA_BYTE_ARRAY ? renew(shared.length) : shared;
-  }
-
-  private byte[] renew(int capacity) {
-    unpacked.resize(capacity);
-    return unpacked.array();
-  }
-
-  private byte[] unpack(PageHeader header, int plainBytes, boolean isPacked, byte[] into)
-      throws IOException {
-    Workers.checkInterrupt();
-    Heap.makeRoom(0);
-    int length = header.compressed_page_size;
-    byte[] bytes = fit(packed, length);
-    IOUtils.readFully(pages, bytes, 0, length);
-    if (header.isSetCrc() && header.crc != Codecs.checksum(new Slice().set(bytes, 0, length))) {
-      throw new IOException("a page's checksum is wrong");
+    @Override
+    public void release() {
+      packed = spares.give(packed);
+      unpacked = spares.give(unpacked);
     }
-    System.arraycopy(bytes, 0, into, 0, plainBytes);
-    Codecs.unpack(
-        isPacked ? chunk.codec : CompressionCodec.UNCOMPRESSED,
-        new Slice().set(bytes, plainBytes, length),
-        new Slice().set(into, plainBytes, header.uncompressed_page_size));
-    return into;
-  }
 
-  /**
-   * Grows a buffer to hold {@code length} bytes, and a little more in case later pages are larger.
-   */
-  private byte[] fit(Bytes buffer, int length) {
-    int capacity = buffer.array().length;
-    if (capacity < length) {
-      int grown = (int) Math.min(Heap.LONGEST_ARRAY, length * 33L / 32);
-      use(grown - capacity);
-      buffer.resize(grown);
+    Dictionary takeDictionary() throws IOException {
+      Encoding encoding = PageHeaders.encoding(header);
+      if (!isFirst) {
+        throw new IOException("a dictionary is not the first page of its column");
+      } else if (PageHeaders.count(header) > values.length + 1L) {
+        throw new EOFException("a dictionary is too short");
+      } else if (encoding != Encoding.PLAIN && encoding != Encoding.PLAIN_DICTIONARY) {
+        throw new IOException("a dictionary has the encoding " + encoding);
+      }
+      Dictionary taken = new Dictionary(plain, values, PageHeaders.count(header));
+      values = new byte[0];
+      return taken;
     }
-    return buffer.array();
-  }
 
-  private void use(long bytes) {
-    lease.use(bytes);
-    leased += bytes;
-  }
-
-  private static FileCursor cursor(RandomFile file, ColumnMetaData chunk) throws IOException {
-    long dictionary = chunk.dictionary_page_offset;
-    long start =
-        dictionary > 0 && dictionary < chunk.data_page_offset ? dictionary : chunk.data_page_offset;
-    return new FileCursor(file, start, start + chunk.total_compressed_size);
-  }
-
-  private static PageHeader readHeader(FileCursor pages) throws IOException {
-    PageHeader header = Util.readPageHeader(pages);
-    long length = header.compressed_page_size;
-    if (length < 0
-        || length > pages.left()
-        || header.uncompressed_page_size < 0
-        || header.uncompressed_page_size > length * MOST_PACKING) {
-      throw new EOFException("a page does not fit its column");
+    /**
+     * A dictionary outlives its page, and a value in delta encoding may refer to the page before.
+     * So those get a new buffer.
+     */
+    private byte[] buffer() {
+      if (header.isSetDictionary_page_header()) {
+        return Heap.bytes(header.uncompressed_page_size);
+      } else if (PageHeaders.encoding(header) == Encoding.DELTA_BYTE_ARRAY) {
+        unpacked.clearAndShrink(0);
+      }
+      unpacked = spares.fit(unpacked, header.uncompressed_page_size);
+      return unpacked.array();
     }
-    return header;
-  }
-
-  private static long dictionaryBytes(PageHeader header) {
-    return Dictionary.bytes(
-        header.dictionary_page_header.num_values, header.uncompressed_page_size);
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -17,8 +19,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Words;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.columns.Schema;
-import org.urlonce.work.Ledger;
+import org.urlonce.format.columns.ColumnFormat;
 
 /**
  * An open file, and what its footer says.
@@ -29,7 +30,12 @@ import org.urlonce.work.Ledger;
  *
  * A row group has a chunk for each column, and a chunk is a series of pages.
  */
-record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, Metadata metadata) {
+record ParquetFile(
+    RandomFile file,
+    FileMetaData footer,
+    List<Column> columns,
+    Metadata metadata,
+    long footerMemory) {
   static final int MAGIC = 'P' | 'A' << 8 | 'R' << 16 | '1' << 24;
 
   private static final int ENCRYPTED_MAGIC = 'P' | 'A' << 8 | 'R' << 16 | 'E' << 24;
@@ -39,27 +45,28 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
   /** How many bytes of memory a parsed footer takes for each of its bytes in the file. */
   static final int FOOTER_GROWTH = 10;
 
-  /** Reads the footer, and counts it in a lease. */
-  static ParquetFile open(RandomFile file, Ledger.Lease lease) throws IOException {
+  /** Reads the footer, if it fits some memory. */
+  static ParquetFile open(RandomFile file, long memory) throws IOException {
     int length = footerLength(file);
     if (length == ENCRYPTED) {
       throw damaged(new ParquetDecodingException("it is encrypted"));
     }
+    long needed = (long) FOOTER_GROWTH * length;
+    if (needed > memory) {
+      throw new WindowException(
+          "this Parquet file has a footer of " + megabytes(length),
+          WindowException.memoryFor(needed));
+    }
     try {
-      lease.use((long) FOOTER_GROWTH * length);
-      Heap.makeRoom((long) FOOTER_GROWTH * length);
+      Heap.makeRoom(needed);
       FileMetaData footer = Util.readFileMetaData(footer(file, length), length + TAIL);
       if (footer.isSetEncryption_algorithm()) {
         throw new ParquetDecodingException("it is encrypted");
       }
       Verbatim.restore(
           footer, () -> file.stream(file.size() - TAIL - length, file.size()).readAllBytes());
-      return new ParquetFile(file, footer, Column.all(footer.schema), new Metadata(footer))
+      return new ParquetFile(file, footer, Column.all(footer.schema), new Metadata(footer), needed)
           .checked();
-    } catch (Ledger.Shortage e) {
-      throw new WindowException(
-          "this Parquet file has a footer of " + megabytes(length),
-          WindowException.memoryFor(e.bytes));
     } catch (IOException | RuntimeException e) {
       throw damaged(e);
     }
@@ -110,12 +117,24 @@ record ParquetFile(RandomFile file, FileMetaData footer, List<Column> columns, M
         failure);
   }
 
-  Schema schema() throws IOException {
+  ColumnFormat.Contents contents() throws IOException {
     try {
-      return Schemas.describe(footer.schema, metadata);
+      Map<String, Long> bytes = new HashMap<>();
+      for (int column = 0; column < columns.size(); column++) {
+        bytes.put(
+            columns.get(column).path(),
+            chunks(column).stream().mapToLong(chunk -> chunk.total_uncompressed_size).sum());
+      }
+      return new ColumnFormat.Contents(
+          Schemas.describe(footer.schema, metadata), footer.num_rows, bytes);
     } catch (RuntimeException e) {
       throw damaged(e);
     }
+  }
+
+  /** A column's chunk in each row group. */
+  List<ColumnMetaData> chunks(int column) {
+    return footer.row_groups.stream().map(group -> group.columns.get(column).meta_data).toList();
   }
 
   ColumnMetaData chunk(int group, int column) {

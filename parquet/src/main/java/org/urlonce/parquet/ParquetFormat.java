@@ -7,10 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.columns.ColumnFormat;
-import org.urlonce.format.columns.Schema;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Ledger;
 
 /** Parquet for the core, which finds this class as a service. */
 public final class ParquetFormat implements ColumnFormat {
@@ -20,14 +18,13 @@ public final class ParquetFormat implements ColumnFormat {
   public ParquetFormat() {}
 
   @Override
-  public Schema describe(RandomFile file, long memory) throws IOException {
-    return ParquetFile.open(file, new Ledger(memory).lease()).schema();
+  public Contents describe(RandomFile file, long memory) throws IOException {
+    return ParquetFile.open(file, memory).contents();
   }
 
   @Override
-  public InputStream rows(RandomFile file, List<Wanted> columns, long memory) throws IOException {
-    Ledger.Lease lease = new Ledger(memory).lease();
-    return new KeyRows(ParquetFile.open(file, lease), columns, lease);
+  public InputStream rows(RandomFile file, List<Wanted> columns, Budget budget) throws IOException {
+    return new KeyRows(ParquetFile.open(file, budget.bytes()), columns, budget);
   }
 
   @Override

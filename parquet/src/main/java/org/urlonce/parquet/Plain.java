@@ -4,6 +4,7 @@ import java.io.EOFException;
 import org.apache.parquet.schema.PrimitiveType;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 
 /**
  * Parquet's plain encoding of one type. A number is its bytes, lowest first, and a byte array has
@@ -26,14 +27,23 @@ record Plain(int width) {
         });
   }
 
-  /** Points a slice at the next value of a page, and moves past it. */
-  void take(Slice page, Slice value) throws EOFException {
-    int length = width == SIZED && page.length() >= Integer.BYTES ? page.takeInt() : width;
-    if (length < 0 || length > page.length()) {
+  /** Where the next value of a page starts, if its encoding starts at {@code at}. */
+  int start(int at) {
+    return at + lengthBytes();
+  }
+
+  /** Where that value ends. It must not go past {@code limit}. */
+  int end(byte[] page, int at, int limit) throws EOFException {
+    int length = width == SIZED && limit - at >= Integer.BYTES ? Words.getInt(page, at) : width;
+    if (length < 0 || length > limit - start(at)) {
       throw new EOFException("a value does not fit its page");
     }
-    value.set(page.array, page.from, page.from + length);
-    page.from += length;
+    return start(at) + length;
+  }
+
+  /** The bytes before each value. */
+  int lengthBytes() {
+    return width == SIZED ? Integer.BYTES : 0;
   }
 
   void add(Slice value, Bytes page) {

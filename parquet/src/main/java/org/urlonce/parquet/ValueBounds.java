@@ -3,7 +3,10 @@ package org.urlonce.parquet;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveComparator;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.urlonce.bytes.Words;
 
 /** The least and the greatest value of a column chunk, and how many are null. */
 final class ValueBounds {
@@ -14,26 +17,113 @@ final class ValueBounds {
   private final PrimitiveTypeName type;
   private final Statistics<?> statistics;
 
+  /** False for a decimal or a half-size float that is stored as bytes. */
+  private final boolean sortsAsBytes;
+
+  private final long alwaysFlipped;
+  private final long flippedIfNegative;
+
   ValueBounds(Column column) {
     this.column = column;
     this.type = column.type().getPrimitiveTypeName();
     this.statistics = Statistics.createStats(column.type());
+    LogicalTypeAnnotation meaning = column.type().getLogicalTypeAnnotation();
+    this.sortsAsBytes =
+        PrimitiveComparator.UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR.equals(
+            column.type().comparator());
+    this.alwaysFlipped =
+        meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation number
+                && !number.isSigned()
+            ? Long.MIN_VALUE
+            : 0;
+    this.flippedIfNegative =
+        type == PrimitiveTypeName.FLOAT || type == PrimitiveTypeName.DOUBLE ? Long.MAX_VALUE : 0;
   }
 
-  /** Takes in the value that a reader stands at. */
-  void add(ValueReader reader) {
-    if (reader.isNull()) {
-      statistics.incrementNumNulls();
+  void addNulls(int count) {
+    statistics.incrementNumNulls(count);
+  }
+
+  /**
+   * Takes in the values in the first {@code count} of some slots. Only the least and the greatest
+   * of them reach the library.
+   */
+  void add(ValueReader reader, int[] slots, int count) {
+    if (count == 0 || !column.isOrdered()) {
       return;
     }
     switch (type) {
-      case BOOLEAN -> statistics.updateStats(reader.getBoolean());
-      case INT32 -> statistics.updateStats(reader.getInt());
-      case INT64 -> statistics.updateStats(reader.getLong());
-      case FLOAT -> statistics.updateStats(reader.getFloat());
-      case DOUBLE -> statistics.updateStats(reader.getDouble());
-      default -> statistics.updateStats(reader.getBinary());
+      case INT32, INT64, FLOAT, DOUBLE -> addNumbers(reader, slots, count);
+      case BOOLEAN -> {
+        for (int i = 0; i < count; i++) {
+          statistics.updateStats(reader.getBoolean(slots[i]));
+        }
+      }
+      default -> addBinaries(reader, slots, count);
     }
+  }
+
+  private void addNumbers(ValueReader reader, int[] slots, int count) {
+    boolean isWide = type == PrimitiveTypeName.INT64 || type == PrimitiveTypeName.DOUBLE;
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long place =
+          reorder(
+              isWide ? reader.getLong(slots[i]) : (long) reader.getInt(slots[i]) << Integer.SIZE);
+      least = Math.min(least, place);
+      greatest = Math.max(greatest, place);
+    }
+    addNumber(reorder(least));
+    addNumber(reorder(greatest));
+  }
+
+  /**
+   * Turns a number's bits into a signed number with the same order, and back. A NaN comes first or
+   * last. A number of four bytes lies in the high half.
+   */
+  private long reorder(long bits) {
+    return bits ^ alwaysFlipped ^ (bits >> (Long.SIZE - 1) & flippedIfNegative);
+  }
+
+  private void addNumber(long bits) {
+    switch (type) {
+      case INT32 -> statistics.updateStats((int) (bits >> Integer.SIZE));
+      case FLOAT -> statistics.updateStats(Float.intBitsToFloat((int) (bits >> Integer.SIZE)));
+      case INT64 -> statistics.updateStats(bits);
+      default -> statistics.updateStats(Double.longBitsToDouble(bits));
+    }
+  }
+
+  private void addBinaries(ValueReader reader, int[] slots, int count) {
+    int least = slots[0];
+    int greatest = slots[0];
+    for (int i = 1; i < count; i++) {
+      if (compare(reader, slots[i], least) < 0) {
+        least = slots[i];
+      } else if (compare(reader, slots[i], greatest) > 0) {
+        greatest = slots[i];
+      }
+      if (!sortsAsBytes) {
+        statistics.updateStats(reader.getBinary(slots[i]));
+      }
+    }
+    for (int slot : new int[] {slots[0], least, greatest}) {
+      statistics.updateStats(reader.getBinary(slot));
+    }
+  }
+
+  private static int compare(ValueReader reader, int one, int other) {
+    byte[] first = reader.array(one);
+    byte[] second = reader.array(other);
+    int from = reader.starts[one];
+    int otherFrom = reader.starts[other];
+    int length = reader.ends[one] - from;
+    int otherLength = reader.ends[other] - otherFrom;
+    int same = Words.shared(first, from, second, otherFrom, Math.min(length, otherLength));
+    return same == Math.min(length, otherLength)
+        ? length - otherLength
+        : Byte.compareUnsigned(first[from + same], second[otherFrom + same]);
   }
 
   /** The statistics in the form that the footer stores. */

@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.function.IntSupplier;
-import org.apache.commons.io.function.Uncheck;
+import java.util.Arrays;
 import org.apache.parquet.bytes.ByteBufferInputStream;
-import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.values.RequiresPreviousReader;
 import org.apache.parquet.column.values.ValuesReader;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
@@ -25,151 +22,274 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /**
- * Goes through the values of one column chunk. Whatever its page's encoding, a value is given as
- * {@link Plain} has it, and a boolean as one byte. Plain values and those of a dictionary are not
- * copied, and no object is made for them.
+ * Goes through the values of a column, a batch at a time. Each value or null has a <i>slot</i> in
+ * some flat arrays. Whatever its page's encoding, a value is given as {@link Plain} has it, and a
+ * boolean as one byte. Plain values and those of a dictionary are not copied.
  */
 final class ValueReader {
+  static final int SLOTS = 512;
+
+  /** The memory of a reader's arrays. */
+  static final int BYTES = 40 * SLOTS;
+
+  /** A batch ends once the library has made this many bytes of values for it. */
+  private static final int MOST_DECODED = 16 << 10;
+
+  /** The slots of the batch are those from {@code from} up to {@code to}. */
+  int from;
+
+  int to;
+
   /**
-   * The current value, unless {@link #isNull}. It is valid until the next call of {@link #next}.
+   * Parquet's repetition level: the depth of the list that a value continues, or 0 at the start of
+   * a row.
    */
-  final Slice value = new Slice();
-
-  final @Nullable Dictionary dictionary;
+  final int[] repetitions = new int[SLOTS];
 
   /**
-   * Parquet's repetition level: the depth of the list that the value continues, or 0 at the start
-   * of a row.
-   */
-  int repetition;
-
-  /**
-   * Parquet's definition level: how many of the optional or repeated fields on the value's path are
+   * Parquet's definition level: how many of the optional or repeated fields on a value's path are
    * present, its own included.
    */
-  int definition;
+  final int[] definitions = new int[SLOTS];
 
-  /** The value's index in the dictionary, if {@link #isIndexed}. */
-  int index;
+  /** Each value's index in the dictionary, if {@link #isIndexed}. */
+  final int[] indexes = new int[SLOTS];
+
+  /** Where each value lies in its array. A null has no bytes. */
+  final int[] starts = new int[SLOTS];
+
+  final int[] ends = new int[SLOTS];
 
   private final PageSource pages;
   private final ColumnDescriptor column;
   private final PrimitiveTypeName type;
   private final Plain plain;
+  private final int deepest;
   private final Slice page = new Slice();
-  private final byte[] number = new byte[Long.BYTES];
-  private IntSupplier repetitions = () -> 0;
-  private IntSupplier definitions = () -> 0;
-  private @Nullable RunLengthBitPackingHybridDecoder indexes;
+
+  /** The array of all values, unless the library gives each one in an array of its own. */
+  private byte[] array = {};
+
+  private byte @Nullable [][] arrays;
+  private Levels repetitionLevels = (into, count) -> {};
+  private Levels definitionLevels = (into, count) -> {};
+  private @Nullable RunDecoder indexRuns;
   private @Nullable ValuesReader decoder;
   private int leftInPage;
 
-  ValueReader(PageSource pages, Column column) throws IOException {
+  /** How many slots have their levels, and how many of those are not null. */
+  private int slots;
+
+  private int present;
+
+  private interface Levels {
+    void read(int[] into, int count) throws IOException;
+  }
+
+  ValueReader(PageSource pages, Column column) {
     this.pages = pages;
     this.column = column.descriptor();
     this.type = column.type().getPrimitiveTypeName();
     this.plain = Plain.of(column.type());
-    this.dictionary = pages.readDictionary(plain);
+    this.deepest = this.column.getMaxDefinitionLevel();
   }
 
-  /** Moves to the next value or null, or returns false at the end. */
+  /**
+   * Moves to the next batch, or returns false at the end. The values of the last one are gone then.
+   */
   boolean next() throws IOException {
-    while (leftInPage == 0) {
-      if (!pages.hasNext()) {
-        return false;
-      }
-      open(pages.next(page));
+    if (to == slots && !readLevels()) {
+      return false;
     }
-    leftInPage--;
-    repetition = repetitions.getAsInt();
-    definition = definitions.getAsInt();
-    if (repetition > column.getMaxRepetitionLevel()
-        || definition > column.getMaxDefinitionLevel()) {
-      throw new EOFException("a value lies deeper than its column");
-    } else if (isNull()) {
-      return true;
-    } else if (indexes != null) {
-      index = indexes.readInt();
-      requireNonNull(dictionary, "a column lacks its dictionary").find(index, value);
+    from = to;
+    to = slots;
+    if (indexRuns != null) {
+      findIndexed(indexRuns);
     } else if (decoder != null) {
       decode(decoder);
     } else {
-      plain.take(page, value);
+      findPlain();
     }
     return true;
   }
 
-  boolean isNull() {
-    return definition < column.getMaxDefinitionLevel();
+  /** False if the batch surely has no null. */
+  boolean mayHaveNulls() {
+    return present < slots;
   }
 
-  boolean getBoolean() {
-    return value.array[value.from] != 0;
+  boolean isNull(int slot) {
+    return definitions[slot] < deepest;
   }
 
-  int getInt() {
-    return Words.getInt(value.array, value.from);
+  /** Whether the values of the batch are in the dictionary. */
+  boolean isIndexed() {
+    return indexRuns != null;
   }
 
-  long getLong() {
-    return Words.getLong(value.array, value.from);
+  /** Whether the values of the batch lie one after another, in plain encoding. */
+  boolean isPlain() {
+    return indexRuns == null && decoder == null;
   }
 
-  float getFloat() {
-    return Float.intBitsToFloat(getInt());
+  byte[] array(int slot) {
+    return arrays == null ? array : arrays[slot];
   }
 
-  double getDouble() {
-    return Double.longBitsToDouble(getLong());
+  Slice value(int slot, Slice into) {
+    return into.set(array(slot), starts[slot], ends[slot]);
+  }
+
+  boolean getBoolean(int slot) {
+    return array[starts[slot]] != 0;
+  }
+
+  /** The bits of a number of four bytes. */
+  int getInt(int slot) {
+    return Words.getInt(array, starts[slot]);
+  }
+
+  /** The bits of a number of eight bytes. */
+  long getLong(int slot) {
+    return Words.getLong(array, starts[slot]);
+  }
+
+  /** A value as a {@code Binary} that is marked as reused, so the library copies it to keep it. */
+  Binary getBinary(int slot) {
+    return Binary.fromReusedByteArray(array(slot), starts[slot], ends[slot] - starts[slot]);
+  }
+
+  private boolean readLevels() throws IOException {
+    while (leftInPage == 0) {
+      array = page.clear().array;
+      arrays = null;
+      PageHeader header = pages.next(page);
+      if (header == null) {
+        return false;
+      }
+      open(header);
+    }
+    to = 0;
+    slots = Math.min(SLOTS, leftInPage);
+    leftInPage -= slots;
+    repetitionLevels.read(repetitions, slots);
+    definitionLevels.read(definitions, slots);
+    int mostRepeated = column.getMaxRepetitionLevel();
+    int excess = 0;
+    int nulls = 0;
+    for (int slot = 0; slot < slots; slot++) {
+      excess |= (mostRepeated - repetitions[slot]) | (deepest - definitions[slot]);
+      nulls += (definitions[slot] - deepest) >>> (Integer.SIZE - 1);
+    }
+    if (excess < 0) {
+      throw new EOFException("a value lies deeper than its column");
+    }
+    present = slots - nulls;
+    return true;
+  }
+
+  private void findPlain() throws EOFException {
+    byte[] bytes = array;
+    int at = page.from;
+    for (int slot = 0; slot < slots; slot++) {
+      starts[slot] = isNull(slot) ? at : plain.start(at);
+      at = isNull(slot) ? at : plain.end(bytes, at, page.to);
+      ends[slot] = at;
+    }
+    page.from = at;
+  }
+
+  private void findIndexed(RunDecoder runs) throws IOException {
+    runs.read(indexes, present);
+    Dictionary values = pages.dictionary();
+    // The indexes move to their slots. Going backwards, none is overwritten before it has moved.
+    for (int slot = slots - 1, next = present; slot >= 0; slot--) {
+      if (isNull(slot)) {
+        ends[slot] = starts[slot];
+      } else {
+        int index = indexes[--next];
+        indexes[slot] = index;
+        starts[slot] = requireNonNull(values, "a column lacks its dictionary").start(index);
+        ends[slot] = values.end(index);
+      }
+    }
   }
 
   /**
-   * The value as a {@code Binary} that is marked as reused, so the library copies it to keep it.
+   * A short page of values in delta encoding can stand for many long ones, so the batch may end
+   * early.
    */
-  Binary getBinary() {
-    return Binary.fromReusedByteArray(value.array, value.from, value.length());
+  private void decode(ValuesReader values) {
+    if (arrays != null) {
+      Arrays.fill(arrays, 0, from == 0 ? SLOTS : from, null);
+    }
+    long bytes = 0;
+    for (to = from; to < slots && bytes < MOST_DECODED; bytes += ends[to] - starts[to], to++) {
+      if (isNull(to)) {
+        ends[to] = starts[to];
+        continue;
+      }
+      switch (type) {
+        case BOOLEAN -> setNumber(values.readBoolean() ? 1 : 0, 1);
+        case INT32 -> setNumber(values.readInteger(), Integer.BYTES);
+        case INT64 -> setNumber(values.readLong(), Long.BYTES);
+        case FLOAT -> setNumber(Float.floatToRawIntBits(values.readFloat()), Float.BYTES);
+        case DOUBLE -> setNumber(Double.doubleToRawLongBits(values.readDouble()), Double.BYTES);
+        default -> setBytes(values.readBytes().toByteBuffer());
+      }
+    }
   }
 
-  /** Whether the values of the current page are in the dictionary. */
-  boolean isIndexed() {
-    return indexes != null;
+  private void setNumber(long bits, int width) {
+    starts[to] = to * Long.BYTES;
+    ends[to] = starts[to] + width;
+    Words.setLong(array, starts[to], bits);
+  }
+
+  private void setBytes(ByteBuffer value) {
+    arrays = arrays != null ? arrays : new byte[SLOTS][];
+    arrays[to] = value.array();
+    starts[to] = value.arrayOffset() + value.position();
+    ends[to] = starts[to] + value.remaining();
   }
 
   /** A page has its repetition levels, then its definition levels, and then its values. */
   private void open(PageHeader header) throws IOException {
-    leftInPage = PageSource.count(header);
+    leftInPage = PageHeaders.count(header);
     if (leftInPage == 0) {
       return;
-    }
-    ByteBufferInputStream in =
-        ByteBufferInputStream.wrap(ByteBuffer.wrap(page.array, page.from, page.length()));
-    if (header.isSetData_page_header()) {
+    } else if (header.isSetData_page_header()) {
       DataPageHeader data = header.data_page_header;
-      repetitions =
-          start(data.repetition_level_encoding, ValuesType.REPETITION_LEVEL, in)::readInteger;
-      definitions =
-          start(data.definition_level_encoding, ValuesType.DEFINITION_LEVEL, in)::readInteger;
+      repetitionLevels =
+          levels(
+              data.repetition_level_encoding,
+              ValuesType.REPETITION_LEVEL,
+              column.getMaxRepetitionLevel());
+      definitionLevels =
+          levels(data.definition_level_encoding, ValuesType.DEFINITION_LEVEL, deepest);
     } else {
       DataPageHeaderV2 data = header.data_page_header_v2;
-      repetitions =
-          levels(
-              column.getMaxRepetitionLevel(), in.sliceStream(data.repetition_levels_byte_length));
-      definitions =
-          levels(
-              column.getMaxDefinitionLevel(), in.sliceStream(data.definition_levels_byte_length));
+      repetitionLevels = runs(data.repetition_levels_byte_length, column.getMaxRepetitionLevel());
+      definitionLevels = runs(data.definition_levels_byte_length, deepest);
     }
-    page.from = page.to - in.available();
-    openValues(PageSource.encoding(header), in);
+    openValues(PageHeaders.encoding(header));
   }
 
-  private void openValues(Encoding encoding, ByteBufferInputStream in) throws IOException {
+  private void openValues(Encoding encoding) throws IOException {
     ValuesReader previous = decoder;
-    boolean isIndexed = PageSource.isIndexed(encoding);
+    boolean isIndexed = PageHeaders.isIndexed(encoding);
     boolean isPlain = encoding == Encoding.PLAIN && type != PrimitiveTypeName.BOOLEAN;
     // Indexes start with their width in bits, which a page of nulls may leave out.
-    indexes =
-        isIndexed ? new RunLengthBitPackingHybridDecoder(page.isEmpty() ? 0 : in.read(), in) : null;
-    decoder = isIndexed || isPlain ? null : start(encoding, ValuesType.VALUES, in);
+    indexRuns =
+        isIndexed
+            ? new RunDecoder(page.isEmpty() ? 0 : page.array[page.from++] & 0xFF, page)
+            : null;
+    decoder = isIndexed || isPlain ? null : decoder(encoding, ValuesType.VALUES);
+    Dictionary dictionary = pages.dictionary();
+    array =
+        isPlain
+            ? page.array
+            : isIndexed && dictionary != null ? dictionary.page : new byte[SLOTS * Long.BYTES];
     // Old writers let a value in delta encoding refer to the last one of the page before.
     if (decoder instanceof RequiresPreviousReader delta
         && previous instanceof RequiresPreviousReader) {
@@ -177,36 +297,40 @@ final class ValueReader {
     }
   }
 
-  private ValuesReader start(Encoding encoding, ValuesType part, ByteBufferInputStream in)
-      throws IOException {
+  /** The levels in a page of version 1. Very old writers packed them with no runs. */
+  private Levels levels(Encoding encoding, ValuesType part, int greatest) throws IOException {
+    if (encoding == Encoding.RLE || greatest == 0) {
+      return runs(greatest == 0 ? 0 : page.takeInt(), greatest);
+    }
+    ValuesReader levels = decoder(encoding, part);
+    return (into, count) -> {
+      for (int slot = 0; slot < count; slot++) {
+        into[slot] = levels.readInteger();
+      }
+    };
+  }
+
+  private Levels runs(int length, int greatest) throws EOFException {
+    if (length < 0 || length > page.length()) {
+      throw new EOFException("the levels do not fit their page");
+    }
+    page.from += length;
+    return greatest == 0
+        ? (into, count) -> {}
+        : new RunDecoder(
+                RunEncoder.widthFor(greatest),
+                new Slice().set(page.array, page.from - length, page.from))
+            ::read;
+  }
+
+  /** The library's reader for the next part of the page. */
+  private ValuesReader decoder(Encoding encoding, ValuesType part) throws IOException {
+    ByteBufferInputStream in =
+        ByteBufferInputStream.wrap(ByteBuffer.wrap(page.array, page.from, page.length()));
     ValuesReader reader =
         org.apache.parquet.column.Encoding.valueOf(encoding.name()).getValuesReader(column, part);
     reader.initFromPage(leftInPage, in);
+    page.from = page.to - in.available();
     return reader;
-  }
-
-  private static IntSupplier levels(int deepest, ByteBufferInputStream in) {
-    var levels = new RunLengthBitPackingHybridDecoder(BytesUtils.getWidthFromMaxInt(deepest), in);
-    return deepest == 0 ? () -> 0 : () -> Uncheck.getAsInt(levels::readInt);
-  }
-
-  private void decode(ValuesReader from) {
-    switch (type) {
-      case BOOLEAN -> setNumber(from.readBoolean() ? 1 : 0, 1);
-      case INT32 -> setNumber(from.readInteger(), Integer.BYTES);
-      case INT64 -> setNumber(from.readLong(), Long.BYTES);
-      case FLOAT -> setNumber(Float.floatToRawIntBits(from.readFloat()), Float.BYTES);
-      case DOUBLE -> setNumber(Double.doubleToRawLongBits(from.readDouble()), Double.BYTES);
-      default -> {
-        ByteBuffer bytes = from.readBytes().toByteBuffer();
-        int start = bytes.arrayOffset() + bytes.position();
-        value.set(bytes.array(), start, start + bytes.remaining());
-      }
-    }
-  }
-
-  private void setNumber(long bits, int width) {
-    Words.setLong(number, 0, bits);
-    value.set(number, 0, width);
   }
 }

@@ -339,7 +339,7 @@ class MeaningTest extends DuckTest {
                 .get(0)
                 .openRandom();
         TempSpace space = new TempSpace(new Disk(), folder, 1 << 20, 0)) {
-      ParquetFile old = ParquetFile.open(bytes, new Ledger(1 << 30).lease());
+      ParquetFile old = ParquetFile.open(bytes, 1 << 30);
       old.footer().schema.stream()
           .filter(each -> names.contains(each.name))
           .forEach(each -> each.repetition_type = FieldRepetitionType.REQUIRED);

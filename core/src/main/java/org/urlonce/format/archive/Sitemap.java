@@ -24,6 +24,7 @@ import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BoundedXml;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.LineStream;
+import org.urlonce.work.Budget;
 
 /**
  * Takes the {@code loc} of each {@code url} or {@code sitemap} out of a sitemap or its index.
@@ -48,11 +49,11 @@ public record Sitemap(String charset) implements Extractor {
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
 
     Reader text = new InputStreamReader(new BufferedInputStream(content, READ_BYTES), decoder());
-    return new Locations(new Characters(text), memory);
+    return new Locations(new Characters(text), budget.bytes());
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.LineStream;
+import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
 
 /**
@@ -28,8 +29,8 @@ public record Warc() implements Extractor {
   private static final int COPIES_OF_A_LINE = 8;
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory) {
-    return new Targets(content, memory / COPIES_OF_A_LINE);
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget) {
+    return new Targets(content, budget.bytes() / COPIES_OF_A_LINE);
   }
 
   private static final class Targets extends LineStream {

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
@@ -73,13 +74,21 @@ public interface ColumnFormat extends Serializable {
       boolean copiesBytes,
       int shards) {}
 
-  Schema describe(RandomFile file, long memory) throws IOException;
+  /**
+   * What a file holds.
+   *
+   * @param rows how many rows it has
+   * @param bytes the unpacked size of each column, by its path
+   */
+  record Contents(Schema schema, long rows, Map<String, Long> bytes) {}
+
+  Contents describe(RandomFile file, long memory) throws IOException;
 
   /**
    * A stream of each row's values in {@code columns}, encoded as {@link RowFrames}. The caller must
    * close the file.
    */
-  InputStream rows(RandomFile file, List<Wanted> columns, long memory) throws IOException;
+  InputStream rows(RandomFile file, List<Wanted> columns, Budget budget) throws IOException;
 
   /**
    * The memory of a process that reads some fields of a file. This call itself takes hardly any.

@@ -27,6 +27,7 @@ import org.urlonce.format.Texts;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Parsing;
+import org.urlonce.work.Budget;
 
 /**
  * The layout of a file that stores columns. Only the key's columns are read, as {@link RowFrames}.
@@ -46,16 +47,17 @@ public record Columns(
 
   public static Head head(String name, Parsing parsing, Lookahead input) throws IOException {
     ColumnFormat format = load(name);
-    Schema schema;
+    ColumnFormat.Contents contents;
     try (RandomFile file = input.openFile()) {
       if (file == null) {
         throw new IOException(
             "Parquet is read from its end, so it cannot come from a pipe or be compressed as a whole; name the plain file");
       }
-      schema = format.describe(file, input.memory());
+      contents = format.describe(file, input.memory());
     } catch (IOException e) {
       throw UrlOnceException.about(name, e);
     }
+    Schema schema = contents.schema();
     if (!parsing.extract() && parsing.keys().isEmpty() && schema.topLevel().size() > 1) {
       throw Names.needsKey(name, "column", schema.values());
     }
@@ -76,6 +78,9 @@ public record Columns(
                   : ranks ? ColumnFormat.Use.RANK : ColumnFormat.Use.VALUE));
     }
     Columns layout = new Columns(parsing, format, schema, List.copyOf(wanted));
+    long valueBytes =
+        wanted.stream().mapToLong(column -> contents.bytes().getOrDefault(column.path(), 0L)).sum();
+    input.expectText(valueBytes + RowFrames.USUAL_HEAD_BYTES * contents.rows());
     return new Head(layout).madeBy(layout);
   }
 
@@ -113,10 +118,10 @@ public record Columns(
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
     return copier.rows(
-        file.get(), wanted.stream().filter(column -> !column.isMissing()).toList(), memory);
+        file.get(), wanted.stream().filter(column -> !column.isMissing()).toList(), budget);
   }
 
   @Override

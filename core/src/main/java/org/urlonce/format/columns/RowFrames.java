@@ -23,6 +23,9 @@ import org.urlonce.key.Value;
  * </pre>
  */
 public final class RowFrames implements Splitter {
+  /** What a frame usually has before its values. */
+  static final int USUAL_HEAD_BYTES = 8;
+
   private static final int NULL = 0;
   private static final int RANK = 1;
   private static final int NUMBER = 2;

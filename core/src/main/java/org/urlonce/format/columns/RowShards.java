@@ -8,11 +8,13 @@ public final class RowShards {
   public static final int NONE = -1;
 
   private final int bits;
+  private final long mask;
   private long[] words = {};
 
   /** For a job with {@code shards} outputs. At first, no row is assigned to any output. */
   public RowShards(int shards) {
     this.bits = bitsFor(shards);
+    this.mask = (1L << bits) - 1;
   }
 
   /** The most memory that the table takes for {@code rows} rows, even while it grows. */
@@ -31,9 +33,8 @@ public final class RowShards {
 
   public int of(long row) {
     long at = row * bits;
-    return at / Long.SIZE < words.length
-        ? (int) (words[(int) (at / Long.SIZE)] >>> at & ((1L << bits) - 1)) - 1
-        : NONE;
+    int word = (int) (at >>> 6);
+    return word < words.length ? (int) (words[word] >>> at & mask) - 1 : NONE;
   }
 
   /** The bits for each row: a power of two, so that no row's bits span two longs. */

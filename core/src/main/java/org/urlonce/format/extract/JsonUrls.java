@@ -9,6 +9,7 @@ import org.urlonce.bytes.Words;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.json.JsonScalar;
+import org.urlonce.work.Budget;
 
 /**
  * Takes the URLs out of JSON of any shape. It looks only for strings, so it needs no more memory
@@ -24,7 +25,7 @@ public record JsonUrls(boolean readsBetween) implements Extractor {
   private static final int COPIES = 6;
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory) {
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget) {
     return new UrlLines() {
       private final Slice input = new Slice().set(new byte[32 << 10], 0, 0);
       private final Bytes piece = new Bytes();
@@ -42,10 +43,10 @@ public record JsonUrls(boolean readsBetween) implements Extractor {
         int count = content.read(input.array);
         for (input.set(input.array, 0, Math.max(0, count)); !input.isEmpty(); ) {
           int end = Words.find(input.array, input.from, input.to, '"', '\n');
-          if (piece.add(input.array, input.from, end).length() > memory / COPIES) {
+          if (piece.add(input.array, input.from, end).length() > budget.bytes() / COPIES) {
             throw new IOException(
                 "a JSON string has over "
-                    + memory / COPIES
+                    + budget.bytes() / COPIES
                     + " bytes; a larger --memory raises that limit");
           }
           input.from = Math.min(end + 1, input.to);

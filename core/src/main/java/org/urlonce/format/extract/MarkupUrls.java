@@ -6,6 +6,7 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Extractor;
+import org.urlonce.work.Budget;
 
 /** Takes the URLs out of HTML or XML. */
 public record MarkupUrls() implements Extractor {
@@ -21,13 +22,16 @@ public record MarkupUrls() implements Extractor {
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory) {
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget) {
     return new UrlLines() {
       private @Nullable MarkupLinks links;
 
       @Override
       protected boolean advance() throws IOException {
-        links = links != null ? links : new MarkupLinks(content, memory / COPIES, finder, false);
+        links =
+            links != null
+                ? links
+                : new MarkupLinks(content, budget.bytes() / COPIES, finder, false);
         return links.advance();
       }
     };

@@ -15,6 +15,7 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.Records;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Texts;
+import org.urlonce.work.Budget;
 
 /**
  * Takes the URLs out of the cells of a table, the fields of an index, or the lines of Markdown.
@@ -45,11 +46,12 @@ public record RecordUrls(Head head, Kind kind) implements Extractor {
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
     return head.extractor() == null
-        ? new Walk(content, memory / COPIES)
-        : new Walk(head.extractor().lines(content, file, memory * 3 / 4), memory / 4 / COPIES);
+        ? new Walk(content, budget.bytes() / COPIES)
+        : new Walk(
+            head.extractor().lines(content, file, budget.share(0.75)), budget.bytes() / 4 / COPIES);
   }
 
   private final class Walk extends UrlLines {

@@ -19,6 +19,7 @@ import org.urlonce.format.LineStream;
 import org.urlonce.format.Names;
 import org.urlonce.format.table.Table;
 import org.urlonce.settings.Parsing;
+import org.urlonce.work.Budget;
 
 /**
  * Writes some sheets of a workbook as one CSV table.
@@ -60,9 +61,9 @@ record WorkbookTable(
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
-    return new Text(new Workbook(file.get(), memory, tempDirectory));
+    return new Text(new Workbook(file.get(), budget.bytes(), tempDirectory));
   }
 
   private final class Text extends LineStream {

@@ -15,6 +15,7 @@ import org.urlonce.disk.RandomFile;
 import org.urlonce.format.BoundedXml;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.extract.UrlLines;
+import org.urlonce.work.Budget;
 
 /**
  * Takes the URLs out of all sheets of a workbook: for each row, the URLs in its cells and then the
@@ -31,9 +32,9 @@ public record WorkbookUrls(String tempDirectory, String only) implements Extract
   }
 
   @Override
-  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, long memory)
+  public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
-    Workbook book = new Workbook(file.get(), memory, tempDirectory);
+    Workbook book = new Workbook(file.get(), budget.bytes(), tempDirectory);
     return new Walk(book, book.sheets(only).iterator());
   }
 

@@ -15,6 +15,7 @@ import org.urlonce.format.Chunks;
 import org.urlonce.format.Extractor;
 import org.urlonce.format.Head;
 import org.urlonce.settings.Parsing;
+import org.urlonce.work.Budget;
 
 /**
  * What must hold for any bytes as a sitemap, WARC, CDX or CDXJ. Jazzer calls it, and so does a
@@ -57,7 +58,8 @@ public final class ArchiveFuzzer {
             return super.read(into, from, Math.min(count, step));
           }
         };
-    return new String(extractor.lines(pieces, null, 1 << 20).readAllBytes(), ISO_8859_1);
+    return new String(
+        extractor.lines(pieces, null, new Budget(1 << 20, 1)).readAllBytes(), ISO_8859_1);
   }
 
   private static List<String> index(int choice, Bytes whole, int step)
