@@ -33,13 +33,12 @@ public final class FaultSweep {
    * @param root the folder of all files, which an error must name
    * @param folder where the outputs go
    * @param prepare resets the output folder to its state before a run, and makes the job
-   * @return how many faults were injected
+   * @return the totals of a run with no fault
    */
-  public static int run(Path root, Path folder, IOSupplier<Job> prepare) throws IOException {
-    Engine.run(prepare.get().settings(), new Disk(), KeyHash::random);
+  public static Totals run(Path root, Path folder, IOSupplier<Job> prepare) throws IOException {
+    Totals totals = Engine.run(prepare.get().settings(), new Disk(), KeyHash::random);
     Map<Path, String> right = snapshot(folder);
     int failures = 0;
-    int injected = 0;
     for (FaultyDisk.Fault fault : FaultyDisk.Fault.values()) {
       FaultyDisk counter = new FaultyDisk(fault, Integer.MAX_VALUE);
       Engine.run(prepare.get().settings(), counter, KeyHash::random);
@@ -47,11 +46,10 @@ public final class FaultSweep {
       for (int call = 1; call <= calls; call += 1 + Math.min(call, calls - call) / DENSITY) {
         FaultyDisk disk = new FaultyDisk(fault, call);
         failures += succeeds(prepare.get(), disk, root, folder, right, fault + " " + call) ? 0 : 1;
-        injected += disk.struck ? 1 : 0;
       }
     }
     assertThat(failures).isGreaterThan(5);
-    return injected;
+    return totals;
   }
 
   private static boolean succeeds(

@@ -87,4 +87,14 @@ final class Fixtures {
   private static String codec(Compression compression) {
     return compression == Compression.GZIP ? "gz" : compression.toString();
   }
+
+  /** A listener that adds the phases of each method that starts to a list. */
+  static Listener notingPlans(List<List<String>> plans) {
+    return new Listener() {
+      @Override
+      public void plan(List<String> phases) {
+        plans.add(phases);
+      }
+    };
+  }
 }

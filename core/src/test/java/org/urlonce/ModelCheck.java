@@ -155,14 +155,9 @@ final class ModelCheck {
           };
         };
     List<List<String>> plans = new ArrayList<>();
-    Listener planning =
-        new Listener() {
-          @Override
-          public void plan(List<String> phases) {
-            plans.add(phases);
-          }
-        };
-    JobSettings job = scenario.job.output(output).listener(planning).build().settings();
+
+    JobSettings job =
+        scenario.job.output(output).listener(Fixtures.notingPlans(plans)).build().settings();
     Limits limits = MemoryPlan.limitsOf(job);
     int chunkBytes =
         scenario.threads == 32 ? Math.min(256, limits.chunkBytes()) : limits.chunkBytes();

@@ -114,18 +114,41 @@ class PlannerTest {
   }
 
   @Test
+  void hostsThatFitTheMemoryAreCountedInOneRead() throws IOException {
+    String urls =
+        IntStream.range(0, 300_000)
+            .mapToObj(i -> "https://h" + i % 20_000 + ".example.com/a/long/path/" + i + "\n")
+            .collect(Collectors.joining());
+    Totals totals = run(Job.builder().input(file(urls)).by(By.HOST).count(true).printKey(true));
+    assertThat(totals.method()).isEqualTo("memory");
+    assertThat(totals.kept()).isEqualTo(20_000);
+    assertThat(totals.tempBytes()).isZero();
+    assertThat(totals.readBytes()).isLessThan(urls.length() * 3L / 2);
+  }
+
+  @Test
+  void aListTakesNoThirdReadAndItsRepeatsAreNotSpilled() throws IOException {
+    String urls = Fixtures.urls(30_000, 30_000);
+    String listed = Fixtures.urls(40_000, 100).replace("\n", "p".repeat(400) + "\n");
+    Input list = Input.file(Files.writeString(folder.resolve("list"), listed));
+    Totals totals =
+        run(
+            Job.builder()
+                .input(file(urls + listed.substring(0, listed.indexOf('\n') + 1)))
+                .exclude(list)
+                .method(Method.SIEVE));
+    assertThat(totals.filteredBy()).containsEntry(Reason.EXCLUDE, 1L);
+    assertThat(totals.tempBytes()).isZero();
+    assertThat(totals.readBytes()).isLessThan((urls.length() + listed.length()) * 11L / 4);
+  }
+
+  @Test
   void aWrongGuessIsHandedOver() throws IOException {
     String urls =
         Fixtures.urls(100_000, 10)
             + Fixtures.urls(100_000, 100_000).replace("\n", "/a/long/path".repeat(10) + "\n");
     List<List<String>> plans = new ArrayList<>();
-    Listener listener =
-        new Listener() {
-          @Override
-          public void plan(List<String> phases) {
-            plans.add(phases);
-          }
-        };
+    Listener listener = Fixtures.notingPlans(plans);
     assertThat(run(Job.builder().input(file(urls)).listener(listener)).kept()).isEqualTo(100_010);
     assertThat(plans).containsExactly(List.of("reading"), List.of("reading", "pairing", "writing"));
   }

@@ -25,6 +25,7 @@ public final class Benchmark {
   /** The sets of measurements. */
   enum Suite {
     REFERENCE,
+    PEERS,
     FULL,
     THREADS,
     SITES,
@@ -44,7 +45,8 @@ public final class Benchmark {
       paramLabel = "SUITE",
       description = {
         "reference (default): urlonce, GNU sort and cp on the reference job.",
-        "full: the same with other peers, options, and less and more memory.",
+        "peers: everyday jobs on lists, tables and Parquet, beside DuckDB.",
+        "full: the reference job with other peers, options, and less and more memory.",
         "threads: the same with one thread and with more, and the share of serial work.",
         "sites: the same with the options that work by site, and with ranks.",
         "shapes: other shares of repeats.",
@@ -72,7 +74,7 @@ public final class Benchmark {
   @Option(names = "--list", description = "A real file of URLs, for the suites small and options.")
   @Nullable Path list;
 
-  @Option(names = "--only", description = "A pattern for the rows of options to time.")
+  @Option(names = "--only", description = "A pattern for the rows of peers or options to time.")
   Pattern only = Pattern.compile("");
 
   @Option(names = "--seed", description = "Of the URLs for options. Default: a new one.")
@@ -110,6 +112,7 @@ public final class Benchmark {
         Suites measure = new Suites(track, (long) bytes);
         switch (suite) {
           case REFERENCE -> measure.reference();
+          case PEERS -> new PeersSuite(track, (long) bytes, only).run();
           case FULL -> measure.full(chart);
           case THREADS -> measure.threads();
           case SITES -> measure.sites();

@@ -33,7 +33,7 @@ record Entrant(
         name,
         "\"$ROOT/urlonce\" -T . --stats stats "
             + arguments
-            + (arguments.contains("-o ") ? "" : " -o out"));
+            + (arguments.contains("-o ") || arguments.contains("--output-dir ") ? "" : " -o out"));
   }
 
   static Entrant sort(String file) {

@@ -30,8 +30,17 @@ import org.urlonce.cli.generate.Generator;
  * A folder in which programs race: each in turn, round after round, so that all share the noise.
  */
 final class Track implements Closeable {
+  /** The file in which an entrant may give its own seconds. */
+  static final String OWN_TIME = "seconds";
+
   private final Path folder;
   private final int runs;
+  private long[] ticksBefore;
+
+  /** Sums up what an entrant has written, in a way that its order does not change. */
+  interface Answer {
+    Object of() throws IOException, InterruptedException;
+  }
 
   /** An entrant's median time, the range of its times, and the most that it used. */
   record Result(
@@ -42,7 +51,8 @@ final class Track implements Closeable {
       long peakBytes,
       long tempBytes) {}
 
-  Track(Path folder, int runs) {
+  Track(Path folder, int runs) throws IOException {
+    this.ticksBefore = ticks();
     this.folder = folder;
     this.runs = runs;
   }
@@ -83,18 +93,18 @@ final class Track implements Closeable {
     return median(laps);
   }
 
-  /** Prints a table, with each entrant's speed as a multiple of the first one's. */
-  List<Result> race(String title, Entrant... entrants) throws IOException, InterruptedException {
+  /** Gives each entrant's median, and fails unless the checked entrants have one answer. */
+  List<Result> measure(String title, Answer answer, Entrant... entrants)
+      throws IOException, InterruptedException {
     Map<Entrant, List<Result>> laps = new LinkedHashMap<>();
-    Set<Digest> answers = new HashSet<>();
-    long[] ticksBefore = ticks();
+    Set<Object> answers = new HashSet<>();
     for (int round = 0; round < runs; round++) {
       for (Entrant entrant : entrants) {
         if (round == 0 || !entrant.once()) {
           laps.computeIfAbsent(entrant, unused -> new ArrayList<>()).add(lap(entrant));
         }
         if (round == 0 && entrant.checked()) {
-          answers.add(Digest.of(file("out")));
+          answers.add(answer.of());
           if (answers.size() > 1) {
             throw new UrlOnceException(
                 title + ": " + entrant.name() + " wrote other lines than those before it");
@@ -102,7 +112,13 @@ final class Track implements Closeable {
         }
       }
     }
-    List<Result> results = laps.values().stream().map(Track::median).toList();
+    return laps.values().stream().map(Track::median).toList();
+  }
+
+  /** Prints a table, with each entrant's speed as a multiple of the first one's. */
+  List<Result> race(String title, Entrant... entrants) throws IOException, InterruptedException {
+    ticksBefore = ticks();
+    List<Result> results = measure(title, () -> Digest.of(file("out")), entrants);
     StringBuilder table =
         new StringBuilder(
             "\n### "
@@ -121,15 +137,16 @@ final class Track implements Closeable {
               result.peakBytes() >> 20,
               result.tempBytes() / 1e6));
     }
+    Terminal.print(table + stolenTime());
+    return results;
+  }
+
+  /** Says how noisy the machine has been since the last race began, or since the start. */
+  String stolenTime() throws IOException {
     long[] ticks = ticks();
     double stolen = 100.0 * (ticks[1] - ticksBefore[1]) / Math.max(1, ticks[0] - ticksBefore[0]);
-    Terminal.print(
-        table
-            + String.format(
-                Locale.ROOT,
-                "\nThe host took %.0f%% of the processor time for other machines.\n",
-                stolen));
-    return results;
+    return String.format(
+        Locale.ROOT, "\nThe host took %.0f%% of the processor time for other machines.\n", stolen);
   }
 
   @Override
@@ -140,7 +157,9 @@ final class Track implements Closeable {
   private Result lap(Entrant entrant) throws IOException, InterruptedException {
     // Some machines drop idle pages from their cache, so each entrant is given the input warm.
     shell(
-        "rm -rf out out.* stats; sync; if [ -f in ]; then cat in > /dev/null; fi; "
+        "rm -rf out out.* stats "
+            + OWN_TIME
+            + "; sync; if [ -f in ]; then cat in > /dev/null; fi; "
             + entrant.before());
     List<ProcessBuilder> pipeline =
         Stream.of(entrant.feeder(), entrant.script(), entrant.drain())
@@ -157,13 +176,12 @@ final class Track implements Closeable {
         Files.exists(file("stats"))
             ? Long.parseLong(Comparison.stat(Files.readString(file("stats")), "temp_bytes"))
             : bytesWritten() - writtenBefore - FileUtils.sizeOf(file("out").toFile());
+    double seconds =
+        Files.exists(file(OWN_TIME))
+            ? Double.parseDouble(Files.readString(file(OWN_TIME)))
+            : run.seconds();
     return new Result(
-        entrant.name(),
-        run.seconds(),
-        run.seconds(),
-        run.seconds(),
-        run.peakBytes(),
-        Math.max(0, temp));
+        entrant.name(), seconds, seconds, seconds, run.peakBytes(), Math.max(0, temp));
   }
 
   private ProcessBuilder command(String script) {

@@ -1,17 +1,14 @@
 package org.urlonce.codec;
 
-import java.io.Closeable;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.BulkInputStream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
-import org.urlonce.work.Background;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Workers;
 
@@ -36,7 +33,7 @@ final class MemberRuns {
   private final PutBackStream file;
   private final int threads;
   private final int pieceBytes;
-  private final Deque<Piece> spare = new ArrayDeque<>();
+  private final Unpackers<Piece> pieces = new Unpackers<>(Piece::new, 1);
 
   /** Reads {@code file} within {@code memory} bytes. One thread means the calling thread alone. */
   MemberRuns(PutBackStream file, long memory, int threads) {
@@ -54,18 +51,18 @@ final class MemberRuns {
     return threads == 1 ? 1 : threads + 1;
   }
 
-  private final class Piece {
+  private final class Piece implements Unpackers.Piece {
     final Bytes packed = new Bytes();
     final Bytes unpacked = new Bytes();
     final Slice members = new Slice();
     final Slice text = new Slice();
-    @Nullable Background thread;
 
     /**
      * Reads the next piece. It ends at the last position that has the same four bytes as the start
      * of its first member. Returns false if there is no such position.
      */
-    boolean cut() throws IOException {
+    @Override
+    public boolean cut() throws IOException {
       packed.clear().ensure(pieceBytes);
       byte[] bytes = packed.array();
       int length = file.readNBytes(bytes, 0, pieceBytes);
@@ -79,88 +76,74 @@ final class MemberRuns {
       return !members.isEmpty();
     }
 
-    void unpack() {
-      WholeMembers.unpack(members, text.set(unpacked.array(), 0, unpacked.array().length));
-      text.set(text.array, 0, text.from);
+    @Override
+    public boolean isWorthAThread() {
+      return true;
     }
 
-    void await() throws IOException {
-      if (thread != null) {
-        thread.await();
-      }
-      thread = null;
+    @Override
+    public void unpack() {
+      WholeMembers.unpack(members, text.set(unpacked.array(), 0, unpacked.array().length));
+      text.set(text.array, 0, text.from);
     }
   }
 
   private final class Run extends BulkInputStream {
-    private final Deque<Piece> pieces = new ArrayDeque<>();
+    private @Nullable Piece piece;
 
     /**
      * How many pieces may be under way at once. The number doubles with each right guess, so that a
      * wrong guess wastes little work.
      */
-    private int ahead = 1;
+    private int atOnce = 1;
 
-    private boolean cuts = !GzipPiece.lacksLibrary;
+    private boolean hasEnded = GzipPiece.lacksLibrary;
 
     @Override
     public int read(byte[] into, int from, int count) throws IOException {
-      while (fill()) {
+      while (!hasEnded && (piece == null || piece.text.isEmpty())) {
         Workers.checkInterrupt();
-        Piece piece = pieces.getFirst();
-        piece.await();
-        if (!piece.text.isEmpty()) {
-          count = Math.min(count, piece.text.length());
-          System.arraycopy(piece.text.array, piece.text.from, into, from, count);
-          piece.text.from += count;
-          return count;
-        }
-        int left = piece.members.length();
-        if (left == 0) {
-          spare.push(pieces.removeFirst());
-          ahead = Math.min(2 * ahead, mostPieces());
-          continue;
-        }
-        piece.unpack();
-        if (piece.members.length() == left) {
-          putBack();
-        }
+        unpackMore();
       }
-      return -1;
+      if (hasEnded) {
+        return -1;
+      }
+      Slice text = requireNonNull(piece).text;
+      count = Math.min(count, text.length());
+      System.arraycopy(text.array, text.from, into, from, count);
+      text.from += count;
+      return count;
     }
 
-    /** A piece takes milliseconds, so its thread is waited for even after a cancellation. */
     @Override
-    public void close() throws IOException {
-      IOUtils.close(
-          pieces.stream().<Closeable>map(piece -> piece::await).toArray(Closeable[]::new));
+    public void close() {
+      pieces.close();
     }
 
-    private boolean fill() throws IOException {
-      while (cuts && pieces.size() < ahead) {
-        Piece piece = spare.isEmpty() ? new Piece() : spare.pop();
-        cuts = piece.cut();
-        piece.text.clear();
-        (cuts ? pieces : spare).add(piece);
-        if (cuts && ahead > 1) {
-          piece.thread = Background.start("unpacker", piece::unpack);
-        }
+    private void unpackMore() throws IOException {
+      if (piece != null && !piece.members.isEmpty()) {
+        int left = piece.members.length();
+        piece.unpack();
+        hasEnded = piece.members.length() == left;
+      } else {
+        atOnce = piece == null ? 1 : Math.min(2 * atOnce, mostPieces());
+        pieces.holdUpTo(atOnce);
+        piece = pieces.next();
+        hasEnded = piece == null;
       }
-      return !pieces.isEmpty();
+      if (hasEnded) {
+        putBack();
+      }
     }
 
     /**
-     * Pushes the unused bytes back into the file. Only the first piece is known to start at a real
-     * member, so the later pieces go back whole, even if they were unpacked.
+     * Pushes the unused bytes back into the file. Only the current piece is known to start at a
+     * real member, so the later pieces go back whole, even if they were unpacked.
      */
     private void putBack() throws IOException {
-      cuts = false;
-      while (!pieces.isEmpty()) {
-        Piece piece = pieces.getLast();
-        piece.await();
-        int from = pieces.size() == 1 ? piece.members.from : 0;
-        file.unread(piece.members.array, from, piece.members.to - from);
-        spare.push(pieces.removeLast());
+      pieces.takeBack(later -> file.unread(later.members.array, 0, later.members.to));
+      if (piece != null) {
+        file.unread(piece.members.array, piece.members.from, piece.members.length());
       }
     }
   }

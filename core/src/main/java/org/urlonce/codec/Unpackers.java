@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.work.Background;
 
@@ -31,7 +32,7 @@ public final class Unpackers<P extends Unpackers.Piece> implements Closeable {
 
     void unpack() throws IOException;
 
-    /** Says that it will serve for no further piece. */
+    /** Says that its buffers are not needed for now. */
     default void release() {}
   }
 
@@ -61,6 +62,23 @@ public final class Unpackers<P extends Unpackers.Piece> implements Closeable {
     return current;
   }
 
+  /** Sets how many pieces it holds from now on. */
+  public void holdUpTo(int pieces) {
+    atOnce = pieces;
+  }
+
+  /**
+   * Drops the pieces that are cut ahead, and gives each to a handler, the last one first. Cutting
+   * then starts again.
+   */
+  public void takeBack(IOConsumer<P> handler) throws IOException {
+    for (Task task; (task = ahead.pollLast()) != null; spare.push(task.piece)) {
+      task.await();
+      handler.accept(task.piece);
+    }
+    hasEnded = false;
+  }
+
   /** Whether no piece is cut ahead. */
   public boolean isEmpty() {
     return ahead.isEmpty();
@@ -68,14 +86,13 @@ public final class Unpackers<P extends Unpackers.Piece> implements Closeable {
 
   /** A piece takes milliseconds, so its thread is waited for even after a cancellation. */
   @Override
-  public void close() throws IOException {
+  public void close() {
     for (Task task; (task = ahead.poll()) != null; ) {
       if (task.thread != null) {
         task.thread.join(() -> {});
       }
     }
     spare.forEach(Piece::release);
-    spare.clear();
   }
 
   private final class Task {
@@ -90,10 +107,15 @@ public final class Unpackers<P extends Unpackers.Piece> implements Closeable {
     P finish() throws IOException {
       if (thread == null) {
         piece.unpack();
-      } else {
+      }
+      await();
+      return piece;
+    }
+
+    void await() throws IOException {
+      if (thread != null) {
         thread.await();
       }
-      return piece;
     }
   }
 }

@@ -97,7 +97,7 @@ public final class MemoryMethod implements Deduplicator {
   @Override
   public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = survivors == null ? delivery.start() : () -> chunk -> {};
-    work.reader().stream(() -> hasRoom, () -> new Settler().then(outputs.get()));
+    work.reader().stream(() -> hasRoom, () -> new Settler().before(outputs.get()));
     if (work.reader().hasUnread()) {
       handOver(backlog.chunks());
       return Optional.of(backlog);
@@ -159,6 +159,14 @@ public final class MemoryMethod implements Deduplicator {
 
     private long[] missedHashes = {};
     private int missCount;
+    private Runnable growth = () -> {};
+
+    /**
+     * The table grows once the chunk is written, since no other chunk waits for this thread then.
+     */
+    ChunkVisitor before(ChunkVisitor output) {
+      return then(output).then(chunk -> growth.run());
+    }
 
     @Override
     public void visit(Chunk chunk) throws IOException {
@@ -212,6 +220,7 @@ public final class MemoryMethod implements Deduplicator {
         survivors.add(chunk, hashes, entries);
       }
       checkRoom();
+      growth = hasRoom ? table.growAhead() : () -> {};
     }
 
     private void addMisses(Chunk chunk) {
@@ -234,6 +243,7 @@ public final class MemoryMethod implements Deduplicator {
      * survivor keeps its entry.
      */
     private void count(Chunk chunk, Aggregate state) {
+      boolean isInput = chunk.source().isMain();
       long[] verdicts = chunk.verdicts();
       for (int i = 0; i < hashes.count(); i++) {
         if (i % KeyTable.BATCH == 0) {
@@ -241,6 +251,10 @@ public final class MemoryMethod implements Deduplicator {
         }
         int record = hashes.record(i);
         table.select(entries[i]);
+        if (isInput && state.countLoser(table.values(), table.valuesAt(), limit)) {
+          entries[i] = 0;
+          continue;
+        }
         boolean wins = state.merge(one.of(chunk, record, 0), table.values(), table.valuesAt());
         entries[i] = wins ? entries[i] : 0;
         Tally sum = state.last();

@@ -20,6 +20,7 @@ public final class Aggregate {
   private static final int WITH_RANK = 5;
 
   private final Keep keep;
+  private final boolean firstWins;
   private final int beforeSums;
   private final int sumWords;
   private final Tally sum = new Tally();
@@ -38,6 +39,7 @@ public final class Aggregate {
 
   private Aggregate(Keep keep, int beforeSums, int sumWords) {
     this.keep = keep;
+    this.firstWins = keep.equals(Keep.FIRST) && sumWords == 0;
     this.beforeSums = beforeSums;
     this.sumWords = sumWords;
   }
@@ -101,6 +103,19 @@ public final class Aggregate {
     boolean wins = read(table, at).absorb(more, keep);
     write(sum, table, at);
     return wins;
+  }
+
+  /**
+   * The quick way to merge a later occurrence in the inputs: if the first ones survive and the key
+   * has had {@code limit} of them, only its count changes. Returns whether that was so.
+   */
+  public boolean countLoser(byte[] table, int at, long limit) {
+    long count = Words.getLong(table, at);
+    boolean loses = firstWins && count >= limit;
+    if (loses) {
+      Words.setLong(table, at, count + 1);
+    }
+    return loses;
   }
 
   /** The tally that was read or merged last. */

@@ -159,15 +159,20 @@ public final class Value {
     double product = size * EXACT_TENS[shift];
     double rest = Math.fma(size, EXACT_TENS[shift], -product);
     double gap = size - (isSingle ? Math.nextDown((float) size) : Math.nextDown(size));
+    // A decimal halfway between two numbers is read as the even one.
+    long lastBit =
+        isSingle ? Float.floatToRawIntBits((float) size) & 1 : Double.doubleToRawLongBits(size) & 1;
+    double half = gap / 2 * EXACT_TENS[shift];
+    double reach = lastBit == 0 ? half : Math.nextDown(half);
     // All decimals of 15 digits, or 6 for a float, are different numbers. So a shorter one is found
     // too.
     int dropped = FLOAT_DIGITS - (isSingle ? 6 : 15);
     long offset;
     do {
       long unit = TENS[dropped];
-      long below = (long) product % unit;
+      long below = (long) product % (2 * unit);
       offset = (long) Math.rint((below + rest) / unit) * unit - below;
-    } while (Math.abs(offset - rest) >= gap / 2 * EXACT_TENS[shift] && dropped-- > 0);
+    } while (Math.abs(offset - rest) > reach && dropped-- > 0);
     setInteger((long) Math.signum(number) * ((long) product + offset));
     high -= (long) Math.signum(number) * shift * TENS[HIGH_DIGITS];
     return true;

@@ -32,6 +32,11 @@ public final class PagePool {
    */
   private static final int SLAB_BITS = 26;
 
+  /**
+   * The processor reads ahead only within a page. With a quarter of this, counting is 5% slower.
+   */
+  private static final int LARGEST_PAGE = 32 << 10;
+
   private static final int FIRST_SLAB = 2 << 20;
   private static final int SPARE_SLABS = 1024;
 
@@ -57,7 +62,7 @@ public final class PagePool {
     this.threads = budget.threads();
     this.pageBytes =
         Integer.highestOneBit(
-            Budget.clamp(budget.bytes() / (8L * USUAL_ADDRESSES * threads), 64, 8192));
+            Budget.clamp(budget.bytes() / (8L * USUAL_ADDRESSES * threads), 64, LARGEST_PAGE));
     this.pageBits = Integer.numberOfTrailingZeros(pageBytes);
 
     this.capacity = Math.max(8, budget.bytes() >> pageBits);

@@ -180,6 +180,7 @@ public final class RecordTasks {
         Slice row = Slice.of(records.next().getValue());
         noter.note(row.takeVarInt(), row.takeVarLong(), 0);
       }
+      noter.finish();
       output.finish(copyBudget());
     }
   }

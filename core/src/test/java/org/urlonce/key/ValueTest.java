@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,6 +105,34 @@ class ValueTest {
       })
   void allElseIsRefused(String text) {
     assertThat(new Value().read(Slice.of(text.getBytes(UTF_8)))).isNull();
+  }
+
+  @Test
+  void aFloatingPointNumberRanksAsItsShortestDecimal() {
+    Value quick = new Value();
+    Value read = new Value();
+    for (int round = 0; round < 20_000; round++) {
+      boolean isSingle = round % 2 == 0;
+      double rounded =
+          new BigDecimal(Math.pow(10, random.nextDouble(-4.9, 15.9)))
+              .round(new MathContext(1 + random.nextInt(17)))
+              .doubleValue();
+      double number =
+          (random.nextBoolean() ? 1 : -1) * (isSingle ? (double) (float) rounded : rounded);
+      BigDecimal shortest =
+          IntStream.rangeClosed(1, 17)
+              .mapToObj(
+                  digits ->
+                      new BigDecimal(number).round(new MathContext(digits, RoundingMode.HALF_EVEN)))
+              .filter(
+                  each -> (isSingle ? (double) each.floatValue() : each.doubleValue()) == number)
+              .findFirst()
+              .orElseThrow();
+      assertThat(quick.setFloat(number, isSingle)).isTrue();
+      read.read(Slice.of(shortest.toPlainString().getBytes(UTF_8)));
+      assertThat(quick.compareWith(read)).as("%s, single: %s", shortest, isSingle).isZero();
+    }
+    assertThat(quick.setFloat(Double.NaN, false) || quick.setFloat(1e-9, false)).isFalse();
   }
 
   private static int compare(String a, String b, Value.Kind kind) {

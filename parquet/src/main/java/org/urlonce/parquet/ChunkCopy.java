@@ -108,7 +108,7 @@ record ChunkCopy(
     boolean isOrdered = isOrderedCategory();
     double bytesPerRow = (double) room.resultBytes() / rows.total();
     try (PageSource pages =
-        new PageSource(file.file(), List.of(chunk()), Plain.of(leaf().type()), 1, steps.spares)) {
+        new PageSource(file.file(), List.of(chunk()), Plain.of(leaf().type()), 1)) {
       turn.lease().use(room.outline().memory() + room.writerBytes());
       ValueReader reader = new ValueReader(pages, leaf());
       if (!reader.next()) {
@@ -128,7 +128,6 @@ record ChunkCopy(
                 chunk().codec,
                 space.newFile((long) (bytesPerRow * count)),
                 steps.helpers,
-                steps.spares,
                 room.lends() ? 2 * pageBytes(shards) : 0,
                 () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
         sink.labels = isOrdered ? pages.dictionary() : null;

@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
  * A leaf of a file's schema.
  *
  * @param schema a schema that has only this column, as the library's writer wants it
+ * @param descriptor that of the schema's one column
  * @param isOrdered whether the format says how its values compare, so that they have statistics
  */
-record Column(MessageType schema, boolean isOrdered) {
+record Column(MessageType schema, ColumnDescriptor descriptor, boolean isOrdered) {
   /** Far deeper than any real schema. */
   static final int MOST_DEPTH = 200;
 
@@ -38,10 +39,6 @@ record Column(MessageType schema, boolean isOrdered) {
       throw new ParquetDecodingException("the schema is no tree");
     }
     return columns;
-  }
-
-  ColumnDescriptor descriptor() {
-    return schema.getColumns().get(0);
   }
 
   PrimitiveType type() {
@@ -107,7 +104,8 @@ record Column(MessageType schema, boolean isOrdered) {
             || element.converted_type == ConvertedType.INTERVAL
             || (element.isSetLogicalType()
                 && (element.logicalType.isSetGEOMETRY() || element.logicalType.isSetGEOGRAPHY()));
-    return new Column(new MessageType("schema", type), !unordered);
+    MessageType schema = new MessageType("schema", type);
+    return new Column(schema, schema.getColumns().get(0), !unordered);
   }
 
   private static Type.Repetition repetition(SchemaElement element) {

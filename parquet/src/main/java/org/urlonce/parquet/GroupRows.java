@@ -17,19 +17,27 @@ record GroupRows(RowShards all, long firstRow, int firstShard, int[] counts) {
 
   static GroupRows of(RowShards all, long firstRow, long rows, int firstShard, int shards) {
     GroupRows group = new GroupRows(all, firstRow, firstShard, new int[shards]);
-    for (long row = 0; row < rows; row++) {
-      int output = group.outputOf(row);
-      if (output >= 0) {
-        group.counts[output]++;
+    int[] outputs = new int[ValueReader.SLOTS];
+    for (long row = 0; row < rows; row += outputs.length) {
+      int count = (int) Math.min(outputs.length, rows - row);
+      group.readOutputs(row, outputs, count);
+      for (int i = 0; i < count; i++) {
+        group.counts[Math.max(0, outputs[i])] += ~outputs[i] >>> (Integer.SIZE - 1);
       }
     }
     return group;
   }
 
-  /** The output of a row of the group, or a negative number if it goes to none of these outputs. */
-  int outputOf(long row) {
-    int output = all.of(firstRow + row) - firstShard;
-    return output < counts.length ? output : -1;
+  /**
+   * Gives the outputs of some rows of the group, and a negative number for one that goes to none of
+   * these outputs.
+   */
+  void readOutputs(long first, int[] into, int count) {
+    all.read(firstRow + first, into, count);
+    for (int i = 0; i < count; i++) {
+      int output = into[i] - firstShard;
+      into[i] = output | (counts.length - 1 - output) >> (Integer.SIZE - 1);
+    }
   }
 
   long total() {

@@ -49,11 +49,7 @@ final class KeyRows extends LineStream {
       PageSource pages =
           sources.add(
               new PageSource(
-                  file.file(),
-                  file.chunks(columns[i]),
-                  Plain.of(column.type()),
-                  atOnce,
-                  new SpareBuffers()));
+                  file.file(), file.chunks(columns[i]), Plain.of(column.type()), atOnce));
       values[i] = new KeyValues(new ValueReader(pages, column), column, wanted.get(i).use());
     }
   }

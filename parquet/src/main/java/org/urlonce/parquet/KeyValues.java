@@ -81,7 +81,7 @@ final class KeyValues {
       case INT96 -> addOldTimestamp(reader.value(slot, value), out);
       default -> {
         if (meaning == null || meaning instanceof StringLogicalTypeAnnotation) {
-          addBytes(reader.value(slot, value), out);
+          addBytes(out);
         } else {
           addPrinted(printer.stringify(reader.getBinary(slot)), out);
         }
@@ -144,12 +144,15 @@ final class KeyValues {
    * list would be. So one with a space or tab at either end is added as \x and hexadecimal digits,
    * and so is one that itself starts with \x.
    */
-  private void addBytes(Slice value, Bytes out) {
-    text.set(value).trim();
-    if (meaning == null && isKey && (text.length() < value.length() || text.startsWith(HEX_MARK))) {
+  private void addBytes(Bytes out) {
+    Slice trimmed = reader.value(slot, new Slice()).trim();
+    if (meaning == null
+        && isKey
+        && (trimmed.length() < reader.value(slot, value).length()
+            || trimmed.startsWith(HEX_MARK))) {
       addPrinted("\\x" + HexFormat.of().formatHex(value.array, value.from, value.to), out);
     } else {
-      RowFrames.addText(text, out);
+      RowFrames.addText(trimmed, out);
     }
   }
 

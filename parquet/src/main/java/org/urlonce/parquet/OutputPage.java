@@ -10,7 +10,6 @@ import org.urlonce.bytes.Slice;
 
 /** The buffers in which one page after another is packed. */
 final class OutputPage {
-  private final SpareBuffers spares;
 
   Bytes plain = new Bytes();
   Bytes packed = new Bytes();
@@ -18,23 +17,19 @@ final class OutputPage {
   /** The header, as it is written. */
   final Bytes head = new Bytes();
 
-  OutputPage(SpareBuffers spares) {
-    this.spares = spares;
-  }
-
   /** Lets go of the buffers. */
   void release() {
-    plain = spares.give(plain);
-    packed = spares.give(packed);
+    plain = SpareBuffers.give(plain);
+    packed = SpareBuffers.give(packed);
   }
 
   void fill(List<Slice> parts) {
-    plain = spares.fit(plain, Math.toIntExact(parts.stream().mapToLong(Slice::length).sum()));
+    plain = SpareBuffers.fit(plain, Math.toIntExact(parts.stream().mapToLong(Slice::length).sum()));
     parts.forEach(plain::add);
   }
 
   OutputPage pack(CompressionCodec codec, PageHeader header) throws IOException {
-    packed = spares.fit(packed, Codecs.mostPacked(plain.length()));
+    packed = SpareBuffers.fit(packed, Codecs.mostPacked(plain.length()));
     Codecs.pack(codec, new Slice().set(plain), packed);
     header
         .setUncompressed_page_size(plain.length())

@@ -126,7 +126,7 @@ final class PageBuilder {
     if (dictionary != null) {
       dictionary.writeTo(sink);
     }
-    values = sink.spares.give(values);
+    values = SpareBuffers.give(values);
     sink.shrink();
   }
 
@@ -165,8 +165,8 @@ final class PageBuilder {
       values.ensure(length - values.length());
     } else if (length > values.array().length) {
       Bytes old = values;
-      values = sink.spares.fit(new Bytes(), Heap.stepTo(usualBytes(pageBytes), length)).add(old);
-      sink.spares.give(old);
+      values = SpareBuffers.fit(new Bytes(), Heap.stepTo(usualBytes(pageBytes), length)).add(old);
+      SpareBuffers.give(old);
     }
   }
 

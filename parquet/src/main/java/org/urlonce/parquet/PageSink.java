@@ -35,7 +35,6 @@ final class PageSink implements Closeable {
   static final Encoding INDEXED = Encoding.PLAIN_DICTIONARY;
 
   final ValueBounds bounds;
-  final SpareBuffers spares;
 
   private final Column column;
   private final CompressionCodec codec;
@@ -49,8 +48,8 @@ final class PageSink implements Closeable {
   /** The input's dictionary if the column is an ordered category, and else null. */
   @Nullable Dictionary labels;
 
-  private OutputPage page;
-  private OutputPage spare;
+  private OutputPage page = new OutputPage();
+  private OutputPage spare = new OutputPage();
 
   /** The task in which a helper thread packs the spare page, or null if there is none. */
   private @Nullable FutureTask<OutputPage> lent;
@@ -77,13 +76,9 @@ final class PageSink implements Closeable {
       CompressionCodec codec,
       SpillFile pages,
       Helpers helpers,
-      SpareBuffers spares,
       int longestLent,
       Supplier<@Nullable OutputStream> file) {
     this.helpers = helpers;
-    this.spares = spares;
-    this.page = new OutputPage(spares);
-    this.spare = new OutputPage(spares);
     this.longestLent = longestLent;
     this.column = column;
     this.codec = codec;

@@ -29,7 +29,6 @@ final class PageSource implements Closeable {
   private final RandomFile file;
   private final Iterator<ColumnMetaData> chunks;
   private final Plain plain;
-  private final SpareBuffers spares;
   private final Unpackers<Page> pages;
   private @Nullable PageHeaders headers;
   private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
@@ -39,9 +38,7 @@ final class PageSource implements Closeable {
    * Holds up to {@code atOnce} pages, each in as much memory as {@link PageHeaders.Outline#memory}
    * says.
    */
-  PageSource(
-      RandomFile file, List<ColumnMetaData> chunks, Plain plain, int atOnce, SpareBuffers spares) {
-    this.spares = spares;
+  PageSource(RandomFile file, List<ColumnMetaData> chunks, Plain plain, int atOnce) {
     this.file = file;
     this.chunks = chunks.iterator();
     this.plain = plain;
@@ -67,7 +64,7 @@ final class PageSource implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     pages.close();
   }
 
@@ -111,7 +108,7 @@ final class PageSource implements Closeable {
     public void unpack() throws IOException {
       Heap.makeRoom(0);
       int length = header.compressed_page_size;
-      packed = spares.fit(packed, length);
+      packed = SpareBuffers.fit(packed, length);
       byte[] bytes = packed.array();
       file.read(start, bytes, 0, length);
       if (header.isSetCrc() && header.crc != Codecs.checksum(new Slice().set(bytes, 0, length))) {
@@ -134,8 +131,8 @@ final class PageSource implements Closeable {
 
     @Override
     public void release() {
-      packed = spares.give(packed);
-      unpacked = spares.give(unpacked);
+      packed = SpareBuffers.give(packed);
+      unpacked = SpareBuffers.give(unpacked);
     }
 
     Dictionary takeDictionary() throws IOException {
@@ -162,7 +159,7 @@ final class PageSource implements Closeable {
       } else if (PageHeaders.encoding(header) == Encoding.DELTA_BYTE_ARRAY) {
         unpacked.clearAndShrink(0);
       }
-      unpacked = spares.fit(unpacked, header.uncompressed_page_size);
+      unpacked = SpareBuffers.fit(unpacked, header.uncompressed_page_size);
       return unpacked.array();
     }
   }

@@ -30,7 +30,6 @@ final class Steps {
   static final int WAITING_SHARE = 3;
 
   final Helpers helpers = new Helpers();
-  final SpareBuffers spares = new SpareBuffers();
   final Ledger memory;
   private final Ledger waiting;
   private final int threads;

@@ -1,5 +1,6 @@
 package org.urlonce.parquet;
 
+import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
@@ -20,6 +21,7 @@ final class ValueBounds {
   /** False for a decimal or a half-size float that is stored as bytes. */
   private final boolean sortsAsBytes;
 
+  private final Inside inside = new Inside();
   private final long alwaysFlipped;
   private final long flippedIfNegative;
 
@@ -96,20 +98,56 @@ final class ValueBounds {
   }
 
   private void addBinaries(ValueReader reader, int[] slots, int count) {
-    int least = slots[0];
-    int greatest = slots[0];
-    for (int i = 1; i < count; i++) {
-      if (compare(reader, slots[i], least) < 0) {
-        least = slots[i];
-      } else if (compare(reader, slots[i], greatest) > 0) {
-        greatest = slots[i];
-      }
+    int least = -1;
+    int greatest = -1;
+    for (int i = 0; i < count; i++) {
+      int slot = slots[i];
       if (!sortsAsBytes) {
-        statistics.updateStats(reader.getBinary(slots[i]));
+        statistics.updateStats(reader.getBinary(slot));
+      } else if (!isSurelyInside(reader, slot)) {
+        least = least < 0 || compare(reader, slot, least) < 0 ? slot : least;
+        greatest = greatest < 0 || compare(reader, slot, greatest) > 0 ? slot : greatest;
       }
     }
-    for (int slot : new int[] {slots[0], least, greatest}) {
-      statistics.updateStats(reader.getBinary(slot));
+    if (least >= 0) {
+      statistics.updateStats(reader.getBinary(least));
+      statistics.updateStats(reader.getBinary(greatest));
+      inside.set((Binary) statistics.genericGetMin(), (Binary) statistics.genericGetMax());
+    }
+  }
+
+  private boolean isSurelyInside(ValueReader reader, int slot) {
+    return inside.holds(reader.array(slot), reader.starts[slot], reader.ends[slot]);
+  }
+
+  /**
+   * The values that surely lie between the bounds so far: they start as both bounds do, and their
+   * next eight bytes lie between those of the bounds.
+   */
+  private static final class Inside {
+    private byte[] shared = {};
+    private long above = Long.MAX_VALUE;
+    private long below;
+
+    void set(Binary leastValue, Binary greatestValue) {
+      byte[] least = Arrays.copyOf(leastValue.getBytesUnsafe(), LONGEST_STATISTIC + Long.BYTES);
+      byte[] greatest = Arrays.copyOf(greatestValue.getBytesUnsafe(), least.length);
+      shared = Arrays.copyOf(least, Words.shared(least, 0, greatest, 0, LONGEST_STATISTIC));
+      above = wordAt(least, shared.length);
+      below = wordAt(greatest, shared.length);
+    }
+
+    boolean holds(byte[] array, int from, int to) {
+      if (to - from < shared.length + Long.BYTES) {
+        return false;
+      }
+      long word = wordAt(array, from + shared.length);
+      return word > above && word < below && Words.same(shared, 0, array, from, shared.length);
+    }
+
+    /** Eight bytes as a number that sorts as they do. */
+    private static long wordAt(byte[] array, int at) {
+      return Long.reverseBytes(Words.getLong(array, at)) ^ Long.MIN_VALUE;
     }
   }
 

@@ -23,8 +23,13 @@ final class ValueRouter {
 
   private final int[] ends;
 
-  /** The row of the last value. */
+  /** The outputs of a batch's rows. */
+  private final int[] rowOutputs = new int[ValueReader.SLOTS];
+
+  /** The row of the last value, and its output. */
   private long row = -1;
+
+  private int lastOutput = -1;
 
   /** Routes to a builder for each output. That of an output with no rows may be null. */
   ValueRouter(GroupRows rows, List<@Nullable PageBuilder> builders) {
@@ -39,8 +44,8 @@ final class ValueRouter {
       throw new EOFException("a column starts in the middle of a row");
     }
     do {
-      if (reader.repetitions[reader.from] == 0 && row >= 0 && rows.outputOf(row) >= 0) {
-        builder(rows.outputOf(row)).endRow();
+      if (reader.repetitions[reader.from] == 0 && lastOutput >= 0) {
+        builder(lastOutput).endRow();
       }
       int count = choose(reader);
       ends[0] = count;
@@ -48,7 +53,7 @@ final class ValueRouter {
       for (int output = 0, from = 0; output < ends.length; from = ends[output++]) {
         if (from < ends[output]) {
           builder(output).add(reader, slots, from, ends[output]);
-          if (output != rows.outputOf(row)) {
+          if (output != lastOutput) {
             builder(output).endRow();
           }
         }
@@ -60,15 +65,17 @@ final class ValueRouter {
   /** It has no branch, since duplicates come at random. */
   private int choose(ValueReader reader) {
     int count = 0;
-    long last = row;
+    int continues = Integer.signum(reader.repetitions[reader.from]);
+    rows.readOutputs(row + 1 - continues, rowOutputs, reader.to - reader.from);
+    int index = continues - 1;
     for (int slot = reader.from; slot < reader.to; slot++) {
-      last += (reader.repetitions[slot] - 1) >>> (Integer.SIZE - 1);
-      int output = rows.outputOf(last);
+      index += (reader.repetitions[slot] - 1) >>> (Integer.SIZE - 1);
       chosen[count] = slot;
-      outputs[count] = output;
-      count += ~output >>> (Integer.SIZE - 1);
+      outputs[count] = rowOutputs[index];
+      count += ~rowOutputs[index] >>> (Integer.SIZE - 1);
     }
-    row = last;
+    row += index + 1 - continues;
+    lastOutput = rowOutputs[index];
     return count;
   }
 

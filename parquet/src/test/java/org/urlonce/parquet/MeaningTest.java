@@ -58,7 +58,6 @@ import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Ledger;
 
 /**
  * Keys are compared as the values that they are, and an output says nothing false about its rows.

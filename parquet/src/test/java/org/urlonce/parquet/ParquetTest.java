@@ -133,6 +133,45 @@ class ParquetTest extends DuckTest {
     }
   }
 
+  /** Pages end in the middle of batches and of lists, and some dictionaries overflow. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ROW_GROUP_SIZE 1000000, COMPRESSION zstd",
+        "ROW_GROUP_SIZE 2048",
+        "ROW_GROUP_SIZE 50000, PARQUET_VERSION v2"
+      })
+  void manyShortRowsKeepTheirValuesAndBounds(String options) throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            """
+            SELECT i AS n, CASE WHEN i % 101 > 0 THEN 'https://example.com/' || md5((hash(i) % 60000)::TEXT) END AS url,
+              CASE WHEN hash(-i) % 3 > 0 THEN 'lang-' || i // 900 END AS lang, hash(i) AS id,
+              (hash(i) % 2001)::INT - 1000 AS width, ((hash(i) % 2001)::INT - 1000) / 7 AS score,
+              list_transform(range(i % 9), lambda k: CASE WHEN k <> 3 THEN 'tag ' || hash(i, k) % 90000 END) AS tags
+            FROM range(120000) t(i)
+            """,
+            options);
+    Path out = folder.resolve("out.parquet");
+    UrlOnce.run(byUrl(in).keep(Keep.max("score")).output(Output.file(out)).threads(3).build());
+    String best = FIRST.replace("BY n", "BY score DESC, n");
+    String digest =
+        "SELECT count(*), sum(hash(rows)) FROM (SELECT *, row_number() OVER () FROM (%s)) rows";
+    assertSame(
+        digest.formatted("FROM '%s'".formatted(out)),
+        digest.formatted("FROM '%s' QUALIFY %s ORDER BY n".formatted(in, best)));
+    for (String column :
+        List.of("url::TEXT", "lang::TEXT", "id::UBIGINT", "width::INT", "score::DOUBLE")) {
+      String[] parts = column.split("::");
+      assertSame(
+          "SELECT min(stats_min_value::%3$s), max(stats_max_value::%3$s), sum(stats_null_count) FROM parquet_metadata('%1$s') WHERE path_in_schema = '%2$s'"
+              .formatted(out, parts[0], parts[1]),
+          "SELECT min(%2$s), max(%2$s), count(*) - count(%2$s) FROM '%1$s'"
+              .formatted(out, parts[0]));
+    }
+  }
+
   @Test
   void filesJoinInOneOutputWhichMayReplaceOneOfThem() throws Exception {
     Path first = write("a.parquet", ROWS + " LIMIT 700", "COMPRESSION zstd");

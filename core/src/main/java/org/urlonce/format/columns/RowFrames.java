@@ -15,7 +15,7 @@ import org.urlonce.key.Value;
  * copied, and its values in the columns that are read.
  *
  * <pre>
- * frame = the length of the rest (4 bytes), the row's number, the values
+ * frame = the length of the rest (4 bytes), the row's number (4), the values
  * value = 0 for null
  *       | 1, a packed number or time that ranks the row
  *       | 2, the length of a number's text, that text
@@ -31,10 +31,13 @@ public final class RowFrames implements Splitter {
   private static final int NUMBER = 2;
   private static final int TEXT = 3;
 
-  /** Starts a row's frame, and returns the frame's offset. */
+  /**
+   * Starts a row's frame, and returns the frame's offset. A number that is too large for copying is
+   * cut down.
+   */
   public static int begin(long row, Bytes out) {
     int start = out.length();
-    out.addInt(0).addVarLong(row);
+    out.addInt(0).addInt((int) Math.min(row, Integer.MAX_VALUE));
     return start;
   }
 
@@ -62,7 +65,7 @@ public final class RowFrames implements Splitter {
 
   /** The number of the row that a record stands for. */
   public static long row(Slice record) {
-    return record.takeVarLong();
+    return record.takeInt();
   }
 
   /** How many frames end between the starts of two records. */
@@ -110,7 +113,6 @@ public final class RowFrames implements Splitter {
   static final class Reader implements Values {
     private final List<String> names;
     private final boolean[] isMissing;
-    private final Slice rest = new Slice();
 
     /** For these columns of a file with these names. A frame has no value for a missing column. */
     Reader(List<ColumnFormat.Wanted> columns, List<String> names) {
@@ -123,7 +125,7 @@ public final class RowFrames implements Splitter {
 
     @Override
     public void find(Slice record, Field[] fields) {
-      row(rest.set(record));
+      Slice rest = new Slice().set(record.array, record.from + Integer.BYTES, record.to);
       for (int i = 0; i < fields.length; i++) {
         int tag = isMissing[i] ? NULL : rest.takeVarInt();
         if (tag == NULL) {

@@ -4,8 +4,6 @@ import java.util.Arrays;
 
 /** Which output each row of a file goes to, in as few bits as that takes. */
 public final class RowShards {
-  /** The shard of a row that is not copied. */
-  public static final int NONE = -1;
 
   private final int bits;
   private final long mask;
@@ -31,10 +29,20 @@ public final class RowShards {
     words[word] |= (shard + 1L) << at;
   }
 
-  public int of(long row) {
-    long at = row * bits;
-    int word = (int) (at >>> 6);
-    return word < words.length ? (int) (words[word] >>> at & mask) - 1 : NONE;
+  /**
+   * Gives the shards of {@code count} rows from {@code first} on, and -1 for a row that is not
+   * copied.
+   */
+  public void read(long first, int[] into, int count) {
+    for (int i = 0; i < count; ) {
+      long at = (first + i) * bits;
+      long word = at >>> 6 < words.length ? words[(int) (at >>> 6)] >>> at : 0;
+      for (int end = Math.min(count, i + (Long.SIZE - (int) (at & 63)) / bits);
+          i < end;
+          word >>>= bits) {
+        into[i++] = (int) (word & mask) - 1;
+      }
+    }
   }
 
   /** The bits for each row: a power of two, so that no row's bits span two longs. */

@@ -1,0 +1,75 @@
+package org.urlonce.bytes;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.urlonce.work.Background;
+
+class KeyTableTest {
+  private static final int KEYS = 200_000;
+
+  @Test
+  void aReaderFindsOnlyTheRightEntriesWhileTheTableGrows() throws IOException {
+    KeyTable table = new KeyTable(1, 4 << 20);
+    KeyHash hash = KeyHash.seeded(1);
+    AtomicInteger added = new AtomicInteger();
+    long[] names = new long[KEYS];
+    Background adding =
+        Background.start(
+            "adder",
+            () -> {
+              for (int number = 0; number < KEYS; added.set(++number)) {
+                assertThat(table.find(hash.of(key(number)), key(number))).isFalse();
+                table.add(hash.of(key(number)), key(number));
+                names[number] = table.entry();
+              }
+            });
+    KeyTable.Reader reader = table.new Reader();
+    Map<Integer, Long> found = new HashMap<>();
+    long[] entries = new long[KeyTable.BATCH];
+    for (int known = 0; known < KEYS; ) {
+      known = added.get();
+      int first = Math.max(0, known - KeyTable.BATCH / 2);
+      Slice[] keys =
+          IntStream.range(first, first + KeyTable.BATCH)
+              .mapToObj(KeyTableTest::key)
+              .toArray(Slice[]::new);
+      reader.find(
+          Arrays.stream(keys).mapToLong(hash::of).toArray(),
+          Arrays.stream(keys).mapToInt(Slice::length).toArray(),
+          index -> keys[index],
+          0,
+          keys.length,
+          entries);
+      for (int i = 0; i < keys.length; i++) {
+        if (entries[i] != 0) {
+          found.put(first + i, entries[i]);
+        }
+      }
+    }
+    adding.await();
+    assertThat(found)
+        .hasSizeGreaterThanOrEqualTo(KeyTable.BATCH / 2)
+        .allSatisfy((number, entry) -> assertThat(entry).isEqualTo(names[number]));
+  }
+
+  @Test
+  void roomIsNeededForTheOldSlotsBesideTheNew() {
+    KeyTable table = new KeyTable(0, 1 << 20);
+    assertThat(table.hasRoomFor(768, 1536 * Long.BYTES)).isTrue();
+    assertThat(table.hasRoomFor(769, 1536 * Long.BYTES)).isFalse();
+    assertThat(table.hasRoomFor(1L << 30, Long.MAX_VALUE)).isFalse();
+  }
+
+  private static Slice key(int number) {
+    return Slice.of(("k".repeat(number % 50) + number).getBytes(US_ASCII));
+  }
+}
