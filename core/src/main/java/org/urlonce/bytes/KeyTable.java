@@ -6,9 +6,9 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * An entry never moves, so its slot serves as its name. The table has a current entry: the last
- * that was found, added, selected or visited.
+ * that was found, added or selected.
  */
 public final class KeyTable {
   private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
@@ -243,13 +243,26 @@ public final class KeyTable {
     Words.setLong(page(entry), offset(entry) + index * Long.BYTES, value);
   }
 
-  public void forEach(IOConsumer<Slice> visitor) throws IOException {
+  /** Receives a key, and where its values start in the key's array. */
+  public interface Visitor {
+    void visit(Slice key, int valuesAt) throws IOException;
+  }
+
+  public void forEach(Visitor visitor) throws IOException {
+    share(new AtomicInteger(), visitor);
+  }
+
+  /**
+   * Visits a share of the keys. Several threads may do so at once, with one counter that starts at
+   * 0.
+   */
+  public void share(AtomicInteger pagesTaken, Visitor visitor) throws IOException {
+    Slice rest = new Slice();
     Slice key = new Slice();
-    for (int number = 1; number <= lastPage; number++) {
-      for (int at = 0; at < pageEnds[number]; ) {
-        entry = address(number, at);
-        at = aligned(key(key).to);
-        visitor.accept(key);
+    for (int number; (number = pagesTaken.incrementAndGet()) <= lastPage; ) {
+      for (int at = 0; at < pageEnds[number]; at = aligned(rest.from)) {
+        visitor.visit(
+            rest.set(pages[number], at + valueBytes, pageEnds[number]).takeSized(key), at);
       }
     }
   }

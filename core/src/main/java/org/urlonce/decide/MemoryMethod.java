@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,9 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ExcerptWriter;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
  * Holds every distinct key in one table: one read, and no temporary file however long the input is.
@@ -36,6 +39,18 @@ import org.urlonce.work.Turnstile;
  * <p>When the memory is full, it hands each key and its tally to the next method.
  */
 public final class MemoryMethod implements Deduplicator {
+  /**
+   * Where more than this share of the records are new, or become survivors, the sieve is quicker.
+   */
+  public static final double MANY_NEW = 0.2;
+
+  /**
+   * With so many survivors, it hands over early: at this share of the memory, or at so many bytes.
+   */
+  private static final double TRIAL_SHARE = 0.3;
+
+  private static final long TRIAL_BYTES = 48 << 20;
+
   /** Distinct keys take at least this many bytes of text each, apart from a few. */
   private static final int SHORTEST_RECORD = 4;
 
@@ -63,11 +78,7 @@ public final class MemoryMethod implements Deduplicator {
     judge = new Judge(work.job().selection());
     limit = work.job().selection().limit();
     hash = work.hashes().get();
-    boolean isBare = Collections.disjoint(needs, EnumSet.of(Need.LISTS, Need.LIMIT));
-    tallies =
-        !streams(needs)
-            ? Aggregate.of(Aggregate.Shape.of(work.job()))
-            : isBare ? null : Aggregate.ofCountAndMarks();
+    tallies = talliesFor(work.job());
     table = new KeyTable(tallies == null ? 0 : tallies.words(), work.budget().bytes());
     survivors = streams(needs) ? null : new Survivors(work, table, requireNonNull(tallies));
     checkRoom();
@@ -87,11 +98,16 @@ public final class MemoryMethod implements Deduplicator {
     return Collections.disjoint(needs, EnumSet.of(Need.LAST, Need.RANK, Need.COUNTS, Need.ONLY));
   }
 
-  /** Whether it has room for this many keys and their records, of these mean lengths. */
-  public static boolean holds(Workspace work, double keys, double keyBytes, double recordBytes) {
-    double survivor =
-        streams(Need.of(work.job())) ? 0 : Survivors.bytesEach(work.job(), keyBytes, recordBytes);
-    return keys * (keyBytes + KeyTable.BYTES_PER_KEY + survivor) < work.budget().bytes();
+  /**
+   * Whether it has room for this many keys and their records, of these mean lengths, if such a
+   * share of the records have a new key.
+   */
+  public static boolean holds(
+      Workspace work, double newShare, double keys, double keyBytes, double recordBytes) {
+    Set<Need> needs = Need.of(work.job());
+    double survivor = streams(needs) ? 0 : Survivors.bytesEach(work.job(), keyBytes, recordBytes);
+    return keys * (keyBytes + KeyTable.BYTES_PER_KEY + survivor)
+        < capacity(work, streams(needs), needs.contains(Need.LAST) ? 1 : newShare);
   }
 
   @Override
@@ -111,6 +127,23 @@ public final class MemoryMethod implements Deduplicator {
     return Optional.empty();
   }
 
+  private static @Nullable Aggregate talliesFor(JobSettings job) {
+    Set<Need> needs = Need.of(job);
+    if (!streams(needs)) {
+      return Aggregate.of(Aggregate.Shape.of(job));
+    }
+    return Collections.disjoint(needs, EnumSet.of(Need.LISTS, Need.LIMIT))
+        ? null
+        : Aggregate.ofCountAndMarks();
+  }
+
+  /** The memory to use, if such a share of the records become survivors. */
+  private static long capacity(Workspace work, boolean streams, double survivingShare) {
+    return streams || survivingShare < MANY_NEW
+        ? work.budget().bytes()
+        : Math.min(TRIAL_BYTES, work.budget().share(TRIAL_SHARE).bytes());
+  }
+
   /** There must be room for the chunks that are under way, even if their keys are short and new. */
   private void checkRoom() {
     long text = (long) work.reader().limits().chunkBytes() * work.budget().threads();
@@ -118,21 +151,33 @@ public final class MemoryMethod implements Deduplicator {
     long underWay = text + (tallies == null ? 0 : keys * tallies.words() * Long.BYTES);
     long held = survivors == null ? 0 : survivors.bytes() + text + keys * Survivors.HEAD_BYTES;
     long memory = work.budget().bytes();
-    hasRoom = table.hasRoomFor(keys, memory - memory / SPARE_SHARE - underWay - held);
+    hasRoom =
+        table.hasRoomFor(keys, memory - memory / SPARE_SHARE - underWay - held)
+            && (survivors == null
+                || table.bytes() + survivors.bytes() < capacity(work, false, survivors.share()));
   }
 
   /** Stores the keys that have no survivor held, and then the survivors. */
   private void handOver(ChunkIndex chunks) throws IOException {
-    ExcerptWriter keys = ExcerptWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
-    Tally written = new Tally().set(0, 1, 0);
-    table.forEach(
-        key -> {
-          Tally tally = tallies == null ? written : tallies.read(table.values(), table.valuesAt());
-          if (tally.count == 0 || survivors == null) {
-            keys.add(key, 0, tally.count, tally.marks | (tally.count > 0 ? Tally.SETTLED : 0));
-          }
+    AtomicInteger pagesTaken = new AtomicInteger();
+    Workers.run(
+        work.budget().threads(),
+        () -> {
+          ExcerptWriter keys =
+              ExcerptWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
+          Aggregate own = talliesFor(work.job());
+          Tally written = new Tally().set(0, 1, 0);
+          table.share(
+              pagesTaken,
+              (key, valuesAt) -> {
+                Tally tally = own == null ? written : own.read(key.array, valuesAt);
+                if (tally.count == 0 || survivors == null) {
+                  keys.add(
+                      key, 0, tally.count, tally.marks | (tally.count > 0 ? Tally.SETTLED : 0));
+                }
+              });
+          keys.flush();
         });
-    keys.flush();
     if (survivors != null) {
       survivors.writeTo(chunks.new Store(0));
     }

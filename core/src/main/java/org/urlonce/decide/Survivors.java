@@ -51,6 +51,8 @@ final class Survivors {
   private final List<Page> pages = new ArrayList<>();
   private long bytes;
   private long bytesWhenCompact;
+  private long recordsSeen;
+  private long itemsAdded;
 
   /** The items of a chunk, whose first record has this position. */
   private record Page(Source source, long firstPosition, Bytes items) {}
@@ -86,6 +88,11 @@ final class Survivors {
     return bytes;
   }
 
+  /** The share of the records so far that have become survivors. */
+  double share() {
+    return (double) itemsAdded / Math.max(1, recordsSeen);
+  }
+
   /**
    * Adds a chunk's records that have no key, and those that have become survivors.
    *
@@ -97,6 +104,7 @@ final class Survivors {
       return;
     }
     inputs.add(chunk.source());
+    recordsSeen += chunk.count();
     boolean keysSuffice = needsOnlyKeys || (chunk.isPlain() && chunk.keysAreRecords());
     Bytes items = new Bytes();
     for (int record = 0, index = 0; record < chunk.count(); record++) {
@@ -136,7 +144,8 @@ final class Survivors {
     }
   }
 
-  private static void addItem(Chunk chunk, int record, long entry, boolean withText, Bytes items) {
+  private void addItem(Chunk chunk, int record, long entry, boolean withText, Bytes items) {
+    itemsAdded++;
     Bytes text = chunk.records().bytes();
     int start = chunk.records().start(record);
     int end = withText ? chunk.records().end(record) : start;

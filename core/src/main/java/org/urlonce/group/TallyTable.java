@@ -70,7 +70,8 @@ public final class TallyTable {
   /** Gives all keys to a sink, and empties the table. */
   public void drain(KeySink sink) throws IOException {
     Slice noPayload = new Slice();
-    table.forEach(key -> sink.accept(key, load(), noPayload));
+    table.forEach(
+        (key, valuesAt) -> sink.accept(key, aggregate.read(key.array, valuesAt), noPayload));
     table.clear();
   }
 

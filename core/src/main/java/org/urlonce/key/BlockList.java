@@ -219,7 +219,7 @@ public final class BlockList implements Serializable {
     out.defaultWriteObject();
     out.writeLong(bytes());
     entries.forEach(
-        entry -> {
+        (entry, valuesAt) -> {
           out.writeInt(entry.length());
           out.write(entry.array, entry.from, entry.length());
         });

@@ -51,12 +51,6 @@ public final class Planner {
   /** Up to this size, the table in memory is done before the sieve would be warm. */
   private static final int SMALL_INPUT = 8 << 20;
 
-  /**
-   * Where more than this share of the records are new, the sieve is quicker than the table in
-   * memory.
-   */
-  private static final double MANY_NEW = 0.2;
-
   /** Files smaller than this cost more to open a second time than the sieve saves. */
   private static final int SMALL_FILE = 16 << 10;
 
@@ -222,7 +216,7 @@ public final class Planner {
         Crowds.serves(needs, job.selection().limit())
             && unpacked.isEmpty()
             && sample != null
-            && sample.newShare() > MANY_NEW
+            && sample.newShare() > MemoryMethod.MANY_NEW
             && !sample.hasLongRecords()
             && Crowds.bytes(work) < work.budget().share(CROWDS_SHARE).bytes();
     List<Way> ways = new ArrayList<>();
@@ -366,10 +360,11 @@ public final class Planner {
         unpacks
             || needs.contains(Need.LIMIT)
             || !MemoryMethod.streams(needs)
-            || sample.newShare() < MANY_NEW
+            || sample.newShare() < MemoryMethod.MANY_NEW
             || sample.hasLongRecords();
     return beatsSieve
-        && MemoryMethod.holds(work, sample.keys(), sample.keyBytes(), sample.recordBytes());
+        && MemoryMethod.holds(
+            work, sample.newShare(), sample.keys(), sample.keyBytes(), sample.recordBytes());
   }
 
   private List<Grouper> partitioners(Workspace work) {
