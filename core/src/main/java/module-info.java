@@ -22,7 +22,8 @@ module org.urlonce {
   exports org.urlonce.key to
       org.urlonce.parquet;
   exports org.urlonce.settings to
-      org.urlonce.parquet;
+      org.urlonce.parquet,
+      org.urlonce.store;
   exports org.urlonce.sort to
       org.urlonce.store;
   exports org.urlonce.spill to

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.urlonce.settings.StoreHooks;
 
 /** Lists to exclude or intersect with: how they are recognised, checked, and read back. */
 @Timeout(60)
@@ -141,7 +142,7 @@ class ListTest {
 
   @Test
   void aStoreIsNoListAndUrlsAreNoCompoundKeys() throws IOException {
-    Files.writeString(folder.resolve(History.MARKER), "format=1\n");
+    Files.writeString(folder.resolve(StoreHooks.MARKER), "format=1\n");
     assertThatThrownBy(() -> outputOf(reading("in", A).exclude(Input.file(folder))))
         .hasMessageContainingAll("--seen", "--dry-run");
     assertThatThrownBy(

@@ -31,6 +31,7 @@ import org.urlonce.codec.Text;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
 import org.urlonce.publish.Targets;
+import org.urlonce.settings.StoreHooks;
 import org.urlonce.store.SeenStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -230,7 +231,7 @@ final class SeenCommand implements Action {
     }
 
     private static String line(SeenStore.Batch batch) {
-      String time = History.timeText(batch.time().toEpochMilli());
+      String time = StoreHooks.timeText(batch.time().toEpochMilli());
       return Terminal.printable(batch.name()) + "\t" + batch.keys() + "\t" + time + "\n";
     }
   }

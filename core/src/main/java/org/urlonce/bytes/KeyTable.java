@@ -6,7 +6,6 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -249,21 +248,21 @@ public final class KeyTable {
   }
 
   public void forEach(Visitor visitor) throws IOException {
-    share(new AtomicInteger(), visitor);
+    for (int page = 0; page < pages(); page++) {
+      forEachIn(page, visitor);
+    }
   }
 
-  /**
-   * Visits a share of the keys. Several threads may do so at once, with one counter that starts at
-   * 0.
-   */
-  public void share(AtomicInteger pagesTaken, Visitor visitor) throws IOException {
+  public int pages() {
+    return lastPage;
+  }
+
+  /** Visits the keys of one page, counted from 0. Several threads may do so at once. */
+  public void forEachIn(int page, Visitor visitor) throws IOException {
     Slice rest = new Slice();
     Slice key = new Slice();
-    for (int number; (number = pagesTaken.incrementAndGet()) <= lastPage; ) {
-      for (int at = 0; at < pageEnds[number]; at = aligned(rest.from)) {
-        visitor.visit(
-            rest.set(pages[number], at + valueBytes, pageEnds[number]).takeSized(key), at);
-      }
+    for (int at = 0, end = pageEnds[page + 1]; at < end; at = aligned(rest.from)) {
+      visitor.visit(rest.set(pages[page + 1], at + valueBytes, end).takeSized(key), at);
     }
   }
 

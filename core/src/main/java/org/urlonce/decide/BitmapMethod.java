@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.work.Turnstile;
@@ -49,7 +50,7 @@ public final class BitmapMethod implements Deduplicator {
   }
 
   @Override
-  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+  public Optional<ChunkIndex> run(ChunkIndex chunks, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
     reader.stream(() -> true, () -> new Settler().then(outputs.get()));
     return Optional.empty();

@@ -14,6 +14,7 @@ import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.Marks;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -66,7 +67,7 @@ final class Collisions {
             ofRecord.forEach(mismatch -> add(mismatch.earlier(), mismatch.marks()));
             if (chunk.source().isMain() && chunk.key(record, key)) {
               chunk.verdicts()[record] =
-                  judge.verdict(1, received[record] | add(key, Tally.SETTLED));
+                  judge.verdict(1, received[record] | add(key, Marks.SETTLED));
             }
           });
     }

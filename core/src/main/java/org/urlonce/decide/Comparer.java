@@ -7,17 +7,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
-import org.urlonce.group.Tally;
 import org.urlonce.key.KeySteps;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 import org.urlonce.work.Turnstile;
 
 /**
  * One thread's part in the {@link SecondRead}. For each link from one of its records, a chunk sends
  * that record's key to the later record. It then waits until all earlier chunks have sent their
  * keys, and compares the keys that it received with its own. Each key comes with marks: those of
- * its list, or {@link Tally#SETTLED} if it is from an input. A record's verdict follows from the
+ * its list, or {@link Marks#SETTLED} if it is from an input. A record's verdict follows from the
  * marks of the keys that equal its own.
  */
 final class Comparer implements ChunkVisitor {
@@ -91,7 +91,7 @@ final class Comparer implements ChunkVisitor {
     while (!messages.isEmpty()) {
       int record = ChunkShuffle.takeRecord(messages);
       long later = chunk.position(record) + ChunkShuffle.takeNumber(messages);
-      long marks = isInput ? Tally.SETTLED : chunk.marks(record);
+      long marks = isInput ? Marks.SETTLED : chunk.marks(record);
       if (rules != null) {
         chunk.records().text(record, key);
       } else {

@@ -13,6 +13,7 @@ import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 
 /**
  * Finds the "crowded" keys, which may have more records than a limit, by counting hashes. Keys that
@@ -94,7 +95,7 @@ public final class Crowds {
             chunk.key(record, key);
             crowded.accept(key, tally.of(chunk, record, 0), noPayload);
           } else if (chunk.source().isMain()) {
-            verdicts.send(chunk.position(record), judge.verdict(1, hasKey ? 0 : Tally.NO_KEY));
+            verdicts.send(chunk.position(record), judge.verdict(1, hasKey ? 0 : Marks.NO_KEY));
           }
         }
       }

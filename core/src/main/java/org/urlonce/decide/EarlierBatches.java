@@ -8,6 +8,7 @@ import org.urlonce.History;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Marks;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Selection;
 
@@ -36,7 +37,7 @@ public final class EarlierBatches {
     this.notes = notes;
     this.excludes = !selection.exclude().isEmpty();
     this.notesRepeats = notesRepeats;
-    this.required = Tally.inLists(selection.intersect().size());
+    this.required = Marks.inLists(selection.intersect().size());
   }
 
   /**
@@ -48,7 +49,7 @@ public final class EarlierBatches {
     boolean notesRepeats =
         Need.of(job).contains(Need.DUPLICATES)
             || job.writing().stats() != null
-            || history.batch().isPresent();
+            || job.selection().store().batch().isPresent();
     boolean needed = notesRepeats || Need.of(job).contains(Need.LISTS);
     return needed ? new EarlierBatches(history.notes(), job.selection(), notesRepeats) : null;
   }
@@ -74,15 +75,15 @@ public final class EarlierBatches {
     void mark(Slice key, Tally tally) throws IOException {
       if (excludes
           && carry(
-              excluded, note(EXCLUDED, key), (tally.marks & ~(required | Tally.FURTHER)) != 0)) {
-        tally.marks |= Tally.EXCLUDED;
+              excluded, note(EXCLUDED, key), (tally.marks & ~(required | Marks.FURTHER)) != 0)) {
+        tally.marks |= Marks.EXCLUDED;
       }
       if (required != 0
           && carry(intersected, note(INTERSECTED, key), (tally.marks & required) == required)) {
         tally.marks |= required;
       }
       if (notesRepeats && tally.count > 0 && !met.add(note(MET, key), 0, note.length())) {
-        tally.marks |= Tally.SETTLED;
+        tally.marks |= Marks.SETTLED;
       }
     }
 

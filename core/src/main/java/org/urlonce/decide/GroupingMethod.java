@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
+import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.spill.PagePool;
@@ -50,8 +51,8 @@ public final class GroupingMethod implements Deduplicator {
   }
 
   @Override
-  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
-    run(pool -> new InOrder(backlog, delivery, pool));
+  public Optional<ChunkIndex> run(ChunkIndex chunks, Delivery delivery) throws IOException {
+    run(pool -> new InOrder(chunks, delivery, pool));
     return Optional.empty();
   }
 
@@ -60,18 +61,18 @@ public final class GroupingMethod implements Deduplicator {
    * finds crowded are then grouped.
    */
   public Deduplicator forCrowds() {
-    return (backlog, delivery) -> {
+    return (chunks, delivery) -> {
       run(
           pool ->
-              new InOrder(backlog, delivery, pool) {
+              new InOrder(chunks, delivery, pool) {
                 @Override
                 public void feed(Supplier<KeySink> sinks) throws IOException {
                   Crowds crowds = new Crowds(work);
-                  work.reader().read(backlog.chunks(), crowds::counter);
+                  work.reader().read(chunks, crowds::counter);
                   work.reader()
                       .replay(
                           ChunkReader.COMPARING,
-                          backlog.chunks(),
+                          chunks,
                           number -> true,
                           () -> true,
                           () -> crowds.feeder(sinks.get(), newSink()));
@@ -101,12 +102,12 @@ public final class GroupingMethod implements Deduplicator {
 
   /** Reads all inputs in order, as one sequence of chunks. */
   private class InOrder implements Reads {
-    private final Backlog backlog;
+    private final ChunkIndex chunks;
     private final Delivery delivery;
     private final VerdictShuffle verdicts;
 
-    InOrder(Backlog backlog, Delivery delivery, PagePool pool) {
-      this.backlog = backlog;
+    InOrder(ChunkIndex chunks, Delivery delivery, PagePool pool) {
+      this.chunks = chunks;
       this.delivery = delivery;
       this.verdicts =
           new VerdictShuffle(
@@ -115,7 +116,7 @@ public final class GroupingMethod implements Deduplicator {
 
     @Override
     public void feed(Supplier<KeySink> sinks) throws IOException {
-      work.reader().read(backlog.chunks(), () -> new KeyFeeder(sinks.get(), 0));
+      work.reader().read(chunks, () -> new KeyFeeder(sinks.get(), 0));
     }
 
     @Override
@@ -126,7 +127,7 @@ public final class GroupingMethod implements Deduplicator {
     @Override
     public void write() throws IOException {
       Supplier<ChunkVisitor> outputs = delivery.start();
-      backlog.deliver(work.reader(), () -> verdicts.receiver().then(outputs.get()));
+      work.reader().replayInputs(chunks, () -> verdicts.receiver().then(outputs.get()));
     }
 
     @Override

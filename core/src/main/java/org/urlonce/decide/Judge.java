@@ -3,6 +3,7 @@ package org.urlonce.decide;
 import org.urlonce.Only;
 import org.urlonce.Reason;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Marks;
 import org.urlonce.settings.Selection;
 
 /** The rule that every method applies to a key's surviving occurrence. */
@@ -12,7 +13,7 @@ public final class Judge {
 
   public Judge(Selection selection) {
     only = selection.only();
-    required = Tally.inLists(selection.intersect().size());
+    required = Marks.inLists(selection.intersect().size());
   }
 
   public long verdict(Tally tally) {
@@ -20,15 +21,15 @@ public final class Judge {
   }
 
   long verdict(long count, long marks) {
-    if (count == 0 || (marks & Tally.SETTLED) != 0) {
+    if (count == 0 || (marks & Marks.SETTLED) != 0) {
       return Verdict.DUPLICATE;
     }
-    long lists = marks & ~(Tally.NO_KEY | Tally.FURTHER);
+    long lists = marks & ~(Marks.NO_KEY | Marks.FURTHER);
     if (lists != required) {
       return Verdict.filtered((lists & ~required) != 0 ? Reason.EXCLUDE : Reason.INTERSECT);
     } else if (only != Only.ALL && (only == Only.ONCE) != (count == 1)) {
       return Verdict.filtered(Reason.ONLY);
     }
-    return (marks & Tally.NO_KEY) != 0 ? Verdict.NO_KEY : count;
+    return (marks & Marks.NO_KEY) != 0 ? Verdict.NO_KEY : count;
   }
 }

@@ -8,6 +8,7 @@ import org.urlonce.History;
 import org.urlonce.Reason;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Marks;
 import org.urlonce.settings.Selection;
 
 /** Judges one thread's groups, and asks the history about their keys if the job has one. */
@@ -35,12 +36,12 @@ public final class Judging implements GroupJudge {
 
   @Override
   public void accept(Slice key, Tally tally, Slice payload) throws IOException {
-    if (notes != null && (tally.marks & Tally.NO_KEY) == 0) {
+    if (notes != null && (tally.marks & Marks.NO_KEY) == 0) {
       notes.mark(key, tally);
     }
     long verdict = judge.verdict(tally);
     seen =
-        (tally.marks & Tally.FURTHER) != 0
+        (tally.marks & Marks.FURTHER) != 0
             ? seen
             : verdict > 0 && range != null && !range.add(key.array, key.from, key.to);
     verdicts.send(tally, seen ? Verdict.filtered(Reason.SEEN) : verdict);

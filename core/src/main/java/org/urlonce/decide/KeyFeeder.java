@@ -7,6 +7,7 @@ import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 import org.urlonce.read.Source;
 
 /** Gives each record's key to a sink, with the tally of that one occurrence. */
@@ -43,7 +44,7 @@ public final class KeyFeeder implements ChunkVisitor {
         long position = firstPosition + chunk.position(record);
         key.set(standIn.clear().add(STAND_IN).addSortable(position));
         sink.accept(
-            key, tally.set(position, 1, Tally.NO_KEY).sums(chunk.sums(), record), noPayload);
+            key, tally.set(position, 1, Marks.NO_KEY).sums(chunk.sums(), record), noPayload);
       }
     }
   }

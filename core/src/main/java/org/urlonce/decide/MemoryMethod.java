@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.ExcerptWriter;
+import org.urlonce.read.Marks;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
@@ -111,18 +111,18 @@ public final class MemoryMethod implements Deduplicator {
   }
 
   @Override
-  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+  public Optional<ChunkIndex> run(ChunkIndex chunks, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = survivors == null ? delivery.start() : () -> chunk -> {};
     work.reader().stream(() -> hasRoom, () -> new Settler().before(outputs.get()));
     if (work.reader().hasUnread()) {
-      handOver(backlog.chunks());
-      return Optional.of(backlog);
+      handOver(chunks);
+      return Optional.of(chunks);
     } else if (survivors != null) {
       long free = work.budget().bytes() - table.bytes() - survivors.bytes();
-      survivors.writeTo(backlog.chunks().new Store(Math.max(0, free)));
+      survivors.writeTo(chunks.new Store(Math.max(0, free)));
       Supplier<ChunkVisitor> last = delivery.start();
       ChunkVisitor judging = this::judgeSurvivors;
-      backlog.deliver(work.reader(), () -> judging.then(last.get()));
+      work.reader().replayInputs(chunks, () -> judging.then(last.get()));
     }
     return Optional.empty();
   }
@@ -159,23 +159,23 @@ public final class MemoryMethod implements Deduplicator {
 
   /** Stores the keys that have no survivor held, and then the survivors. */
   private void handOver(ChunkIndex chunks) throws IOException {
-    AtomicInteger pagesTaken = new AtomicInteger();
-    Workers.run(
+    Workers.share(
         work.budget().threads(),
-        () -> {
+        table.pages(),
+        claims -> {
           ExcerptWriter keys =
               ExcerptWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
           Aggregate own = talliesFor(work.job());
           Tally written = new Tally().set(0, 1, 0);
-          table.share(
-              pagesTaken,
+          KeyTable.Visitor adder =
               (key, valuesAt) -> {
                 Tally tally = own == null ? written : own.read(key.array, valuesAt);
                 if (tally.count == 0 || survivors == null) {
                   keys.add(
-                      key, 0, tally.count, tally.marks | (tally.count > 0 ? Tally.SETTLED : 0));
+                      key, 0, tally.count, tally.marks | (tally.count > 0 ? Marks.SETTLED : 0));
                 }
-              });
+              };
+          claims.forEach(page -> table.forEachIn(page, adder));
           keys.flush();
         });
     if (survivors != null) {
@@ -223,7 +223,7 @@ public final class MemoryMethod implements Deduplicator {
           verdicts,
           0,
           chunk.count(),
-          hasKeyless ? judge.verdict(1, Tally.NO_KEY) : Verdict.DUPLICATE);
+          hasKeyless ? judge.verdict(1, Marks.NO_KEY) : Verdict.DUPLICATE);
       for (int i = 0; hasKeyless && i < hashes.count(); i++) {
         verdicts[hashes.record(i)] = Verdict.DUPLICATE;
       }

@@ -8,6 +8,7 @@ import org.urlonce.UsageException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.read.Chunk;
+import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
@@ -62,7 +63,7 @@ final class RangedBitmapMethod implements Deduplicator {
   }
 
   @Override
-  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
+  public Optional<ChunkIndex> run(ChunkIndex chunks, Delivery delivery) throws IOException {
     PagePool pool = work.pool(1 - BITMAP_SHARE);
     try (VerdictShuffle verdicts =
             new VerdictShuffle(
@@ -71,11 +72,11 @@ final class RangedBitmapMethod implements Deduplicator {
       // One writer, used in input order, keeps each range's records in that order.
       ShuffleWriter writer = leftOver.writer();
       VerdictShuffle.Sender sender = verdicts.new Sender();
-      work.reader().read(backlog.chunks(), () -> firstRange(sender, writer));
+      work.reader().read(chunks, () -> firstRange(sender, writer));
       settleOtherRanges(leftOver, sender);
       sender.finish();
       Supplier<ChunkVisitor> outputs = delivery.start();
-      backlog.deliver(work.reader(), () -> verdicts.receiver().then(outputs.get()));
+      work.reader().replayInputs(chunks, () -> verdicts.receiver().then(outputs.get()));
     }
     return Optional.empty();
   }

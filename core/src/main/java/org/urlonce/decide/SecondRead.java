@@ -50,7 +50,7 @@ final class SecondRead implements Closeable {
    * @param verdicts the verdicts on the records that have no key
    * @return what is left, if the collisions have outgrown their memory
    */
-  Optional<Backlog> deliver(VerdictShuffle verdicts, Delivery delivery) throws IOException {
+  Optional<ChunkIndex> deliver(VerdictShuffle verdicts, Delivery delivery) throws IOException {
     Supplier<ChunkVisitor> outputs = delivery.start();
     AtomicInteger delivered = new AtomicInteger();
     reader.replayLast(
@@ -66,7 +66,7 @@ final class SecondRead implements Closeable {
                 .then(chunk -> delivered.incrementAndGet()));
     return delivered.get() == chunks.size()
         ? Optional.empty()
-        : Optional.of(new Backlog(chunks.replaceFirst(delivered.get(), this::carry)));
+        : Optional.of(chunks.replaceFirst(delivered.get(), this::carry));
   }
 
   /**

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -24,6 +23,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -110,8 +110,7 @@ public final class SieveMethod implements Deduplicator {
   }
 
   @Override
-  public Optional<Backlog> run(Backlog backlog, Delivery delivery) throws IOException {
-    ChunkIndex chunks = backlog.chunks();
+  public Optional<ChunkIndex> run(ChunkIndex chunks, Delivery delivery) throws IOException {
     boolean isFirst = chunks.size() == 0;
     try (Closer closer = new Closer()) {
       Shuffle entries = closer.add(new Shuffle(pool));
@@ -137,12 +136,12 @@ public final class SieveMethod implements Deduplicator {
       BoundsShuffle boundsAgain = closer.add(new BoundsShuffle(pool, chunks.size(), threads));
       second.compare(boundsAgain);
       if (!collisions.hasRoom()) {
-        return Optional.of(backlog);
+        return Optional.of(chunks);
       }
       BitSet doubtful = chunksWith(collisions.hashes(), entries);
       IOUtils.close(entries, bounds, links, second);
       recountAndWrite(
-          backlog,
+          chunks,
           doubtful,
           collisions,
           () -> boundsAgain.receiver().then(verdicts.receiver()),
@@ -164,11 +163,12 @@ public final class SieveMethod implements Deduplicator {
             * Long.BYTES;
     int[] order = entries.largestFirst();
     long total = Arrays.stream(order).mapToLong(entries::bytes).sum();
-    AtomicInteger next = new AtomicInteger();
+
     AtomicLong done = new AtomicLong();
-    Workers.run(
+    Workers.share(
         threads,
-        () -> {
+        order.length,
+        claims -> {
           ChunkShuffle.Port port = links.new Port();
           VerdictShuffle.Sender sender = verdicts.new Sender();
           Pairer pairer =
@@ -178,18 +178,18 @@ public final class SieveMethod implements Deduplicator {
                   chunks,
                   port,
                   tallies ? new GroupTallies(chunks, work.job(), sender) : null);
-          for (int i; (i = next.getAndIncrement()) < order.length; ) {
-            Workers.checkInterrupt();
-            int partition = order[i];
-            long bytes = entries.bytes(partition);
-            // With tallies, the entries are kept to show where colliding keys are.
-            pairer.pair(
-                buffer ->
-                    tallies ? entries.peek(partition, buffer) : entries.take(partition, buffer),
-                buffer -> probes.take(partition, buffer),
-                bytes / entryBytes);
-            work.job().listener().progress(PAIRING, done.addAndGet(bytes), total);
-          }
+          claims.forEach(
+              i -> {
+                int partition = order[i];
+                long bytes = entries.bytes(partition);
+                // With tallies, the entries are kept to show where colliding keys are.
+                pairer.pair(
+                    buffer ->
+                        tallies ? entries.peek(partition, buffer) : entries.take(partition, buffer),
+                    buffer -> probes.take(partition, buffer),
+                    bytes / entryBytes);
+                work.job().listener().progress(PAIRING, done.addAndGet(bytes), total);
+              });
           port.finish();
           sender.finish();
         });
@@ -200,7 +200,7 @@ public final class SieveMethod implements Deduplicator {
    * counted again before the output is written.
    */
   private void recountAndWrite(
-      Backlog backlog,
+      ChunkIndex chunks,
       BitSet doubtful,
       Collisions collisions,
       Supplier<ChunkVisitor> receivers,
@@ -208,11 +208,7 @@ public final class SieveMethod implements Deduplicator {
       throws IOException {
     if (!doubtful.isEmpty()) {
       reader.replay(
-          ChunkReader.COMPARING,
-          backlog.chunks(),
-          doubtful::get,
-          () -> true,
-          () -> collisions::count);
+          ChunkReader.COMPARING, chunks, doubtful::get, () -> true, () -> collisions::count);
     }
     ChunkVisitor mending =
         chunk -> {
@@ -221,7 +217,7 @@ public final class SieveMethod implements Deduplicator {
           }
         };
     Supplier<ChunkVisitor> outputs = delivery.start();
-    backlog.deliver(reader, () -> receivers.get().then(mending).then(outputs.get()));
+    reader.replayInputs(chunks, () -> receivers.get().then(mending).then(outputs.get()));
   }
 
   /** The chunks that have a key with the fingerprint of one of these hashes. */
@@ -287,7 +283,7 @@ public final class SieveMethod implements Deduplicator {
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();
           record++) {
         if (!chunk.key(record, key)) {
-          keyless.set(chunk.position(record), 1, Tally.NO_KEY).sums(chunk.sums(), record);
+          keyless.set(chunk.position(record), 1, Marks.NO_KEY).sums(chunk.sums(), record);
           verdicts.send(keyless, judge.verdict(keyless));
         }
       }

@@ -18,6 +18,7 @@ import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ExcerptWriter;
 import org.urlonce.read.Limits;
+import org.urlonce.read.Marks;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 
@@ -193,7 +194,7 @@ final class Survivors {
     int lineEnd;
     Tally tally = new Tally();
 
-    private final Tally keyless = new Tally().set(0, 1, Tally.NO_KEY);
+    private final Tally keyless = new Tally().set(0, 1, Marks.NO_KEY);
     private final Slice rest = new Slice();
     private long firstPosition;
 

@@ -4,20 +4,16 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.key.KeySteps;
-import org.urlonce.settings.Writing;
 
 /**
- * All that the other packages know of a format: how to find one input's records and keys, and how
- * to write them. The input's first lines tell which layout it has: see {@link Head}.
+ * What the other packages know of reading a format: how to find one input's records and keys.
+ * Writing them is the job of a {@link Rendering}. The input's first lines tell which layout it has:
+ * see {@link Head}.
  */
 public interface Layout extends Serializable {
-  /** The name of the column or field that holds an added key. */
-  String KEY_NAME = "urlonce_key";
-
   Format format();
 
   /** The layout of a plain file, in which each line is a record. */
@@ -100,42 +96,9 @@ public interface Layout extends Serializable {
     return List.of();
   }
 
-  /** The text to write above the records, when {@code addedColumns} are put before each record. */
-  default Bytes header(List<String> addedColumns) {
-    return new Bytes();
-  }
-
-  /** What follows a column that is put before a record. */
-  default byte separator() {
-    return '\t';
-  }
-
-  /** Adds a record, less its line end, with its key beside it. */
-  default void addWithKey(@Nullable Slice key, Slice record, Bytes out) {
-    addKeyText(key == null ? new Slice() : key, out).add('\t').add(record);
-  }
-
-  /** Appends a key in its printed form: see {@link org.urlonce.KeyText}. */
-  static Bytes addKeyText(Slice key, Bytes out) {
-    boolean isItsText =
-        key.isEmpty()
-            || (key.array[key.from] >= 0 && Lines.end(key.array, key.from, key.to) == key.to);
-    return isItsText ? out.add(key) : new KeyEscapes(key, '\n').add(key.from, key.to, out);
-  }
-
-  /** The extension of a file of such records, with its dot. */
-  default String extension() {
-    return format().extension();
-  }
-
-  /** Whether the records are copied from their files, and not written as text. */
-  default boolean isCopied() {
-    return false;
-  }
-
-  /** Like {@link #isCopied}, for a job's main output. Printed keys are always written as text. */
-  default boolean isCopiedFor(Writing writing) {
-    return isCopied() && !writing.printKey();
+  /** How its records are written. */
+  default Rendering rendering() {
+    return Rendering.LINES;
   }
 
   /** The {@code lines} and {@code raw} formats. */

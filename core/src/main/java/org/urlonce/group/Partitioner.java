@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,17 +79,19 @@ public final class Partitioner implements Grouper {
     Shuffle partitions = scatter.shuffle();
     int[] order = partitions.largestFirst();
     long total = Arrays.stream(order).mapToLong(partitions::bytes).sum();
-    AtomicInteger next = new AtomicInteger();
+
     AtomicLong done = new AtomicLong();
-    Workers.run(
+    Workers.share(
         tables.threads(),
-        () -> {
+        order.length,
+        claims -> {
           Resolver resolver = new Resolver(tables.perThread(), sinks.get());
-          for (int i; (i = next.getAndIncrement()) < order.length; ) {
-            long bytes = partitions.bytes(order[i]);
-            resolver.resolveAll(partitions, order[i]);
-            listener.progress(ChunkReader.COMPARING, done.addAndGet(bytes), total);
-          }
+          claims.forEach(
+              i -> {
+                long bytes = partitions.bytes(order[i]);
+                resolver.resolveAll(partitions, order[i]);
+                listener.progress(ChunkReader.COMPARING, done.addAndGet(bytes), total);
+              });
           resolver.sink.finish();
         });
   }

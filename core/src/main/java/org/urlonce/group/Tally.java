@@ -11,24 +11,13 @@ import org.urlonce.read.Sums;
 
 /** What is known of one key, from some or all of its occurrences. */
 public final class Tally {
-  /** The key is in a list to exclude. */
-  public static final long EXCLUDED = 1;
-
-  /** An earlier method has written the key, as often as its count says. */
-  public static final long SETTLED = 2;
-
-  /** The key is a stand-in, unique to a record that has no key. */
-  public static final long NO_KEY = 4;
-
-  /** The tally is for a further survivor of the same key as the tally just before. */
-  public static final long FURTHER = 1L << 63;
-
   /** The position of the occurrence that survives, if {@link #count} is not 0. */
   public long position;
 
   /** The occurrences in the inputs. Those in lists don't count. */
   public long count;
 
+  /** See {@link Marks}. */
   public long marks;
 
   /** The survivor's rank: see {@link Ranks}. */
@@ -43,26 +32,6 @@ public final class Tally {
   public long[] sums = {};
 
   public int sumWords;
-
-  /** The mark of a key that is in the {@code --intersect} list with this index. */
-  public static long inList(int index) {
-    return 8L << index;
-  }
-
-  /**
-   * The mark of a key that is in the {@code --exclude} list with this index, in a job that has
-   * {@code intersections} lists to intersect with. Each list has its own bit, as long as there are
-   * bits left.
-   */
-  public static long excludedBy(int index, int intersections) {
-    int bit = index % (Long.numberOfLeadingZeros(inList(intersections)) + 1);
-    return bit == 0 ? EXCLUDED : inList(intersections + bit - 1);
-  }
-
-  /** The marks of a key that is in each of {@code count} lists to intersect with. */
-  public static long inLists(int count) {
-    return inList(count) - inList(0);
-  }
 
   public Tally set(long position, long count, long marks) {
     this.position = position;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Reason;
 import org.urlonce.Size;
@@ -21,8 +22,8 @@ import org.urlonce.format.Splitter;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.key.Reasons;
-import org.urlonce.work.Ledger;
 import org.urlonce.work.Turnstile;
+import org.urlonce.work.Workers;
 
 /**
  * Whole records from one source, with their keys and verdicts. Each thread has one, which it fills
@@ -57,10 +58,10 @@ public final class Chunk {
   private long offset;
   private int number;
   private int ticket;
-  private final Ledger hugeRecords;
+  private final Semaphore hugeRecords;
 
-  /** Held while the chunk has a huge record. */
-  private Ledger.@Nullable Lease oversize;
+  /** Whether the chunk has a huge record, and the one permit for that. */
+  private boolean isOversize;
 
   private long[] verdicts = {};
 
@@ -70,7 +71,7 @@ public final class Chunk {
    * @param isLenient whether a key that is too long counts as no key, and not as an error
    * @param finished the turnstile that each chunk of a pass goes through once it is processed
    */
-  Chunk(Limits limits, KeyPlan plan, boolean isLenient, Turnstile finished, Ledger hugeRecords) {
+  Chunk(Limits limits, KeyPlan plan, boolean isLenient, Turnstile finished, Semaphore hugeRecords) {
     this.isLenient = isLenient;
     this.hugeRecords = hugeRecords;
     this.plan = plan;
@@ -264,9 +265,10 @@ public final class Chunk {
    */
   void reserve(int length) throws InterruptedIOException {
     int usual = limits.chunkBytes() + limits.chunkBytes() / 2;
-    if (length > usual && oversize == null) {
+    if (length > usual && !isOversize) {
       finished.await(ticket);
-      oversize = hugeRecords.await(1);
+      Workers.acquire(hugeRecords, 1);
+      isOversize = true;
     }
     if (bytes().array().length < length + Records.PADDING) {
       // Ranges differ a little in length, and should not each need a new array.
@@ -332,7 +334,7 @@ public final class Chunk {
   /** Finds all keys at once, and takes out the records that the filter does not pass. */
   KeyCheck.Finding findKeys(@Nullable Census census) throws BadRecordException {
     KeyCheck.Finding finding = keys().findAll(filtered, census);
-    if (oversize != null) {
+    if (isOversize) {
       keys().renewFinder();
     }
     return finding;
@@ -340,13 +342,13 @@ public final class Chunk {
 
   /** Lets go of all that a huge record made grow. */
   void release() {
-    if (oversize != null) {
+    if (isOversize) {
       bytes().clearAndShrink(0);
       state.clear();
       splitter = null;
       keys = null;
-      oversize.close();
-      oversize = null;
+      hugeRecords.release();
+      isOversize = false;
     }
   }
 

@@ -107,6 +107,12 @@ public final class ChunkReader {
     new Pass(WRITING, index, Reading.LAST, number -> number >= first, goesOn).run(visitors);
   }
 
+  /** Replays the chunks of the inputs for the last time, and leaves out those of the lists. */
+  public void replayInputs(ChunkIndex index, Supplier<? extends ChunkVisitor> visitors)
+      throws IOException {
+    replayLast(index, index.listChunks(), () -> true, visitors);
+  }
+
   /** Whether there are chunks that no pass has read, before the end of the input or of a batch. */
   public boolean hasUnread() {
     return chunker.hasNext();
@@ -264,8 +270,7 @@ public final class ChunkReader {
 
     private void work(ChunkVisitor visitor) throws IOException {
       Chunk chunk =
-          new Chunk(
-              limits, keys, catalog.parsing().lenient(), finished, readers.shared.hugeRecords());
+          new Chunk(limits, keys, catalog.parsing().lenient(), finished, readers.hugeRecords());
       ChunkIndex.Store store = index == null ? null : index.new Store(0);
       try (RangeReader ranges = new RangeReader(limits, preloader)) {
         for (Claim claim; (claim = claim(chunk)) != null; ) {

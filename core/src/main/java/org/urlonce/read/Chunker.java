@@ -122,7 +122,7 @@ final class Chunker {
     readers.read(
         source,
         offset,
-        chunk,
+        chunk::release,
         reader -> {
           if (chunksOfSource == 0) {
             reader.endHead();

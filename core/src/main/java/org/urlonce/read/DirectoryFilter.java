@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.PatternSyntaxException;
-import org.urlonce.History;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
+import org.urlonce.settings.StoreHooks;
 
 /** Says which files in a directory are data, on any file system. */
 public final class DirectoryFilter {
@@ -48,7 +48,7 @@ public final class DirectoryFilter {
 
   /** Whether a file in this directory, or in a folder below it, is read. */
   public boolean takes(String directory, String name) throws UrlOnceException {
-    if (name.equals(History.MARKER)) {
+    if (name.equals(StoreHooks.MARKER)) {
       throw new UrlOnceException(
           directory
               + ": this is or holds a seen store, which cannot be read as files of URLs; --seen with --dry-run leaves out its keys, and seen export prints them");

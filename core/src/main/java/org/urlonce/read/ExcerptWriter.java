@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.disk.Disk;
 import org.urlonce.work.Workers;
 
 /** Gathers keys or records that a method holds in memory into chunks of an {@link Excerpt}. */
@@ -26,11 +25,7 @@ public final class ExcerptWriter {
 
   /** A writer of bare keys. They come before all inputs, and never go to the output. */
   public static ExcerptWriter ofEarlierKeys(ChunkIndex.Store store, Limits limits) {
-    return new ExcerptWriter(
-        store,
-        new PipeSource(new Disk(), "earlier keys", InputStream::nullInputStream, ~Source.MAIN),
-        ChunkIndex.Kind.KEYS,
-        limits);
+    return new ExcerptWriter(store, new EarlierKeys(), ChunkIndex.Kind.KEYS, limits);
   }
 
   /** A writer of keys that stand for an input's records, in a job that prints only keys. */
@@ -74,6 +69,31 @@ public final class ExcerptWriter {
     if (chunk.length() > 0) {
       store.add(source, kind, chunk);
       chunk.clear();
+    }
+  }
+
+  /**
+   * The list of the keys that an earlier method has met. It exists only as stored chunks, whose
+   * keys have marks of their own.
+   */
+  private static final class EarlierKeys extends Source {
+    EarlierKeys() {
+      super(~MAIN);
+    }
+
+    @Override
+    public String name() {
+      return "earlier keys";
+    }
+
+    @Override
+    public long size() {
+      return 0;
+    }
+
+    @Override
+    protected InputStream open() {
+      throw new UnsupportedOperationException("its chunks are stored");
     }
   }
 }

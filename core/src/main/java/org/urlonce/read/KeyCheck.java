@@ -35,11 +35,11 @@ public final class KeyCheck {
    * @param rank what kind of value ranks them
    * @param fields what they held in each of the fields beside the key; none for a plain file
    */
-  public record Finding(Found found, String detail, Ranks.Sample rank, List<FieldSample> fields)
+  public record Finding(Found found, String detail, RankSample rank, List<FieldSample> fields)
       implements Serializable {
     public static final Finding NOTHING =
-        new Finding(Found.NOTHING, "", Ranks.Sample.NONE, List.of());
-    static final Finding KEY = new Finding(Found.KEY, "", Ranks.Sample.NONE, List.of());
+        new Finding(Found.NOTHING, "", RankSample.NONE, List.of());
+    static final Finding KEY = new Finding(Found.KEY, "", RankSample.NONE, List.of());
 
     /** What these records and some later ones held. */
     public Finding or(Finding other) {

@@ -10,11 +10,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.Census;
 import org.urlonce.key.KeyKind;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Parsing;
 
 /**
  * Refuses a list that cannot match: no input has the list's usual kind of key, and none of the
@@ -28,7 +29,8 @@ public final class ListCheck implements CensusTaker {
   /** A list with more keys than this of some kind can match such keys, whatever its usual kind. */
   private static final int FEW = 4096;
 
-  private final JobSettings job;
+  private final Parsing parsing;
+  private final Listener listener;
 
   /** The lists, by their marks. */
   private final Map<Long, Side> lists = new LinkedHashMap<>();
@@ -77,18 +79,11 @@ public final class ListCheck implements CensusTaker {
     }
   }
 
-  public ListCheck(JobSettings job) {
-    this.job = job;
-    this.isDone = !applies(job);
-  }
-
-  /**
-   * Whether a job needs this check. With {@code --by} it does not, since all keys are hosts. Nor
-   * does it if {@code --list-format} says plain lines, since those are meant to be compared as they
-   * are.
-   */
-  public static boolean applies(JobSettings job) {
-    return job.selection().hasLists() && job.sites().by() == null && !job.parsing().listsArePlain();
+  /** A check that does nothing unless it {@code applies}. */
+  public ListCheck(boolean applies, Parsing parsing, Listener listener) {
+    this.parsing = parsing;
+    this.listener = listener;
+    this.isDone = !applies;
   }
 
   @Override
@@ -138,15 +133,15 @@ public final class ListCheck implements CensusTaker {
     for (Side list : wasOpen ? lists.values() : List.<Side>of()) {
       if (!passes(list)) {
         String fault = explain(list.files.get(usualKind(list.census)), list.census);
-        if (!job.parsing().lenient()) {
+        if (!parsing.lenient()) {
           throw new UrlOnceException(fault);
         }
-        job.listener().notice(fault);
+        listener.notice(fault);
       } else if (meetsInputs(list.census)) {
         // A directory is one list, but a file of it that differs from the rest is worth a notice.
         list.fileCounts.values().stream()
             .filter(file -> !meetsInputs(file.getValue()))
-            .forEach(file -> job.listener().notice(explain(file.getKey(), file.getValue())));
+            .forEach(file -> listener.notice(explain(file.getKey(), file.getValue())));
       }
     }
   }
@@ -165,7 +160,7 @@ public final class ListCheck implements CensusTaker {
   private int inputKinds() {
     int kinds = inputs.census.kindsOver(0) & Census.WITH_URLS;
     // A cell or field that was named is one value, though it may be a URL with a space in it.
-    if (job.parsing().keys().size() == 1 && (kinds & Census.bit(KeyKind.TEXT)) != 0) {
+    if (parsing.keys().size() == 1 && (kinds & Census.bit(KeyKind.TEXT)) != 0) {
       Slice example = Slice.of(inputs.census.example(KeyKind.TEXT).getBytes(UTF_8));
       kinds |= KeyKind.ofStart(example) == KeyKind.URL ? Census.bit(KeyKind.URL) : 0;
     }

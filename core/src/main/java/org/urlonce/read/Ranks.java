@@ -1,6 +1,5 @@
 package org.urlonce.read;
 
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Locale;
 import org.urlonce.Keep;
@@ -31,27 +30,7 @@ public final class Ranks {
   private final Value value = new Value();
   private long[] words = {};
   private boolean hasLowWords;
-  private Sample sample = Sample.NONE;
-
-  /**
-   * An example of the values that rank some records: the first value of the highest {@link
-   * Value.Kind} among them.
-   *
-   * @param kind what it is
-   * @param text the value, for a message
-   * @param line its line, counted from the line of the first record
-   */
-  public record Sample(Value.Kind kind, String text, long line) implements Serializable {
-    static final Sample NONE = new Sample(Value.Kind.NULL, "", 0);
-
-    /** The fault of a later value that clashes with this one. */
-    String clash(String later) {
-      return later
-          + " cannot be compared with "
-          + text
-          + " before it: values are all numbers, or all dates and times";
-    }
-  }
+  private RankSample sample = RankSample.NONE;
 
   Ranks(Keep keep, Layout layout) {
     this.layout = layout;
@@ -72,13 +51,13 @@ public final class Ranks {
     return isIdle ? 0 : hasLowWords ? 2 : 1;
   }
 
-  Sample sample() {
+  RankSample sample() {
     return sample;
   }
 
   void start(int count) {
     hasLowWords = false;
-    sample = Sample.NONE;
+    sample = RankSample.NONE;
     if (!isIdle) {
       words = words.length < 2 * count ? Heap.longs(2 * count + count / 4) : words;
       Arrays.fill(words, 0, 2 * count, 0);
@@ -106,7 +85,7 @@ public final class Ranks {
     } else if (kind.compareTo(sample.kind()) > 0) {
 
       sample =
-          new Sample(
+          new RankSample(
               kind,
               show(finder, kind),
               layout.linesBetween(records.bytes().array(), 0, start) + 1L);

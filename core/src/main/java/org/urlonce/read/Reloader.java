@@ -41,7 +41,7 @@ final class Reloader {
       readers.read(
           source,
           entry.offset(),
-          chunk,
+          chunk::release,
           reader -> {
             chunk.start(source, source.layout(), entry.offset());
             chunk.reserve(entry.length());

@@ -3,7 +3,7 @@ package org.urlonce.read;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -11,7 +11,6 @@ import org.apache.commons.io.function.IOBiConsumer;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Heap;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Ledger;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
@@ -92,27 +91,34 @@ public final class ShardReaders {
   private void visitAll(Supplier<Visitor> visitors, IOBiConsumer<Integer, ReadStats> whenDone)
       throws IOException {
     Shared shared = Shared.among(Math.min(threads, inputs.size()), whole.limits());
-    Ledger cores = new Ledger(threads);
+    Semaphore cores = new Semaphore(threads);
     Progress progress = new Progress();
-    AtomicInteger next = new AtomicInteger();
-    Workers.run(
+
+    Workers.share(
         Math.min(threads, inputs.size()),
-        () -> {
+        largestFirst.length,
+        claims -> {
           Visitor visitor = visitors.get();
-          for (int i; (i = next.getAndIncrement()) < largestFirst.length; Heap.makeRoom(0)) {
-            int index = largestFirst[i];
-            int share =
-                Budget.clamp(
-                    (long) (threads * (inputs.get(index).size() / (totalBytes + 1.0)) + 0.5),
-                    1,
-                    threads);
-            Ledger.Lease taken = cores.await(share);
-            whenDone.accept(
-                index,
-                visit(
-                    index, visitor, share > 1 ? share : ChunkReader.OWN_THREAD, shared, progress));
-            taken.close();
-          }
+          claims.forEach(
+              i -> {
+                int index = largestFirst[i];
+                int share =
+                    Budget.clamp(
+                        (long) (threads * (inputs.get(index).size() / (totalBytes + 1.0)) + 0.5),
+                        1,
+                        threads);
+                Workers.acquire(cores, share);
+                whenDone.accept(
+                    index,
+                    visit(
+                        index,
+                        visitor,
+                        share > 1 ? share : ChunkReader.OWN_THREAD,
+                        shared,
+                        progress));
+                cores.release(share);
+                Heap.makeRoom(0);
+              });
           visitor.finish();
         });
   }

@@ -1,5 +1,6 @@
 package org.urlonce.read;
 
+import java.util.concurrent.Semaphore;
 import org.urlonce.work.Ledger;
 
 /**
@@ -9,7 +10,7 @@ import org.urlonce.work.Ledger;
  * @param firstWindow how much of it a decoder is first tried with
  * @param hugeRecords room for one record that is far longer than a chunk
  */
-record Shared(Ledger windows, long firstWindow, Ledger hugeRecords) {
+record Shared(Ledger windows, long firstWindow, Semaphore hugeRecords) {
   /** Large enough for the window that zstd uses at its usual levels. */
   static final int LEAST_WINDOW = 3 << 20;
 
@@ -17,6 +18,6 @@ record Shared(Ledger windows, long firstWindow, Ledger hugeRecords) {
   static Shared among(int readers, Limits limits) {
     long window =
         Math.min(limits.windowBytes(), Math.max(LEAST_WINDOW, limits.windowBytes() / readers));
-    return new Shared(new Ledger(limits.windowBytes()), window, new Ledger(1));
+    return new Shared(new Ledger(limits.windowBytes()), window, new Semaphore(1));
   }
 }

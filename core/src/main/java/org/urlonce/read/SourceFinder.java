@@ -1,26 +1,27 @@
 package org.urlonce.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.Disk;
@@ -49,8 +50,10 @@ public final class SourceFinder implements Finder {
     } else if (input instanceof Input.NamedInput named) {
       return find(Input.file(Path.of(named.name())), filter, marks);
     } else if (input instanceof Input.FileInput file) {
-      for (Path path :
-          Files.isDirectory(file.path()) ? filesUnder(file.path(), filter) : List.of(file.path())) {
+      Walk walk = new Walk(filter);
+      walk.add(file.path(), file.path().toString(), true);
+      // On Unix, paths compare by their bytes.
+      for (Path path : walk.files(Comparator.naturalOrder())) {
         Workers.checkInterrupt();
         try {
           sources.add(source(path, marks));
@@ -96,40 +99,32 @@ public final class SourceFinder implements Finder {
   }
 
   /**
-   * The files below a directory, in byte order of their paths, which is how paths compare on Unix.
+   * Links are followed. A link that leads nowhere counts as a file, which then cannot be opened.
    */
-  private static List<Path> filesUnder(Path directory, DirectoryFilter filter) throws IOException {
-    List<Path> files = new ArrayList<>();
-    Files.walkFileTree(
-        directory,
-        Set.of(FileVisitOption.FOLLOW_LINKS),
-        Integer.MAX_VALUE,
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            return folder.equals(directory) || filter.enters(String.valueOf(folder.getFileName()))
-                ? FileVisitResult.CONTINUE
-                : FileVisitResult.SKIP_SUBTREE;
-          }
+  private static final class Walk extends DirectoryWalk<Path> {
+    Walk(DirectoryFilter filter) {
+      super(filter);
+    }
 
-          @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
-              throws IOException {
-            if (filter.takes(directory.toString(), String.valueOf(file.getFileName()))) {
-              files.add(file);
-            }
-            return FileVisitResult.CONTINUE;
-          }
+    @Override
+    protected String ownName(Path entry) {
+      return String.valueOf(entry.getFileName());
+    }
 
-          @Override
-          public FileVisitResult visitFileFailed(Path file, IOException cause) throws IOException {
-            if (file.equals(directory) || filter.enters(String.valueOf(file.getFileName()))) {
-              throw UrlOnceException.about(file, cause);
-            }
-            return FileVisitResult.CONTINUE;
-          }
-        });
-    Collections.sort(files);
-    return files;
+    @Override
+    protected @Nullable Object folderKey(Path entry) throws IOException {
+      return Files.isDirectory(entry) ? entry.toRealPath() : null;
+    }
+
+    @Override
+    protected List<Path> children(Path folder) throws IOException {
+      try (Stream<Path> children = Files.list(folder)) {
+        return children.toList();
+      } catch (IOException e) {
+        throw UrlOnceException.about(folder, e);
+      } catch (UncheckedIOException e) {
+        throw UrlOnceException.about(folder, requireNonNull(e.getCause()));
+      }
+    }
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class SourceReaders implements Closeable {
   private final List<Source> sources;
   private final Limits limits;
   private final Deque<SourceReader> files = new ArrayDeque<>();
-  final Shared shared;
+  private final Shared shared;
   private final AtomicLong lastWait = new AtomicLong(System.nanoTime());
   private @Nullable TempSpace space;
   private int decoders;
@@ -75,6 +76,11 @@ public final class SourceReaders implements Closeable {
     space = temporary;
   }
 
+  /** The one permit to hold a record that is far longer than a chunk. */
+  Semaphore hugeRecords() {
+    return shared.hugeRecords();
+  }
+
   List<Source> sources() {
     return sources;
   }
@@ -82,8 +88,10 @@ public final class SourceReaders implements Closeable {
   /**
    * Does some work on a source, at this offset in its text, to fill a chunk. A pipe ignores the
    * offset, and goes on from where it is.
+   *
+   * @param letGo frees the memory that the work holds, before it is tried again
    */
-  void read(Source source, long offset, Chunk chunk, Work work)
+  void read(Source source, long offset, Runnable letGo, Work work)
       throws IOException, BadRecordException {
     try {
       work.run(source.isPipe() ? pipe(source) : file(source, offset));
@@ -94,10 +102,10 @@ public final class SourceReaders implements Closeable {
       }
       // The file needs more than its share. It lets go of all that it holds, and waits for more.
       close();
-      chunk.release();
+      letGo.run();
       window = Math.min(4 * window, limits.windowBytes());
       decoders = Math.max(1, decoders / 4);
-      read(source, offset, chunk, work);
+      read(source, offset, letGo, work);
     }
   }
 

@@ -12,8 +12,9 @@ import org.urlonce.Output;
 import org.urlonce.Survey;
 import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
+import org.urlonce.UsageException;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.decide.Backlog;
+import org.urlonce.decide.Need;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.publish.Targets;
@@ -21,6 +22,7 @@ import org.urlonce.read.ChunkIndex;
 import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
 import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.StoreHooks;
 import org.urlonce.survey.Surveyor;
 import org.urlonce.work.Closer;
 import org.urlonce.write.Lookups;
@@ -98,7 +100,7 @@ public final class Engine {
 
   /** Writes each URL of a job's inputs with the time at which its history first saw it. */
   public static void lookUp(JobSettings job) throws IOException {
-    History history = Lookups.historyOf(job);
+    History history = historyToAsk(job);
     try (Closer closer = new Closer()) {
       Setup setup =
           new Setup(
@@ -117,7 +119,7 @@ public final class Engine {
         try (ChunkIndex chunks = new ChunkIndex(setup.work.space())) {
           planner
               .startLookups(setup.work, history)
-              .run(new Backlog(chunks), Lookups.to(output, reader.limits()));
+              .run(chunks, Lookups.to(output, reader.limits()));
         }
       } while (reader.nextBatch());
       setup.endReading();
@@ -132,9 +134,7 @@ public final class Engine {
    */
   private static void commit(Targets targets, @Nullable History history) throws IOException {
     targets.prepare();
-    if (history != null) {
-      history.prepare();
-    }
+    StoreHooks.of(history).prepare();
     targets.commit();
     try {
       if (history != null) {
@@ -144,5 +144,19 @@ public final class Engine {
       throw new UrlOnceException(
           e.getMessage() + "; the output is whole, but its URLs may come again", e);
     }
+  }
+
+  /** Returns a job's history, and refuses a job with settings that make no sense for a lookup. */
+  private static History historyToAsk(JobSettings job) {
+    History history = job.selection().history();
+    if (history == null
+        || history.remembers()
+        || job.selection().store().forgets()
+        || Need.of(job).size() > 1
+        || !job.writing().suitsReport()) {
+      throw new UsageException(
+          "a lookup takes inputs, a store's dry run and resources, and writes one file or stream");
+    }
+    return history;
   }
 }

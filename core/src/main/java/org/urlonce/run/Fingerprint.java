@@ -90,9 +90,9 @@ final class Fingerprint implements Finder {
     if (history != null) {
       add(
           OPTIONS,
-          history.batch().orElseThrow().name(),
+          selection.store().batch().orElseThrow().name(),
           history.remembers(),
-          history.directory().map(Fingerprint::absolute));
+          selection.store().directory().map(Fingerprint::absolute));
     }
   }
 

@@ -7,7 +7,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.columns.Columns;
+import org.urlonce.format.recognize.AnyFormat;
 import org.urlonce.read.Source;
 import org.urlonce.read.SourceFinder;
 import org.urlonce.settings.JobSettings;
@@ -37,7 +37,7 @@ final class MemoryAdvice {
             memory =
                 Math.max(
                     memory,
-                    Columns.memoryNeeded(
+                    AnyFormat.memoryNeeded(
                         source.name(), file, parsing, source.isMain() && copies ? outputs : 0));
           }
         }

@@ -14,12 +14,11 @@ import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Resources;
 import org.urlonce.work.Budget;
-import org.urlonce.work.Ledger;
 import org.urlonce.write.ShardRouter;
 
 /**
- * Shares out a job's memory, from one ledger. What reading and the method have reserved comes back
- * when all has been read, for what is copied at the end.
+ * Shares out a job's memory, by estimates of what each step needs at its worst. What reading and
+ * the method have comes back when all has been read, for what is copied at the end.
  */
 public final class MemoryPlan {
   /**
@@ -69,8 +68,11 @@ public final class MemoryPlan {
   private static final int LEAST_ROOM = 12 << 20;
 
   private final Resources resources;
-  private final Ledger memory;
-  private final Ledger.Lease reading;
+  private final long total;
+
+  /** What is not set aside for the whole run. */
+  private final long working;
+
   private final long decoderBytes;
   private final Budget budget;
   private long heapBytes;
@@ -113,19 +115,21 @@ public final class MemoryPlan {
       KeyPlan keys)
       throws UrlOnceException {
     resources = job.resources();
-    memory = new Ledger(resources.memory().bytes());
+    total = resources.memory().bytes();
     decoderBytes = decodes(sources) ? limits.windowBytes() : 0;
-    memory.reserve(outsideHeap(job, sources, limits));
-    heapBytes = memory.free() - decoderBytes;
-    memory.reserve(keys.filter().bytes() + heads + tempBytes() + ofProcess(OBJECT_BYTES));
-    long bySite = ShardRouter.memory(job) + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
-    reading = memory.reserve(decoderBytes + bySite + bytesOfSources(sources, limits));
+    long inHeap = total - outsideHeap(job, sources, limits);
+    heapBytes = inHeap - decoderBytes;
+    working = inHeap - keys.filter().bytes() - heads - tempBytes() - ofProcess(OBJECT_BYTES);
+    long bySite =
+        ShardRouter.memory(job.writing().output(), resources.memory())
+            + (keys.by() == By.DOMAIN ? SUFFIX_LIST_BYTES : 0);
+    long free = working - decoderBytes - bySite - bytesOfSources(sources, limits);
 
     long threadBytes =
         (long) THREAD_BYTES_PER_CHUNK_BYTE * limits.chunkBytes()
             + compressor
             + ofProcess(THREAD_NATIVE_BYTES);
-    long lacking = ofProcess(threadBytes + LEAST_ROOM - memory.free());
+    long lacking = ofProcess(threadBytes + LEAST_ROOM - free);
     if (lacking > 0) {
       throw new UrlOnceException(
           "this job, with its "
@@ -133,10 +137,11 @@ public final class MemoryPlan {
               + " files"
               + (keys.filter().bytes() + bySite > 0 ? " and its hosts, patterns or shards" : "")
               + ", needs --memory "
-              + Size.mebibytes(((memory.total() + 2 * lacking) >> 20) + 1));
+              + Size.mebibytes(((total + 2 * lacking) >> 20) + 1));
     }
     budget =
         share(
+            free,
             (long) copiesOfHugeRecord(job, sources) * limits.recordBytes(),
             (TINY_RECORD_BYTES_PER_CHUNK_BYTE + (long) SUM_BYTES_PER_CHUNK_BYTE * keys.sums())
                 * limits.chunkBytes(),
@@ -151,7 +156,7 @@ public final class MemoryPlan {
 
   /** For temporary data that never reaches the disk. */
   long tempBytes() {
-    return memory.total() / 64;
+    return total / 64;
   }
 
   /** The most heap to have in use, garbage included. */
@@ -161,9 +166,8 @@ public final class MemoryPlan {
 
   /** Takes back what reading and the method had, and returns all that is free then. */
   Budget endReading() {
-    reading.close();
     heapBytes += decoderBytes;
-    long free = memory.free() - 2L * THREAD_NATIVE_BYTES * budget.threads();
+    long free = working - 2L * THREAD_NATIVE_BYTES * budget.threads();
     return new Budget(Math.max(WindowException.LEAST_WINDOW, free), budget.threads());
   }
 
@@ -179,8 +183,7 @@ public final class MemoryPlan {
    * @param hugeBytes all copies of one record at the limit
    * @param tinyBytes the extra memory that a thread needs if its records are tiny
    */
-  private Budget share(long hugeBytes, long tinyBytes, long threadBytes) {
-    long free = memory.free();
+  private Budget share(long free, long hugeBytes, long tinyBytes, long threadBytes) {
     // A small memory cannot reserve for all copies of a huge record. They then overlap with the
     // part of JVM_BYTES that the compiler uses only for moments.
     long huge = Math.min(free * 3 / 5, hugeBytes);
@@ -191,7 +194,7 @@ public final class MemoryPlan {
             resources.threads());
     // Records are huge or tiny, so one reserve serves for both.
     free -= Math.max(huge, threads * tinyBytes) + threads * threadBytes;
-    return new Budget(Math.max(memory.total() / 16, free), threads);
+    return new Budget(Math.max(total / 16, free), threads);
   }
 
   /** Returns {@code bytes} if the memory limit is for the whole process, and otherwise 0. */
@@ -207,7 +210,7 @@ public final class MemoryPlan {
 
   /** The JVM, the outputs' buffers and a store. The collector's tables grow with the heap. */
   private long outsideHeap(JobSettings job, List<Source> sources, Limits limits) {
-    long bytes = ofProcess(JVM_BYTES + memory.total() / 100);
+    long bytes = ofProcess(JVM_BYTES + total / 100);
     bytes +=
         (long) limits.queueBytes()
             * (1

@@ -65,9 +65,9 @@ public final class OutputNames {
 
   /** The extension that is added to an output's name if the output is text but its input is not. */
   public static String suffix(JobSettings job, Source input) {
-    return !input.isConverted() || input.layout().isCopiedFor(job.writing())
+    return !input.isConverted() || input.layout().rendering().isCopiedFor(job.writing())
         ? ""
-        : job.writing().printKey() ? ".txt" : input.layout().extension();
+        : job.writing().printKey() ? ".txt" : input.layout().rendering().extension();
   }
 
   static Function<Source, String> of(JobSettings job, List<Source> inputs) {

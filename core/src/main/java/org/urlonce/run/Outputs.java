@@ -2,6 +2,7 @@ package org.urlonce.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -39,14 +40,9 @@ import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Writing;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Budget;
-import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.RecordWriter;
-import org.urlonce.write.Removals;
-import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
-import org.urlonce.write.RowWriter;
-import org.urlonce.write.ShardRouter;
 
 /**
  * The outputs of a job: its records, and maybe its duplicates, a report of what it has removed, and
@@ -63,7 +59,7 @@ final class Outputs {
 
   /** What the records are written with. Sorted records go straight to {@code text}. */
   record Writers(
-      Renderer renderer, OrderedWriter text, RecordWriter kept, List<RecordWriter> dropped)
+      WriterFactory factory, OrderedWriter text, RecordWriter kept, List<RecordWriter> dropped)
       implements Closeable {
     /** Delivers to {@code first}, and then to the writers of the records that are dropped. */
     Delivery beside(Delivery first) {
@@ -147,41 +143,38 @@ final class Outputs {
     Layout layout = agreement.inputLayout();
     Limits limits = work.reader().limits();
     int threads = work.budget().threads();
-    Renderer renderer = Renderer.of(job, agreement.inputsArePlain(), agreement::inputLayout);
-    Router router = router(renderer);
+    WriterFactory factory =
+        new WriterFactory(
+            job, work.reader().keys(), agreement.inputsArePlain(), agreement::inputLayout);
+    Router router = requireNonNullElseGet(factory.shards(), () -> factory.files(names));
     // This pool uses the memory of the threads' buffers for text.
     PagePool rows =
         new PagePool(work.space(), new Budget((long) limits.chunkBytes() * threads, threads));
     OrderedWriter text = new OrderedWriter(kept, router, threads, limits);
     RecordWriter records =
         copiesRows(layout)
-            ? new RowWriter(layout, kept, router, false, inputs, rows, job)
-            : new InputOrder(text, renderer, false, limits);
+            ? factory.rows(kept, router, false, inputs, rows)
+            : factory.text(text, false, limits);
     List<RecordWriter> dropped = new ArrayList<>();
     if (removed != null) {
+      dropped.add(factory.removals(removed, true, threads, limits));
+    }
+    if (duplicates != null) {
+      Router single =
+          Router.single(
+              compressionOf(job.writing().duplicates()), factory.renderer().ofDuplicates()::header);
       dropped.add(
-          new Removals(removed, compressionOf(job.writing().removed()), true, threads, limits));
+          copiesDuplicates(layout)
+              ? factory.rows(duplicates, single, true, inputs, rows)
+              : factory.text(new OrderedWriter(duplicates, single, threads, limits), true, limits));
     }
-    if (duplicates == null) {
-      return new Writers(renderer, text, records, dropped);
-    }
-    Router single =
-        Router.single(compressionOf(job.writing().duplicates()), renderer.ofDuplicates()::header);
-    dropped.add(
-        copiesDuplicates(layout)
-            ? new RowWriter(layout, duplicates, single, true, inputs, rows, job)
-            : new InputOrder(
-                new OrderedWriter(duplicates, single, threads, limits),
-                renderer.ofDuplicates(),
-                true,
-                limits));
-    return new Writers(renderer, text, records, dropped);
+    return new Writers(factory, text, records, dropped);
   }
 
   /** Where each input has an output of its own, a writer for one of them. */
   RecordWriter writerOfOne(Writers all, int threads, Limits limits) {
-    return new InputOrder(
-        all.text().beside(router(all.renderer()), threads), all.renderer(), false, limits);
+    return all.factory()
+        .text(all.text().beside(all.factory().files(names), threads), false, limits);
   }
 
   /** The name of an input's own output. */
@@ -262,21 +255,9 @@ final class Outputs {
     }
   }
 
-  private Router router(Renderer renderer) {
-    Output output = job.writing().output();
-    if (output instanceof Output.PartsOutput parts) {
-      return Router.parts(parts, renderer);
-    } else if (output instanceof Output.ShardsOutput shards) {
-      return new ShardRouter(job, shards, renderer);
-    }
-    return names != null
-        ? Router.perInput(names, renderer)
-        : Router.single(output.compression(), renderer::header);
-  }
-
   private boolean copiesRows(Layout inputs) {
     return writesRecords
-        && inputs.isCopiedFor(job.writing())
+        && inputs.rendering().isCopiedFor(job.writing())
         && job.writing().output().place().isPresent();
   }
 
@@ -286,7 +267,7 @@ final class Outputs {
    */
   private boolean copiesDuplicates(Layout inputs) {
     Path file = job.writing().duplicates();
-    return inputs.isCopied()
+    return inputs.rendering().isCopied()
         && file != null
         && (copiesRows(inputs) || FileNames.promisesColumns(file));
   }

@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
-import org.urlonce.History;
 import org.urlonce.Input;
 import org.urlonce.Output;
 import org.urlonce.UsageException;
@@ -41,9 +41,9 @@ final class Overlaps {
     }
     List<Path> outputs =
         Stream.concat(reports(job).stream(), writing.output().place().stream()).toList();
-    History history = job.selection().history();
-    if (history != null && history.directory().isPresent()) {
-      keepApart(real(history.directory().get()), inputs, outputs);
+    Optional<Path> store = job.selection().store().directory();
+    if (store.isPresent()) {
+      keepApart(real(store.get()), inputs, outputs);
     }
     for (Path output : writing.resume() ? outputs : List.<Path>of()) {
       checkIsNotRead(real(output), inputs, output + " lies in it, and with --resume");
@@ -118,7 +118,7 @@ final class Overlaps {
                     !source.isPipe()
                         && (source.isMember()
                             || (writesColumns
-                                ? !source.layout().isCopied()
+                                ? !source.layout().rendering().isCopied()
                                 : source.isConverted())))
             .toList());
   }

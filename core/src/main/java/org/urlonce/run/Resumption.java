@@ -17,6 +17,7 @@ import org.urlonce.publish.ResumableTarget;
 import org.urlonce.publish.Target;
 import org.urlonce.publish.Targets;
 import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.StoreHooks;
 
 /**
  * Finds out what a job with {@code --resume} has left to do. It needs no checkpoint: verdicts are
@@ -26,7 +27,7 @@ final class Resumption {
   private final ResumableTarget target;
   private final Path shown;
   private final Map<String, String> job;
-  private final History.@Nullable Batch batch;
+  private final StoreHooks.@Nullable Batch batch;
   private final @Nullable Receipt published;
   private final String token;
   private final boolean owesCommit;
@@ -35,14 +36,18 @@ final class Resumption {
   private final Map<String, Target> reports;
 
   Resumption(
-      JobSettings settings, Targets targets, Outputs outputs, Map<String, String> fingerprint)
+      JobSettings settings,
+      Targets targets,
+      ResumableTarget target,
+      Map<String, Target> allReports,
+      Map<String, String> fingerprint)
       throws IOException {
     History history = settings.selection().history();
-    target = outputs.resumable().orElseThrow();
+    this.target = target;
     shown = settings.writing().output().place().orElseThrow();
     job = fingerprint;
-    batch = history == null ? null : history.batch().orElseThrow();
-    reports = outputs.reports();
+    batch = history == null ? null : settings.selection().store().batch().orElseThrow();
+    reports = new HashMap<>(allReports);
     Optional<byte[]> receipt = target.receipt();
     published = receipt.isEmpty() ? null : check(Receipt.parse(receipt.get()));
     token = published == null ? UUID.randomUUID().toString() : published.token();
@@ -54,7 +59,7 @@ final class Resumption {
     } else if (batch != null) {
       batch.compareWith(published.seenKeys());
     }
-    for (Map.Entry<String, Target> report : outputs.reports().entrySet()) {
+    for (Map.Entry<String, Target> report : allReports.entrySet()) {
       if (report.getValue().holds(published.reports().getOrDefault(report.getKey(), ""))) {
         targets.skip(report.getValue());
         reports.remove(report.getKey());

@@ -120,8 +120,15 @@ final class Setup {
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     resumption =
-        fingerprint == null ? null : new Resumption(job, targets, outputs, fingerprint.parts());
-    lists = new ListCheck(job);
+        fingerprint == null
+            ? null
+            : new Resumption(
+                job,
+                targets,
+                outputs.resumable().orElseThrow(),
+                outputs.reports(),
+                fingerprint.parts());
+    lists = new ListCheck(job.checksLists(), job.parsing(), job.listener());
     reader.countingFor(lists);
     if (lists.isOpen()
         && outputs.isStream()

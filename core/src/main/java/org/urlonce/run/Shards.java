@@ -92,7 +92,7 @@ final class Shards implements GroupingMethod.Reads {
       String name = setup.outputs.nameOf(input);
       if (folder.has(name) && writers.dropped().isEmpty()) {
         return;
-      } else if (split.isIntact(writers.renderer())) {
+      } else if (split.isIntact(writers.factory().renderer())) {
         split.copyTo(() -> folder.create(name));
         folder.finish(name);
         return;

@@ -10,10 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Input;
 import org.urlonce.UrlOnceException;
-import org.urlonce.group.Tally;
 import org.urlonce.read.Archives;
 import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Finder;
+import org.urlonce.read.Marks;
 import org.urlonce.read.Source;
 import org.urlonce.settings.JobSettings;
 
@@ -41,10 +41,10 @@ public record Sources(List<Source> all) {
     List<Input> intersect = job.selection().intersect();
     List<Source> all = new ArrayList<>();
     for (int i = 0; i < exclude.size(); i++) {
-      all.addAll(find(job, exclude.get(i), finder, whole, Tally.excludedBy(i, intersect.size())));
+      all.addAll(find(job, exclude.get(i), finder, whole, Marks.excludedBy(i, intersect.size())));
     }
     for (int i = 0; i < intersect.size(); i++) {
-      all.addAll(find(job, intersect.get(i), finder, whole, Tally.inList(i)));
+      all.addAll(find(job, intersect.get(i), finder, whole, Marks.inList(i)));
     }
     TableFormats.check(all, finder);
     all.addAll(inputs);

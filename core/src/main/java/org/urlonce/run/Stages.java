@@ -9,13 +9,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Totals;
-import org.urlonce.decide.Backlog;
 import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.EarlierBatches;
 import org.urlonce.decide.Judge;
 import org.urlonce.decide.Workspace;
-import org.urlonce.format.columns.Columns;
+import org.urlonce.format.RowCopier;
 import org.urlonce.key.Reasons;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkIndex;
@@ -25,8 +24,6 @@ import org.urlonce.settings.JobSettings;
 import org.urlonce.sort.Sorter;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
-import org.urlonce.write.SortFeeder;
-import org.urlonce.write.SortedWriter;
 
 /** Takes the records from the reader, through a method and maybe a sort, to the outputs. */
 final class Stages {
@@ -73,7 +70,7 @@ final class Stages {
     this.notice =
         new WaitNotice(
             job.listener(),
-            outputs.streams() && !commitsInBatches && (history == null || !history.forgets()));
+            outputs.streams() && !commitsInBatches && !job.selection().store().forgets());
   }
 
   /**
@@ -83,7 +80,7 @@ final class Stages {
     work.reader().whenIdle(notice::idle);
     if (history != null && commitsInBatches) {
       earlier = EarlierBatches.of(job, history);
-      work.reader().readInBatches(history::isReady);
+      work.reader().readInBatches(job.selection().store()::isReady);
     }
     runBatch();
     while (history != null && commitsInBatches && work.reader().nextBatch()) {
@@ -134,8 +131,7 @@ final class Stages {
       Delivery feeding =
           () -> {
             long firstPosition = passes.getAndIncrement() << Chunk.POSITION_BITS;
-            return () ->
-                new SortFeeder(job, writers.renderer(), sorter.intake(), !fused, firstPosition);
+            return () -> writers.factory().sortFeeder(sorter.intake(), !fused, firstPosition);
           };
       if (fused) {
         begin(Planner.Way.SORT);
@@ -150,8 +146,7 @@ final class Stages {
       Judge judge = fused ? new Judge(job.selection()) : null;
       sorter.drain(
           merging,
-          SortedWriter.writers(
-              writers.text(), writers.renderer(), job, judge, counts, merging.perThread() / 4));
+          writers.factory().sorted(writers.text(), judge, counts, merging.perThread() / 4));
     }
   }
 
@@ -163,22 +158,22 @@ final class Stages {
         };
     Delivery all = writers.beside(checked.and(kept));
     try (ChunkIndex chunks = new ChunkIndex(work.space())) {
-      Optional<Backlog> backlog = Optional.of(new Backlog(chunks));
-      for (Iterator<Planner.Way> next = ways.iterator(); backlog.isPresent(); ) {
+      Optional<ChunkIndex> rest = Optional.of(chunks);
+      for (Iterator<Planner.Way> next = ways.iterator(); rest.isPresent(); ) {
         Planner.Way candidate = next.next();
         if (!planner.passesOver(candidate, setup.sources.all(), work)) {
-          backlog = attempt(candidate, backlog.get(), all);
+          rest = attempt(candidate, rest.get(), all);
         }
       }
     }
   }
 
   /** A method is made only when its turn comes, and lets go of its memory when this returns. */
-  private Optional<Backlog> attempt(Planner.Way next, Backlog backlog, Delivery delivery)
+  private Optional<ChunkIndex> attempt(Planner.Way next, ChunkIndex rest, Delivery delivery)
       throws IOException {
     begin(next);
     Deduplicator method = planner.start(next, work, earlier);
-    Optional<Backlog> left = method.run(backlog, delivery);
+    Optional<ChunkIndex> left = method.run(rest, delivery);
     estimatedLoss = method.estimatedLoss();
     return left;
   }
@@ -187,7 +182,7 @@ final class Stages {
     way = next;
     List<String> phases = planner.phases(next);
     if (copies) {
-      phases.add(Columns.COPYING);
+      phases.add(RowCopier.COPYING);
     }
     job.listener().plan(phases);
     notice.streaming(planner.streams(next));

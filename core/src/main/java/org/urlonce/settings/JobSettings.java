@@ -58,7 +58,7 @@ public record JobSettings(
           "--resume does not work with --method bitmap, whose losses differ from run to run");
     } else if (writing.resume()
         && selection.history() != null
-        && selection.history().batch().isEmpty()) {
+        && selection.store().batch().isEmpty()) {
       throw new UsageException(
           "--resume with --seen needs --batch, so that the store knows this job's URLs");
     }
@@ -83,7 +83,7 @@ public record JobSettings(
   private static void check(History history, UrlRules rules, Resources resources) {
     if (!history.rules().equals(rules)) {
       throw new UsageException(
-          history.directory().map(store -> store + ": ").orElse("")
+          StoreHooks.of(history).directory().map(store -> store + ": ").orElse("")
               + "the store's key rules are '"
               + history.rules()
               + "', not '"
@@ -132,5 +132,13 @@ public record JobSettings(
             null),
         resources,
         Listener.SILENT);
+  }
+
+  /**
+   * Whether the job checks that its lists can match. With {@code --by} they can, since all keys are
+   * hosts. Lists that {@code --list-format} calls plain lines are meant to be compared as they are.
+   */
+  public boolean checksLists() {
+    return selection.hasLists() && sites.by() == null && !parsing.listsArePlain();
   }
 }

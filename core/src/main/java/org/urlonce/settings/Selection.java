@@ -49,4 +49,8 @@ public record Selection(
   public boolean looksElsewhere() {
     return hasLists() || history != null;
   }
+
+  public StoreHooks store() {
+    return StoreHooks.of(history);
+  }
 }

@@ -10,6 +10,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
+import org.urlonce.read.Marks;
 import org.urlonce.spill.FrameReader;
 import org.urlonce.spill.SpillFile;
 import org.urlonce.spill.TempSpace;
@@ -103,10 +104,10 @@ public final class Ranker implements Grouper {
         sortedKey.add(sortKey.array, sortKey.from, sortKey.to - tailBytes);
       }
       total.addSums(tally).count += tally.count;
-      total.marks |= tally.marks & ~Tally.SETTLED;
+      total.marks |= tally.marks & ~Marks.SETTLED;
       // Records that an earlier method has written also count towards the key's limit.
       placesTaken += tally.count;
-      if (tally.count > 0 && (tally.marks & Tally.SETTLED) == 0 && placesTaken <= limit) {
+      if (tally.count > 0 && (tally.marks & Marks.SETTLED) == 0 && placesTaken <= limit) {
         hold(Tally.positionBefore(sortKey.array, sortKey.to));
       }
     }
@@ -150,7 +151,7 @@ public final class Ranker implements Grouper {
     }
 
     private void give(Slice survivors) throws IOException {
-      for (Slice noPayload = new Slice(); !survivors.isEmpty(); total.marks |= Tally.FURTHER) {
+      for (Slice noPayload = new Slice(); !survivors.isEmpty(); total.marks |= Marks.FURTHER) {
         total.position = survivors.takeVarLong();
         sink.accept(other.set(key), total, noPayload);
       }

@@ -95,18 +95,21 @@ public final class Sorter implements Grouper {
     Run[] merged = new Run[groups.size()];
     long total = groups.stream().mapToLong(Merger::bytesOf).sum();
     AtomicLong done = new AtomicLong();
-    AtomicInteger next = new AtomicInteger();
+
     Closer oldFiles = files;
     files = new Closer();
     try (oldFiles) {
-      Workers.run(
+      Workers.share(
           threads,
-          () -> {
+          groups.size(),
+          claims -> {
             SpillFile file = files.add(space.newFile());
-            for (int group; (group = next.getAndIncrement()) < groups.size(); ) {
-              merged[group] = merger.merge(groups.get(group), file);
-              listener.progress(MERGING, done.addAndGet(Merger.bytesOf(groups.get(group))), total);
-            }
+            claims.forEach(
+                group -> {
+                  merged[group] = merger.merge(groups.get(group), file);
+                  listener.progress(
+                      MERGING, done.addAndGet(Merger.bytesOf(groups.get(group))), total);
+                });
           });
     }
     return List.of(merged);
@@ -120,23 +123,25 @@ public final class Sorter implements Grouper {
     Set<SpillFile> all = new HashSet<>();
     last.forEach(run -> run.parts().forEach(part -> all.add(part.file())));
     Turnstile merged = new Turnstile();
-    AtomicInteger next = new AtomicInteger();
-    Workers.run(
+
+    Workers.share(
         threads,
-        () -> {
+        splitters.size() + 1,
+        claims -> {
           KeySink sink = sinks.get();
-          for (int range; (range = next.getAndIncrement()) <= splitters.size(); ) {
-            listener.progress(MERGING, total / (splitters.size() + 1) * range, total);
-            byte[] first = range == 0 ? null : splitters.get(range - 1);
-            byte[] bound = range == splitters.size() ? null : splitters.get(range);
-            sink.beginRange(range);
-            pour(merger.open(last, first, bound), sink);
-            sink.endRange();
-            if (bound != null) {
-              Set<SpillFile> needed = merger.filesFrom(last, bound);
-              merged.inTurnOrLater(range, () -> closeAllBut(needed, all));
-            }
-          }
+          claims.forEach(
+              range -> {
+                listener.progress(MERGING, total / (splitters.size() + 1) * range, total);
+                byte[] first = range == 0 ? null : splitters.get(range - 1);
+                byte[] bound = range == splitters.size() ? null : splitters.get(range);
+                sink.beginRange(range);
+                pour(merger.open(last, first, bound), sink);
+                sink.endRange();
+                if (bound != null) {
+                  Set<SpillFile> needed = merger.filesFrom(last, bound);
+                  merged.inTurnOrLater(range, () -> closeAllBut(needed, all));
+                }
+              });
           sink.finish();
         });
   }

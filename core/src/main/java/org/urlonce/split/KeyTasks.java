@@ -16,11 +16,10 @@ import org.urlonce.group.Combiner;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Scatter;
-import org.urlonce.group.Tally;
 import org.urlonce.key.Census;
 import org.urlonce.read.CensusTaker;
 import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.ListCheck;
+import org.urlonce.read.Marks;
 import org.urlonce.read.ReadStats;
 import org.urlonce.read.Source;
 import org.urlonce.run.Planner;
@@ -145,7 +144,7 @@ final class KeyTasks {
   }
 
   private CensusTaker summingIn(Census sum) {
-    return !ListCheck.applies(plan.job())
+    return !plan.job().checksLists()
         ? CensusTaker.NONE
         : new CensusTaker() {
           @Override
@@ -164,7 +163,7 @@ final class KeyTasks {
     Slice part = new Slice();
     return (key, tally, noPayload) -> {
       long lists =
-          tally.count == 0 ? 0 : tally.marks & ~(Tally.NO_KEY | Tally.FURTHER | matchedLists);
+          tally.count == 0 ? 0 : tally.marks & ~(Marks.NO_KEY | Marks.FURTHER | matchedLists);
       if (lists != 0
           && (Census.kindsOf(KeyFinder.firstPart(key, plan.keys().isCompound(), part))
                   & Census.WITH_URLS)

@@ -1,18 +1,11 @@
 package org.urlonce.split;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 import org.urlonce.FileStore;
-import org.urlonce.Input;
 import org.urlonce.Method;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
@@ -21,7 +14,6 @@ import org.urlonce.format.recognize.Agreement;
 import org.urlonce.format.recognize.FileNames;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.read.Catalog;
-import org.urlonce.read.DirectoryFilter;
 import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Position;
@@ -35,7 +27,7 @@ import org.urlonce.settings.Writing;
 import org.urlonce.work.Budget;
 
 /** Finds a job's files, checks their heads, and cuts them into splits. */
-public final class Listing implements Finder {
+public final class Listing {
   /** About this many bytes of text go to each task that compares keys. */
   private static final long PARTITION_BYTES = 128 << 20;
 
@@ -70,14 +62,15 @@ public final class Listing implements Finder {
 
   /** See {@link org.urlonce.SplitJob#plan}. */
   public SplitPlan plan(long splitBytes, int parallelism) throws IOException {
+    Finder finder = new ClusterFinder(files);
     Limits limits = Task.limits(WINDOW);
-    Catalog catalog = new Catalog(job, Sources.of(job, this).all(), limits, Purpose.RECORDS);
+    Catalog catalog = new Catalog(job, Sources.of(job, finder).all(), limits, Purpose.RECORDS);
     List<Source> sources = catalog.recognizeFiles();
     Agreement agreement = catalog.agreement();
     return new SplitPlan(
         job,
         files,
-        Filters.plan(job, this, limits),
+        Filters.plan(job, finder, limits),
         cut(sources, splitBytes),
         agreement.inputLayout(),
         agreement.inputsArePlain(),
@@ -136,74 +129,5 @@ public final class Listing implements Finder {
     return ((StoreSource) source.container()).entry().location().getPath()
         + source.pathInContainer()
         + OutputNames.suffix(job, source);
-  }
-
-  @Override
-  public List<? extends Source> find(Input input, DirectoryFilter filter, long marks)
-      throws IOException {
-    if (input instanceof Input.StreamInput stream) {
-      throw new UsageException(stream.name() + ": a job in splits reads only files");
-    }
-    String name =
-        input instanceof Input.NamedInput named
-            ? named.name()
-            : ((Input.FileInput) input).path().toString();
-    List<FileStore.Entry> found = new ArrayList<>();
-    try {
-      for (FileStore.Entry entry : files.find(name)) {
-        collect(entry, entry.name().equals(name) ? null : name, filter, found);
-      }
-    } catch (IOException e) {
-      throw UrlOnceException.about(name, e);
-    }
-    found.sort(
-        Comparator.comparing(entry -> entry.name().getBytes(UTF_8), Arrays::compareUnsigned));
-    return found.stream().map(entry -> new StoreSource(files, entry, marks)).toList();
-  }
-
-  @Override
-  public boolean isFile(String name) {
-    try {
-      List<FileStore.Entry> found = files.find(name);
-      return found.size() == 1 && !found.get(0).isDirectory();
-    } catch (IOException | IllegalArgumentException none) {
-      return false;
-    }
-  }
-
-  @Override
-  public List<String> namesIn(String folder) throws IOException {
-    List<String> names = new ArrayList<>();
-    try {
-      for (FileStore.Entry entry : files.find(folder)) {
-        for (FileStore.Entry child :
-            entry.isDirectory() ? files.list(entry) : List.<FileStore.Entry>of()) {
-          names.add(child.name().substring(child.name().lastIndexOf('/') + 1));
-        }
-      }
-    } catch (NoSuchFileException | FileNotFoundException none) {
-      return List.of();
-    }
-    return names;
-  }
-
-  /**
-   * Collects the files at or below an entry. An entry that was found in a directory or by a pattern
-   * must pass the filter. An entry that the job named need not.
-   */
-  private void collect(
-      FileStore.Entry entry,
-      @Nullable String foundIn,
-      DirectoryFilter filter,
-      List<FileStore.Entry> found)
-      throws IOException {
-    String own = entry.name().substring(entry.name().lastIndexOf('/') + 1);
-    if (entry.isDirectory() && (foundIn == null || filter.enters(own))) {
-      for (FileStore.Entry child : files.list(entry)) {
-        collect(child, entry.name(), filter, found);
-      }
-    } else if (!entry.isDirectory() && (foundIn == null || filter.takes(foundIn, own))) {
-      found.add(entry);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package org.urlonce.split;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
@@ -7,35 +9,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.Compression;
-import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
-import org.urlonce.format.columns.RowFrames;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 import org.urlonce.read.Source;
 import org.urlonce.run.SplitPasses;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.run.WriterFactory;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.work.Budget;
 import org.urlonce.write.Counts;
-import org.urlonce.write.InputOrder;
 import org.urlonce.write.OrderedWriter;
 import org.urlonce.write.RecordWriter;
-import org.urlonce.write.Removals;
-import org.urlonce.write.Renderer;
 import org.urlonce.write.Router;
 import org.urlonce.write.RowWriter;
 import org.urlonce.write.ShardRouter;
 import org.urlonce.write.SortFeeder;
 import org.urlonce.write.SortKeys;
-import org.urlonce.write.SortedWriter;
 
 /**
  * The steps that write the output: straight from each split, or after a sort.
@@ -52,19 +48,14 @@ public final class RecordTasks {
 
   private final Task task;
   private final SplitPlan plan;
-  private final JobSettings job;
-  private final Renderer renderer;
+  private final WriterFactory writers;
   private final @Nullable ShardRouter shards;
 
   RecordTasks(Task task) {
     this.task = task;
     this.plan = task.plan;
-    this.job = plan.job();
-    this.renderer = plan.renderer();
-    this.shards =
-        job.writing().output() instanceof Output.ShardsOutput output
-            ? new ShardRouter(job, output, renderer)
-            : null;
+    this.writers = plan.writers();
+    this.shards = writers.shards();
   }
 
   public static int shardOf(byte[] sortBytes) {
@@ -79,21 +70,17 @@ public final class RecordTasks {
     Source source = task.source(split);
     KeyTasks keys = new KeyTasks(task);
     SplitPasses passes = keys.receive(split, source, verdicts);
-    if (!split.output().isEmpty() && passes.isIntact(renderer)) {
+    if (!split.output().isEmpty() && passes.isIntact(writers.renderer())) {
       passes.copyTo(() -> task.worker.create(split.output()));
       return;
     }
-    Router router =
-        job.writing().output() instanceof Output.PartsOutput parts
-            ? Router.parts(parts, renderer)
-            : Router.perInput(any -> split.output(), renderer);
+    Router router = writers.files(any -> split.output());
 
     try (RecordWriter output =
         plan.copiesRows()
             ? rowWriter(task.worker::create, router, List.of(source))
-            : new InputOrder(
+            : writers.text(
                 new OrderedWriter(task.worker::create, router, 0, task.limits),
-                renderer,
                 false,
                 task.limits)) {
       keys.replay(passes, source, output);
@@ -114,7 +101,7 @@ public final class RecordTasks {
     ChunkVisitor feeder =
         plan.copiesRows()
             ? chunk -> poster.postRows(split, chunk)
-            : new SortFeeder(job, renderer, poster, true, split.firstPosition());
+            : writers.sortFeeder(poster, true, split.firstPosition());
     KeyTasks keys = new KeyTasks(task);
     Source source = task.source(split);
     keys.replay(keys.receive(split, source, verdicts), source, () -> () -> feeder);
@@ -124,27 +111,18 @@ public final class RecordTasks {
   void writeRemoved(Split split, Iterator<byte[]> verdicts) throws IOException {
     Source source = task.source(split);
     KeyTasks keys = new KeyTasks(task);
-    Compression compression = Compression.ofFile(String.valueOf(job.writing().removed()));
-    try (Removals output =
-        new Removals(
-            any -> task.worker.create("removed"),
-            compression,
-            split.index() == 0,
-            0,
-            task.limits)) {
+    try (RecordWriter output =
+        writers.removals(
+            any -> task.worker.create("removed"), split.index() == 0, 0, task.limits)) {
       keys.replay(keys.receive(split, source, verdicts), source, output);
       output.finish(task.budget);
     }
   }
 
   void writeSorted(int index, Iterator<Map.Entry<byte[], byte[]>> records) throws IOException {
-    Output kind = job.writing().output();
     Folder folder =
         shards == null ? task.worker::create : any -> task.worker.create(shards.name(index));
-    Router router =
-        kind instanceof Output.PartsOutput parts
-            ? Router.parts(parts, renderer)
-            : Router.single(kind.compression(), renderer::header);
+    Router router = writers.files(null);
 
     if (plan.copiesRows()) {
       copyRows(
@@ -157,8 +135,7 @@ public final class RecordTasks {
   private void writeText(OrderedWriter output, Iterator<Map.Entry<byte[], byte[]>> records)
       throws IOException {
     try (output) {
-      KeySink writer =
-          SortedWriter.writers(output, renderer, job, null, new Counts(), BUFFER_BYTES).get();
+      KeySink writer = writers.sorted(output, null, new Counts(), BUFFER_BYTES).get();
       writer.beginRange(0);
       for (Tally tally = new Tally(); records.hasNext(); ) {
         Map.Entry<byte[], byte[]> record = records.next();
@@ -186,7 +163,7 @@ public final class RecordTasks {
   }
 
   private RowWriter rowWriter(Folder folder, Router router, List<Source> inputs) {
-    return new RowWriter(plan.layout(), folder, router, false, inputs, task.pool(0.1), job);
+    return writers.rows(folder, router, false, inputs, task.pool(0.1));
   }
 
   /**
@@ -199,7 +176,7 @@ public final class RecordTasks {
 
   private final class Poster implements KeySink {
     private final ShuffleWriter writer;
-    private final SortKeys sortKeys = new SortKeys(job, plan.plainLines());
+    private final SortKeys sortKeys = new SortKeys(writers.sortShape());
     private final @Nullable ToIntFunction<@Nullable Slice> sharder =
         shards == null ? null : shards.newSharder();
     private final Slice key = new Slice();
@@ -213,7 +190,7 @@ public final class RecordTasks {
     @Override
     public void accept(Slice sortKey, Tally tally, Slice payload) throws IOException {
       tally.writeTo(value.clear()).add(payload);
-      post((tally.marks & Tally.NO_KEY) != 0 ? null : sortKeys.decode(key.set(sortKey)), sortKey);
+      post((tally.marks & Marks.NO_KEY) != 0 ? null : sortKeys.decode(key.set(sortKey)), sortKey);
     }
 
     /** Rows are copied in the order of their files, so they need no sort key. */
@@ -223,7 +200,9 @@ public final class RecordTasks {
           value
               .clear()
               .addVarLong(split.index())
-              .addVarLong(RowFrames.row(chunk.records().text(record, key)));
+              .addVarLong(
+                  requireNonNull(plan.layout().rendering().copier())
+                      .rowOf(chunk.records().text(record, key)));
           post(chunk.key(record, key) ? key : null, new Slice());
         }
       }

@@ -92,7 +92,8 @@ public record Report(
    */
   private static void checkLists(Collection<Report> firstReads, long matched, SplitPlan plan)
       throws UrlOnceException {
-    ListCheck lists = new ListCheck(plan.job());
+    ListCheck lists =
+        new ListCheck(plan.job().checksLists(), plan.job().parsing(), plan.job().listener());
     int inputs = plan.inputs().size();
     for (Report report :
         firstReads.stream().sorted(Comparator.comparing(each -> each.split < inputs)).toList()) {

@@ -8,9 +8,9 @@ import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.Layout;
 import org.urlonce.key.KeyPlan;
+import org.urlonce.run.WriterFactory;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.write.PartsRouter;
-import org.urlonce.write.Renderer;
 
 /**
  * What every task is told.
@@ -55,12 +55,12 @@ public record SplitPlan(
     return renamed;
   }
 
-  Renderer renderer() {
-    return Renderer.of(job, plainLines, this::layout);
+  WriterFactory writers() {
+    return new WriterFactory(job, keys, plainLines, this::layout);
   }
 
   /** Whether the records are copied, and not written as text. */
   boolean copiesRows() {
-    return layout.isCopiedFor(job.writing());
+    return layout.rendering().isCopiedFor(job.writing());
   }
 }

@@ -4,9 +4,7 @@ import java.io.InterruptedIOException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/**
- * Counts something scarce, such as memory, that threads lease as they find out how much they need.
- */
+/** Counts memory that threads lease as they find out how much they need. */
 public final class Ledger {
   private static final long PAUSE_NANOS = 100_000;
 
@@ -38,17 +36,6 @@ public final class Ledger {
     return total;
   }
 
-  /** What no lease holds. It is negative if more was reserved than there is. */
-  public synchronized long free() {
-    return free;
-  }
-
-  /** Sets aside what is needed in any case, whether or not it is free. */
-  public synchronized Lease reserve(long bytes) {
-    free -= bytes;
-    return new Lease(bytes);
-  }
-
   /** A lease that holds nothing yet. */
   public Lease lease() {
     return new Lease(0);
@@ -63,7 +50,8 @@ public final class Ledger {
     } catch (InterruptedException e) {
       throw Workers.cancelled();
     }
-    return reserve(bytes);
+    free -= bytes;
+    return new Lease(bytes);
   }
 
   private synchronized boolean take(long bytes) {

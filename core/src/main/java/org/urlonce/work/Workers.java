@@ -4,7 +4,11 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOIntConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,36 @@ public final class Workers {
     workers.threads.forEach(
         thread -> thread.join(() -> workers.fail(new InterruptedIOException("cancelled"))));
     rethrow(workers.failure.get());
+  }
+
+  /** The items that one thread claims, each when it is done with the one before. */
+  public interface Claims {
+    void forEach(IOIntConsumer work) throws IOException;
+  }
+
+  /**
+   * As {@link #run}, for threads that share out the items from 0 up to {@code count} in rising
+   * order.
+   */
+  public static void share(int size, int count, IOConsumer<Claims> task) throws IOException {
+    AtomicInteger next = new AtomicInteger();
+    Claims claims =
+        work -> {
+          for (int item; (item = next.getAndIncrement()) < count; ) {
+            checkInterrupt();
+            work.accept(item);
+          }
+        };
+    run(size, () -> task.accept(claims));
+  }
+
+  /** Waits for some permits. An interrupt cancels that. */
+  public static void acquire(Semaphore semaphore, int permits) throws InterruptedIOException {
+    try {
+      semaphore.acquire(permits);
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
   }
 
   /** Lets a long computation be cancelled. */

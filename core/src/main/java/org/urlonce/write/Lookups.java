@@ -9,18 +9,17 @@ import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
-import org.urlonce.UsageException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Delivery;
 import org.urlonce.decide.GroupJudge;
-import org.urlonce.decide.Need;
 import org.urlonce.decide.VerdictSink;
-import org.urlonce.format.Layout;
+import org.urlonce.format.Rendering;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.read.Marks;
+import org.urlonce.settings.StoreHooks;
 
 /**
  * Writes each record's URL, a tab, and the time when a history first saw its key, or a dash if it
@@ -38,20 +37,6 @@ public final class Lookups implements ChunkVisitor {
     this.writer = writer;
   }
 
-  /** Returns a job's history, and refuses a job with settings that make no sense for a lookup. */
-  public static History historyOf(JobSettings job) {
-    History history = job.selection().history();
-    if (history == null
-        || history.remembers()
-        || history.forgets()
-        || Need.of(job).size() > 1
-        || !job.writing().suitsReport()) {
-      throw new UsageException(
-          "a lookup takes inputs, a store's dry run and resources, and writes one file or stream");
-    }
-    return history;
-  }
-
   /** Writes chunks whose verdicts are times. */
   public static Delivery to(OrderedWriter output, Limits limits) {
     return () -> {
@@ -66,7 +51,7 @@ public final class Lookups implements ChunkVisitor {
     Slice url = new Slice();
     writer.begin(chunk.ticket(), chunk.source());
     for (int record = 0; record < chunk.count(); record++) {
-      Layout.addKeyText(
+      Rendering.addKeyText(
               chunk.key(record, url) ? chunk.writtenKey(record, url) : url.clear(),
               writer.text(null))
           .add('\t')
@@ -74,7 +59,7 @@ public final class Lookups implements ChunkVisitor {
               verdicts[record] == 0
                   ? NEVER
                   : texts.computeIfAbsent(
-                      verdicts[record], time -> History.timeText(time - 1).getBytes(US_ASCII)))
+                      verdicts[record], time -> StoreHooks.timeText(time - 1).getBytes(US_ASCII)))
           .add('\n');
       writer.endRecord();
     }
@@ -96,10 +81,10 @@ public final class Lookups implements ChunkVisitor {
 
     @Override
     public void accept(Slice key, Tally tally, Slice payload) throws IOException {
-      if ((tally.marks & Tally.FURTHER) == 0) {
+      if ((tally.marks & Marks.FURTHER) == 0) {
         range = range != null ? range : history.openRange();
         time =
-            (tally.marks & Tally.NO_KEY) != 0 ? -1 : range.firstSeen(key.array, key.from, key.to);
+            (tally.marks & Marks.NO_KEY) != 0 ? -1 : range.firstSeen(key.array, key.from, key.to);
       }
       verdicts.send(tally.position, time + 1);
     }

@@ -7,15 +7,12 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
@@ -75,23 +72,24 @@ public final class OrderedWriter implements Closeable {
     assign(router.finish(), writes);
     endCurrent(writes);
     // The last pieces of many shards are worth all threads.
-    Queue<List<Write>> byFile =
-        new ConcurrentLinkedQueue<>(
+    List<List<Write>> byFile =
+        List.copyOf(
             writes.stream()
                 .collect(
                     Collectors.groupingBy(Write::file, LinkedHashMap::new, Collectors.toList()))
                 .values());
-    IORunnable ending =
-        () -> {
-          Bytes room = new Bytes();
-          for (List<Write> own; (own = byFile.poll()) != null; ) {
-            perform(own, room);
-          }
-        };
     if (threads > 1 && byFile.size() > 2) {
-      Workers.run(threads, ending);
+      Workers.share(
+          threads,
+          byFile.size(),
+          claims -> {
+            Bytes room = new Bytes();
+            claims.forEach(file -> perform(byFile.get(file), room));
+          });
     } else {
-      ending.run();
+      for (List<Write> own : byFile) {
+        perform(own, new Bytes());
+      }
     }
   }
 

@@ -15,7 +15,7 @@ import org.urlonce.Reason;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
-import org.urlonce.format.table.CellWriter;
+import org.urlonce.format.recognize.AnyFormat;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
@@ -90,7 +90,8 @@ public final class Removals implements RecordWriter {
       numbering.inTurn(chunk.ticket(), () -> takeLines(chunk));
       writer.begin(chunk.ticket(), chunk.source());
       if (chunk.source().isMain()) {
-        CellWriter.addTsv(Slice.of(chunk.source().name().getBytes(UTF_8)), file.clear(), () -> {})
+        AnyFormat.addReportCell(
+                Slice.of(chunk.source().name().getBytes(UTF_8)), file.clear(), () -> {})
             .add('\t');
         offset = 0;
         nextRecord = 0;
@@ -135,7 +136,7 @@ public final class Removals implements RecordWriter {
       Bytes row =
           writer.text(null).add(file).addDecimal(line).add(requireNonNull(reasons.get(reason)));
       // Escapes can make a key three times as long, so a long one is written in parts.
-      CellWriter.addTsv(key, row, flush).add('\n');
+      AnyFormat.addReportCell(key, row, flush).add('\n');
       writer.endRecord();
     }
   }

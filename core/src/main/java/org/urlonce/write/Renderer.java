@@ -10,9 +10,10 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
+import org.urlonce.format.Rendering;
 import org.urlonce.key.Decimals;
 import org.urlonce.read.Chunk;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.settings.Writing;
 
 /** Says how records and headers are written as text. */
 public final class Renderer {
@@ -23,7 +24,6 @@ public final class Renderer {
   private final List<String> sums;
   private final boolean printsKey;
   private final boolean addsKey;
-  private final boolean plainLines;
   private final Supplier<Layout> inputs;
   private final List<String> addedColumns;
 
@@ -32,33 +32,25 @@ public final class Renderer {
       List<String> sums,
       boolean printsKey,
       boolean addsKey,
-      boolean plainLines,
       Supplier<Layout> inputs) {
     this.addsKey = addsKey;
     this.counts = counts;
     this.sums = sums;
     this.printsKey = printsKey;
-    this.plainLines = plainLines;
     this.inputs = inputs;
     this.addedColumns = new ArrayList<>(counts ? List.of("count") : List.of());
     sums.forEach(field -> addedColumns.add("sum_" + field));
-    addedColumns.addAll(addsKey ? List.of(Layout.KEY_NAME) : List.of());
+    addedColumns.addAll(addsKey ? List.of(Rendering.KEY_NAME) : List.of());
   }
 
   /**
    * Writes as a job asks.
    *
-   * @param plainLines whether the inputs are sure to be files of plain lines
+   * @param sums the fields that are added up
    * @param inputs gives the layout of all inputs, once a record of any input has been read
    */
-  public static Renderer of(JobSettings job, boolean plainLines, Supplier<Layout> inputs) {
-    return new Renderer(
-        job.writing().count(),
-        job.parsing().fields().sums(),
-        job.writing().printKey(),
-        job.writing().addKey(),
-        plainLines,
-        inputs);
+  public static Renderer of(Writing writing, List<String> sums, Supplier<Layout> inputs) {
+    return new Renderer(writing.count(), sums, writing.printKey(), writing.addKey(), inputs);
   }
 
   /**
@@ -66,7 +58,7 @@ public final class Renderer {
    * records are not text.
    */
   public Renderer ofDuplicates() {
-    return new Renderer(false, List.of(), inputs.get().isCopied(), addsKey, plainLines, inputs);
+    return new Renderer(false, List.of(), inputs.get().rendering().isCopied(), addsKey, inputs);
   }
 
   /** Whether it writes each record just as it was read. */
@@ -83,16 +75,11 @@ public final class Renderer {
   }
 
   String extension() {
-    return printsKey ? ".txt" : inputs.get().extension();
+    return printsKey ? ".txt" : inputs.get().rendering().extension();
   }
 
   boolean printsKey() {
     return printsKey;
-  }
-
-  /** Whether the inputs are sure to be files of plain lines. */
-  boolean isPlain() {
-    return plainLines;
   }
 
   /** The header for the records of all inputs, as far as that is known by now. */
@@ -102,7 +89,7 @@ public final class Renderer {
 
   /** The header for the records of an input with this layout. */
   Bytes header(Layout layout) {
-    return printsKey ? new Bytes() : layout.header(addedColumns);
+    return printsKey ? new Bytes() : layout.rendering().header(addedColumns);
   }
 
   /**
@@ -139,9 +126,9 @@ public final class Renderer {
     // A huge record should not grow the buffer twice.
     out.ensure(record.length() + (key == null ? 0 : key.length()) + ADDED_BYTES);
     if (printsKey && key != null) {
-      Layout.addKeyText(record, Layout.addKeyText(key, out).add('\t'));
+      Rendering.addKeyText(record, Rendering.addKeyText(key, out).add('\t'));
     } else {
-      layout.addWithKey(key, record, out);
+      layout.rendering().addWithKey(key, record, out);
     }
   }
 
@@ -163,11 +150,11 @@ public final class Renderer {
   void addTotals(Layout layout, long verdict, long[] words, int at, Bytes out)
       throws UrlOnceException {
     if (counts) {
-      out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.separator());
+      out.addDecimal(Verdict.count(verdict)).add(printsKey ? '\t' : layout.rendering().separator());
     }
     for (int sum = 0; sum < sums.size(); sum++) {
       Decimals.print(sums.get(sum), words, at + sum * Decimals.WORDS, out)
-          .add(printsKey ? '\t' : layout.separator());
+          .add(printsKey ? '\t' : layout.rendering().separator());
     }
   }
 
@@ -176,7 +163,7 @@ public final class Renderer {
    * is.
    */
   void addKey(Slice key, Bytes out) {
-    (printsKey ? Layout.addKeyText(key, out) : out.add(key)).add('\n');
+    (printsKey ? Rendering.addKeyText(key, out) : out.add(key)).add('\n');
   }
 
   /** Adds a record from some offset in its chunk on, with its line end. */

@@ -21,16 +21,12 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Layout;
-import org.urlonce.format.columns.ColumnFormat;
-import org.urlonce.format.columns.Columns;
-import org.urlonce.format.columns.RowFrames;
+import org.urlonce.format.RowCopier;
 import org.urlonce.format.columns.RowShards;
-import org.urlonce.format.columns.Schema;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Source;
-import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
@@ -51,7 +47,8 @@ public final class RowWriter implements RecordWriter {
    */
   private static final int ROW_STEP = 0xFFFF;
 
-  private final Columns layout;
+  private final Layout layout;
+  private final RowCopier copier;
   private final Output output;
   private final Folder folder;
   private final Router router;
@@ -75,16 +72,18 @@ public final class RowWriter implements RecordWriter {
       boolean duplicates,
       List<Source> inputs,
       PagePool pool,
-      JobSettings job) {
-    this.output = job.writing().output();
-    this.layout = (Columns) layout;
+      Output output,
+      Listener listener) {
+    this.output = output;
+    this.layout = layout;
+    this.copier = requireNonNull(layout.rendering().copier());
     this.folder = folder;
     this.router = router;
     this.hasShards = router.shards() > 1;
     this.duplicates = duplicates;
     this.inputs = inputs;
     this.space = pool.space;
-    this.listener = job.listener();
+    this.listener = listener;
     this.rows = new Shuffle(pool);
     inputs.forEach(input -> addresses.put(input, addresses.size()));
   }
@@ -96,30 +95,27 @@ public final class RowWriter implements RecordWriter {
 
   @Override
   public void finish(Budget budget) throws IOException {
-    List<ColumnFormat.Copy> copies = new ArrayList<>();
+    List<RowCopier.Copy> copies = new ArrayList<>();
     for (Router.Destination file : router.destinations(inputs)) {
       if (isFinished(file)) {
         continue;
       }
       List<Source> sources = file.inputs().stream().filter(Source::isExtracted).toList();
-      Columns columns = sources.size() == 1 ? (Columns) sources.get(0).layout() : layout;
+
       copies.add(
-          new ColumnFormat.Copy(
+          new RowCopier.Copy(
               file.files().stream()
                   .<IOSupplier<OutputStream>>map(name -> () -> folder.create(name))
                   .toList(),
               shard -> folder.finish(file.files().get(shard)),
-              sources.stream().<ColumnFormat.Part>map(Rows::new).toList(),
-              columns.schema(),
-              columns.parsing().format() != null,
+              sources.stream().<RowCopier.Part>map(Rows::new).toList(),
+              sources.size() == 1 ? sources.get(0).layout() : layout,
               !duplicates && output instanceof Output.DirectoryOutput,
               !duplicates && output instanceof Output.ShardsOutput shards ? shards.count() : 1));
     }
     long rowBytes = RowShards.bytes(lastRow.get(), router.shards());
 
-    layout
-        .copier()
-        .copy(copies, new Budget(budget.bytes() - rowBytes, budget.threads()), space, listener);
+    copier.copy(copies, new Budget(budget.bytes() - rowBytes, budget.threads()), space, listener);
     for (Source input : inputs) {
       input.checkUnchanged();
     }
@@ -159,7 +155,7 @@ public final class RowWriter implements RecordWriter {
       for (int record = 0; input != null && record < chunk.count(); record++) {
         if (Verdict.isWritten(verdicts[record], duplicates)) {
           int shard = hasShards ? sharder.applyAsInt(chunk.key(record, key) ? key : null) : 0;
-          note(input, RowFrames.row(chunk.records().text(record, text)), shard);
+          note(input, copier.rowOf(chunk.records().text(record, text)), shard);
         }
       }
     }
@@ -196,7 +192,7 @@ public final class RowWriter implements RecordWriter {
     }
   }
 
-  private final class Rows implements ColumnFormat.Part {
+  private final class Rows implements RowCopier.Part {
     private final Source source;
 
     Rows(Source source) {
@@ -214,8 +210,8 @@ public final class RowWriter implements RecordWriter {
     }
 
     @Override
-    public Schema schema() {
-      return ((Columns) source.layout()).schema();
+    public Layout layout() {
+      return source.layout();
     }
 
     @Override

@@ -9,14 +9,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Output;
+import org.urlonce.Size;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
 import org.urlonce.format.KeyFinder;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.read.Source;
-import org.urlonce.settings.JobSettings;
 import org.urlonce.url.Hosts;
 import org.urlonce.work.Budget;
 
@@ -47,22 +48,23 @@ public final class ShardRouter extends Router {
   @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
   private int touched;
 
-  public ShardRouter(JobSettings job, Output.ShardsOutput output, Renderer renderer) {
+  public ShardRouter(Output.ShardsOutput output, KeyPlan keys, Size memory, Renderer renderer) {
     this.output = output;
-    this.isCompound = job.parsing().isCompound();
-    this.keysAreHosts = job.sites().by() != null;
-    this.gatheredBytes = gatheredBytes(job, output);
+    this.isCompound = keys.isCompound();
+    this.keysAreHosts = keys.by() != null;
+    this.gatheredBytes = gatheredBytes(memory, output);
     this.renderer = renderer;
     this.gathered = Stream.generate(Bytes::new).limit(output.count()).toArray(Bytes[]::new);
   }
 
   /** The memory that the open files of a job take, whatever its threads. */
-  public static long memory(JobSettings job) {
-    if (!(job.writing().output() instanceof Output.ShardsOutput shards)) {
+  public static long memory(Output output, Size memory) {
+    if (!(output instanceof Output.ShardsOutput shards)) {
       return 0;
     }
     return shards.count()
-        * (2L * gatheredBytes(job, shards) + Compressor.memoryBetweenWrites(shards.compression()));
+        * (2L * gatheredBytes(memory, shards)
+            + Compressor.memoryBetweenWrites(shards.compression()));
   }
 
   @Override
@@ -156,8 +158,7 @@ public final class ShardRouter extends Router {
         + output.compression().extension();
   }
 
-  private static int gatheredBytes(JobSettings job, Output.ShardsOutput output) {
-    return Budget.clamp(
-        job.resources().memory().bytes() / MEMORY_SHARE / output.count(), 1, MOST_GATHERED);
+  private static int gatheredBytes(Size memory, Output.ShardsOutput output) {
+    return Budget.clamp(memory.bytes() / MEMORY_SHARE / output.count(), 1, MOST_GATHERED);
   }
 }

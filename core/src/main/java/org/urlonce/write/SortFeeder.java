@@ -9,8 +9,8 @@ import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Chunk;
 import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.Marks;
 import org.urlonce.read.Source;
-import org.urlonce.settings.JobSettings;
 
 /**
  * Gives records to a sort, with all that {@link SortedWriter} needs to write them.
@@ -45,16 +45,16 @@ public final class SortFeeder implements ChunkVisitor {
    * @param firstPosition what the positions count on from
    */
   public SortFeeder(
-      JobSettings job, Renderer renderer, KeySink sink, boolean judged, long firstPosition) {
+      SortKeys.Shape shape, Renderer renderer, KeySink sink, boolean judged, long firstPosition) {
     this.sink = sink;
     this.renderer = renderer;
-    this.sortKeys = new SortKeys(job, renderer.isPlain());
+    this.sortKeys = new SortKeys(shape);
     this.judged = judged;
     this.firstPosition = firstPosition;
     // Where equal keys make equal lines, it does not matter which of them survives.
     boolean linesDiffer =
         (!renderer.printsKey() || renderer.addsKey())
-            && (!renderer.isPlain() || job.parsing().rules().normalize());
+            && (!shape.plainLines() || shape.keys().rules().normalize());
     this.needsPositions = linesDiffer && !judged;
   }
 
@@ -106,7 +106,7 @@ public final class SortFeeder implements ChunkVisitor {
     tally.set(
         needsPositions ? position : 0,
         source.isMain() ? count : 0,
-        hasKey ? source.marks() : Tally.NO_KEY);
+        hasKey ? source.marks() : Marks.NO_KEY);
     tally.sums(chunk.sums(), record);
     sink.accept(key, needsPositions ? tally.rank(chunk.ranks(), record) : tally, payload);
   }

@@ -4,7 +4,7 @@ import org.urlonce.Order;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.KeyFinder;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.key.KeyPlan;
 import org.urlonce.url.Hosts;
 
 /**
@@ -36,11 +36,21 @@ public final class SortKeys {
   private final Bytes orderBytes = new Bytes();
   private final Bytes unescaped = new Bytes();
 
-  public SortKeys(JobSettings job, boolean plainLines) {
-    this.order = job.writing().order();
-    this.severalSurvive = job.selection().limit() > 1;
-    this.isCompound = job.parsing().isCompound();
-    this.bare = plainLines && order.equals(Order.KEY) && !severalSurvive;
+  /**
+   * What decides the form of a job's sort keys.
+   *
+   * @param order that of the output
+   * @param keys how keys are made
+   * @param severalSurvive whether a key may keep more than one record
+   * @param plainLines whether the inputs are files of plain lines
+   */
+  public record Shape(Order order, KeyPlan keys, boolean severalSurvive, boolean plainLines) {}
+
+  public SortKeys(Shape shape) {
+    this.order = shape.order();
+    this.severalSurvive = shape.severalSurvive();
+    this.isCompound = shape.keys().isCompound();
+    this.bare = shape.plainLines() && order.equals(Order.KEY) && !severalSurvive;
   }
 
   /**

@@ -9,7 +9,7 @@ import org.urlonce.decide.Judge;
 import org.urlonce.decide.Verdict;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.settings.JobSettings;
+import org.urlonce.read.Marks;
 
 /** Writes what a {@link SortFeeder} fed to a sort, as it comes out. */
 public final class SortedWriter implements KeySink {
@@ -28,12 +28,12 @@ public final class SortedWriter implements KeySink {
   private SortedWriter(
       OrderedWriter.Writer writer,
       Renderer renderer,
-      JobSettings job,
+      SortKeys.Shape shape,
       @Nullable Judge judge,
       Counts total) {
     this.writer = writer;
     this.renderer = renderer;
-    this.sortKeys = new SortKeys(job, renderer.isPlain());
+    this.sortKeys = new SortKeys(shape);
     this.judge = judge;
     this.total = total;
   }
@@ -47,12 +47,12 @@ public final class SortedWriter implements KeySink {
   public static Supplier<KeySink> writers(
       OrderedWriter output,
       Renderer renderer,
-      JobSettings job,
+      SortKeys.Shape shape,
       @Nullable Judge judge,
       Counts counts,
       int bufferBytes) {
     Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
-    return () -> new SortedWriter(writers.get(), renderer, job, judge, counts);
+    return () -> new SortedWriter(writers.get(), renderer, shape, judge, counts);
   }
 
   @Override
@@ -67,7 +67,7 @@ public final class SortedWriter implements KeySink {
       verdict = judge.verdict(tally);
       counts.add(verdict);
     }
-    boolean hasKey = (tally.marks & Tally.NO_KEY) == 0;
+    boolean hasKey = (tally.marks & Marks.NO_KEY) == 0;
     if (Verdict.isKept(verdict) && (hasKey || !renderer.printsKey())) {
       Bytes text = writer.text(hasKey ? sortKeys.decode(key.set(sortKey)) : null);
       renderer.addTotals(renderer.layout(), verdict, tally.sums, 0, text);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.columns.ColumnFormat;
+import org.urlonce.format.RowCopier;
 import org.urlonce.format.columns.Columns;
 import org.urlonce.format.columns.RowShards;
 import org.urlonce.spill.TempSpace;
@@ -47,13 +47,13 @@ final class Copier implements Closeable {
   private @Nullable Pass current;
   private long bytesDone;
 
-  Copier(List<ColumnFormat.Copy> copies, Budget budget, TempSpace space, Listener listener) {
+  Copier(List<RowCopier.Copy> copies, Budget budget, TempSpace space, Listener listener) {
     this.budget = budget;
     this.space = space;
     this.listener = listener;
     this.steps = new Steps(budget);
     List<Pass> all = new ArrayList<>();
-    for (ColumnFormat.Copy copy : copies) {
+    for (RowCopier.Copy copy : copies) {
       int count = copy.outputs().size();
       int atOnce =
           Budget.clamp(
@@ -66,7 +66,7 @@ final class Copier implements Closeable {
     this.totalBytes =
         all.stream()
             .flatMap(pass -> pass.copy.parts().stream())
-            .mapToLong(ColumnFormat.Part::size)
+            .mapToLong(RowCopier.Part::size)
             .sum();
   }
 
@@ -116,22 +116,24 @@ final class Copier implements Closeable {
 
   /** One read of a copy's inputs, for some of its outputs. */
   private final class Pass {
-    private final ColumnFormat.Copy copy;
-    private final Iterator<ColumnFormat.Part> parts;
+    private final RowCopier.Copy copy;
+    private final Columns joined;
+    private final Iterator<RowCopier.Part> parts;
     private final int firstShard;
     private final int shards;
     private final List<ParquetOutput> outputs = new ArrayList<>();
     private List<Column> targets = List.of();
 
-    Pass(ColumnFormat.Copy copy, int firstShard, int shards) {
+    Pass(RowCopier.Copy copy, int firstShard, int shards) {
       this.copy = copy;
+      this.joined = (Columns) copy.layout();
       this.parts = copy.parts().iterator();
       this.firstShard = firstShard;
       this.shards = shards;
     }
 
     void planPart() throws IOException {
-      ColumnFormat.Part part = parts.next();
+      RowCopier.Part part = parts.next();
       RandomFile bytes = track(part.open());
       RowShards rows = part.rows();
       try {
@@ -149,7 +151,7 @@ final class Copier implements Closeable {
      * Plans the steps for one input. If the file is copied byte for byte, its pages are still read,
      * but only to check them.
      */
-    private void plan(ColumnFormat.Part part, ParquetFile file, RowShards rows) throws IOException {
+    private void plan(RowCopier.Part part, ParquetFile file, RowShards rows) throws IOException {
       List<GroupRows> groups = new ArrayList<>();
       long start = 0;
       for (RowGroup group : file.footer().row_groups) {
@@ -161,7 +163,7 @@ final class Copier implements Closeable {
               && copy.shards() == 1
               && groups.stream().mapToLong(GroupRows::total).sum() == start;
       boolean isVerbatim = isWhole && copy.copiesBytes();
-      if (!isWhole && !copy.dropsIndex()) {
+      if (!isWhole && !joined.dropsIndex()) {
         file.metadata().checkIndex();
       }
       if (isVerbatim) {
@@ -207,7 +209,7 @@ final class Copier implements Closeable {
                 }
               }
               bytesDone += chunk.file().chunk(chunk.group(), chunk.column()).total_compressed_size;
-              listener.progress(Columns.COPYING, bytesDone, totalBytes);
+              listener.progress(RowCopier.COPYING, bytesDone, totalBytes);
             };
           });
     }
@@ -220,8 +222,10 @@ final class Copier implements Closeable {
      * @param isWhole whether the output gets all rows of the first input, and no other rows
      */
     private void begin(ParquetFile first, boolean isWhole) throws IOException {
-      Optional<ColumnFormat.Part> like =
-          copy.parts().stream().filter(part -> part.schema().equals(copy.schema())).findFirst();
+      Optional<RowCopier.Part> like =
+          copy.parts().stream()
+              .filter(part -> ((Columns) part.layout()).schema().equals(joined.schema()))
+              .findFirst();
       ParquetFile model = first;
       if (like.isPresent() && !like.get().equals(copy.parts().get(0))) {
         try (RandomFile bytes = like.get().open()) {
@@ -229,7 +233,7 @@ final class Copier implements Closeable {
         }
       }
       List<SchemaElement> schema = model.footer().schema;
-      Schemas.widen(schema, copy.schema());
+      Schemas.widen(schema, joined.schema());
       List<KeyValue> metadata =
           isWhole ? model.footer().key_value_metadata : model.metadata().mended(like.isEmpty());
       targets = Column.all(schema);

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Listener;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.format.RowCopier;
 import org.urlonce.format.columns.ColumnFormat;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -33,7 +34,7 @@ public final class ParquetFormat implements ColumnFormat {
   }
 
   @Override
-  public void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener)
+  public void copy(List<RowCopier.Copy> files, Budget budget, TempSpace space, Listener listener)
       throws IOException {
     try (Copier copier = new Copier(files, budget, space, listener)) {
       copier.run();

@@ -11,11 +11,11 @@ import java.io.OutputStream;
 import java.time.DateTimeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.History;
 import org.urlonce.KeyText;
 import org.urlonce.Size;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Slice;
+import org.urlonce.settings.StoreHooks;
 
 /**
  * Keys as the lines of an export.
@@ -62,7 +62,7 @@ final class KeyLines {
     out.write(text);
     if (stamp != null) {
       String mark = text.length == key.length() ? "" : ESCAPED;
-      out.write(("\t" + History.timeText(stamp.time()) + mark).getBytes(UTF_8));
+      out.write(("\t" + StoreHooks.timeText(stamp.time()) + mark).getBytes(UTF_8));
     }
     out.write('\n');
   }

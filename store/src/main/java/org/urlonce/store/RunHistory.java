@@ -12,9 +12,10 @@ import org.urlonce.History;
 import org.urlonce.Size;
 import org.urlonce.UrlRules;
 import org.urlonce.bytes.Slice;
+import org.urlonce.settings.StoreHooks;
 
 /** A store as a job sees it. */
-final class RunHistory implements History {
+final class RunHistory implements History, StoreHooks {
   /** What the job's keys are for. */
   enum Purpose {
     REMEMBER,

@@ -19,13 +19,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import org.urlonce.History;
 import org.urlonce.Ignore;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.DiskFile;
+import org.urlonce.settings.StoreHooks;
 
 /**
  * The text file that makes a directory a store. docs/store.md describes the format.
@@ -39,7 +39,7 @@ import org.urlonce.disk.DiskFile;
  */
 record Settings(UrlRules rules, String unicodeVersion, Age age, boolean hasLongKeys, long commits) {
   private static final int NEWEST_FORMAT = 3;
-  static final String FILE = History.MARKER;
+  static final String FILE = StoreHooks.MARKER;
   static final String NEW_FILE = FILE + ".new";
 
   private static final String CHECKSUM = "checksum=";

@@ -47,6 +47,7 @@ import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
+import org.urlonce.settings.StoreHooks;
 
 @Timeout(120)
 class SeenStoreTest {
@@ -351,7 +352,7 @@ class SeenStoreTest {
       String url = "https://example.com/" + random.nextInt(60_000);
       int time = random.nextInt(1000);
       model.merge(url, time, Math::min);
-      lines.append(url + "#" + i + "\t" + History.timeText(time) + "\n");
+      lines.append(url + "#" + i + "\t" + StoreHooks.timeText(time) + "\n");
     }
     model.put("line%0Aend\tpart", 0);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -372,7 +373,7 @@ class SeenStoreTest {
                     key ->
                         key
                             + "\t"
-                            + History.timeText(model.get(key))
+                            + StoreHooks.timeText(model.get(key))
                             + (key.contains("%") ? "\tescaped" : ""))
                 .toList());
   }

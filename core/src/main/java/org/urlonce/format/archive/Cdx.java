@@ -21,6 +21,7 @@ import org.urlonce.format.LineSplitter;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Start;
 import org.urlonce.format.Texts;
@@ -45,7 +46,7 @@ public record Cdx(
     List<String> names,
     List<Integer> columns,
     String lineEnd)
-    implements Layout {
+    implements Layout, Rendering {
   private static final int MOST_FIELDS = 1 << 16;
   private static final Pattern LEGEND = Pattern.compile(" ?CDX( [A-Za-z]){2,52} *");
 
@@ -111,6 +112,11 @@ public record Cdx(
   }
 
   /** Files that were joined with {@code cat} have the legend again, and it is skipped. */
+  @Override
+  public Rendering rendering() {
+    return this;
+  }
+
   @Override
   public Splitter newSplitter() {
     Slice again = Slice.of(legend.getBytes(ISO_8859_1));

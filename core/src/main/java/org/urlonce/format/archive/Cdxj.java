@@ -19,6 +19,7 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
 import org.urlonce.format.Names;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Start;
 import org.urlonce.format.Values;
@@ -33,7 +34,7 @@ import org.urlonce.settings.Parsing;
  * @param notes the lines on top that start with an exclamation mark or are comments
  * @param lineEnd the line end of the first record
  */
-public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layout {
+public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layout, Rendering {
   private static final List<String> LEADING_FIELDS = List.of("urlkey", "timestamp");
 
   /** OpenWayback writes the time as ISO 8601, and the type of the record after it. */
@@ -55,6 +56,11 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
   @Override
   public Format format() {
     return Format.CDXJ;
+  }
+
+  @Override
+  public Rendering rendering() {
+    return this;
   }
 
   @Override

@@ -2,14 +2,12 @@ package org.urlonce.format.columns;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.function.IOConsumer;
-import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
 import org.urlonce.disk.RandomFile;
+import org.urlonce.format.RowCopier;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -39,41 +37,6 @@ public interface ColumnFormat extends Serializable {
     }
   }
 
-  /** Some rows of one file. */
-  interface Part {
-    String name();
-
-    long size();
-
-    Schema schema();
-
-    RandomFile open() throws IOException;
-
-    /** Which rows go to which output. This is asked by one thread at a time. */
-    RowShards rows() throws IOException;
-  }
-
-  /**
-   * The output files to make from one set of inputs.
-   *
-   * @param outputs an opener for each output, indexed by shard
-   * @param whenWhole is called with the shard of each output once that output is complete and
-   *     closed
-   * @param parts the rows to copy
-   * @param schema the joined schema of all parts
-   * @param dropsIndex whether the outputs may lose row labels that only the metadata hold
-   * @param copiesBytes whether a part that loses no row is copied as it is
-   * @param shards how many shards the job has in all, which fixes the size of a page
-   */
-  record Copy(
-      List<IOSupplier<OutputStream>> outputs,
-      IOConsumer<Integer> whenWhole,
-      List<Part> parts,
-      Schema schema,
-      boolean dropsIndex,
-      boolean copiesBytes,
-      int shards) {}
-
   /**
    * What a file holds.
    *
@@ -99,5 +62,6 @@ public interface ColumnFormat extends Serializable {
   long memoryNeeded(RandomFile file, List<String> fields, int outputs) throws IOException;
 
   /** Writes the output files. An error names the part that caused it. */
-  void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener) throws IOException;
+  void copy(List<RowCopier.Copy> files, Budget budget, TempSpace space, Listener listener)
+      throws IOException;
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Format;
+import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
@@ -22,26 +23,27 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
+import org.urlonce.format.Rendering;
+import org.urlonce.format.RowCopier;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Texts;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Parsing;
+import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
 /**
  * The layout of a file that stores columns. Only the key's columns are read, as {@link RowFrames}.
  *
  * @param parsing the job's settings
- * @param copier reads and writes the format
+ * @param library reads and writes the format
  * @param schema what the file holds
  * @param wanted the columns that are read
  */
 public record Columns(
-    Parsing parsing, ColumnFormat copier, Schema schema, List<ColumnFormat.Wanted> wanted)
-    implements Layout, Extractor {
-  /** The phase in which rows are copied. */
-  public static final String COPYING = "copying";
+    Parsing parsing, ColumnFormat library, Schema schema, List<ColumnFormat.Wanted> wanted)
+    implements Layout, Rendering, RowCopier, Extractor {
 
   private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
 
@@ -120,7 +122,7 @@ public record Columns(
   @Override
   public InputStream lines(InputStream content, IOSupplier<RandomFile> file, Budget budget)
       throws IOException {
-    return copier.rows(
+    return library.rows(
         file.get(), wanted.stream().filter(column -> !column.isMissing()).toList(), budget);
   }
 
@@ -130,13 +132,36 @@ public record Columns(
   }
 
   @Override
-  public boolean isCopied() {
-    return true;
+  public RowCopier copier() {
+    return this;
+  }
+
+  @Override
+  public long rowOf(Slice record) {
+    return RowFrames.row(record);
+  }
+
+  @Override
+  public void copy(List<Copy> files, Budget budget, TempSpace space, Listener listener)
+      throws IOException {
+    library.copy(files, budget, space, listener);
+  }
+
+  /**
+   * Whether an output may lose row labels that only the metadata hold. Naming the format allows it.
+   */
+  public boolean dropsIndex() {
+    return parsing.format() != null;
   }
 
   @Override
   public long codeBytes() {
     return 20 << 20;
+  }
+
+  @Override
+  public Rendering rendering() {
+    return this;
   }
 
   @Override
@@ -182,6 +207,6 @@ public record Columns(
   public Layout join(Layout other) throws MismatchException {
     return equals(other)
         ? this
-        : new Columns(parsing, copier, schema.join(((Columns) other).schema), wanted);
+        : new Columns(parsing, library, schema.join(((Columns) other).schema), wanted);
   }
 }

@@ -16,6 +16,7 @@ import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Start;
 import org.urlonce.key.KeySteps;
@@ -28,7 +29,7 @@ import org.urlonce.settings.Parsing;
  * @param notes the comments on top
  * @param lineEnd the line end of the first record
  */
-public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements Layout {
+public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements Layout, Rendering {
   private static final byte[] KEY_START = ("\"" + KEY_NAME + "\":").getBytes(US_ASCII);
   private static final byte[] NULL = "null".getBytes(US_ASCII);
 
@@ -57,6 +58,11 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   @Override
   public Format format() {
     return Format.JSONL;
+  }
+
+  @Override
+  public Rendering rendering() {
+    return this;
   }
 
   @Override

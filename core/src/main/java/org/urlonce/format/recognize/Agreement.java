@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Format;
-import org.urlonce.History;
 import org.urlonce.Input;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
@@ -21,6 +20,7 @@ import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.MismatchException;
+import org.urlonce.format.Rendering;
 import org.urlonce.format.columns.Partitions;
 import org.urlonce.format.table.Table;
 import org.urlonce.settings.JobSettings;
@@ -165,9 +165,12 @@ public final class Agreement {
     if (job.writing().addKey()
         && !job.writing().printKey()
         && !layout.isPlain()
-        && layout.names(recognizer.firstLine()).contains(Layout.KEY_NAME)) {
+        && layout.names(recognizer.firstLine()).contains(Rendering.KEY_NAME)) {
       throw new UsageException(
-          name + ": it has a field " + Layout.KEY_NAME + " already, so --add-key cannot add one");
+          name
+              + ": it has a field "
+              + Rendering.KEY_NAME
+              + " already, so --add-key cannot add one");
     }
     return head;
   }
@@ -217,7 +220,7 @@ public final class Agreement {
                 + e.getMessage()
                 + ", so their rows cannot share an output");
       }
-      if (layout.isCopiedFor(job.writing()) && parsing.format() == null) {
+      if (layout.rendering().isCopiedFor(job.writing()) && parsing.format() == null) {
         Partitions.checkSame(firstInput, name, layout.names(new Slice()));
       }
     }
@@ -242,7 +245,6 @@ public final class Agreement {
   }
 
   private boolean forgets() {
-    History history = job.selection().history();
-    return history != null && history.forgets();
+    return job.selection().store().forgets();
   }
 }

@@ -109,7 +109,7 @@ public final class FileNames {
       check(file.path(), head, writing.printKey(), firstLine);
     }
     if (writing.duplicates() != null) {
-      check(writing.duplicates(), head, head.layout().isCopied(), firstLine);
+      check(writing.duplicates(), head, head.layout().rendering().isCopied(), firstLine);
     }
   }
 
@@ -122,7 +122,7 @@ public final class FileNames {
     if (ending.equals(".xml") && isUrls) {
       throw new UsageException(file + ": the URLs are written as plain text; end the name in .txt");
     } else if ((promised != Format.JSONL && !promised.isTable())
-        || (layout.isCopied() && !writesKeys)) {
+        || (layout.rendering().isCopied() && !writesKeys)) {
       return;
     }
     Format written = writesKeys || isUrls ? Format.LINES : formatOf(layout, firstLine);

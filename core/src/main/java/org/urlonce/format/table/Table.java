@@ -18,6 +18,7 @@ import org.urlonce.format.LineSplitter;
 import org.urlonce.format.Lines;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
+import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
 import org.urlonce.format.Texts;
 import org.urlonce.key.KeySteps;
@@ -44,7 +45,7 @@ public record Table(
     int parts,
     Header header,
     String firstLineEnd)
-    implements Layout {
+    implements Layout, Rendering {
   /** Stands for the first row of a workbook, whose rows may have any width. */
   static final FirstRow OF_WORKBOOK = new FirstRow(Integer.MAX_VALUE, false);
 
@@ -108,6 +109,11 @@ public record Table(
         + header.above().length()
         + 2L * header.row().length()
         + header.below().length();
+  }
+
+  @Override
+  public Rendering rendering() {
+    return this;
   }
 
   @Override
