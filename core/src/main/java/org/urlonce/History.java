@@ -27,7 +27,7 @@ public interface History {
 
   /**
    * A temporary history that starts empty, and is gone when the store is closed. A run that commits
-   * in batches notes in it what the later batches must know. This is called only if {@link
+   * in rounds keeps in it what the later rounds must know. This is called only if {@link
    * #remembers} is true.
    */
   History notes() throws IOException;

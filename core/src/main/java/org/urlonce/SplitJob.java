@@ -5,11 +5,11 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.urlonce.split.Listing;
-import org.urlonce.split.Portable;
 import org.urlonce.split.RecordTasks;
 import org.urlonce.split.Report;
+import org.urlonce.split.Serialization;
 import org.urlonce.split.SplitPlan;
+import org.urlonce.split.SplitPlanner;
 import org.urlonce.split.Task;
 
 /**
@@ -33,7 +33,8 @@ public final class SplitJob {
    */
   public static SplitJob plan(Job job, FileStore files, Size splitSize, int parallelism)
       throws IOException {
-    return new SplitJob(new Listing(job.settings(), files).plan(splitSize.bytes(), parallelism));
+    return new SplitJob(
+        new SplitPlanner(job.settings(), files).plan(splitSize.bytes(), parallelism));
   }
 
   /**
@@ -41,12 +42,12 @@ public final class SplitJob {
    * trusted.
    */
   public static SplitJob fromBytes(byte[] bytes) throws IOException {
-    return new SplitJob(Portable.read(bytes, SplitPlan.class));
+    return new SplitJob(Serialization.read(bytes, SplitPlan.class));
   }
 
   /** All that a task needs to know. An {@link Order#by} function must be serializable. */
   public byte[] toBytes() throws IOException {
-    return Portable.write(plan);
+    return Serialization.write(plan);
   }
 
   /** How many splits there are, including the splits of lists. */

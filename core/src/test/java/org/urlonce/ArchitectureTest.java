@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
+import org.urlonce.settings.JobSettings;
 import org.urlonce.work.Background;
 
 /** Packages depend one way. */
@@ -36,11 +37,20 @@ class ArchitectureTest {
           "format.workbook",
           "format.recognize",
           "read",
+          "read.source",
+          "read.unpack",
+          "read.catalog",
+          "read.check",
+          "read.chunk",
           "group",
           "sort",
           "decide",
           "write",
           "survey",
+          "run.check",
+          "run.plan",
+          "run.resume",
+          "run.output",
           "run",
           "split");
 
@@ -94,6 +104,29 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Format.class)
+        .orShould()
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage("org.urlonce.format.*")
+                .and(JavaClass.Predicates.resideOutsideOfPackage("org.urlonce.format.recognize")))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theStepsThatHandleRecordsGetOnlyTheSettingsThatTheyNeed() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..read.unpack",
+            "..read.check",
+            "..read.chunk",
+            "..sort",
+            "..write",
+            "..key",
+            "..spill",
+            "..publish")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(JobSettings.class)
         .check(CLASSES);
   }
 

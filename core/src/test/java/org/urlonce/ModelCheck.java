@@ -21,7 +21,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.disk.Disk;
 import org.urlonce.read.Limits;
 import org.urlonce.run.Engine;
-import org.urlonce.run.MemoryPlan;
+import org.urlonce.run.plan.MemoryPlan;
 import org.urlonce.settings.JobSettings;
 
 /** Runs a scenario, and compares all that it writes with the model. */

@@ -110,7 +110,7 @@ public final class RunCommand implements Action {
       totals =
           selection.seen == null
               ? UrlOnce.run(withoutStore)
-              : SeenCommand.runWith(selection.seen, rules.rules(), selection, job, progress);
+              : Stores.runWith(selection.seen, rules.rules(), selection, job, progress);
     }
     if (methods.method == Method.BITMAP) {
       Terminal.say(

@@ -11,22 +11,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Job;
 import org.urlonce.JobBuilder;
-import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.Size;
-import org.urlonce.Totals;
 import org.urlonce.UrlOnce;
 import org.urlonce.UrlOnceException;
-import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
-import org.urlonce.bytes.Heap;
 import org.urlonce.codec.Text;
 import org.urlonce.codec.WindowException;
 import org.urlonce.disk.Disk;
@@ -40,10 +36,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/**
- * The {@code seen} subcommands, and runs with {@code --seen}. Only this class and the server load
- * the store's classes.
- */
+/** The {@code seen} subcommands. */
 @Command(
     name = "seen",
     header = "Query and maintain a store that --seen has made.",
@@ -59,76 +52,12 @@ import picocli.CommandLine.Spec;
       ServeCommand.class
     })
 final class SeenCommand implements Action {
-  private static final Size LEAST_MEMORY = Size.mebibytes(256);
-
-  /** The heap's share of the least memory. The JVM itself and two open stores take the rest. */
-  private static final Size HEAP = Size.mebibytes(32);
-
   @Mixin HelpOptions help = new HelpOptions();
 
   @Override
   public void run() {
     throw new UsageException(
         "seen needs an action: info, verify, lookup, export, forget, expire, merge, import or serve");
-  }
-
-  /** Runs a job that writes only what is new to a store. */
-  static Totals runWith(
-      Path directory,
-      @Nullable UrlRules rules,
-      SelectionOptions options,
-      JobBuilder builder,
-      Listener listener)
-      throws IOException {
-    try (SeenStore store = SeenStore.inspect(directory, rules, listener)) {
-      setAge(store, options.age);
-      String batch = options.batch;
-      History history =
-          options.dryRun
-              ? (batch == null ? store.dryRun() : store.dryRun(batch))
-              : (batch == null ? store.history() : store.history(batch));
-      Job job = builder.seen(history).build();
-      if (options.dryRun && !store.exists()) {
-        listener.notice(directory + ": there is no store here yet, so every URL is new");
-      }
-      return UrlOnce.run(job);
-    }
-  }
-
-  static void setAge(SeenStore store, AgeOption option) {
-    Duration age = option.age();
-    if (age != null) {
-      store.setMaxAge(age);
-    } else if (option.isGiven()) {
-      store.clearMaxAge();
-    }
-  }
-
-  static Size checkMemory(Size memory) {
-    if (memory.bytes() < LEAST_MEMORY.bytes()) {
-      throw new UsageException("with a store, --memory must be at least " + LEAST_MEMORY);
-    }
-    return memory;
-  }
-
-  static Listener notices() {
-    return new Progress(false, Terminal::draw);
-  }
-
-  private static SeenStore existing(Path directory) throws IOException {
-    SeenStore store = SeenStore.inspect(directory, null, notices());
-    if (!store.exists()) {
-      store.close();
-      throw new UrlOnceException(directory + ": there is no store here");
-    }
-    return store;
-  }
-
-  private static void inLeastMemory(IORunnable action) throws IOException {
-    try (Heap.Limit heap = new Heap.Limit()) {
-      heap.set(HEAP.bytes());
-      action.run();
-    }
   }
 
   private static void tell(String message) {
@@ -153,7 +82,7 @@ final class SeenCommand implements Action {
     abstract void run(SeenStore store) throws IOException;
 
     SeenStore open() throws IOException {
-      return existing(directory);
+      return Stores.existing(directory);
     }
 
     @Override
@@ -172,12 +101,12 @@ final class SeenCommand implements Action {
         paramLabel = "SIZE",
         description = "Peak memory. 256M is enough for a store of any size.")
     void setMemory(Size memory) {
-      checkMemory(memory);
+      Stores.checkMemory(memory);
     }
 
     @Override
     public void run() throws IOException {
-      inLeastMemory(super::run);
+      Stores.inLeastMemory(super::run);
     }
   }
 
@@ -302,7 +231,7 @@ final class SeenCommand implements Action {
       if (name == null) {
         UrlOnce.run(job(store.forgetting(), Terminal.nowhere()));
       } else if (files.isEmpty() && !hasReadingOptions()) {
-        inLeastMemory(() -> checkFound(store.forgetBatch(name), directory, name));
+        Stores.inLeastMemory(() -> checkFound(store.forgetBatch(name), directory, name));
       } else {
         throw new UsageException(
             "seen forget --batch reads no URLs, so it takes no files, and no option but -m");
@@ -329,19 +258,18 @@ final class SeenCommand implements Action {
 
     @Override
     void run(SeenStore store) throws IOException {
+      Duration given = age == null ? null : AgeOption.parse("--older-than", age);
       // This waits for other runs, which may change the store's age.
       store.commit();
       Duration oldest =
-          age != null
-              ? AgeOption.parse("--older-than", age)
-              : store
-                  .maxAge()
-                  .orElseThrow(
-                      () ->
-                          new UsageException(
-                              directory + ": the store has no age, so give --older-than"));
+          Optional.ofNullable(given)
+              .or(store::maxAge)
+              .orElseThrow(
+                  () ->
+                      new UsageException(
+                          directory + ": the store has no age, so give --older-than"));
       Instant before = Instant.now().minus(oldest);
-      try (Targets targets = new Targets(new Disk(), /* durable= */ true, notices())) {
+      try (Targets targets = new Targets(new Disk(), /* durable= */ true, Stores.notices())) {
         // The store flushes this stream just before it forgets the keys, so the flush must make the
         // printed keys durable.
         OutputStream keys =
@@ -370,21 +298,21 @@ final class SeenCommand implements Action {
     /** A store that does not exist yet gets the rules of the first store that is merged in. */
     @Override
     SeenStore open() throws IOException {
-      try (SeenStore own = SeenStore.inspect(directory, null, notices());
-          SeenStore first = existing(others.get(0))) {
-        return SeenStore.inspect(directory, own.exists() ? null : first.rules(), notices());
+      try (SeenStore own = SeenStore.inspect(directory, null, Stores.notices());
+          SeenStore first = Stores.existing(others.get(0))) {
+        return SeenStore.inspect(directory, own.exists() ? null : first.rules(), Stores.notices());
       }
     }
 
     @Override
     void run(SeenStore store) throws IOException {
       for (Path path : others) {
-        try (SeenStore other = existing(path)) {
+        try (SeenStore other = Stores.existing(path)) {
           store.checkMerge(other);
         }
       }
       for (Path path : others) {
-        try (SeenStore other = existing(path)) {
+        try (SeenStore other = Stores.existing(path)) {
           tell(path + ": " + store.merge(other) + " keys were new");
         }
       }
@@ -403,7 +331,7 @@ final class SeenCommand implements Action {
 
     @Override
     SeenStore open() throws IOException {
-      return SeenStore.inspect(directory, rules.rules(), notices());
+      return SeenStore.inspect(directory, rules.rules(), Stores.notices());
     }
 
     @Override
@@ -412,7 +340,8 @@ final class SeenCommand implements Action {
         String name = file.equals("-") ? "standard input" : file;
         try (InputStream raw =
                 file.equals("-") ? System.in : Files.newInputStream(Main.localPath(file));
-            InputStream lines = Text.open(raw, WindowException.limitOf(LEAST_MEMORY), 0).stream()) {
+            InputStream lines =
+                Text.open(raw, WindowException.limitOf(Stores.LEAST_MEMORY), 0).stream()) {
           tell(name + ": " + store.merge(lines, name) + " keys were new");
         } catch (IOException e) {
           throw UrlOnceException.about(name, e);

@@ -81,22 +81,21 @@ final class ServeCommand implements Action {
     InetSocketAddress port = listen == null ? null : address(listen);
     byte[] password = passwordFile == null ? null : password(passwordFile);
     Size forStore =
-        new Size(
-            SeenCommand.checkMemory(memory.size()).bytes() - JVM.bytes() - Server.HEAP.bytes());
+        new Size(Stores.checkMemory(memory.size()).bytes() - JVM.bytes() - Server.HEAP.bytes());
     String holder =
         "urlonce seen serve (process "
             + ProcessHandle.current().pid()
             + ", at "
             + (socket == null ? listen : socket.toAbsolutePath())
             + ")";
-    Listener notices = SeenCommand.notices();
+    Listener notices = Stores.notices();
     try (Heap.Limit heap = new Heap.Limit();
         SeenStore store = SeenStore.serve(directory, rules.rules(), notices, holder, forStore);
         Endpoint atSocket = socket == null ? null : Endpoint.socket(socket);
         Endpoint atPort = port == null ? null : Endpoint.port(port)) {
       List<Endpoint> endpoints = Stream.of(atSocket, atPort).filter(Objects::nonNull).toList();
       heap.set(Server.HEAP.bytes() - YOUNG.bytes());
-      SeenCommand.setAge(store, age);
+      Stores.setAge(store, age);
       store.warmUp();
       try (Server server =
           new Server(store, endpoints, name, password, notices, () -> Heap.makeRoom(0))) {

@@ -6,13 +6,11 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An exact set of keys, each with some words of value, in flat arrays. One thread at a time may use
- * it. Meanwhile any number of others may look keys up, each through a {@link Reader}.
+ * it. Meanwhile any number of others may look keys up, each through a {@link TableReader}.
  *
  * <pre>
  * slot  = 30 bits of the hash, 11 of page number, 23 of offset in fours; 0 if it is free
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * that was found, added or selected.
  */
 public final class KeyTable {
-  private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
+  static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
 
   private static final int ALIGNMENT = 4;
   private static final int OFFSET_BITS = 23;
@@ -48,7 +46,7 @@ public final class KeyTable {
   private static final int LARGE_ENTRY_SHARE = 8;
 
   /** The most hashes to prefetch at once. */
-  public static final int BATCH = 128;
+  public static final int GROUP = 128;
 
   /**
    * A lookup seldom probes more than this many slots past its first, so their cache lines are
@@ -56,15 +54,15 @@ public final class KeyTable {
    */
   private static final int LIKELY_PROBES = 4;
 
-  private final long[] candidates = new long[BATCH];
-  private final int valueBytes;
+  private final long[] candidates = new long[GROUP];
+  final int valueBytes;
   private final int pageBytes;
   private final Deque<byte[]> sparePages = new ArrayDeque<>();
 
-  private final byte[][] pages = new byte[PAGES][];
+  final byte[][] pages = new byte[PAGES][];
   private final int[] pageEnds = new int[PAGES];
 
-  private long[] slots = new long[FIRST_SLOTS];
+  long[] slots = new long[FIRST_SLOTS];
 
   /** Page 0 is never used, so that no slot in use is 0. */
   private int lastPage;
@@ -133,7 +131,7 @@ public final class KeyTable {
     return size == 0;
   }
 
-  /** Loads what looking up a batch of hashes will read, so that the cache misses overlap. */
+  /** Loads what looking up a group of hashes will read, so that the cache misses overlap. */
   public void prefetch(long[] hashes, int from, int to) {
     long[] slots = this.slots;
     long sum = touchSlots(slots, hashes, from, to);
@@ -152,7 +150,7 @@ public final class KeyTable {
     touched = sum;
   }
 
-  /** Loads the values of a batch of entries, so that the cache misses overlap. */
+  /** Loads the values of a group of entries, so that the cache misses overlap. */
   public void prefetchValues(long[] entries, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
@@ -285,7 +283,7 @@ public final class KeyTable {
     bytes = 0;
   }
 
-  private static long touchSlots(long[] slots, long[] hashes, int from, int to) {
+  static long touchSlots(long[] slots, long[] hashes, int from, int to) {
     int mask = slots.length - 1;
     long sum = 0;
     for (int i = from; i < to; i++) {
@@ -295,7 +293,7 @@ public final class KeyTable {
   }
 
   /** The first slot from an index on that is free or has this hash. */
-  private static int seek(long[] slots, long hash, int from) {
+  static int seek(long[] slots, long hash, int from) {
     long tag = hash << ADDRESS_BITS;
     int index = from & (slots.length - 1);
     while (slots[index] != 0 && (slots[index] ^ tag) >>> ADDRESS_BITS != 0) {
@@ -309,7 +307,7 @@ public final class KeyTable {
   }
 
   /** Whether a key and its length are at this place in a page. */
-  private static boolean isAt(byte[] page, int at, Slice key) {
+  static boolean isAt(byte[] page, int at, Slice key) {
     int length = key.length();
     for (; length >= 0x80; length >>>= 7) {
       if (page[at++] != (byte) (length | 0x80)) {
@@ -365,11 +363,11 @@ public final class KeyTable {
     return pages[pageNumber(slot)];
   }
 
-  private static int pageNumber(long slot) {
+  static int pageNumber(long slot) {
     return (int) (slot >>> OFFSET_BITS) & (PAGES - 1);
   }
 
-  private static int offset(long slot) {
+  static int offset(long slot) {
     return ((int) slot & ((1 << OFFSET_BITS) - 1)) * ALIGNMENT;
   }
 
@@ -379,81 +377,5 @@ public final class KeyTable {
 
   private static int aligned(int bytes) {
     return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
-  }
-
-  /**
-   * One thread's way to look keys up with no lock, while another thread adds keys. What it finds is
-   * surely there. What it misses may be there too: the key may be new, or lie behind another key
-   * with the same hash.
-   */
-  public final class Reader {
-    // The adding thread writes to the table's fields all the time, so these are read only once.
-    private final byte[][] sharedPages = pages;
-    private final int keyOffset = valueBytes;
-
-    // Of each key that seems to be there: its index, and the page and bounds of its entry.
-    private final int[] indexes = new int[BATCH];
-    private final int[] numbers = new int[BATCH];
-    private final int[] starts = new int[BATCH];
-    private final int[] ends = new int[BATCH];
-
-    @SuppressWarnings("unused") // Written so that the loads that warm the cache are not dropped.
-    private long touched;
-
-    /**
-     * Sets the entry of each key with an index from {@code from} up to {@code to}, or 0 for a miss.
-     * The loads that miss the cache have short loops of their own, so that the processor waits for
-     * many at once.
-     */
-    public void find(
-        long[] hashes, int[] lengths, IntFunction<Slice> keys, int from, int to, long[] entries) {
-      long[] shared = slots;
-      VarHandle.acquireFence();
-      touched = touchSlots(shared, hashes, from, to);
-      int count = 0;
-      for (int i = from; i < to; i++) {
-        entries[i] = (long) SLOTS.getOpaque(shared, seek(shared, hashes[i], (int) hashes[i]));
-        indexes[count] = i;
-        count += entries[i] == 0 ? 0 : 1;
-      }
-      VarHandle.acquireFence();
-      for (int i = 0; i < count; i++) {
-        numbers[i] = pageNumber(entries[indexes[i]]);
-        starts[i] = offset(entries[indexes[i]]);
-        ends[i] =
-            Math.min(
-                sharedPages[numbers[i]].length - 1, starts[i] + keyOffset + lengths[indexes[i]]);
-      }
-      touchEntries(count);
-      for (int i = 0; i < count; i++) {
-        if (!isAt(sharedPages[numbers[i]], starts[i] + keyOffset, keys.apply(indexes[i]))) {
-          entries[indexes[i]] = 0;
-        }
-      }
-    }
-
-    private void touchEntries(int count) {
-      long sum = 0;
-      for (int i = 0; i < count; i++) {
-        byte[] page = sharedPages[numbers[i]];
-        sum += page[starts[i]] + page[(starts[i] + ends[i]) >>> 1] + page[ends[i]];
-      }
-      touched = sum;
-    }
-  }
-
-  /** A value that the first thread to ask for it makes. */
-  private static final class Once<T> {
-    private final Supplier<T> maker;
-    private @Nullable T value;
-
-    Once(Supplier<T> maker) {
-      this.maker = maker;
-    }
-
-    synchronized T get() {
-      value = value != null ? value : maker.get();
-      return value;
-    }
   }
 }

@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.work.Turnstile;
 
 /**

@@ -4,8 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 
 /** Takes the bounds of each chunk's records to the next read, which then need not look for them. */

@@ -4,7 +4,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.Records;
-import org.urlonce.read.Chunk;
+import org.urlonce.read.chunk.Chunk;
 
 /** The hashes of the keys of one thread's chunk, in the order of their records. */
 final class ChunkHashes {

@@ -13,8 +13,8 @@ import org.urlonce.group.Aggregate;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.group.TallyTable;
-import org.urlonce.read.Chunk;
 import org.urlonce.read.Marks;
+import org.urlonce.read.chunk.Chunk;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -27,7 +27,7 @@ import org.urlonce.work.Turnstile;
 final class Collisions {
   private final TallyTable table;
   private final KeyHash hash;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final long capacity;
   private final Turnstile order = new Turnstile();
   private final Set<Long> hashes = new HashSet<>();
@@ -39,7 +39,7 @@ final class Collisions {
         new TallyTable(
             Long.MAX_VALUE, capacity, work.hashes().get(), Aggregate.Shape.of(work.job()));
     this.hash = hash;
-    this.judge = new Judge(work.job().selection());
+    this.rule = new VerdictRule(work.job().selection());
     this.capacity = capacity;
   }
 
@@ -67,7 +67,7 @@ final class Collisions {
             ofRecord.forEach(mismatch -> add(mismatch.earlier(), mismatch.marks()));
             if (chunk.source().isMain() && chunk.key(record, key)) {
               chunk.verdicts()[record] =
-                  judge.verdict(1, received[record] | add(key, Marks.SETTLED));
+                  rule.verdict(1, received[record] | add(key, Marks.SETTLED));
             }
           });
     }
@@ -115,7 +115,7 @@ final class Collisions {
       Tally tally = chunk.key(record, key) ? table.get(key) : null;
       if (tally != null) {
         chunk.verdicts()[record] =
-            tally.position == chunk.position(record) ? judge.verdict(tally) : Verdict.DUPLICATE;
+            tally.position == chunk.position(record) ? rule.verdict(tally) : Verdict.DUPLICATE;
         System.arraycopy(
             tally.sums,
             0,

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.key.KeySteps;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Marks;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.work.Turnstile;
 
 /**
@@ -24,7 +24,7 @@ final class Comparer implements ChunkVisitor {
   private final ChunkShuffle.Port links;
   private final ChunkShuffle.Port keys;
   private final Turnstile sent;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final Settler settler;
   private final @Nullable KeySteps rules;
   private final List<Mismatch> mismatches = new ArrayList<>();
@@ -59,14 +59,14 @@ final class Comparer implements ChunkVisitor {
       ChunkShuffle links,
       ChunkShuffle keys,
       Turnstile sent,
-      Judge judge,
+      VerdictRule rule,
       @Nullable KeySteps rules,
       Settler settler) {
     this.rules = rules;
     this.links = links.new Port();
     this.keys = keys.new Port();
     this.sent = sent;
-    this.judge = judge;
+    this.rule = rule;
     this.settler = settler;
   }
 
@@ -115,7 +115,7 @@ final class Comparer implements ChunkVisitor {
   private void compare(Chunk chunk, int record, long marks, Slice earlier) {
     if (isRepeat(chunk, record, earlier)) {
       received[record] |= marks;
-      chunk.verdicts()[record] = judge.verdict(1, received[record]);
+      chunk.verdicts()[record] = rule.verdict(1, received[record]);
     } else {
       mismatches.add(new Mismatch(record, Slice.of(earlier.toArray()), marks));
     }

@@ -2,7 +2,7 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import java.util.Optional;
-import org.urlonce.read.ChunkIndex;
+import org.urlonce.read.chunk.ChunkIndex;
 
 /** One method of finding duplicates. */
 public interface Deduplicator {

@@ -2,7 +2,7 @@ package org.urlonce.decide;
 
 import java.io.IOException;
 import java.util.function.Supplier;
-import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.chunk.ChunkVisitor;
 
 /** Where a method sends chunks once it has filled in their verdicts. */
 public interface Delivery {

@@ -5,7 +5,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
+import org.urlonce.read.chunk.Chunk;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleWriter;
 
@@ -194,7 +194,7 @@ final class FingerprintWriter {
   }
 
   private static int stateWords(Chunk chunk) {
-    return chunk.isExcerpt() ? ALL_WORDS : chunk.sums().width() + chunk.ranks().words();
+    return chunk.hasCounts() ? ALL_WORDS : chunk.sums().width() + chunk.ranks().words();
   }
 
   private void add(int partition, long word) throws IOException {

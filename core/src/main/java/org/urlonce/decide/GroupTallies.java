@@ -5,9 +5,9 @@ import java.util.Arrays;
 import org.urlonce.bytes.Heap;
 import org.urlonce.group.Aggregate;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.source.Source;
 import org.urlonce.settings.JobSettings;
 
 /**
@@ -16,7 +16,7 @@ import org.urlonce.settings.JobSettings;
  */
 final class GroupTallies {
   private final ChunkIndex chunks;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final Aggregate aggregate;
   private final int width;
   private final VerdictSink verdicts;
@@ -30,7 +30,7 @@ final class GroupTallies {
 
   GroupTallies(ChunkIndex chunks, JobSettings job, VerdictSink verdicts) {
     this.chunks = chunks;
-    this.judge = new Judge(job.selection());
+    this.rule = new VerdictRule(job.selection());
     this.aggregate = Aggregate.of(Aggregate.Shape.of(job));
     this.width = aggregate.words() * Long.BYTES;
     this.verdicts = verdicts;
@@ -85,7 +85,7 @@ final class GroupTallies {
     for (int at = 0; at < width * groups; at += width) {
       Tally tally = aggregate.read(table, at);
       if (tally.count > 0) {
-        verdicts.send(tally, judge.verdict(tally));
+        verdicts.send(tally, rule.verdict(tally));
       }
     }
     Arrays.fill(table, 0, width * groups, (byte) 0);

@@ -9,9 +9,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.ChunkVisitor;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Closer;
 
@@ -26,7 +26,7 @@ public final class GroupingMethod implements Deduplicator {
 
   private final Workspace work;
   private final List<Grouper> groupers;
-  private final Function<VerdictSink, GroupJudge> judges;
+  private final Function<VerdictSink, GroupSink> judges;
 
   /** The two reads of the inputs, and the transport of the verdicts to the second read. */
   public interface Reads extends Closeable {
@@ -44,7 +44,7 @@ public final class GroupingMethod implements Deduplicator {
    * last grouper must sort.
    */
   public GroupingMethod(
-      Workspace work, List<Grouper> groupers, Function<VerdictSink, GroupJudge> judges) {
+      Workspace work, List<Grouper> groupers, Function<VerdictSink, GroupSink> judges) {
     this.judges = judges;
     this.work = work;
     this.groupers = new ArrayList<>(groupers);
@@ -57,25 +57,25 @@ public final class GroupingMethod implements Deduplicator {
   }
 
   /**
-   * This method with an extra first read, which counts hashes. Only the keys that {@link Crowds}
-   * finds crowded are then grouped.
+   * This method with an extra first read, which counts hashes. Only the keys that {@link
+   * CountingFilter} finds crowded are then grouped.
    */
-  public Deduplicator forCrowds() {
+  public Deduplicator withCountingFilter() {
     return (chunks, delivery) -> {
       run(
           pool ->
               new InOrder(chunks, delivery, pool) {
                 @Override
                 public void feed(Supplier<KeySink> sinks) throws IOException {
-                  Crowds crowds = new Crowds(work);
-                  work.reader().read(chunks, crowds::counter);
+                  CountingFilter filter = new CountingFilter(work);
+                  work.reader().read(chunks, filter::counter);
                   work.reader()
                       .replay(
                           ChunkReader.COMPARING,
                           chunks,
                           number -> true,
                           () -> true,
-                          () -> crowds.feeder(sinks.get(), newSink()));
+                          () -> filter.feeder(sinks.get(), newSink()));
                 }
               });
       return Optional.empty();

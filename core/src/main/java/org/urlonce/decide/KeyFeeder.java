@@ -5,10 +5,10 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Marks;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.source.Source;
 
 /** Gives each record's key to a sink, with the tally of that one occurrence. */
 public final class KeyFeeder implements ChunkVisitor {

@@ -3,7 +3,6 @@ package org.urlonce.decide;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -16,13 +15,14 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.KeyTable;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.TableReader;
 import org.urlonce.group.Aggregate;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.ExcerptWriter;
 import org.urlonce.read.Marks;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.chunk.CountedWriter;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
@@ -58,7 +58,7 @@ public final class MemoryMethod implements Deduplicator {
   private static final int SPARE_SHARE = 12;
 
   private final Workspace work;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final long limit;
   private final KeyHash hash;
   private final KeyTable table;
@@ -75,7 +75,7 @@ public final class MemoryMethod implements Deduplicator {
   public MemoryMethod(Workspace work) {
     Set<Need> needs = Need.of(work.job());
     this.work = work;
-    judge = new Judge(work.job().selection());
+    rule = new VerdictRule(work.job().selection());
     limit = work.job().selection().limit();
     hash = work.hashes().get();
     tallies = talliesFor(work.job());
@@ -163,8 +163,8 @@ public final class MemoryMethod implements Deduplicator {
         work.budget().threads(),
         table.pages(),
         claims -> {
-          ExcerptWriter keys =
-              ExcerptWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
+          CountedWriter keys =
+              CountedWriter.ofEarlierKeys(chunks.new Store(0), work.reader().limits());
           Aggregate own = talliesFor(work.job());
           Tally written = new Tally().set(0, 1, 0);
           KeyTable.Visitor adder =
@@ -185,14 +185,14 @@ public final class MemoryMethod implements Deduplicator {
 
   private void judgeSurvivors(Chunk chunk) {
     for (int record = 0; record < chunk.count(); record++) {
-      chunk.verdicts()[record] = judge.verdict(chunk.occurrences(record), chunk.marks(record));
+      chunk.verdicts()[record] = rule.verdict(chunk.occurrences(record), chunk.marks(record));
     }
   }
 
   /** One thread's work. */
   private final class Settler implements ChunkVisitor {
     private final ChunkHashes hashes = new ChunkHashes(hash);
-    private final KeyTable.Reader reader = table.new Reader();
+    private final TableReader reader = new TableReader(table);
     private final Slice key = new Slice();
     private final Tally one = new Tally();
 
@@ -223,7 +223,7 @@ public final class MemoryMethod implements Deduplicator {
           verdicts,
           0,
           chunk.count(),
-          hasKeyless ? judge.verdict(1, Marks.NO_KEY) : Verdict.DUPLICATE);
+          hasKeyless ? rule.verdict(1, Marks.NO_KEY) : Verdict.DUPLICATE);
       for (int i = 0; hasKeyless && i < hashes.count(); i++) {
         verdicts[hashes.record(i)] = Verdict.DUPLICATE;
       }
@@ -238,13 +238,13 @@ public final class MemoryMethod implements Deduplicator {
         missedHashes = Heap.longs(entries.length);
       }
       IntFunction<Slice> keys = index -> keyOf(chunk, index);
-      for (int from = 0; from < hashes.count(); from += KeyTable.BATCH) {
+      for (int from = 0; from < hashes.count(); from += KeyTable.GROUP) {
         reader.find(
             hashes.hashes(),
             hashes.lengths(),
             keys,
             from,
-            Math.min(hashes.count(), from + KeyTable.BATCH),
+            Math.min(hashes.count(), from + KeyTable.GROUP),
             entries);
       }
       int count = 0;
@@ -271,8 +271,8 @@ public final class MemoryMethod implements Deduplicator {
     private void addMisses(Chunk chunk) {
       long[] verdicts = chunk.verdicts();
       for (int miss = 0; miss < missCount; miss++) {
-        if (miss % KeyTable.BATCH == 0) {
-          table.prefetch(missedHashes, miss, Math.min(missCount, miss + KeyTable.BATCH));
+        if (miss % KeyTable.GROUP == 0) {
+          table.prefetch(missedHashes, miss, Math.min(missCount, miss + KeyTable.GROUP));
         }
         int index = misses[miss];
         if (!table.find(hashes.hash(index), keyOf(chunk, index))) {
@@ -291,8 +291,8 @@ public final class MemoryMethod implements Deduplicator {
       boolean isInput = chunk.source().isMain();
       long[] verdicts = chunk.verdicts();
       for (int i = 0; i < hashes.count(); i++) {
-        if (i % KeyTable.BATCH == 0) {
-          table.prefetchValues(entries, i, Math.min(hashes.count(), i + KeyTable.BATCH));
+        if (i % KeyTable.GROUP == 0) {
+          table.prefetchValues(entries, i, Math.min(hashes.count(), i + KeyTable.GROUP));
         }
         int record = hashes.record(i);
         table.select(entries[i]);
@@ -303,7 +303,7 @@ public final class MemoryMethod implements Deduplicator {
         boolean wins = state.merge(one.of(chunk, record, 0), table.values(), table.valuesAt());
         entries[i] = wins ? entries[i] : 0;
         Tally sum = state.last();
-        verdicts[record] = sum.count <= limit ? judge.verdict(1, sum.marks) : Verdict.DUPLICATE;
+        verdicts[record] = sum.count <= limit ? rule.verdict(1, sum.marks) : Verdict.DUPLICATE;
       }
     }
 

@@ -15,8 +15,8 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -42,7 +42,7 @@ import org.urlonce.work.Budget;
  * as the table holds.
  */
 final class Pairer {
-  private static final int BATCH = 256;
+  private static final int PREFETCHED = 256;
   private static final int OVERFLOW_BITS = 4;
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
@@ -53,8 +53,8 @@ final class Pairer {
   private final int mostSlots;
   private final Bytes buffer = new Bytes();
   private final Slice entries = new Slice();
-  private final int[] repeatGroups = new int[BATCH + 1];
-  private final long[] repeatPositions = new long[BATCH + 1];
+  private final int[] repeatGroups = new int[PREFETCHED + 1];
+  private final long[] repeatPositions = new long[PREFETCHED + 1];
 
   private long[] slots = {};
   private int slotCount;
@@ -141,9 +141,10 @@ final class Pairer {
   private void takeAll() throws IOException {
     while (!entries.isEmpty()) {
       if (groups < capacity && FingerprintWriter.isBare(marker)) {
-        int batch = Math.min(Math.min(BATCH, capacity - groups), entries.length() / Long.BYTES);
-        prefetch(batch);
-        link(insert(batch));
+        int count =
+            Math.min(Math.min(PREFETCHED, capacity - groups), entries.length() / Long.BYTES);
+        prefetch(count);
+        link(insert(count));
       } else {
         takeOne();
       }

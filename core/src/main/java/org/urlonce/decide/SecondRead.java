@@ -7,10 +7,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.key.KeySteps;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.ExcerptWriter;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.chunk.CountedWriter;
 import org.urlonce.spill.PagePool;
 import org.urlonce.work.Turnstile;
 
@@ -22,7 +22,7 @@ final class SecondRead implements Closeable {
   private final ChunkShuffle links;
   private final ChunkShuffle keys;
   private final Collisions collisions;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final boolean sendsLines;
   private final Turnstile sent = new Turnstile();
 
@@ -36,7 +36,7 @@ final class SecondRead implements Closeable {
       boolean sendsLines) {
     this.sendsLines = sendsLines;
     this.reader = work.reader();
-    this.judge = new Judge(work.job().selection());
+    this.rule = new VerdictRule(work.job().selection());
     this.chunks = chunks;
     this.bounds = bounds;
     this.links = links;
@@ -61,7 +61,7 @@ final class SecondRead implements Closeable {
             bounds
                 .receiver()
                 .then(verdicts.receiver())
-                .then(new Comparer(links, keys, sent, judge, newRules(), collisions::decide))
+                .then(new Comparer(links, keys, sent, rule, newRules(), collisions::decide))
                 .then(outputs.get())
                 .then(chunk -> delivered.incrementAndGet()));
     return delivered.get() == chunks.size()
@@ -87,7 +87,7 @@ final class SecondRead implements Closeable {
                         links,
                         keys,
                         sent,
-                        judge,
+                        rule,
                         newRules(),
                         (chunk, mismatches, received) -> collisions.note(chunk, mismatches)))
                 .then(boundsAgain.sender()));
@@ -104,7 +104,7 @@ final class SecondRead implements Closeable {
    * one of its links did not match.
    */
   private void carry(ChunkIndex.Store store) throws IOException {
-    ExcerptWriter earlier = ExcerptWriter.ofEarlierKeys(store, reader.limits());
+    CountedWriter earlier = CountedWriter.ofEarlierKeys(store, reader.limits());
     KeySteps rules = newRules();
     keys.drain(
         body -> {

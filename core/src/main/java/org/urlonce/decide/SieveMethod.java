@@ -19,11 +19,11 @@ import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.key.Decimals;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Marks;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;
@@ -67,7 +67,7 @@ public final class SieveMethod implements Deduplicator {
   private final Workspace work;
   private final ChunkReader reader;
   private final int threads;
-  private final Judge judge;
+  private final VerdictRule rule;
   private final boolean tallies;
   private final KeyHash hash;
   private final int tableBytes;
@@ -78,7 +78,7 @@ public final class SieveMethod implements Deduplicator {
     this.work = work;
     this.reader = work.reader();
     this.threads = work.budget().threads();
-    this.judge = new Judge(work.job().selection());
+    this.rule = new VerdictRule(work.job().selection());
     this.tallies = Need.tallies(Need.of(work.job()));
     this.hash = work.hashes().get();
     this.tableBytes =
@@ -116,7 +116,7 @@ public final class SieveMethod implements Deduplicator {
       Shuffle entries = closer.add(new Shuffle(pool));
       Shuffle probes = closer.add(new Shuffle(pool));
       VerdictShuffle verdicts =
-          closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, judge.verdict(1, 0)));
+          closer.add(new VerdictShuffle(pool, work.expectedChunks(), threads, rule.verdict(1, 0)));
       BoundsShuffle bounds = closer.add(new BoundsShuffle(pool, work.expectedChunks(), threads));
       reader.read(
           chunks, () -> new Hasher(entries, probes, verdicts.new Sender()).then(bounds.sender()));
@@ -284,7 +284,7 @@ public final class SieveMethod implements Deduplicator {
           record++) {
         if (!chunk.key(record, key)) {
           keyless.set(chunk.position(record), 1, Marks.NO_KEY).sums(chunk.sums(), record);
-          verdicts.send(keyless, judge.verdict(keyless));
+          verdicts.send(keyless, rule.verdict(keyless));
         }
       }
     }

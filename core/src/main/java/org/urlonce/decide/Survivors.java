@@ -14,12 +14,12 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.format.Lines;
 import org.urlonce.group.Aggregate;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ExcerptWriter;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Marks;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.CountedWriter;
+import org.urlonce.read.source.Source;
 import org.urlonce.settings.JobSettings;
 
 /**
@@ -126,9 +126,9 @@ final class Survivors {
     Item item = new Item();
     int next = 0;
     for (Source input : inputs) {
-      ExcerptWriter records = ExcerptWriter.ofRecords(store, input, limits);
+      CountedWriter records = CountedWriter.ofRecords(store, input, limits);
       // Records with no key are not printed, so it does not matter that they pass the keys.
-      ExcerptWriter keys = needsOnlyKeys ? ExcerptWriter.ofKeys(store, input, limits) : records;
+      CountedWriter keys = needsOnlyKeys ? CountedWriter.ofKeys(store, input, limits) : records;
       for (; next < pages.size() && pages.get(next).source().equals(input); next++) {
         for (item.open(pages.get(next)); item.nextSurvivor(); ) {
           boolean isKey = item.text.isEmpty();

@@ -7,8 +7,8 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.group.Tally;
 import org.urlonce.key.Decimals;
-import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.Sums;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.chunk.Sums;
 import org.urlonce.spill.PagePool;
 
 /** Takes verdicts in any order, and hands them to their chunks when the input is read again. */

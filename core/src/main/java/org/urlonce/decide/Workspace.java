@@ -2,7 +2,7 @@ package org.urlonce.decide;
 
 import java.util.function.Supplier;
 import org.urlonce.bytes.KeyHash;
-import org.urlonce.read.ChunkReader;
+import org.urlonce.read.chunk.ChunkReader;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.TempSpace;

@@ -33,7 +33,7 @@ public record Head(Layout layout, int length, int lines, int blanks, @Nullable E
   /**
    * The head that takes the first {@code length} bytes, with {@code filledLines} non-blank lines.
    */
-  public static Head after(Layout layout, Start start, int length, int filledLines) {
+  public static Head after(Layout layout, Prefix start, int length, int filledLines) {
     int lines = Lines.count(start.bytes().array(), 0, length);
     return new Head(layout, length, lines, Math.max(0, lines - filledLines), null);
   }

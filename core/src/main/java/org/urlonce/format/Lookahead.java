@@ -7,7 +7,7 @@ import org.urlonce.disk.RandomFile;
 
 /**
  * The first bytes of an input, of which more are read only when they are needed. How many there are
- * at any time depends on a pipe's pauses, so formats look at them through a {@link Start}.
+ * at any time depends on a pipe's pauses, so formats look at them through a {@link Prefix}.
  */
 public interface Lookahead {
   /** An input with no bytes. */
@@ -26,7 +26,7 @@ public interface Lookahead {
 
   /** A check that may refuse an input and has no other effect. It may be restarted many times. */
   interface Check {
-    void run(Start start) throws IOException, BadRecordException;
+    void run(Prefix start) throws IOException, BadRecordException;
   }
 
   /** The bytes so far. */
@@ -43,7 +43,7 @@ public interface Lookahead {
    * not wait for the check.
    */
   default void checkLater(Check check) throws IOException, BadRecordException {
-    check.run(new Start(this));
+    check.run(new Prefix(this));
   }
 
   /** Whether the input is a pipe, so that a wait for more bytes may hold up its records. */

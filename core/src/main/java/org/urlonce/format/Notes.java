@@ -16,7 +16,7 @@ import org.urlonce.bytes.Bytes;
  */
 public record Notes(List<String> lines) implements Serializable {
   /** The lines before an offset that are not blank. */
-  public static Notes before(int offset, Start start) throws IOException, BadRecordException {
+  public static Notes before(int offset, Prefix start) throws IOException, BadRecordException {
     List<String> lines = new ArrayList<>();
     for (int at = start.afterLines(0, ""); at < offset; at = start.nextLine(at)) {
       lines.add(start.line(at).toLatin1() + start.lineEnd(at));

@@ -8,7 +8,6 @@ import org.apache.commons.io.function.IOSupplier;
 import org.urlonce.Listener;
 import org.urlonce.bytes.Slice;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.columns.RowShards;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 

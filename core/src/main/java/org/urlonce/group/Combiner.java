@@ -23,18 +23,18 @@ public final class Combiner implements KeySink {
    */
   private static final int PAUSE = 16;
 
-  private static final int BATCH = 32;
+  private static final int GROUP = 32;
 
   private final KeySink sink;
   private final TallyTable table;
   private final int longestKey;
 
-  /** Keys that wait to be looked up as a batch, so that their cache misses overlap. */
+  /** Keys that wait to be looked up as a group, so that their cache misses overlap. */
   private final Bytes keys = new Bytes();
 
-  private final int[] ends = new int[BATCH + 1];
-  private final long[] hashes = new long[BATCH];
-  private final Tally[] tallies = Stream.generate(Tally::new).limit(BATCH).toArray(Tally[]::new);
+  private final int[] ends = new int[GROUP + 1];
+  private final long[] hashes = new long[GROUP];
+  private final Tally[] tallies = Stream.generate(Tally::new).limit(GROUP).toArray(Tally[]::new);
   private final Slice key = new Slice();
   private final Slice noPayload = new Slice();
   private int waiting;
@@ -59,7 +59,7 @@ public final class Combiner implements KeySink {
     hashes[waiting] = table.hash(key);
     tallies[waiting].set(tally);
     ends[++waiting] = keys.add(key).length();
-    if (waiting == BATCH || keys.length() > longestKey) {
+    if (waiting == GROUP || keys.length() > longestKey) {
       addWaiting();
     }
   }

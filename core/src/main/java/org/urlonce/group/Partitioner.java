@@ -11,7 +11,7 @@ import org.urlonce.Listener;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
-import org.urlonce.read.ChunkReader;
+import org.urlonce.read.chunk.ChunkReader;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
 import org.urlonce.spill.ShuffleReader;

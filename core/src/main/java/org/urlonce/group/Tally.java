@@ -5,9 +5,9 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.key.Decimals;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.Ranks;
-import org.urlonce.read.Sums;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.Ranks;
+import org.urlonce.read.chunk.Sums;
 
 /** What is known of one key, from some or all of its occurrences. */
 public final class Tally {

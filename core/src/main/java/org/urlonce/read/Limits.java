@@ -28,7 +28,7 @@ public record Limits(
   }
 
   /** The fault of a record at this offset that is past the limit. */
-  BadRecordException tooLong(int offset, String what) {
+  public BadRecordException tooLong(int offset, String what) {
     return new BadRecordException(
         offset,
         what
@@ -38,7 +38,7 @@ public record Limits(
   }
 
   /** How much text a thread gathers for an output before it must write. */
-  public int batchBytes() {
+  public int bufferBytes() {
     return 2 * chunkBytes;
   }
 

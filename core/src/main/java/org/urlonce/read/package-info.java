@@ -1,4 +1,7 @@
-/** Reads the inputs in chunks, on many threads, as often as a method needs. */
+/**
+ * What all steps of reading share. The steps are the packages below this one: find the sources,
+ * unpack them, recognise them, cut them into chunks, and check the keys.
+ */
 @NullMarked
 package org.urlonce.read;
 

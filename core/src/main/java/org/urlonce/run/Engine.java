@@ -18,9 +18,15 @@ import org.urlonce.decide.Need;
 import org.urlonce.disk.Disk;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.publish.Targets;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
 import org.urlonce.read.Limits;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.run.check.Overlaps;
+import org.urlonce.run.output.Outputs;
+import org.urlonce.run.plan.MemoryAdvice;
+import org.urlonce.run.plan.MemoryPlan;
+import org.urlonce.run.plan.Planner;
+import org.urlonce.run.resume.Resumption;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.StoreHooks;
 import org.urlonce.survey.Surveyor;
@@ -114,14 +120,14 @@ public final class Engine {
       OrderedWriter output = closer.add(setup.outputs.lines(setup.work));
       ChunkReader reader = setup.work.reader();
       Planner planner = new Planner(job);
-      reader.readInBatches(() -> true);
+      reader.readInRounds(() -> true);
       do {
         try (ChunkIndex chunks = new ChunkIndex(setup.work.space())) {
           planner
               .startLookups(setup.work, history)
               .run(chunks, Lookups.to(output, reader.limits()));
         }
-      } while (reader.nextBatch());
+      } while (reader.nextRound());
       setup.endReading();
       output.finish();
       commit(setup.targets, null);

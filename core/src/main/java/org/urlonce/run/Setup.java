@@ -16,14 +16,22 @@ import org.urlonce.disk.Disk;
 import org.urlonce.format.recognize.Purpose;
 import org.urlonce.key.KeyPlan;
 import org.urlonce.publish.Targets;
-import org.urlonce.read.Catalog;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.Finder;
 import org.urlonce.read.Limits;
-import org.urlonce.read.ListCheck;
-import org.urlonce.read.Source;
-import org.urlonce.read.SourceFinder;
-import org.urlonce.read.SourceReaders;
+import org.urlonce.read.catalog.Catalog;
+import org.urlonce.read.check.ListCheck;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.source.Finder;
+import org.urlonce.read.source.LocalFinder;
+import org.urlonce.read.source.Source;
+import org.urlonce.read.source.Sources;
+import org.urlonce.read.unpack.SourceReaders;
+import org.urlonce.run.check.Overlaps;
+import org.urlonce.run.output.Outputs;
+import org.urlonce.run.plan.KeyPlanner;
+import org.urlonce.run.plan.MemoryPlan;
+import org.urlonce.run.plan.Planner;
+import org.urlonce.run.resume.Fingerprint;
+import org.urlonce.run.resume.Resumption;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
@@ -86,8 +94,8 @@ final class Setup {
       history.begin();
     }
     Fingerprint fingerprint =
-        job.writing().resume() ? new Fingerprint(job, new SourceFinder(disk)) : null;
-    Finder finder = requireNonNullElseGet(fingerprint, () -> new SourceFinder(disk));
+        job.writing().resume() ? new Fingerprint(job, new LocalFinder(disk)) : null;
+    Finder finder = requireNonNullElseGet(fingerprint, () -> new LocalFinder(disk));
     heap.set(MemoryPlan.heapBeforePlan(job));
     List<Source> found = Sources.of(job, finder).all();
     Overlaps.checkReports(job, found);
@@ -96,7 +104,8 @@ final class Setup {
     sources = new Sources(catalog.recognizeFiles());
     Overlaps.checkKeepsSkipped(job, found, sources.all());
     outputs.checkNames(sources, catalog.agreement().inputLayout());
-    KeyPlan keys = Filters.plan(job, fingerprint == null ? finder : fingerprint.ofLists(), limits);
+    KeyPlan keys =
+        KeyPlanner.plan(job, fingerprint == null ? finder : fingerprint.ofLists(), limits);
     SourceReaders readers = scratch.add(new SourceReaders(sources.all(), limits));
     catalog.recognizeFirstPipe(readers);
 
@@ -116,7 +125,7 @@ final class Setup {
                 job.resources().tempDirectory(),
                 plan.tempBytes(),
                 history == null ? SPARE_FILES : 0));
-    readers.stashIn(space);
+    readers.spillIn(space);
     ChunkReader reader =
         new ChunkReader(readers, catalog, keys, limits, plan.budget().threads(), job.listener());
     resumption =

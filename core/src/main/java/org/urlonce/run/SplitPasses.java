@@ -16,11 +16,12 @@ import org.urlonce.decide.VerdictShuffle;
 import org.urlonce.decide.VerdictSink;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.group.Tally;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ChunkReader;
-import org.urlonce.read.ChunkVisitor;
-import org.urlonce.read.Position;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ChunkReader;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.chunk.Position;
+import org.urlonce.read.source.Source;
+import org.urlonce.run.plan.Planner;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.ShuffleWriter;
 import org.urlonce.spill.TempSpace;
@@ -33,7 +34,7 @@ import org.urlonce.write.Renderer;
  * to know travels as messages that are addressed to the split.
  *
  * <pre>
- * notes   = if the file can be copied, its records plus one and its checksum, else 0; its chunks
+ * index   = if the file can be copied, its records plus one and its checksum, else 0; its chunks
  * verdict = a tally with the position in the split and the sums, verdict
  * </pre>
  */
@@ -61,15 +62,16 @@ public final class SplitPasses implements Closeable {
     this.chunks = new ChunkIndex(pool.space);
   }
 
-  /** Does the first read of a split, and returns the notes on it. */
+  /** Does the first read of a split, and returns the index of its chunks. */
   public static Bytes readFirst(ChunkReader reader, TempSpace space, Supplier<ChunkVisitor> feeders)
       throws IOException {
     try (ChunkIndex chunks = new ChunkIndex(space)) {
       reader.read(chunks, feeders);
       OptionalInt checksum = reader.checksumIfIntact();
-      Bytes notes = new Bytes().addVarLong(checksum.isPresent() ? reader.stats().records() + 1 : 0);
-      checksum.ifPresent(notes::addInt);
-      return chunks.writeNotes(notes);
+      Bytes chunkIndex =
+          new Bytes().addVarLong(checksum.isPresent() ? reader.stats().records() + 1 : 0);
+      checksum.ifPresent(chunkIndex::addInt);
+      return chunks.writeIndex(chunkIndex);
     }
   }
 
@@ -104,10 +106,10 @@ public final class SplitPasses implements Closeable {
     };
   }
 
-  public void takeNotes(Slice notes) throws IOException {
-    intactRecords = notes.takeVarLong() - 1;
-    checksum = intactRecords < 0 ? 0 : notes.takeInt();
-    chunks.addNotes(source, notes);
+  public void takeIndex(Slice chunkIndex) throws IOException {
+    intactRecords = chunkIndex.takeVarLong() - 1;
+    checksum = intactRecords < 0 ? 0 : chunkIndex.takeInt();
+    chunks.addIndex(source, chunkIndex);
   }
 
   public void takeVerdicts(Slice messages) throws IOException {

@@ -11,15 +11,17 @@ import org.urlonce.History;
 import org.urlonce.Totals;
 import org.urlonce.decide.Deduplicator;
 import org.urlonce.decide.Delivery;
-import org.urlonce.decide.EarlierBatches;
-import org.urlonce.decide.Judge;
+import org.urlonce.decide.EarlierRounds;
+import org.urlonce.decide.VerdictRule;
 import org.urlonce.decide.Workspace;
 import org.urlonce.format.RowCopier;
 import org.urlonce.key.Reasons;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkIndex;
-import org.urlonce.read.ReadStats;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkIndex;
+import org.urlonce.read.chunk.ReadStats;
+import org.urlonce.read.source.Source;
+import org.urlonce.run.output.Outputs;
+import org.urlonce.run.plan.Planner;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.sort.Sorter;
 import org.urlonce.work.Budget;
@@ -37,10 +39,10 @@ final class Stages {
   private final boolean isApart;
   private final boolean copies;
   private final @Nullable History history;
-  private final boolean commitsInBatches;
+  private final boolean commitsInRounds;
   private final WaitNotice notice;
   private final Counts counts = new Counts();
-  private @Nullable EarlierBatches earlier;
+  private @Nullable EarlierRounds earlier;
   private Planner.Way way = Planner.Way.SORT;
   private long estimatedLoss;
 
@@ -56,40 +58,40 @@ final class Stages {
     this.outputs = setup.outputs;
     this.writers = writers;
     this.work = whole.sharing(job.writing().sorted() && !planner.oneSortDoesAll() ? 0.5 : 1);
-    this.isApart = planner.takesShardsApart(setup.sources.inputs());
+    this.isApart = planner.takesFilesApart(setup.sources.inputs());
     this.ways =
         planner.oneSortDoesAll() || isApart ? List.of() : planner.ways(setup.sources.all(), work);
     this.copies = outputs.copiesAny(setup.catalog.agreement().inputLayout());
     this.history = job.selection().history();
-    this.commitsInBatches =
+    this.commitsInRounds =
         history != null
             && history.remembers()
             && outputs.streams()
-            && planner.worksInBatches()
+            && planner.worksInRounds()
             && setup.sources.inputs().stream().anyMatch(Source::isPipe);
     this.notice =
         new WaitNotice(
             job.listener(),
-            outputs.streams() && !commitsInBatches && !job.selection().store().forgets());
+            outputs.streams() && !commitsInRounds && !job.selection().store().forgets());
   }
 
   /**
-   * Does the work. From a pipe to a stream, a history is committed after each batch but the last.
+   * Does the work. From a pipe to a stream, a history is committed after each round but the last.
    */
   void run() throws IOException {
     work.reader().whenIdle(notice::idle);
-    if (history != null && commitsInBatches) {
-      earlier = EarlierBatches.of(job, history);
-      work.reader().readInBatches(job.selection().store()::isReady);
+    if (history != null && commitsInRounds) {
+      earlier = EarlierRounds.of(job, history);
+      work.reader().readInRounds(job.selection().store()::isReady);
     }
-    runBatch();
-    while (history != null && commitsInBatches && work.reader().nextBatch()) {
+    runRound();
+    while (history != null && commitsInRounds && work.reader().nextRound()) {
       outputs.sync();
       history.commit();
       if (earlier != null) {
-        earlier.endBatch();
+        earlier.endRound();
       }
-      runBatch();
+      runRound();
     }
   }
 
@@ -111,12 +113,12 @@ final class Stages {
         seconds);
   }
 
-  private void runBatch() throws IOException {
+  private void runRound() throws IOException {
     if (job.writing().sorted()) {
       sort();
     } else if (isApart) {
       begin(planner.lastWay());
-      planner.startLast(work, earlier).run(pool -> new Shards(setup, writers, counts, pool));
+      planner.startLast(work, earlier).run(pool -> new PerFileReads(setup, writers, counts, pool));
     } else {
       decide(writers.kept());
     }
@@ -143,10 +145,9 @@ final class Stages {
       // The other half of the memory holds the output of ranges that are ahead of their turn, as it
       // grows.
       Budget merging = work.budget().share(fused ? 0.5 : 1);
-      Judge judge = fused ? new Judge(job.selection()) : null;
+      VerdictRule rule = fused ? new VerdictRule(job.selection()) : null;
       sorter.drain(
-          merging,
-          writers.factory().sorted(writers.text(), judge, counts, merging.perThread() / 4));
+          merging, writers.factory().sorted(writers.text(), rule, counts, merging.perThread() / 4));
     }
   }
 

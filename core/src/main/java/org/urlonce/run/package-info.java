@@ -1,4 +1,7 @@
-/** Checks a job against its files, shares out the memory, and connects the stages. */
+/**
+ * Drives a job on one machine. The packages below this one check it, plan it, resume it and open
+ * its outputs.
+ */
 @NullMarked
 package org.urlonce.run;
 

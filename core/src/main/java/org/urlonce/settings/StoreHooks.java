@@ -71,7 +71,7 @@ public interface StoreHooks {
 
   /**
    * Whether a range could be opened without waiting for another run. Once true, it stays true. A
-   * run that commits in batches keeps reading its current batch until this is true.
+   * run that commits in rounds keeps reading its current round until this is true.
    */
   default boolean isReady() {
     return true;

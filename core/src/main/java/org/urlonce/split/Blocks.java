@@ -18,7 +18,7 @@ import org.urlonce.spill.ShuffleReader;
  */
 final class Blocks implements Iterator<Map.Entry<Integer, byte[]>> {
   /**
-   * The first kind of block. The second has the notes on a split's chunks, which go through a
+   * The first kind of block. The second has the index of a split's chunks, which goes through a
    * partition and back to the split.
    */
   private static final int MESSAGES = 0;
@@ -41,11 +41,11 @@ final class Blocks implements Iterator<Map.Entry<Integer, byte[]>> {
   }
 
   /** Gives the messages of each block to one of two handlers, by its kind. */
-  static void unpack(Iterator<byte[]> blocks, IOConsumer<Slice> messages, IOConsumer<Slice> notes)
+  static void unpack(Iterator<byte[]> blocks, IOConsumer<Slice> messages, IOConsumer<Slice> indexes)
       throws IOException {
     while (blocks.hasNext()) {
       Slice block = Slice.of(blocks.next());
-      (block.takeVarInt() == MESSAGES ? messages : notes).accept(block);
+      (block.takeVarInt() == MESSAGES ? messages : indexes).accept(block);
     }
   }
 

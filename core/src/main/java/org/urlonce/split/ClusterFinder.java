@@ -14,10 +14,10 @@ import org.urlonce.FileStore;
 import org.urlonce.Input;
 import org.urlonce.UrlOnceException;
 import org.urlonce.UsageException;
-import org.urlonce.read.DirectoryFilter;
-import org.urlonce.read.DirectoryWalk;
-import org.urlonce.read.Finder;
-import org.urlonce.read.Source;
+import org.urlonce.read.source.DirectoryFilter;
+import org.urlonce.read.source.DirectoryWalk;
+import org.urlonce.read.source.Finder;
+import org.urlonce.read.source.Source;
 
 /** Finds files in a {@link FileStore}. */
 final class ClusterFinder implements Finder {

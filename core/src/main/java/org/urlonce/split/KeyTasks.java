@@ -8,22 +8,22 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Delivery;
-import org.urlonce.decide.Judging;
 import org.urlonce.decide.KeyFeeder;
+import org.urlonce.decide.VerdictSender;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.group.Aggregate;
 import org.urlonce.group.Combiner;
 import org.urlonce.group.Grouper;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Scatter;
-import org.urlonce.key.Census;
-import org.urlonce.read.CensusTaker;
-import org.urlonce.read.ChunkVisitor;
+import org.urlonce.key.KindHistogram;
 import org.urlonce.read.Marks;
-import org.urlonce.read.ReadStats;
-import org.urlonce.read.Source;
-import org.urlonce.run.Planner;
+import org.urlonce.read.check.HistogramSink;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.chunk.ReadStats;
+import org.urlonce.read.source.Source;
 import org.urlonce.run.SplitPasses;
+import org.urlonce.run.plan.Planner;
 import org.urlonce.settings.Selection;
 import org.urlonce.spill.PagePool;
 import org.urlonce.spill.Shuffle;
@@ -31,8 +31,8 @@ import org.urlonce.spill.ShuffleWriter;
 
 /**
  * The two steps that find the duplicates. Only keys, positions and verdicts are moved, and the
- * notes of {@link SplitPasses}. A split's notes travel through one of the partitions, preceded by
- * the split's index and their length.
+ * chunk index of {@link SplitPasses}. A split's chunk index travels through one of the partitions,
+ * preceded by the split's index and its length.
  */
 final class KeyTasks {
   private final Task task;
@@ -61,17 +61,17 @@ final class KeyTasks {
                 Combiner.MOST_BYTES,
                 KeyHash.random(),
                 Aggregate.Shape.of(plan.job()));
-    Census census = new Census(0);
-    Slice notes = new Slice();
+    KindHistogram histogram = new KindHistogram(0);
+    Slice chunkIndex = new Slice();
     ReadStats stats;
     try {
       stats =
           task.read(
               task.source(split),
               reader ->
-                  notes.set(
+                  chunkIndex.set(
                       SplitPasses.readFirst(
-                          reader.countingFor(summingIn(census)),
+                          reader.countingFor(summingIn(histogram)),
                           task.space,
                           () -> task.cancellable(new KeyFeeder(sink, split.firstPosition())))));
     } catch (UrlOnceException e) {
@@ -84,10 +84,11 @@ final class KeyTasks {
       throw e;
     }
 
-    task.worker.report(Portable.write(Report.ofFirstRead(split, notes, stats, census)));
+    task.worker.report(
+        Serialization.write(Report.ofFirstRead(split, chunkIndex, stats, histogram)));
     Shuffle forSplit = new Shuffle(task.pool(0.1));
     if (split.isInput()) {
-      postNotes(forSplit.writer(), split.index() % plan.partitions(), split.index(), notes);
+      postIndex(forSplit.writer(), split.index() % plan.partitions(), split.index(), chunkIndex);
     }
     return new Blocks(scatter.shuffle(), forSplit);
   }
@@ -99,22 +100,24 @@ final class KeyTasks {
     PagePool pool = task.pool(0.2);
     Shuffle verdicts = new Shuffle(pool);
     Shuffle forSplits = new Shuffle(pool);
-    ShuffleWriter notesWriter = forSplits.writer();
+    ShuffleWriter indexWriter = forSplits.writer();
     KeySink intake = grouper.intake();
     Blocks.unpack(
         blocks,
         keys -> Scatter.unpack(keys, intake),
-        notes -> {
-          int split = notes.takeVarInt();
-          postNotes(notesWriter, split, split, notes.takeSized(new Slice()));
+        chunkIndex -> {
+          int split = chunkIndex.takeVarInt();
+          postIndex(indexWriter, split, split, chunkIndex.takeSized(new Slice()));
         });
     intake.finish();
-    notesWriter.finish();
+    indexWriter.finish();
     grouper.drain(
         task.budget.share(0.7),
-        () -> notingMatches(new Judging(selection, null, SplitPasses.bySplit(verdicts.writer()))));
+        () ->
+            notingMatches(
+                new VerdictSender(selection, null, SplitPasses.bySplit(verdicts.writer()))));
     if (matchedLists != 0) {
-      task.worker.report(Portable.write(new Report.Matches(matchedLists)));
+      task.worker.report(Serialization.write(new Report.Matches(matchedLists)));
     }
     return new Blocks(verdicts, forSplits);
   }
@@ -123,16 +126,17 @@ final class KeyTasks {
   SplitPasses receive(Split split, Source source, Iterator<byte[]> blocks) throws IOException {
     SplitPasses passes =
         task.closer.add(new SplitPasses(source, task.pool(0.3), 1, task.limits.chunkBytes()));
-    Slice notes = new Slice();
+    Slice chunkIndex = new Slice();
     Blocks.unpack(
         blocks,
         passes::takeVerdicts,
         message -> {
           message.takeVarInt();
-          message.takeSized(notes);
+          message.takeSized(chunkIndex);
         });
-    passes.takeNotes(new Slice().set(notes));
-    task.worker.report(Portable.write(Report.ofSecondRead(split, notes, passes.counts())));
+    passes.takeIndex(new Slice().set(chunkIndex));
+    task.worker.report(
+        Serialization.write(Report.ofSecondRead(split, chunkIndex, passes.counts())));
     return passes;
   }
 
@@ -143,18 +147,18 @@ final class KeyTasks {
     passes.close();
   }
 
-  private CensusTaker summingIn(Census sum) {
+  private HistogramSink summingIn(KindHistogram sum) {
     return !plan.job().checksLists()
-        ? CensusTaker.NONE
-        : new CensusTaker() {
+        ? HistogramSink.NONE
+        : new HistogramSink() {
           @Override
-          public Census start(long marks) {
-            return new Census(0);
+          public KindHistogram start(long marks) {
+            return new KindHistogram(0);
           }
 
           @Override
-          public void add(String file, long marks, Census census) {
-            sum.addAll(census);
+          public void add(String file, long marks, KindHistogram histogram) {
+            sum.addAll(histogram);
           }
         };
   }
@@ -165,8 +169,8 @@ final class KeyTasks {
       long lists =
           tally.count == 0 ? 0 : tally.marks & ~(Marks.NO_KEY | Marks.FURTHER | matchedLists);
       if (lists != 0
-          && (Census.kindsOf(KeyFinder.firstPart(key, plan.keys().isCompound(), part))
-                  & Census.WITH_URLS)
+          && (KindHistogram.kindsOf(KeyFinder.firstPart(key, plan.keys().isCompound(), part))
+                  & KindHistogram.WITH_URLS)
               != 0) {
         matchedLists |= lists;
       }
@@ -174,8 +178,8 @@ final class KeyTasks {
     };
   }
 
-  private static void postNotes(ShuffleWriter writer, int address, int split, Slice notes)
+  private static void postIndex(ShuffleWriter writer, int address, int split, Slice chunkIndex)
       throws IOException {
-    writer.post(address, new Bytes().addVarLong(split).addVarLong(notes.length()), notes);
+    writer.post(address, new Bytes().addVarLong(split).addVarLong(chunkIndex.length()), chunkIndex);
   }
 }

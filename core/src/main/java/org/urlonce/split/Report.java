@@ -17,12 +17,12 @@ import org.urlonce.Totals;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Slice;
-import org.urlonce.key.Census;
+import org.urlonce.key.KindHistogram;
 import org.urlonce.key.Reasons;
-import org.urlonce.read.KeyCheck;
-import org.urlonce.read.ListCheck;
-import org.urlonce.read.ReadStats;
-import org.urlonce.read.Source;
+import org.urlonce.read.check.KeyCheck;
+import org.urlonce.read.check.ListCheck;
+import org.urlonce.read.chunk.ReadStats;
+import org.urlonce.read.source.Source;
 import org.urlonce.write.Counts;
 
 /**
@@ -30,13 +30,17 @@ import org.urlonce.write.Counts;
  * each kind counts for each split.
  *
  * @param split the split's index
- * @param checksum of the notes on its chunks
+ * @param checksum of the index of its chunks
  * @param keys what the first read found of keys, or null for the second read
- * @param census the kinds of the keys that the first read found
+ * @param histogram the kinds of the keys that the first read found
  * @param totals the split's part of the job's totals
  */
 public record Report(
-    int split, int checksum, KeyCheck.@Nullable Finding keys, Census census, Totals totals)
+    int split,
+    int checksum,
+    KeyCheck.@Nullable Finding keys,
+    KindHistogram histogram,
+    Totals totals)
     implements Serializable {
   /** From a task that compares keys: the marks of the lists that have matched. */
   record Matches(long marks) implements Serializable {}
@@ -49,7 +53,7 @@ public record Report(
     Map<Integer, Integer> checksums = new HashMap<>();
     long matched = 0;
     for (byte[] bytes : reports) {
-      Serializable any = Portable.read(bytes, Serializable.class);
+      Serializable any = Serialization.read(bytes, Serializable.class);
       if (!(any instanceof Report report)) {
         matched |= ((Matches) any).marks();
         continue;
@@ -98,27 +102,28 @@ public record Report(
     for (Report report :
         firstReads.stream().sorted(Comparator.comparing(each -> each.split < inputs)).toList()) {
       Split.File file = plan.splits().get(report.split).file();
-      lists.add(file.name(), file.marks(), report.census);
+      lists.add(file.name(), file.marks(), report.histogram);
     }
     lists.matched(matched);
     lists.end();
   }
 
-  static Report ofFirstRead(Split split, Slice notes, ReadStats stats, Census census) {
+  static Report ofFirstRead(
+      Split split, Slice chunkIndex, ReadStats stats, KindHistogram histogram) {
     return new Report(
         split.index(),
-        checksum(notes),
+        checksum(chunkIndex),
         stats.finding(),
-        census,
+        histogram,
         totals(stats.records(), 0, stats.filtered(), stats.blanks(), 0, 0));
   }
 
-  static Report ofSecondRead(Split split, Slice notes, Counts counts) {
+  static Report ofSecondRead(Split split, Slice chunkIndex, Counts counts) {
     return new Report(
         split.index(),
-        checksum(notes),
+        checksum(chunkIndex),
         null,
-        new Census(0),
+        new KindHistogram(0),
         totals(0, counts.kept(), counts.filtered(), 0, counts.noKey(), 0));
   }
 
@@ -127,7 +132,7 @@ public record Report(
     return new Totals(records, kept, filtered.toMap(), blank, noKey, "spark", 0, 0, 0, seconds);
   }
 
-  private static int checksum(Slice notes) {
-    return Checksum.of(notes.array, notes.from, notes.to);
+  private static int checksum(Slice chunkIndex) {
+    return Checksum.of(chunkIndex.array, chunkIndex.from, chunkIndex.to);
   }
 }

@@ -6,10 +6,10 @@ import org.urlonce.FileStore;
 import org.urlonce.codec.Text;
 import org.urlonce.codec.ZipMember;
 import org.urlonce.format.Head;
-import org.urlonce.read.MemberSource;
-import org.urlonce.read.Position;
-import org.urlonce.read.SheetSource;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Position;
+import org.urlonce.read.source.MemberSource;
+import org.urlonce.read.source.SheetSource;
+import org.urlonce.read.source.Source;
 
 /**
  * One task's part of a file.

@@ -8,7 +8,7 @@ import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.Layout;
 import org.urlonce.key.KeyPlan;
-import org.urlonce.run.WriterFactory;
+import org.urlonce.run.output.WriterFactory;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.write.PartsRouter;
 

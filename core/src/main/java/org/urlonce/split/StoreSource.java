@@ -10,8 +10,8 @@ import org.urlonce.FileStore;
 import org.urlonce.UrlOnceException;
 import org.urlonce.codec.Text;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.read.RecordStarts;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.RecordStarts;
+import org.urlonce.read.source.Source;
 
 /** A file of a {@link FileStore}, or the records of it that start between two offsets. */
 final class StoreSource extends Source {
@@ -81,7 +81,7 @@ final class StoreSource extends Source {
   }
 
   @Override
-  protected InputStream open() throws IOException {
+  public InputStream open() throws IOException {
     RandomFile file = openRandom();
     try {
       long to = recordStart(file, end);
@@ -97,7 +97,7 @@ final class StoreSource extends Source {
    * compression signature or a byte-order mark.
    */
   @Override
-  protected Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
+  public Text decode(InputStream raw, long windowLimit, int threads) throws IOException {
     return start == 0
         ? super.decode(raw, windowLimit, threads)
         : new Text(raw, Text.Encoding.PLAIN);

@@ -3,7 +3,7 @@ package org.urlonce.survey;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 
 /**
- * Estimates the distinct keys of all URLs from those that a {@link Screen} has let through. The
+ * Estimates the distinct keys of all URLs from those that a {@link UrlSampler} has let through. The
  * keys of the hot URLs are all counted. What the other URLs add to them is seen on the sampled
  * pages, and scaled up.
  */
@@ -24,7 +24,7 @@ final class DistinctCounter {
   }
 
   /** Adds a key of the URL that the screen stands at. */
-  void add(long hash, Screen screen) {
+  void add(long hash, UrlSampler screen) {
     if (screen.isHot()) {
       hot.add(hash);
     }
@@ -44,7 +44,7 @@ final class DistinctCounter {
 
   double estimate() {
     return hot.getDistinctCountEstimate()
-        + Screen.ONE_IN
+        + UrlSampler.ONE_IN
             * (sampled.getDistinctCountEstimate() - hotAndSampled.getDistinctCountEstimate());
   }
 }

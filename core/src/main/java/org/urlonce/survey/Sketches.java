@@ -34,9 +34,11 @@ final class Sketches {
   private static final int NAME_TABLE_BYTES = 256 << 10;
   private static final int LONGEST_NAME = 200;
 
-  private final Screen screen = new Screen();
+  private final UrlSampler screen = new UrlSampler();
 
-  /** Counts every URL, and so is used to correct the estimates from the {@link Screen}'s sample. */
+  /**
+   * Counts every URL, and so is used to correct the estimates from the {@link UrlSampler}'s sample.
+   */
   private final UltraLogLog urls = UltraLogLog.create(KEY_BITS);
 
   /**
@@ -101,7 +103,8 @@ final class Sketches {
   }
 
   /**
-   * Adds the current URL of {@code rules}. For the last two arguments, see {@link Screen#takes}.
+   * Adds the current URL of {@code rules}. For the last two arguments, see {@link
+   * UrlSampler#takes}.
    */
   void add(Slice url, long hash, Rules rules, long pageHash, boolean takesAll) {
     urls.add(hash);

@@ -29,7 +29,7 @@ final class DirectWrites {
    * It holds a buffer for each thread, and {@link Limits#queueBytes} more for writes that are left.
    */
   DirectWrites(Limits limits) {
-    this.bufferBytes = Math.min(limits.batchBytes(), LARGEST_BUFFER);
+    this.bufferBytes = Math.min(limits.bufferBytes(), LARGEST_BUFFER);
     this.mayLeave = new Semaphore(limits.queueBytes() / bufferBytes);
   }
 

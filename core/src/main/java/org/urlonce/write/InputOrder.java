@@ -8,9 +8,9 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.Records;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.work.Budget;
 
 /** Writes records as text, each chunk in its turn. */
@@ -25,7 +25,7 @@ public final class InputOrder implements RecordWriter {
     this.output = output;
     this.renderer = renderer;
     this.duplicates = duplicates;
-    this.bufferBytes = limits.batchBytes();
+    this.bufferBytes = limits.bufferBytes();
   }
 
   @Override

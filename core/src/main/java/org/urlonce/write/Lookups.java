@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Delivery;
-import org.urlonce.decide.GroupJudge;
+import org.urlonce.decide.GroupSink;
 import org.urlonce.decide.VerdictSink;
 import org.urlonce.format.Rendering;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
 import org.urlonce.read.Marks;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
 import org.urlonce.settings.StoreHooks;
 
 /**
@@ -40,7 +40,7 @@ public final class Lookups implements ChunkVisitor {
   /** Writes chunks whose verdicts are times. */
   public static Delivery to(OrderedWriter output, Limits limits) {
     return () -> {
-      Supplier<OrderedWriter.Writer> writers = output.start(limits.batchBytes());
+      Supplier<OrderedWriter.Writer> writers = output.start(limits.bufferBytes());
       return () -> new Lookups(writers.get());
     };
   }
@@ -68,7 +68,7 @@ public final class Lookups implements ChunkVisitor {
   }
 
   /** Is given every occurrence of each key, in the order of the keys, and asks the history. */
-  public static final class Asking implements GroupJudge {
+  public static final class Asking implements GroupSink {
     private final History history;
     private final VerdictSink verdicts;
     private History.@Nullable Range range;

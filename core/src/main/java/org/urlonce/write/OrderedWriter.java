@@ -18,13 +18,13 @@ import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.publish.Folder;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Source;
+import org.urlonce.read.source.Source;
 import org.urlonce.work.Turnstile;
 import org.urlonce.work.Workers;
 
 /**
- * Puts the batches of many threads in order. A batch is routed to its files in its turn. After that
- * it waits only for earlier batches of the same file, so several files are written at once.
+ * Puts the buffers of many threads in order. A buffer is routed to its files in its turn. After
+ * that it waits only for earlier buffers of the same file, so several files are written at once.
  */
 public final class OrderedWriter implements Closeable {
   private final Folder folder;
@@ -33,7 +33,7 @@ public final class OrderedWriter implements Closeable {
   private final Set<OutputFile> open = ConcurrentHashMap.newKeySet();
   private final DirectWrites direct;
 
-  /** The files that later batches may go on with, by their names. */
+  /** The files that later buffers may go on with, by their names. */
   private final Map<String, OutputFile> current = new LinkedHashMap<>();
 
   /** One write to a file, with its ticket in that file's order. A null text ends the file. */
@@ -57,7 +57,7 @@ public final class OrderedWriter implements Closeable {
   }
 
   /**
-   * Starts on batches whose tickets count from 0, and returns a maker of each thread's writer.
+   * Starts on buffers whose tickets count from 0, and returns a maker of each thread's writer.
    *
    * @param bufferBytes when a writer holds more, it waits for its turn and writes
    */
@@ -127,7 +127,7 @@ public final class OrderedWriter implements Closeable {
   }
 
   private void perform(List<Write> writes, Bytes room) throws IOException {
-    // A file that earlier batches began is ended last, since that means waiting for them.
+    // A file that earlier buffers began is ended last, since that means waiting for them.
     if (writes.size() > 1 && writes.get(0).text() == null) {
       Collections.rotate(writes, -1);
     }
@@ -148,7 +148,7 @@ public final class OrderedWriter implements Closeable {
   final class Writer {
     private final Turnstile routing;
     private final int bufferBytes;
-    private final Batch batch = new Batch(router.cutsBatches());
+    private final OutputBuffer buffer = new OutputBuffer(router.cutsBuffers());
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
     private final Bytes room = new Bytes();
     private long ticket;
@@ -160,7 +160,7 @@ public final class OrderedWriter implements Closeable {
 
     void begin(long ticket, @Nullable Source source) {
       this.ticket = ticket;
-      batch.source = source;
+      buffer.source = source;
     }
 
     /**
@@ -168,8 +168,8 @@ public final class OrderedWriter implements Closeable {
      * the record to.
      */
     Bytes text(@Nullable Slice key) {
-      batch.shard = sharder.applyAsInt(key);
-      return batch.text;
+      buffer.shard = sharder.applyAsInt(key);
+      return buffer.text;
     }
 
     /** Whether a record's file depends on its key. */
@@ -179,12 +179,12 @@ public final class OrderedWriter implements Closeable {
 
     /** Whether {@link #endRecord} must be called after each record, and not only now and then. */
     boolean needsEveryEnd() {
-      return router.cutsBatches();
+      return router.cutsBuffers();
     }
 
     void endRecord() throws IOException {
-      batch.endRecord();
-      if (batch.bytes() > bufferBytes) {
+      buffer.endRecord();
+      if (buffer.bytes() > bufferBytes) {
         routing.await(ticket);
         write(route(new ArrayList<>()));
       }
@@ -197,15 +197,15 @@ public final class OrderedWriter implements Closeable {
     }
 
     private List<Write> route(List<Write> writes) throws IOException {
-      if (batch.source == null || batch.source.isMain()) {
-        assign(router.route(batch), writes);
+      if (buffer.source == null || buffer.source.isMain()) {
+        assign(router.route(buffer), writes);
       }
       return writes;
     }
 
     private void write(List<Write> writes) throws IOException {
       perform(writes, room);
-      batch.clear(2 * bufferBytes);
+      buffer.clear(2 * bufferBytes);
       room.clearAndShrink(2 * bufferBytes);
     }
   }

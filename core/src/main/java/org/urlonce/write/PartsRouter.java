@@ -36,11 +36,11 @@ public final class PartsRouter extends Router {
   }
 
   @Override
-  List<Piece> route(Batch batch) throws IOException {
+  List<Piece> route(OutputBuffer buffer) throws IOException {
     List<Piece> pieces = new ArrayList<>();
-    for (int from = 0, to; from < batch.text.length(); from = to) {
-      Bytes header = batch.endBefore(from + room) > from ? new Bytes() : startPart();
-      to = batch.endBefore(from + room);
+    for (int from = 0, to; from < buffer.text.length(); from = to) {
+      Bytes header = buffer.endBefore(from + room) > from ? new Bytes() : startPart();
+      to = buffer.endBefore(from + room);
       if (to <= from) {
         throw new UrlOnceException(
             output.directory()
@@ -50,7 +50,7 @@ public final class PartsRouter extends Router {
       }
       pieces.add(
           new Piece(
-              file, output.compression(), header, new Slice().set(batch.text.array(), from, to)));
+              file, output.compression(), header, new Slice().set(buffer.text.array(), from, to)));
       room -= to - from;
     }
     return pieces;
@@ -66,7 +66,7 @@ public final class PartsRouter extends Router {
   }
 
   @Override
-  boolean cutsBatches() {
+  boolean cutsBuffers() {
     return true;
   }
 

@@ -17,10 +17,10 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
 import org.urlonce.format.recognize.AnyFormat;
 import org.urlonce.publish.Folder;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Limits;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.source.Source;
 import org.urlonce.work.Budget;
 import org.urlonce.work.Turnstile;
 
@@ -43,7 +43,7 @@ public final class Removals implements RecordWriter {
     this.output =
         new OrderedWriter(
             folder, Router.single(compression, () -> new Bytes().add(header)), threads, limits);
-    this.bufferBytes = limits.batchBytes();
+    this.bufferBytes = limits.bufferBytes();
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Rendering;
 import org.urlonce.key.Decimals;
-import org.urlonce.read.Chunk;
+import org.urlonce.read.chunk.Chunk;
 import org.urlonce.settings.Writing;
 
 /** Says how records and headers are written as text. */

@@ -10,10 +10,10 @@ import org.urlonce.Compression;
 import org.urlonce.Output;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.read.Source;
+import org.urlonce.read.source.Source;
 
 /**
- * Says which file each part of the output goes to. It is asked about the batches in their order.
+ * Says which file each part of the output goes to. It is asked about the buffers in their order.
  */
 public abstract class Router {
   /** Bytes for a file: a header, which may be empty, and then records. */
@@ -25,7 +25,7 @@ public abstract class Router {
   Router() {}
 
   /**
-   * Sends everything to one file. It asks {@code headers} with each batch until it gets a header
+   * Sends everything to one file. It asks {@code headers} with each buffer until it gets a header
    * that is not empty.
    */
   public static Router single(Compression compression, Supplier<Bytes> headers) {
@@ -33,10 +33,10 @@ public abstract class Router {
       private boolean hasHeader;
 
       @Override
-      List<Piece> route(Batch batch) {
+      List<Piece> route(OutputBuffer buffer) {
         Bytes header = hasHeader ? new Bytes() : headers.get();
         hasHeader |= header.length() > 0;
-        return List.of(new Piece("", compression, header, new Slice().set(batch.text)));
+        return List.of(new Piece("", compression, header, new Slice().set(buffer.text)));
       }
     };
   }
@@ -47,8 +47,8 @@ public abstract class Router {
       private @Nullable Source current;
 
       @Override
-      List<Piece> route(Batch batch) {
-        Source source = batch.source;
+      List<Piece> route(OutputBuffer buffer) {
+        Source source = buffer.source;
         if (source == null) {
           return List.of();
         }
@@ -56,7 +56,7 @@ public abstract class Router {
         current = source;
         return List.of(
             new Piece(
-                names.apply(source), compressionOf(source), header, new Slice().set(batch.text)));
+                names.apply(source), compressionOf(source), header, new Slice().set(buffer.text)));
       }
 
       @Override
@@ -80,7 +80,7 @@ public abstract class Router {
     return input.isConverted() ? Compression.NONE : input.encoding().compression();
   }
 
-  abstract List<Piece> route(Batch batch) throws IOException;
+  abstract List<Piece> route(OutputBuffer buffer) throws IOException;
 
   /** The files that the records of some inputs go to. */
   List<Destination> destinations(List<Source> inputs) {
@@ -102,11 +102,11 @@ public abstract class Router {
 
   /** What is left to write at the end, so that an output with no records exists too. */
   List<Piece> finish() throws IOException {
-    return route(new Batch(false));
+    return route(new OutputBuffer(false));
   }
 
-  /** Whether it cuts batches, and so must know where their records end. */
-  boolean cutsBatches() {
+  /** Whether it cuts buffers, and so must know where their records end. */
+  boolean cutsBuffers() {
     return false;
   }
 }

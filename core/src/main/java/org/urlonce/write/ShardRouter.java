@@ -17,7 +17,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.codec.Compressor;
 import org.urlonce.format.KeyFinder;
 import org.urlonce.key.KeyPlan;
-import org.urlonce.read.Source;
+import org.urlonce.read.source.Source;
 import org.urlonce.url.Hosts;
 import org.urlonce.work.Budget;
 
@@ -85,23 +85,23 @@ public final class ShardRouter extends Router {
   }
 
   @Override
-  boolean cutsBatches() {
+  boolean cutsBuffers() {
     return true;
   }
 
   @Override
-  List<Piece> route(Batch batch) {
+  List<Piece> route(OutputBuffer buffer) {
     List<Piece> pieces = new ArrayList<>();
     Slice record = new Slice();
-    for (int index = 0; index < batch.count(); index++) {
+    for (int index = 0; index < buffer.count(); index++) {
       if (index % PREFETCHED == 0) {
-        prefetch(batch, index, record);
+        prefetch(buffer, index, record);
       }
-      int shard = batch.record(index, record);
+      int shard = buffer.record(index, record);
       if (gathered[shard].length() > 0
           && gathered[shard].length() + record.length() > gatheredBytes) {
         pieces.add(piece(shard, new Slice().set(gathered[shard])));
-        gathered[shard] = batch.exchange(gathered[shard]);
+        gathered[shard] = buffer.exchange(gathered[shard]);
       }
       if (record.length() > gatheredBytes) {
         pieces.add(piece(shard, new Slice().set(record)));
@@ -133,14 +133,14 @@ public final class ShardRouter extends Router {
    * Prefetches the ends of the shards' buffers. Thousands of buffers do not fit the cache, and in a
    * loop of their own the cache misses overlap.
    */
-  private void prefetch(Batch batch, int first, Slice record) {
+  private void prefetch(OutputBuffer buffer, int first, Slice record) {
     int sum = 0;
-    for (int index = first; index < Math.min(batch.count(), first + PREFETCHED); index++) {
-      Bytes buffer = gathered[batch.record(index, record)];
-      int last = buffer.array().length - 1;
+    for (int index = first; index < Math.min(buffer.count(), first + PREFETCHED); index++) {
+      Bytes own = gathered[buffer.record(index, record)];
+      int last = own.array().length - 1;
       sum +=
-          buffer.array()[Math.min(last, buffer.length())]
-              + buffer.array()[Math.min(last, buffer.length() + record.length())];
+          own.array()[Math.min(last, own.length())]
+              + own.array()[Math.min(last, own.length() + record.length())];
     }
     touched = sum;
   }

@@ -7,10 +7,10 @@ import org.urlonce.decide.Verdict;
 import org.urlonce.format.Records;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
-import org.urlonce.read.Chunk;
-import org.urlonce.read.ChunkVisitor;
 import org.urlonce.read.Marks;
-import org.urlonce.read.Source;
+import org.urlonce.read.chunk.Chunk;
+import org.urlonce.read.chunk.ChunkVisitor;
+import org.urlonce.read.source.Source;
 
 /**
  * Gives records to a sort, with all that {@link SortedWriter} needs to write them.

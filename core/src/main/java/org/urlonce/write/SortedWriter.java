@@ -5,8 +5,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
-import org.urlonce.decide.Judge;
 import org.urlonce.decide.Verdict;
+import org.urlonce.decide.VerdictRule;
 import org.urlonce.group.KeySink;
 import org.urlonce.group.Tally;
 import org.urlonce.read.Marks;
@@ -18,7 +18,7 @@ public final class SortedWriter implements KeySink {
   private final OrderedWriter.Writer writer;
   private final Renderer renderer;
   private final SortKeys sortKeys;
-  private final @Nullable Judge judge;
+  private final @Nullable VerdictRule rule;
   private final Counts total;
   private final Counts counts = new Counts();
   private final Slice key = new Slice();
@@ -29,30 +29,30 @@ public final class SortedWriter implements KeySink {
       OrderedWriter.Writer writer,
       Renderer renderer,
       SortKeys.Shape shape,
-      @Nullable Judge judge,
+      @Nullable VerdictRule rule,
       Counts total) {
     this.writer = writer;
     this.renderer = renderer;
     this.sortKeys = new SortKeys(shape);
-    this.judge = judge;
+    this.rule = rule;
     this.total = total;
   }
 
   /**
    * Makes a writer for each thread.
    *
-   * @param judge gives the verdicts, which are then counted; null if the records were judged before
+   * @param rule gives the verdicts, which are then counted; null if the records were judged before
    * @param bufferBytes how much a thread may hold while an earlier range is being written
    */
   public static Supplier<KeySink> writers(
       OrderedWriter output,
       Renderer renderer,
       SortKeys.Shape shape,
-      @Nullable Judge judge,
+      @Nullable VerdictRule rule,
       Counts counts,
       int bufferBytes) {
     Supplier<OrderedWriter.Writer> writers = output.start(bufferBytes);
-    return () -> new SortedWriter(writers.get(), renderer, shape, judge, counts);
+    return () -> new SortedWriter(writers.get(), renderer, shape, rule, counts);
   }
 
   @Override
@@ -63,8 +63,8 @@ public final class SortedWriter implements KeySink {
   @Override
   public void accept(Slice sortKey, Tally tally, Slice payload) throws IOException {
     long verdict = tally.count;
-    if (judge != null) {
-      verdict = judge.verdict(tally);
+    if (rule != null) {
+      verdict = rule.verdict(tally);
       counts.add(verdict);
     }
     boolean hasKey = (tally.marks & Marks.NO_KEY) == 0;

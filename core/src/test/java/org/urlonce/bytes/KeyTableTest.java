@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,14 +31,14 @@ class KeyTableTest {
                 names[number] = table.entry();
               }
             });
-    KeyTable.Reader reader = table.new Reader();
+    TableReader reader = new TableReader(table);
     Map<Integer, Long> found = new HashMap<>();
-    long[] entries = new long[KeyTable.BATCH];
+    long[] entries = new long[KeyTable.GROUP];
     for (int known = 0; known < KEYS; ) {
       known = added.get();
-      int first = Math.max(0, known - KeyTable.BATCH / 2);
+      int first = Math.max(0, known - KeyTable.GROUP / 2);
       Slice[] keys =
-          IntStream.range(first, first + KeyTable.BATCH)
+          IntStream.range(first, first + KeyTable.GROUP)
               .mapToObj(KeyTableTest::key)
               .toArray(Slice[]::new);
       reader.find(
@@ -57,7 +56,7 @@ class KeyTableTest {
     }
     adding.await();
     assertThat(found)
-        .hasSizeGreaterThanOrEqualTo(KeyTable.BATCH / 2)
+        .hasSizeGreaterThanOrEqualTo(KeyTable.GROUP / 2)
         .allSatisfy((number, entry) -> assertThat(entry).isEqualTo(names[number]));
   }
 

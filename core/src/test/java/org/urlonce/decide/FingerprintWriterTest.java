@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.urlonce.read.Chunk;
+import org.urlonce.read.chunk.Chunk;
 
 /** Whole jobs in a test are too small to need a second marker, so the layout is checked here. */
 class FingerprintWriterTest {

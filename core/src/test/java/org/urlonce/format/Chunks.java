@@ -101,9 +101,9 @@ public final class Chunks {
   }
 
   /** An input that comes a few bytes at a time. */
-  public static Start start(Bytes whole) {
+  public static Prefix start(Bytes whole) {
     Bytes sofar = new Bytes();
-    return new Start(
+    return new Prefix(
         new Lookahead() {
           @Override
           public Bytes bytes() {

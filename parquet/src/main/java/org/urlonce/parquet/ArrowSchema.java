@@ -37,7 +37,7 @@ final class ArrowSchema {
   static final String KEY = "ARROW:schema";
 
   /** Keys of a field's metadata that do not affect what its values mean. */
-  private static final Set<String> NOTES = Set.of("PARQUET:field_id", "comment", "description");
+  private static final Set<String> REMARKS = Set.of("PARQUET:field_id", "comment", "description");
 
   private final byte[] bytes;
   private final Schema schema = new Schema();
@@ -125,10 +125,10 @@ final class ArrowSchema {
               "lists of " + ((FixedSizeList) field.type(new FixedSizeList())).listSize();
           default -> isOrdered(field) ? "ordered labels" : "";
         };
-    Stream<String> notes =
+    Stream<String> metadata =
         IntStream.range(0, field.customMetadataLength())
             .mapToObj(field::customMetadata)
-            .filter(pair -> !NOTES.contains(text(pair.keyAsByteBuffer())))
+            .filter(pair -> !REMARKS.contains(text(pair.keyAsByteBuffer())))
             .map(pair -> text(pair.keyAsByteBuffer()) + "=" + text(pair.valueAsByteBuffer()))
             .sorted();
     Stream<String> inner =
@@ -138,7 +138,7 @@ final class ArrowSchema {
                 child ->
                     meanings(field.children(child), depth + 1)
                         .map(each -> each + " in field " + (child + 1)));
-    return Stream.of(Stream.of(type).filter(each -> !each.isEmpty()), notes, inner)
+    return Stream.of(Stream.of(type).filter(each -> !each.isEmpty()), metadata, inner)
         .flatMap(each -> each);
   }
 

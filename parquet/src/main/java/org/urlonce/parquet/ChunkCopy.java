@@ -55,16 +55,20 @@ record ChunkCopy(
    * @param outputs gives an output's stream; called only once this step's turn has come
    */
   List<@Nullable PageSink> run(
-      Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
+      OrderedExecutor.Turn turn,
+      OrderedExecutor executor,
+      TempSpace space,
+      IntFunction<OutputStream> outputs)
       throws IOException {
     try {
-      Room room = start(turn, steps);
+      Room room = start(turn, executor);
       for (; ; turn.startAgain()) {
         try {
-          return attempt(room, turn, steps, space, outputs);
+          return attempt(room, turn, executor, space, outputs);
         } catch (Ledger.Shortage e) {
           if (turn.wasLastChance()) {
-            throw tooLarge(e.bytes * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1));
+            throw tooLarge(
+                e.bytes * OrderedExecutor.WAITING_SHARE / (OrderedExecutor.WAITING_SHARE - 1));
           }
         }
       }
@@ -84,14 +88,14 @@ record ChunkCopy(
       PageHeaders.Outline outline, long writerBytes, boolean lends, long resultBytes) {}
 
   /** Works out the memory that the copy needs, and waits for it. */
-  private Room start(Steps.Turn turn, Steps steps) throws IOException {
+  private Room start(OrderedExecutor.Turn turn, OrderedExecutor executor) throws IOException {
     PageHeaders.Outline outline = PageHeaders.outline(file.file(), chunk());
     long writing = Arrays.stream(rows.counts()).filter(count -> count > 0).count();
     long least = writerBytes(shards) * writing;
-    if (outline.memory() + least > steps.memory.total()) {
+    if (outline.memory() + least > executor.memory.total()) {
       throw tooLarge(outline.memory() + least);
     }
-    boolean lends = outline.memory() + 2 * least <= steps.memory.total();
+    boolean lends = outline.memory() + 2 * least <= executor.memory.total();
     long writers = lends ? 2 * least : least;
     double share = (double) rows.total() / groupRows();
     long result =
@@ -101,7 +105,11 @@ record ChunkCopy(
 
   /** Tries the copy once, and leaves nothing behind if the memory runs short. */
   private List<@Nullable PageSink> attempt(
-      Room room, Steps.Turn turn, Steps steps, TempSpace space, IntFunction<OutputStream> outputs)
+      Room room,
+      OrderedExecutor.Turn turn,
+      OrderedExecutor executor,
+      TempSpace space,
+      IntFunction<OutputStream> outputs)
       throws IOException {
     PageSink[] sinks = new PageSink[rows.counts().length];
     PageBuilder[] builders = new PageBuilder[sinks.length];
@@ -127,7 +135,7 @@ record ChunkCopy(
                 target,
                 chunk().codec,
                 space.newFile((long) (bytesPerRow * count)),
-                steps.helpers,
+                executor.idle,
                 room.lends() ? 2 * pageBytes(shards) : 0,
                 () -> dictionary == null && turn.hasCome() ? outputs.apply(output) : null);
         sink.labels = isOrdered ? pages.dictionary() : null;

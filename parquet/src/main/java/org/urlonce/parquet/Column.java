@@ -100,7 +100,7 @@ record Column(MessageType schema, ColumnDescriptor descriptor, boolean isOrdered
     }
     boolean unordered =
         physical.equals("INT96")
-            || Verbatim.isUnknown(element)
+            || RawFooterParts.isUnknown(element)
             || element.converted_type == ConvertedType.INTERVAL
             || (element.isSetLogicalType()
                 && (element.logicalType.isSetGEOMETRY() || element.logicalType.isSetGEOGRAPHY()));

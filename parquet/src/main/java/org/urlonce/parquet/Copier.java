@@ -23,8 +23,8 @@ import org.urlonce.Listener;
 import org.urlonce.UrlOnceException;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.RowCopier;
+import org.urlonce.format.RowShards;
 import org.urlonce.format.columns.Columns;
-import org.urlonce.format.columns.RowShards;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -40,10 +40,10 @@ final class Copier implements Closeable {
   private final Budget budget;
   private final TempSpace space;
   private final Listener listener;
-  private final Steps steps;
+  private final OrderedExecutor executor;
   private final long totalBytes;
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
-  private final Deque<Steps.Step> planned = new ArrayDeque<>();
+  private final Deque<OrderedExecutor.Step> planned = new ArrayDeque<>();
   private @Nullable Pass current;
   private long bytesDone;
 
@@ -51,7 +51,7 @@ final class Copier implements Closeable {
     this.budget = budget;
     this.space = space;
     this.listener = listener;
-    this.steps = new Steps(budget);
+    this.executor = new OrderedExecutor(budget);
     List<Pass> all = new ArrayList<>();
     for (RowCopier.Copy copy : copies) {
       int count = copy.outputs().size();
@@ -71,7 +71,7 @@ final class Copier implements Closeable {
   }
 
   void run() throws IOException {
-    steps.run(this::nextStep);
+    executor.run(this::nextStep);
   }
 
   @Override
@@ -79,7 +79,7 @@ final class Copier implements Closeable {
     IOUtils.close(open.toArray(new Closeable[0]));
   }
 
-  private Steps.@Nullable Step nextStep() throws IOException {
+  private OrderedExecutor.@Nullable Step nextStep() throws IOException {
     while (planned.isEmpty()) {
       if (current != null && current.parts.hasNext()) {
         current.planPart();
@@ -199,7 +199,7 @@ final class Copier implements Closeable {
       planned.add(
           turn -> {
             List<@Nullable PageSink> sinks =
-                chunk.run(turn, steps, space, shard -> outputs.get(shard).stream());
+                chunk.run(turn, executor, space, shard -> outputs.get(shard).stream());
             return () -> {
               for (int shard = 0; shard < sinks.size(); shard++) {
                 try (PageSink pages = sinks.get(shard)) {

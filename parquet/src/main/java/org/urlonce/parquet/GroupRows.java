@@ -1,7 +1,7 @@
 package org.urlonce.parquet;
 
 import java.util.Arrays;
-import org.urlonce.format.columns.RowShards;
+import org.urlonce.format.RowShards;
 
 /**
  * The rows of one row group that go to some outputs, which are numbered from 0.

@@ -16,7 +16,7 @@ import org.urlonce.work.Closer;
 
 /** Some columns of a file, as a frame for each row. */
 final class KeyRows extends LineStream {
-  private static final int BATCH_BYTES = 32 << 10;
+  private static final int STEP_BYTES = 32 << 10;
 
   private final long rows;
   private final KeyValues[] values;
@@ -57,7 +57,7 @@ final class KeyRows extends LineStream {
   @Override
   protected boolean addLines(Bytes out) throws IOException {
     try {
-      for (; row < rows && out.length() < BATCH_BYTES; row++) {
+      for (; row < rows && out.length() < STEP_BYTES; row++) {
         int frame = RowFrames.begin(row, out);
         for (KeyValues column : values) {
           column.addNext(out);

@@ -97,7 +97,9 @@ final class MemoryNeed {
           Math.max(
               copying,
               outgrows
-                  ? (pages.memory() + growth) * Steps.WAITING_SHARE / (Steps.WAITING_SHARE - 1)
+                  ? (pages.memory() + growth)
+                      * OrderedExecutor.WAITING_SHARE
+                      / (OrderedExecutor.WAITING_SHARE - 1)
                   : pages.memory());
     }
   }

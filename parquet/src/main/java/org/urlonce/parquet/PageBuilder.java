@@ -93,8 +93,8 @@ final class PageBuilder {
   }
 
   /**
-   * Adds some slots of a reader's batch: those listed from index {@code from} up to {@code to}. The
-   * last row may go on in the next batch.
+   * Adds some slots of a reader's vector: those listed from index {@code from} up to {@code to}.
+   * The last row may go on in the next vector.
    */
   void add(ValueReader reader, int[] slots, int from, int to) throws IOException {
     if (isIndexed != (reader.isIndexed() && dictionary != null)) {

@@ -42,7 +42,7 @@ final class PageSink implements Closeable {
   private final Supplier<@Nullable OutputStream> file;
 
   private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
-  private final Helpers helpers;
+  private final IdleThreads idle;
   private final int longestLent;
 
   /** The input's dictionary if the column is an ordered category, and else null. */
@@ -75,10 +75,10 @@ final class PageSink implements Closeable {
       Column column,
       CompressionCodec codec,
       SpillFile pages,
-      Helpers helpers,
+      IdleThreads idle,
       int longestLent,
       Supplier<@Nullable OutputStream> file) {
-    this.helpers = helpers;
+    this.idle = idle;
     this.longestLent = longestLent;
     this.column = column;
     this.codec = codec;
@@ -150,7 +150,7 @@ final class PageSink implements Closeable {
     OutputPage next = page;
     next.fill(bytes);
     FutureTask<OutputPage> packing = new FutureTask<>(() -> next.pack(codec, header));
-    if (lent == null && next.plain.array().length <= longestLent && helpers.take(packing)) {
+    if (lent == null && next.plain.array().length <= longestLent && idle.take(packing)) {
       lent = packing;
       page = spare;
       spare = next;

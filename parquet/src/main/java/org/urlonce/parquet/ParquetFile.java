@@ -63,7 +63,7 @@ record ParquetFile(
       if (footer.isSetEncryption_algorithm()) {
         throw new ParquetDecodingException("it is encrypted");
       }
-      Verbatim.restore(
+      RawFooterParts.restore(
           footer, () -> file.stream(file.size() - TAIL - length, file.size()).readAllBytes());
       return new ParquetFile(file, footer, Column.all(footer.schema), new Metadata(footer), needed)
           .checked();

@@ -91,7 +91,7 @@ final class Schemas {
     }
     return element.num_children > 0 || !element.isSetType()
         ? Schema.Shape.STRUCT
-        : Verbatim.isUnknown(element) ? Schema.Shape.UNKNOWN : Schema.Shape.VALUE;
+        : RawFooterParts.isUnknown(element) ? Schema.Shape.UNKNOWN : Schema.Shape.VALUE;
   }
 
   /**

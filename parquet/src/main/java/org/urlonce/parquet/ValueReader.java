@@ -22,7 +22,7 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 
 /**
- * Goes through the values of a column, a batch at a time. Each value or null has a <i>slot</i> in
+ * Goes through the values of a column, a vector at a time. Each value or null has a <i>slot</i> in
  * some flat arrays. Whatever its page's encoding, a value is given as {@link Plain} has it, and a
  * boolean as one byte. Plain values and those of a dictionary are not copied.
  */
@@ -32,10 +32,10 @@ final class ValueReader {
   /** The memory of a reader's arrays. */
   static final int BYTES = 40 * SLOTS;
 
-  /** A batch ends once the library has made this many bytes of values for it. */
+  /** A vector ends once the library has made this many bytes of values for it. */
   private static final int MOST_DECODED = 16 << 10;
 
-  /** The slots of the batch are those from {@code from} up to {@code to}. */
+  /** The slots of the vector are those from {@code from} up to {@code to}. */
   int from;
 
   int to;
@@ -95,7 +95,8 @@ final class ValueReader {
   }
 
   /**
-   * Moves to the next batch, or returns false at the end. The values of the last one are gone then.
+   * Moves to the next vector, or returns false at the end. The values of the last one are gone
+   * then.
    */
   boolean next() throws IOException {
     if (to == slots && !readLevels()) {
@@ -113,7 +114,7 @@ final class ValueReader {
     return true;
   }
 
-  /** False if the batch surely has no null. */
+  /** False if the vector surely has no null. */
   boolean mayHaveNulls() {
     return present < slots;
   }
@@ -122,12 +123,12 @@ final class ValueReader {
     return definitions[slot] < deepest;
   }
 
-  /** Whether the values of the batch are in the dictionary. */
+  /** Whether the values of the vector are in the dictionary. */
   boolean isIndexed() {
     return indexRuns != null;
   }
 
-  /** Whether the values of the batch lie one after another, in plain encoding. */
+  /** Whether the values of the vector lie one after another, in plain encoding. */
   boolean isPlain() {
     return indexRuns == null && decoder == null;
   }
@@ -216,7 +217,7 @@ final class ValueReader {
   }
 
   /**
-   * A short page of values in delta encoding can stand for many long ones, so the batch may end
+   * A short page of values in delta encoding can stand for many long ones, so the vector may end
    * early.
    */
   private void decode(ValuesReader values) {

@@ -8,12 +8,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each value of a column chunk to the output that its row goes to, a batch at a time. */
+/** Gives each value of a column chunk to the output that its row goes to, a vector at a time. */
 final class ValueRouter {
   private final GroupRows rows;
   private final List<@Nullable PageBuilder> builders;
 
-  /** The slots of a batch that go to some output, and those outputs. */
+  /** The slots of a vector that go to some output, and those outputs. */
   private final int[] chosen = new int[ValueReader.SLOTS];
 
   private final int[] outputs = new int[ValueReader.SLOTS];
@@ -23,7 +23,7 @@ final class ValueRouter {
 
   private final int[] ends;
 
-  /** The outputs of a batch's rows. */
+  /** The outputs of a vector's rows. */
   private final int[] rowOutputs = new int[ValueReader.SLOTS];
 
   /** The row of the last value, and its output. */
@@ -38,7 +38,7 @@ final class ValueRouter {
     this.ends = new int[builders.size()];
   }
 
-  /** Routes a reader's current batch and all later ones. Returns how many rows they hold. */
+  /** Routes a reader's current vector and all later ones. Returns how many rows they hold. */
   long routeAll(ValueReader reader) throws IOException {
     if (reader.repetitions[reader.from] > 0) {
       throw new EOFException("a column starts in the middle of a row");

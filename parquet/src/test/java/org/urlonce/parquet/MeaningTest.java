@@ -53,9 +53,9 @@ import org.urlonce.bytes.Slice;
 import org.urlonce.bytes.Words;
 import org.urlonce.disk.Disk;
 import org.urlonce.disk.RandomFile;
-import org.urlonce.format.columns.RowShards;
-import org.urlonce.read.DirectoryFilter;
-import org.urlonce.read.SourceFinder;
+import org.urlonce.format.RowShards;
+import org.urlonce.read.source.DirectoryFilter;
+import org.urlonce.read.source.LocalFinder;
 import org.urlonce.spill.TempSpace;
 import org.urlonce.work.Budget;
 
@@ -333,7 +333,7 @@ class MeaningTest extends DuckTest {
   private void requireAll(Path file, List<String> names) throws IOException {
     ByteArrayOutputStream copy = new ByteArrayOutputStream();
     try (RandomFile bytes =
-            new SourceFinder(new Disk())
+            new LocalFinder(new Disk())
                 .find(Input.file(file), new DirectoryFilter(List.of()), 0)
                 .get(0)
                 .openRandom();
@@ -350,7 +350,7 @@ class MeaningTest extends DuckTest {
       try (ParquetOutput output =
           new ParquetOutput(
               copy, old.footer().schema, columns.size(), old.footer().key_value_metadata, space)) {
-        Steps steps = new Steps(new Budget(1 << 30, 1));
+        OrderedExecutor steps = new OrderedExecutor(new Budget(1 << 30, 1));
         Iterator<Column> targets = columns.iterator();
         steps.run(
             () ->

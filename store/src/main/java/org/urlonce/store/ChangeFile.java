@@ -9,9 +9,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 
@@ -73,7 +73,7 @@ final class ChangeFile implements Closeable {
       byte[] part =
           ByteBuffer.wrap(Heap.bytes(2 * Integer.BYTES + length))
               .putInt(length)
-              .putInt(checksum(content.array(), length))
+              .putInt(Checksum.of(content.array(), 0, length))
               .put(content.array(), 0, length)
               .array();
       content.clear();
@@ -118,7 +118,7 @@ final class ChangeFile implements Closeable {
     check(length > 0 && length <= 2 * PART_BYTES + LONGEST_KEY);
     byte[] content = Heap.bytes(length);
     in.readFully(content);
-    check(checksum == checksum(content, length));
+    check(checksum == Checksum.of(content, 0, length));
     try {
       return changesIn(Slice.of(content));
     } catch (IndexOutOfBoundsException | IllegalArgumentException | NegativeArraySizeException e) {
@@ -151,12 +151,6 @@ final class ChangeFile implements Closeable {
       last = key;
     }
     return changes;
-  }
-
-  private static int checksum(byte[] bytes, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, 0, length);
-    return (int) crc.getValue();
   }
 
   private static void check(boolean isSound) throws IOException {

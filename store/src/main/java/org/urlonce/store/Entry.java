@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.urlonce.bytes.Checksum;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 
@@ -62,15 +62,11 @@ record Entry(byte[] name, byte @Nullable [] value) {
   }
 
   static byte[] longNameOf(Slice key) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(key.array, key.from, key.length());
-      byte[] name = nameOf(Slice.of(digest.digest()));
-      name[0] = LONG_KEY;
-      return name;
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has it", e);
-    }
+    MessageDigest digest = Checksum.sha256();
+    digest.update(key.array, key.from, key.length());
+    byte[] name = nameOf(Slice.of(digest.digest()));
+    name[0] = LONG_KEY;
+    return name;
   }
 
   static byte[] markOf(String token) {

@@ -233,7 +233,7 @@ final class RunHistory implements History, StoreHooks {
     @Override
     public boolean hasCommitted(String token) throws IOException {
       if (StoreLock.isServed(storage.directory())) {
-        throw Handover.noResume(storage.directory());
+        throw GuestTransaction.noResume(storage.directory());
       }
       return storage.keys().get(Entry.markOf(token)) != null;
     }

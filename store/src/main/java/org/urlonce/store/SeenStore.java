@@ -110,7 +110,8 @@ public final class SeenStore implements Closeable {
    */
   public static SeenStore open(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
-    return open(new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, Seams.NONE));
+    return open(
+        new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, FileHooks.NONE));
   }
 
   /**
@@ -143,7 +144,7 @@ public final class SeenStore implements Closeable {
     if (!holder.exists() || memory.bytes() < Tuning.MEMORY.bytes()) {
       throw new UsageException("a store's holder needs a name, and at least " + Tuning.MEMORY);
     }
-    return open(new Storage(directory, rules, listener, holder, memory, Seams.NONE));
+    return open(new Storage(directory, rules, listener, holder, memory, FileHooks.NONE));
   }
 
   private static SeenStore open(Storage storage) throws IOException {
@@ -165,7 +166,7 @@ public final class SeenStore implements Closeable {
   public static SeenStore inspect(Path directory, @Nullable UrlRules rules, Listener listener)
       throws IOException {
     return new SeenStore(
-        new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, Seams.NONE));
+        new Storage(directory, rules, listener, Holder.NONE, Tuning.MEMORY, FileHooks.NONE));
   }
 
   /**

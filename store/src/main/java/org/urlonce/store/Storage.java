@@ -45,7 +45,7 @@ final class Storage implements Database, Closeable {
   private final Listener listener;
   private final Holder holder;
   private final Size memory;
-  private final Seams seams;
+  private final FileHooks seams;
   private final Set<Transaction> unfinished = ConcurrentHashMap.newKeySet();
   private volatile Settings settings;
 
@@ -68,7 +68,7 @@ final class Storage implements Database, Closeable {
   private @Nullable StoreLock lock;
   private @Nullable Keys keys;
   private @Nullable Tuning tuning;
-  private @Nullable Notes notes;
+  private @Nullable ScratchDatabase scratch;
   private volatile NewKeyFilter filter = NewKeyFilter.NONE;
 
   Storage(
@@ -77,7 +77,7 @@ final class Storage implements Database, Closeable {
       Listener listener,
       Holder holder,
       Size memory,
-      Seams seams)
+      FileHooks seams)
       throws IOException {
     this.seams = seams;
     this.holder = holder;
@@ -189,10 +189,10 @@ final class Storage implements Database, Closeable {
   }
 
   /** Makes an empty scratch database, and closes any earlier one. */
-  synchronized Notes newNotes() throws IOException {
+  synchronized ScratchDatabase newNotes() throws IOException {
     closeNotes();
-    notes = new Notes(this);
-    return notes;
+    scratch = new ScratchDatabase(this);
+    return scratch;
   }
 
   synchronized Keys openScratch() throws IOException {
@@ -244,7 +244,7 @@ final class Storage implements Database, Closeable {
   /** Makes a guest see all that the server's clients have changed so far. */
   synchronized void catchUp() throws IOException {
     if (!isWriter()) {
-      try (Handover nothing = new Handover(this, null)) {
+      try (GuestTransaction nothing = new GuestTransaction(this, null)) {
         nothing.commit();
       }
     }
@@ -290,7 +290,7 @@ final class Storage implements Database, Closeable {
       return new LocalTransaction(this, newTableFiles(commits > 0), filter, age(), commits);
     }
     catchUp();
-    return new Handover(this, newAge);
+    return new GuestTransaction(this, newAge);
   }
 
   synchronized TableFiles newTableFiles(boolean hasFilters) throws IOException {
@@ -461,8 +461,8 @@ final class Storage implements Database, Closeable {
   }
 
   private void closeNotes() throws IOException {
-    Notes open = notes;
-    notes = null;
+    ScratchDatabase open = scratch;
+    scratch = null;
     IOUtils.close(open);
   }
 

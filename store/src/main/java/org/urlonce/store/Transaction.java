@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Changes that are not committed yet, in sorted ranges that don't overlap. Every change of a store
  * goes through one. The store's writer has a {@link LocalTransaction}, and a process that changes a
- * served store has a {@link Handover}. Closing one drops what it has not committed.
+ * served store has a {@link GuestTransaction}. Closing one drops what it has not committed.
  */
 interface Transaction extends Closeable {
   /** Takes changes to keys in rising order, on one thread. */

@@ -61,7 +61,7 @@ class CompactionTest {
                     Listener.SILENT,
                     new Holder("a server", true),
                     Tuning.MEMORY,
-                    new Seams(new Disk(), List.of(compaction))))) {
+                    new FileHooks(new Disk(), List.of(compaction))))) {
       long added = 0;
       while (compaction.flushes.get() < RUNS) {
         for (int i = 0; i < 50; i++) {

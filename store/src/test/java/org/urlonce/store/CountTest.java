@@ -46,7 +46,7 @@ class CountTest {
                 noting(notices),
                 new Holder("a test", false),
                 Tuning.MEMORY,
-                new Seams(disk, List.of())))) {
+                new FileHooks(disk, List.of())))) {
       store.commit();
       store.add("a");
       isFull.set(true);

@@ -79,8 +79,8 @@ final class Crashes extends Disk implements Closeable {
     }
   }
 
-  Seams seams() {
-    return new Seams(this, List.of(rocksDb));
+  FileHooks seams() {
+    return new FileHooks(this, List.of(rocksDb));
   }
 
   @Override

@@ -39,8 +39,8 @@ import org.urlonce.disk.Disk;
 @Timeout(240)
 class RetryTest {
   /** Real syncs would only slow the runs that nothing stops. */
-  private static final Seams QUICK =
-      new Seams(
+  private static final FileHooks QUICK =
+      new FileHooks(
           new Disk() {
             @Override
             public void sync(FileChannel file) {}
@@ -159,7 +159,7 @@ class RetryTest {
     pipe("aug", "first");
     FileUtils.copyDirectory(store().toFile(), folder.resolve("backup").toFile());
     pipe("sep", "old");
-    assertThatThrownBy(() -> run(new Seams(failing, List.of())))
+    assertThatThrownBy(() -> run(new FileHooks(failing, List.of())))
         .hasMessageContaining("Input/output");
     FileUtils.deleteDirectory(store().toFile());
     FileUtils.copyDirectory(folder.resolve("backup").toFile(), store().toFile());
@@ -179,7 +179,7 @@ class RetryTest {
     }
   }
 
-  private Totals run(Seams seams) throws IOException {
+  private Totals run(FileHooks seams) throws IOException {
     try (SeenStore store =
         new SeenStore(
             new Storage(store(), null, Listener.SILENT, Holder.NONE, Tuning.MEMORY, seams))) {

@@ -21,7 +21,7 @@ import org.urlonce.work.Workers;
  * is quick. The numbers are then turned into text on all cores.
  */
 public final class Generator {
-  private static final int LINES_PER_BATCH = 4096;
+  private static final int LINES_PER_STEP = 4096;
 
   private final long size;
   private final double repeats;
@@ -70,8 +70,8 @@ public final class Generator {
   }
 
   private void work(Compression compression, Compressor out) throws IOException {
-    long[] numbers = new long[LINES_PER_BATCH];
-    int[] ends = new int[LINES_PER_BATCH];
+    long[] numbers = new long[LINES_PER_STEP];
+    int[] ends = new int[LINES_PER_STEP];
     Bytes text = new Bytes();
     Bytes packed = new Bytes();
     while (made.bytes() < size) {

@@ -21,9 +21,9 @@ import org.urlonce.format.LineSplitter;
 import org.urlonce.format.MismatchException;
 import org.urlonce.format.Names;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
-import org.urlonce.format.Start;
 import org.urlonce.format.Texts;
 import org.urlonce.format.Values;
 import org.urlonce.key.KeySteps;
@@ -83,7 +83,7 @@ public record Cdx(
   }
 
   /** Reads the head of an index. With no legend, its first line tells how many fields it has. */
-  public static Head head(String file, Parsing parsing, Start start)
+  public static Head head(String file, Parsing parsing, Prefix start)
       throws IOException, BadRecordException {
     int top = start.top();
     Notes notes = Notes.before(top, start);

@@ -19,9 +19,9 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
 import org.urlonce.format.Names;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
-import org.urlonce.format.Start;
 import org.urlonce.format.Values;
 import org.urlonce.format.json.JsonValues;
 import org.urlonce.key.KeySteps;
@@ -46,7 +46,7 @@ public record Cdxj(Parsing parsing, Notes notes, String lineEnd) implements Layo
     return START.matcher(line).lookingAt();
   }
 
-  public static Head head(Parsing parsing, Start start) throws IOException, BadRecordException {
+  public static Head head(Parsing parsing, Prefix start) throws IOException, BadRecordException {
     int top = start.afterLines(0, "#!");
     Notes notes = Notes.before(top, start);
     return Head.after(

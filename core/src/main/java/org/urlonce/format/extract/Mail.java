@@ -3,7 +3,7 @@ package org.urlonce.format.extract;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.urlonce.bytes.Slice;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 
 /** Knows mail whose text is encoded. Quoted-printable breaks long URLs, and base64 hides them. */
 public final class Mail {
@@ -22,8 +22,8 @@ public final class Mail {
   }
 
   /** Whether the start of such a file names a transfer encoding. */
-  public static boolean isEncoded(Start start) throws IOException {
-    for (int at = 0; at < Start.MOST_BYTES && start.has(at); at = start.nextLine(at)) {
+  public static boolean isEncoded(Prefix start) throws IOException {
+    for (int at = 0; at < Prefix.MOST_BYTES && start.has(at); at = start.nextLine(at)) {
       if (namesEncoding(start.line(at))) {
         return true;
       }

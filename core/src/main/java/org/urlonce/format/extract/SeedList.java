@@ -5,7 +5,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lookahead;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 
 /**
  * Whether a text is a list of URLs, in which a URL may hold spaces: nine of ten of its first 100
@@ -26,7 +26,7 @@ public final class SeedList implements Serializable {
   /** The answer for an input. A pipe does not wait for it. */
   public static SeedList of(Lookahead input) throws IOException, BadRecordException {
     if (!input.mayPause()) {
-      return is(new Start(input)) ? YES : NO;
+      return is(new Prefix(input)) ? YES : NO;
     }
     SeedList later = new SeedList(null);
     input.checkLater(start -> later.answer = is(start));
@@ -34,11 +34,11 @@ public final class SeedList implements Serializable {
   }
 
   /** Reads the first lines, and answers. */
-  public static boolean is(Start start) throws IOException {
+  public static boolean is(Prefix start) throws IOException {
     int lines = 0;
     int others = 0;
     for (int at = start.top();
-        lines < LINES && 10 * others <= LINES && at < Start.MOST_BYTES && start.has(at);
+        lines < LINES && 10 * others <= LINES && at < Prefix.MOST_BYTES && start.has(at);
         at = start.afterLines(start.line(at).to, "#")) {
       lines++;
       others += LineShape.of(start.line(at).trim()).isBare() ? 0 : 1;

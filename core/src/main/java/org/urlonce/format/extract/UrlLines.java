@@ -10,7 +10,7 @@ import org.urlonce.work.Workers;
 /** A stream with a line for each URL that is found. */
 public abstract class UrlLines extends LineStream {
   /** About how many bytes of lines are made at once. */
-  private static final int BATCH_BYTES = 16 << 10;
+  private static final int STEP_BYTES = 16 << 10;
 
   private Bytes lines = new Bytes();
 
@@ -32,7 +32,7 @@ public abstract class UrlLines extends LineStream {
   @Override
   protected final boolean addLines(Bytes out) throws IOException {
     lines = out;
-    while ((out.length() == 0 || (out.length() < BATCH_BYTES && hasMoreAtHand())) && advance()) {
+    while ((out.length() == 0 || (out.length() < STEP_BYTES && hasMoreAtHand())) && advance()) {
       Workers.checkInterrupt();
       Heap.makeRoom(0);
     }

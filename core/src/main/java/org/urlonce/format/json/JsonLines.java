@@ -16,9 +16,9 @@ import org.urlonce.format.KeyFinder;
 import org.urlonce.format.Layout;
 import org.urlonce.format.LineSplitter;
 import org.urlonce.format.Notes;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.Rendering;
 import org.urlonce.format.Splitter;
-import org.urlonce.format.Start;
 import org.urlonce.key.KeySteps;
 import org.urlonce.settings.Parsing;
 
@@ -33,7 +33,7 @@ public record JsonLines(Parsing parsing, Notes notes, String lineEnd) implements
   private static final byte[] KEY_START = ("\"" + KEY_NAME + "\":").getBytes(US_ASCII);
   private static final byte[] NULL = "null".getBytes(US_ASCII);
 
-  public static Head head(Parsing parsing, Start start) throws IOException, BadRecordException {
+  public static Head head(Parsing parsing, Prefix start) throws IOException, BadRecordException {
     int top = start.top();
     Notes notes = Notes.before(top, start);
     return Head.after(

@@ -20,8 +20,8 @@ import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.MismatchException;
+import org.urlonce.format.PartitionFolders;
 import org.urlonce.format.Rendering;
-import org.urlonce.format.columns.Partitions;
 import org.urlonce.format.table.Table;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Parsing;
@@ -221,7 +221,7 @@ public final class Agreement {
                 + ", so their rows cannot share an output");
       }
       if (layout.rendering().isCopiedFor(job.writing()) && parsing.format() == null) {
-        Partitions.checkSame(firstInput, name, layout.names(new Slice()));
+        PartitionFolders.checkSame(firstInput, name, layout.names(new Slice()));
       }
     }
   }

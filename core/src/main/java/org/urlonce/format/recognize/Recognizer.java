@@ -19,8 +19,8 @@ import org.urlonce.format.Head;
 import org.urlonce.format.Layout;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.Names;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.PrintedKeys;
-import org.urlonce.format.Start;
 import org.urlonce.format.archive.Cdx;
 import org.urlonce.format.archive.Cdxj;
 import org.urlonce.format.archive.Sitemap;
@@ -55,7 +55,7 @@ final class Recognizer {
   private final String name;
   private final boolean marked;
   private final Lookahead input;
-  private final Start start;
+  private final Prefix start;
   private final boolean meansUrls;
   private final String tempDirectory;
   private final Consumer<String> notices;
@@ -80,7 +80,7 @@ final class Recognizer {
     this.name = name;
     this.marked = marked;
     this.input = input;
-    this.start = new Start(input);
+    this.start = new Prefix(input);
   }
 
   /** Whether the input has nothing but white space. */
@@ -243,7 +243,7 @@ final class Recognizer {
   }
 
   /** The format of a text whose lines have fields, or null for a plain file. */
-  private static @Nullable Format withFields(Parsing parsing, Start text)
+  private static @Nullable Format withFields(Parsing parsing, Prefix text)
       throws IOException, BadRecordException {
     return Sniffer.secondLineIsObject(text)
         ? Format.JSONL
@@ -254,7 +254,7 @@ final class Recognizer {
    * Refuses a text that turns out to have fields although no key was given. Reading its head throws
    * the error, which names the fields.
    */
-  private void refuseFields(Parsing parsing, Start text) throws IOException, BadRecordException {
+  private void refuseFields(Parsing parsing, Prefix text) throws IOException, BadRecordException {
     Format format = withFields(parsing, text);
     if (format != null && (format.isTable() || meansUrls)) {
       head(format, parsing, text, true, Layout.Plain::new);
@@ -310,7 +310,7 @@ final class Recognizer {
             && !start.has(start.afterLines(start.endOfLine(start.top()), "")));
   }
 
-  private void refuseUnlessText(Start text, String option) throws IOException {
+  private void refuseUnlessText(Prefix text, String option) throws IOException {
     Content other = Sniffer.belowFirstLine(name, text);
     if (other != null) {
       throw refusal(other, option);
@@ -331,7 +331,7 @@ final class Recognizer {
 
   /** Reads the head in a known format. {@code list} makes the layout for plain lines of URLs. */
   private Head head(
-      Format format, Parsing parsing, Start text, boolean needsUrl, Function<Format, Layout> list)
+      Format format, Parsing parsing, Prefix text, boolean needsUrl, Function<Format, Layout> list)
       throws IOException, BadRecordException {
     Head head =
         switch (format) {

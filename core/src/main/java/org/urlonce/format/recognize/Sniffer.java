@@ -6,7 +6,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.archive.Cdx;
 import org.urlonce.format.archive.Cdxj;
 import org.urlonce.format.json.JsonScanner;
@@ -20,7 +20,7 @@ final class Sniffer {
 
   private Sniffer() {}
 
-  static Content sniff(String name, Start start) throws IOException {
+  static Content sniff(String name, Prefix start) throws IOException {
     if (FileNames.isPartOfArchive(name)) {
       return Content.SPLIT_ZIP;
     } else if (isZeros(start)) {
@@ -54,7 +54,7 @@ final class Sniffer {
   }
 
   /** The content that later bytes reveal in a file whose first line looked like text, or null. */
-  static @Nullable Content belowFirstLine(String name, Start start) throws IOException {
+  static @Nullable Content belowFirstLine(String name, Prefix start) throws IOException {
     Content binary = Binary.of(name, start.between(0, Binary.SAMPLE));
     String second = start.line(start.nextLine(start.top())).trim().toLatin1();
     return binary == null && (second.startsWith("<urlset") || second.startsWith("<sitemapindex"))
@@ -63,14 +63,14 @@ final class Sniffer {
   }
 
   /** Whether the second line is a JSON object, as in JSON Lines whose first line was cut. */
-  static boolean secondLineIsObject(Start start) throws IOException {
+  static boolean secondLineIsObject(Prefix start) throws IOException {
     Slice second = start.line(start.nextLine(start.top())).trim();
     return second.startsWith("{\"".getBytes(US_ASCII))
         && new JsonScanner().over(second).value(second.from) >= 0;
   }
 
   /** Zeros with text after them are a log that was emptied while it was open. */
-  private static boolean isZeros(Start start) throws IOException {
+  private static boolean isZeros(Prefix start) throws IOException {
     int at = 0;
     try {
       for (boolean more = start.has(0);
@@ -100,7 +100,7 @@ final class Sniffer {
    * The content of a file whose first line starts with a bracket or brace. It is text if that line
    * is not JSON, or if the file has one array on each line.
    */
-  private static Content json(Start start, Slice line) throws IOException {
+  private static Content json(Prefix start, Slice line) throws IOException {
     JsonScanner json = new JsonScanner().over(line);
     boolean isObject = json.peek(line.from) == '{';
     int end = json.value(line.from);
@@ -120,7 +120,7 @@ final class Sniffer {
   /**
    * Whether the JSON value that starts in a line continues as valid JSON on the following lines.
    */
-  private static boolean spansLines(Start start, Slice line) throws IOException {
+  private static boolean spansLines(Prefix start, Slice line) throws IOException {
     Slice sample = start.between(line.from, line.from + LARGEST_JSON_SAMPLE);
     int end = new JsonScanner().over(sample).value(sample.from);
     return line.to < sample.to && (end >= 0 || (end == ~sample.to && start.has(sample.to)));

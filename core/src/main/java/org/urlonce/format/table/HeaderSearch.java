@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Names;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.key.KeyKind;
 
 /**
@@ -33,7 +33,7 @@ final class HeaderSearch {
     this.rows = rows;
     Row row = rows.widestFrom(rows.top);
     for (;
-        row != null && row.isComment() && row.next() < Start.MOST_BYTES;
+        row != null && row.isComment() && row.next() < Prefix.MOST_BYTES;
         row = rows.widestFrom(row.next())) {
       banner.add(row);
     }

@@ -15,7 +15,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Lines;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.settings.Parsing;
 
 /** Reads the first rows of a table, under each separator that is still possible. */
@@ -36,7 +36,7 @@ final class Rows {
   /** Zeek and IIS name their columns in a comment that starts with this mark. */
   private static final Pattern FIELDS_MARK = Pattern.compile("(?i)#fields:?\\s+");
 
-  final Start input;
+  final Prefix input;
   final Format format;
   final byte escape;
 
@@ -45,7 +45,7 @@ final class Rows {
 
   final String delimiters;
 
-  Rows(Start input, Format format, Parsing parsing) throws IOException, BadRecordException {
+  Rows(Prefix input, Format format, Parsing parsing) throws IOException, BadRecordException {
     Character escaping = parsing.escape();
     Character given = parsing.delimiter();
     this.input = input;
@@ -67,7 +67,7 @@ final class Rows {
    * search sooner.
    */
   static boolean isSearched(Row row, int rowsBefore) {
-    return rowsBefore < MOST_SEARCHED && (rowsBefore == 0 || row.next() < Start.MOST_BYTES);
+    return rowsBefore < MOST_SEARCHED && (rowsBefore == 0 || row.next() < Prefix.MOST_BYTES);
   }
 
   static boolean isComment(Slice line) {

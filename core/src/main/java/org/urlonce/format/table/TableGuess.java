@@ -9,7 +9,7 @@ import org.urlonce.Format;
 import org.urlonce.UrlOnceException;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Names;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.settings.Parsing;
 
 /** Guesses whether a text is a table, when neither the file's name nor an option says. */
@@ -22,7 +22,7 @@ public final class TableGuess {
   private final HeaderSearch search;
 
   /** Looks at a text as a table of this format. CSV may have any of the usual separators. */
-  public TableGuess(Format format, Parsing parsing, Start start)
+  public TableGuess(Format format, Parsing parsing, Prefix start)
       throws IOException, BadRecordException {
     this.keys = parsing.keys();
     this.rows = new Rows(start, format, parsing);

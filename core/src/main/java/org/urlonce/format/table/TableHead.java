@@ -17,7 +17,7 @@ import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Head;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Names;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.key.KeyKind;
 import org.urlonce.settings.Parsing;
 
@@ -30,7 +30,7 @@ public final class TableHead {
   private final Rows rows;
   private final HeaderSearch search;
 
-  public TableHead(String file, Format format, Parsing parsing, Start start)
+  public TableHead(String file, Format format, Parsing parsing, Prefix start)
       throws IOException, BadRecordException {
     this.file = file;
     this.parsing = parsing;

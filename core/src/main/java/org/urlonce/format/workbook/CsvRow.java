@@ -34,7 +34,7 @@ final class CsvRow {
    *
    * @param guards whether a text that a spreadsheet would run as a formula gets an apostrophe
    */
-  CsvRow take(Sheet sheet, Move move, boolean guards) {
+  CsvRow take(Sheet sheet, ColumnMove move, boolean guards) {
     int count = Math.min(move.count(), sheet.cells.size() - move.from());
     cells.addAll(
         Collections.nCopies(count > 0 ? Math.max(0, move.to() + count - cells.size()) : 0, ""));

@@ -40,12 +40,12 @@ final class JoinedHeader {
    * Adds those columns of a sheet that the table lacks, and says where all its named columns go. A
    * field of the job has one column, under whichever of its names.
    */
-  List<Move> add(List<String> own, List<Integer> fields) throws IOException {
-    List<Move> moves = new ArrayList<>();
+  List<ColumnMove> add(List<String> own, List<Integer> fields) throws IOException {
+    List<ColumnMove> moves = new ArrayList<>();
     BitSet placed = new BitSet();
     BitSet taken = new BitSet();
     for (int field = 0; field < columns.size(); field++) {
-      Move move = new Move(fields.get(field), columns.get(field), 1);
+      ColumnMove move = new ColumnMove(fields.get(field), columns.get(field), 1);
       if (move.from() >= 0 && move.to() >= 0 && !moves.contains(move)) {
         if (taken.get(move.to())) {
           throw new IOException(
@@ -95,16 +95,16 @@ final class JoinedHeader {
     return names.size() - 1;
   }
 
-  private static void extend(List<Move> moves, int from, int to) {
-    Move last = moves.isEmpty() ? null : moves.get(moves.size() - 1);
+  private static void extend(List<ColumnMove> moves, int from, int to) {
+    ColumnMove last = moves.isEmpty() ? null : moves.get(moves.size() - 1);
     if (last != null && last.from() + last.count() == from && last.to() + last.count() == to) {
-      moves.set(moves.size() - 1, new Move(last.from(), last.to(), last.count() + 1));
+      moves.set(moves.size() - 1, new ColumnMove(last.from(), last.to(), last.count() + 1));
     } else {
-      moves.add(new Move(from, to, 1));
+      moves.add(new ColumnMove(from, to, 1));
     }
   }
 
-  private static int placeOf(int own, List<Move> moves) {
+  private static int placeOf(int own, List<ColumnMove> moves) {
     return moves.stream()
         .filter(move -> move.from() <= own && own < move.from() + move.count())
         .mapToInt(move -> move.to() + own - move.from())

@@ -12,7 +12,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.format.BadRecordException;
 import org.urlonce.format.Head;
 import org.urlonce.format.Lookahead;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.table.TableHead;
 import org.urlonce.settings.Fields;
 import org.urlonce.settings.Parsing;
@@ -63,7 +63,7 @@ final class SheetHead implements Lookahead, Closeable {
   }
 
   TableHead reader(String file, Fields fields) throws IOException, BadRecordException {
-    return new TableHead(file, Format.CSV, parsing.with(fields, ','), new Start(this));
+    return new TableHead(file, Format.CSV, parsing.with(fields, ','), new Prefix(this));
   }
 
   /** How many of the sheet's filled rows lie in a head. */
@@ -78,7 +78,7 @@ final class SheetHead implements Lookahead, Closeable {
 
   @Override
   public boolean more() throws IOException {
-    if (text.length() > Math.max(book.share, 2L * Start.MOST_BYTES)) {
+    if (text.length() > Math.max(book.share, 2L * Prefix.MOST_BYTES)) {
       throw new IOException("its first rows are too long for the memory; give a larger --memory");
     }
     Heap.makeRoom(0);
@@ -88,7 +88,7 @@ final class SheetHead implements Lookahead, Closeable {
         links.replaceIn(sheet);
       }
       rowStarts.add(text.length());
-      row.take(sheet, Move.NONE, links != null).writeTo(text, width, CsvRow.NO_COLUMNS);
+      row.take(sheet, ColumnMove.NONE, links != null).writeTo(text, width, CsvRow.NO_COLUMNS);
     }
     return !ended;
   }

@@ -22,7 +22,7 @@ import org.urlonce.format.Layout;
 import org.urlonce.format.Lines;
 import org.urlonce.format.Lookahead;
 import org.urlonce.format.Names;
-import org.urlonce.format.Start;
+import org.urlonce.format.Prefix;
 import org.urlonce.format.table.Table;
 import org.urlonce.format.table.TableHead;
 import org.urlonce.key.KeyKind;
@@ -207,7 +207,10 @@ public final class WorkbookHead {
   private Head empty(boolean needsUrl) throws IOException, BadRecordException {
     Head head =
         new TableHead(
-                name, Format.CSV, parsing.with(parsing.fields(), ','), new Start(Lookahead.NOTHING))
+                name,
+                Format.CSV,
+                parsing.with(parsing.fields(), ','),
+                new Prefix(Lookahead.NOTHING))
             .read(false, needsUrl);
     return head.madeBy(
         new WorkbookTable(tempDirectory, (Table) head.layout(), 0, false, List.of()));

@@ -33,7 +33,7 @@ import org.urlonce.work.Budget;
 record WorkbookTable(
     String tempDirectory, Table table, int width, boolean isJoined, List<Placed> sheets)
     implements Extractor {
-  private static final int BATCH_BYTES = 16 << 10;
+  private static final int STEP_BYTES = 16 << 10;
 
   /**
    * Where a sheet's cells go.
@@ -44,7 +44,8 @@ record WorkbookTable(
    * @param named how many columns its header has. Later cells go after the table's last column.
    * @param moves where the columns of its header go
    */
-  record Placed(Workbook.Tab tab, int above, List<Integer> columns, int named, List<Move> moves)
+  record Placed(
+      Workbook.Tab tab, int above, List<Integer> columns, int named, List<ColumnMove> moves)
       implements Serializable {}
 
   /** The columns of a key that is given by numbers. */
@@ -82,7 +83,7 @@ record WorkbookTable(
         out.add(table.header(List.of()));
         lacksHeader = false;
       }
-      while (out.length() < BATCH_BYTES && (rows != null || unread.hasNext())) {
+      while (out.length() < STEP_BYTES && (rows != null || unread.hasNext())) {
         Heap.makeRoom(0);
         rows = rows != null ? rows : new Rows(book, unread.next());
         if (!rows.addSome(out)) {
@@ -110,7 +111,7 @@ record WorkbookTable(
     private final SheetCheck check;
     private final CsvRow row = new CsvRow();
     private final BitSet quoted = new BitSet();
-    private final Move unnamed;
+    private final ColumnMove unnamed;
     private List<String> ownHeader = List.of();
     private int count;
     private int widest = width;
@@ -123,7 +124,8 @@ record WorkbookTable(
               place.tab(),
               isJoined ? place.columns().subList(0, table.parts()) : numberedKey(table.parsing()));
       this.check = new SheetCheck(place, table.parsing());
-      this.unnamed = isJoined ? new Move(place.named(), width, Integer.MAX_VALUE) : Move.NONE;
+      this.unnamed =
+          isJoined ? new ColumnMove(place.named(), width, Integer.MAX_VALUE) : ColumnMove.NONE;
       this.sheet = book.openSheet(place.tab());
       // See Table.ofWorkbook for why.
       if (table.parsing().fields().decimal() != null) {
@@ -136,7 +138,7 @@ record WorkbookTable(
 
     /** Adds rows until the text is long enough, or returns false at the sheet's end. */
     boolean addSome(Bytes out) throws IOException {
-      while (out.length() < BATCH_BYTES) {
+      while (out.length() < STEP_BYTES) {
         if (!sheet.next()) {
           check.end();
           return false;
@@ -169,7 +171,7 @@ record WorkbookTable(
 
     private void write(Bytes out) {
       boolean isData = count > place.above();
-      for (Move move : place.moves()) {
+      for (ColumnMove move : place.moves()) {
         row.take(sheet, move, true);
       }
       widest = isJoined || !isData ? widest : Math.max(widest, sheet.cells.size());

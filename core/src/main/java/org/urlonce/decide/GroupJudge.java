@@ -1,7 +1,0 @@
-package org.urlonce.decide;
-
-import java.io.Closeable;
-import org.urlonce.group.KeySink;
-
-/** Gives verdicts on the groups that one thread drains. It is closed even after a failure. */
-public interface GroupJudge extends KeySink, Closeable {}
