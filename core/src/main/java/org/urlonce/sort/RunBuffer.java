@@ -17,7 +17,7 @@ import org.urlonce.group.Tally;
  */
 final class RunBuffer {
   /** Entries whose cache misses overlap. */
-  private static final int BATCH = 64;
+  private static final int GROUP = 64;
 
   /** What the sort needs for a key, and its bucket's number in an array that grows. */
   private static final int BYTES_PER_KEY = StringSort.BYTES_PER_KEY + 2;
@@ -85,10 +85,10 @@ final class RunBuffer {
     int shared = 0;
     read(0, group);
     for (int rank = 1; rank < count; rank++) {
-      if (rank % BATCH == 1) {
+      if (rank % GROUP == 1) {
         run.passShare((double) rank / count);
-        sort.sortUpTo(rank + BATCH);
-        prefetch(rank, Math.min(count, rank + BATCH));
+        sort.sortUpTo(rank + GROUP);
+        prefetch(rank, Math.min(count, rank + GROUP));
       }
       read(rank, next);
       int shorter = Math.min(group.key.length(), next.key.length());

@@ -15,6 +15,7 @@ import org.urlonce.work.Turnstile;
 /**
  * Writes text through buffers outside the heap. The JDK would copy an array to such a buffer
  * anyway, but during the turn. And with its text copied, a thread need not wait for that turn.
+ * Without this, the reference job takes 10% longer, and 1 GB of it 3%.
  */
 final class DirectWrites {
   private static final int LARGEST_BUFFER = 640 << 10;

@@ -149,7 +149,7 @@ public final class Agreement {
                 hasLists && parsing.listFormat() == null);
     Layout layout = head.layout();
     inputsLeft--;
-    // Ignore an empty plain file: it may be a shard of a format that only content can show.
+    // Ignore an empty plain file: it may be one file of a format that only content can show.
     if (!recognizer.isEmpty() || !layout.isPlain()) {
       join(name, head);
     }

@@ -48,7 +48,7 @@ public final class Catalog {
   private final Agreement agreement;
 
   /**
-   * Each distinct head is held once, since thousands of shards usually have only a few different
+   * Each distinct head is held once, since thousands of files usually have only a few different
    * heads.
    */
   private final Map<Head, Head> heads = new ConcurrentHashMap<>();

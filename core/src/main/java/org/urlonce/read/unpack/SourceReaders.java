@@ -31,7 +31,7 @@ public final class SourceReaders implements Closeable {
   private static final int SMALL_FILES_PER_CHUNK = 8;
   private static final int LARGEST_RING = 1 << 28;
 
-  /** A stash takes up to this many times its file's size. */
+  /** A temporary file takes up to this many times its file's size. */
   private static final int SPILL_PER_FILE_BYTE = 8;
 
   private final List<Source> sources;
@@ -191,8 +191,8 @@ public final class SourceReaders implements Closeable {
   }
 
   /**
-   * The stashes together take at most half of the disk's free space. With two decoders or fewer
-   * there is no stash, since two cores are kept busy without one.
+   * The temporary files together take at most half of the disk's free space. With two decoders or
+   * fewer there is no temporary file, since two cores are kept busy without one.
    */
   private PausingStream withDisk(PausingStream text, long mostBytes) {
     return space != null && decoders > 2 && space.hasRoomFor(2 * mostBytes * decoders)

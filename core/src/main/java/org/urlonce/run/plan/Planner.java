@@ -165,7 +165,7 @@ public final class Planner {
   }
 
   /**
-   * Whether each input is read and written by itself. Compressed shards are, since reading them in
+   * Whether each input is read and written by itself. Compressed files are, since reading them in
    * order would unpack one at a time. Only the ways that group keys can take keys in any order.
    */
   public boolean takesFilesApart(List<Source> inputs) {
