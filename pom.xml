@@ -33,6 +33,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <formatter.version>1.28.0</formatter.version>
     <spark.version>4.3.0</spark.version>
+    <!-- Tests are too short for the optimising compiler to pay. The command itself is tested with it. -->
+    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.flags>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -128,7 +131,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.flags}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -136,7 +139,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.flags}</argLine>
             <systemPropertyVariables>
               <urlonce.build>${project.build.directory}</urlonce.build>
             </systemPropertyVariables>
@@ -182,6 +185,12 @@
   </build>
 
   <profiles>
+    <!-- With -Dthorough, the property tests make more runs, and the tests tagged "long" run too. -->
+    <profile>
+      <id>thorough</id>
+      <activation><property><name>thorough</name></property></activation>
+      <properties><excludedGroups>none</excludedGroups></properties>
+    </profile>
     <!-- For the script "fuzz". -->
     <profile>
       <id>fuzz</id>

@@ -23,7 +23,8 @@ import org.urlonce.run.Engine;
  * With {@code -Durlonce.faults=9999} it tries every call.
  */
 public final class FaultSweep {
-  private static final int DENSITY = Integer.getInteger("urlonce.faults", 5);
+  private static final int DENSITY =
+      Integer.getInteger("urlonce.faults", Boolean.getBoolean("thorough") ? 5 : 1);
 
   private FaultSweep() {}
 

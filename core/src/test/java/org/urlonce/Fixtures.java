@@ -97,4 +97,12 @@ final class Fixtures {
       }
     };
   }
+
+  /**
+   * How often a property test runs: as {@code -Druns} says, or else more often with {@code
+   * -Dthorough}.
+   */
+  public static int runs(int quick, int thorough) {
+    return Integer.getInteger("runs", Boolean.getBoolean("thorough") ? thorough : quick);
+  }
 }

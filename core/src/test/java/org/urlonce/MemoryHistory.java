@@ -13,9 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.function.IORunnable;
+import org.urlonce.settings.StoreHooks;
 
 /** A history in memory, which also checks that keys come to it in order. */
-final class MemoryHistory implements History {
+final class MemoryHistory implements History, StoreHooks {
   final Set<String> committed = Collections.synchronizedSet(new HashSet<>());
   private final Set<String> pending = ConcurrentHashMap.newKeySet();
   private final UrlRules rules;

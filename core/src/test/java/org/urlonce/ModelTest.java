@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class ModelTest {
   private static final long FIRST_SEED = Long.getLong("seed", 0);
-  private static final int RUNS = Integer.getInteger("runs", 700);
+  private static final int RUNS = Fixtures.runs(400, 700);
 
   @TempDir Path root;
 

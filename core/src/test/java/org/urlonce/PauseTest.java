@@ -30,7 +30,7 @@ import org.urlonce.run.Engine;
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class PauseTest {
   private static final long FIRST_SEED = Long.getLong("seed", 0);
-  private static final int RUNS = Integer.getInteger("runs", 600);
+  private static final int RUNS = Fixtures.runs(150, 600);
 
   private static final List<String> TOPS =
       List.of(

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class ParquetModelTest {
   private static final long FIRST_SEED = Long.getLong("seed", 0);
-  private static final int RUNS = Integer.getInteger("runs", 80);
+  private static final int RUNS = Fixtures.runs(30, 80);
 
   @TempDir Path root;
 

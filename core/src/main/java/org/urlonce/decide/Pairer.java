@@ -105,7 +105,8 @@ final class Pairer {
       IOFunction<Bytes, ShuffleReader> probes,
       long count)
       throws IOException {
-    try (Closeable closing = () -> IOUtils.close(leftOver.toArray(new Closeable[0]))) {
+    Closeable closing = () -> IOUtils.close(leftOver.toArray(new Closeable[0]));
+    try (closing) {
       fill(count, partition.apply(buffer), probes.apply(buffer));
       while (!leftOver.isEmpty()) {
         Shuffle rest = leftOver.getFirst();

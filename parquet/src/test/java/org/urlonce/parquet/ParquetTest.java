@@ -163,7 +163,7 @@ class ParquetTest extends DuckTest {
         digest.formatted("FROM '%s' QUALIFY %s ORDER BY n".formatted(in, best)));
     for (String column :
         List.of("url::TEXT", "lang::TEXT", "id::UBIGINT", "width::INT", "score::DOUBLE")) {
-      String[] parts = column.split("::");
+      String[] parts = column.split("::", -1);
       assertSame(
           "SELECT min(stats_min_value::%3$s), max(stats_max_value::%3$s), sum(stats_null_count) FROM parquet_metadata('%1$s') WHERE path_in_schema = '%2$s'"
               .formatted(out, parts[0], parts[1]),

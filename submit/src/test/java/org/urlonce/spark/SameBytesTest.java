@@ -272,7 +272,7 @@ class SameBytesTest {
                     .map(each -> each.get(random.nextInt(each.size())))
                     .filter(words -> !words.isEmpty())
                     .collect(Collectors.joining(" ")))
-        .limit(Integer.getInteger("runs", 24));
+        .limit(Integer.getInteger("runs", Boolean.getBoolean("thorough") ? 24 : 8));
   }
 
   @Test

@@ -5,18 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.urlonce.Input;
 import org.urlonce.disk.Disk;
+import org.urlonce.read.source.DirectoryFilter;
 import org.urlonce.read.source.FileSource;
+import org.urlonce.read.source.LocalFinder;
 import org.urlonce.read.source.Source;
 
 @Timeout(30)
@@ -65,7 +67,9 @@ class PreloaderTest {
             throw new IOException("Input/output error");
           }
         };
-    return new FileSource(
-        disk, path, Files.readAttributes(path, BasicFileAttributes.class), Source.MAIN);
+    return (FileSource)
+        new LocalFinder(disk)
+            .find(Input.file(path), new DirectoryFilter(List.of()), Source.MAIN)
+            .get(0);
   }
 }
