@@ -248,6 +248,19 @@ class InputTest {
         .isEqualTo("B\n_kept\na.txt\na/z\nb\n");
   }
 
+  @Test
+  void whatMayBeAFolderIsNotPassedOverByAPatternForFiles() throws IOException {
+    Files.writeString(folder.resolve("a.txt"), "a");
+    Files.createSymbolicLink(folder.resolve("nowhere"), Path.of("gone"));
+    JobBuilder job = Job.builder().input(Input.file(folder)).glob("*.txt");
+    assertThat(outputOf(job)).isEqualTo("a\n");
+    for (String target : List.of("link", ".")) {
+      Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of(target));
+      assertThatThrownBy(() -> outputOf(job)).hasMessageStartingWith(link + ": ");
+      Files.delete(link);
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(
       value = Method.class,

@@ -36,7 +36,7 @@ final class FieldReader {
   private PointDoubt doubt;
   private String unused = "";
 
-  /** Reads the field with this index in {@link Fields#names}. */
+  /** Reads the field with this index in {@link org.urlonce.settings.Fields#names}. */
   FieldReader(Parsing parsing, int index, Field field, Values values) {
     Character decimal = parsing.fields().decimal();
     Condition condition = parsing.fields().conditionAt(index);

@@ -34,7 +34,7 @@ final class FieldTest {
   private final Value value = new Value();
   private @Nullable String fault;
 
-  /** Tests the condition with this index in {@link Fields#where}. */
+  /** Tests the condition with this index in {@link org.urlonce.settings.Fields#where}. */
   FieldTest(Condition condition, int index, FieldReader reader, Values values, KeySteps steps) {
     this.test = condition.test();
     this.index = index;

@@ -17,7 +17,7 @@ public final class Tally {
   /** The occurrences in the inputs. Those in lists don't count. */
   public long count;
 
-  /** See {@link Marks}. */
+  /** See {@link org.urlonce.read.Marks}. */
   public long marks;
 
   /** The survivor's rank: see {@link Ranks}. */

@@ -3,6 +3,7 @@ package org.urlonce.settings;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.urlonce.History;
 import org.urlonce.Ignore;
 import org.urlonce.Input;
@@ -117,7 +118,7 @@ public record JobSettings(
             false,
             false,
             UrlRules.BYTES),
-        new Sites(List.of(), List.of(), List.of(), List.of(), null),
+        Sites.NONE,
         new Selection(Keep.FIRST, 1, Only.ALL, List.of(), List.of(), null),
         new Writing(
             Output.stream("nowhere", OutputStream.nullOutputStream()),
@@ -140,5 +141,16 @@ public record JobSettings(
    */
   public boolean checksLists() {
     return selection.hasLists() && sites.by() == null && !parsing.listsArePlain();
+  }
+
+  /**
+   * The values of all options that decide the job's records, apart from its files and its store.
+   */
+  public List<Object> decisive() {
+    List<Object> reading =
+        List.of(parsing, parsing.rules().tracking(), parsing.rules().wholeUrlsOnly());
+    return Stream.of(reading, sites.decisive(), selection.decisive(), writing.decisive())
+        .flatMap(List::stream)
+        .toList();
   }
 }

@@ -53,4 +53,9 @@ public record Selection(
   public StoreHooks store() {
     return StoreHooks.of(history);
   }
+
+  /** What decides a job's records here, as values whose texts differ if the settings do. */
+  List<Object> decisive() {
+    return List.of(keep, limit, only, exclude.size(), intersect.size());
+  }
 }

@@ -23,6 +23,8 @@ public record Sites(
     List<String> skip,
     @Nullable By by)
     implements Serializable {
+  static final Sites NONE = new Sites(List.of(), List.of(), List.of(), List.of(), null);
+
   public Sites {
     excludeHosts = List.copyOf(excludeHosts);
     onlyHosts = List.copyOf(onlyHosts);
@@ -33,5 +35,10 @@ public record Sites(
   /** Whether the host of a key is needed. */
   public boolean needsHosts() {
     return by != null || !excludeHosts.isEmpty() || !onlyHosts.isEmpty();
+  }
+
+  /** What decides a job's records here, as values whose texts differ if the settings do. */
+  List<Object> decisive() {
+    return List.of(match, skip, String.valueOf(by), excludeHosts.size(), onlyHosts.size());
   }
 }

@@ -2,6 +2,7 @@ package org.urlonce.settings;
 
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.Order;
 import org.urlonce.Output;
@@ -63,5 +64,14 @@ public record Writing(
   /** Whether the output is in another order than the input. */
   public boolean sorted() {
     return !order.equals(Order.INPUT);
+  }
+
+  /** What decides a job's records here, as values whose texts differ if the settings do. */
+  List<Object> decisive() {
+    String cut =
+        output instanceof Output.PartsOutput parts
+            ? "parts " + parts.size().bytes()
+            : output instanceof Output.ShardsOutput shards ? "shards " + shards.count() : "";
+    return List.of(order, reverse, count, printKey, addKey, output.compression(), cut);
   }
 }

@@ -14,7 +14,7 @@ import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
 import org.urlonce.work.Ledger;
 
-/** Builds the pages of one column chunk for one output. A page ends only where a row does. */
+/** Builds the pages of one column chunk for one output. No row is cut for its size. */
 final class PageBuilder {
   /**
    * A page takes up to four times its size: twice in the growing buffer where it is built, once

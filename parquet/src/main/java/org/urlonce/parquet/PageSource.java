@@ -78,6 +78,7 @@ final class PageSource implements Closeable {
     private Bytes unpacked = new Bytes();
     private CompressionCodec packing = CompressionCodec.UNCOMPRESSED;
     private long start;
+    private boolean heldDeltas;
 
     @Override
     public boolean cut() throws IOException {
@@ -151,14 +152,15 @@ final class PageSource implements Closeable {
 
     /**
      * A dictionary outlives its page, and a value in delta encoding may refer to the page before.
-     * So those get a new buffer.
+     * So neither buffer serves again.
      */
     private byte[] buffer() {
       if (header.isSetDictionary_page_header()) {
         return Heap.bytes(header.uncompressed_page_size);
-      } else if (PageHeaders.encoding(header) == Encoding.DELTA_BYTE_ARRAY) {
+      } else if (heldDeltas) {
         unpacked.clearAndShrink(0);
       }
+      heldDeltas = PageHeaders.encoding(header) == Encoding.DELTA_BYTE_ARRAY;
       unpacked = SpareBuffers.fit(unpacked, header.uncompressed_page_size);
       return unpacked.array();
     }

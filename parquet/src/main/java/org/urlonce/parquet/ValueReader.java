@@ -35,6 +35,8 @@ final class ValueReader {
   /** A vector ends once the library has made this many bytes of values for it. */
   private static final int MOST_DECODED = 16 << 10;
 
+  private static final Levels NO_LEVELS = (into, count) -> {};
+
   /** The slots of the vector are those from {@code from} up to {@code to}. */
   int from;
 
@@ -71,8 +73,8 @@ final class ValueReader {
   private byte[] array = {};
 
   private byte @Nullable [][] arrays;
-  private Levels repetitionLevels = (into, count) -> {};
-  private Levels definitionLevels = (into, count) -> {};
+  private Levels repetitionLevels = NO_LEVELS;
+  private Levels definitionLevels = NO_LEVELS;
   private @Nullable RunDecoder indexRuns;
   private @Nullable ValuesReader decoder;
   private int leftInPage;
@@ -162,8 +164,13 @@ final class ValueReader {
 
   private boolean readLevels() throws IOException {
     while (leftInPage == 0) {
+      // The last page must not take memory beside the next one.
       array = page.clear().array;
       arrays = null;
+      repetitionLevels = NO_LEVELS;
+      definitionLevels = NO_LEVELS;
+      indexRuns = null;
+      decoder = decoder instanceof RequiresPreviousReader ? decoder : null;
       PageHeader header = pages.next(page);
       if (header == null) {
         return false;
@@ -317,7 +324,7 @@ final class ValueReader {
     }
     page.from += length;
     return greatest == 0
-        ? (into, count) -> {}
+        ? NO_LEVELS
         : new RunDecoder(
                 RunEncoder.widthFor(greatest),
                 new Slice().set(page.array, page.from - length, page.from))

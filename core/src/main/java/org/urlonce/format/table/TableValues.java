@@ -137,7 +137,7 @@ final class TableValues implements Values {
     field.state = Nulls.stateOf(field.value);
   }
 
-  /** See {@link Texts}. */
+  /** See {@link org.urlonce.format.Texts}. */
   void forEach(Slice row, Consumer<Slice> visitor) throws BadRecordException {
     int count = 0;
     for (cells.start(row.array, row.from, row.to); cells.next(); count++) {

@@ -8,7 +8,10 @@ import org.urlonce.read.Limits;
 import org.urlonce.read.source.Source;
 import org.urlonce.work.Workers;
 
-/** Gathers keys or records that a method holds in memory into chunks of an {@link Excerpt}. */
+/**
+ * Gathers keys or records that a method holds in memory into chunks of a {@link
+ * org.urlonce.format.CountedLayout}.
+ */
 public final class CountedWriter {
   private final ChunkIndex.Store store;
   private final Source source;

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -113,7 +114,16 @@ public final class LocalFinder implements Finder {
 
     @Override
     protected @Nullable Object folderKey(Path entry) throws IOException {
-      return Files.isDirectory(entry) ? entry.toRealPath() : null;
+      try {
+        return Files.readAttributes(entry, BasicFileAttributes.class).isDirectory()
+            ? entry.toRealPath()
+            : null;
+      } catch (NoSuchFileException leadsNowhere) {
+        return null;
+      } catch (IOException e) {
+        // It may be a folder, so no pattern for files may pass over it.
+        throw UrlOnceException.about(entry, e);
+      }
     }
 
     @Override

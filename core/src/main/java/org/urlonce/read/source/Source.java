@@ -109,8 +109,8 @@ public abstract class Source {
   }
 
   /**
-   * Whether the {@link Catalog} has seen it: a file before the work, and a pipe when its turn
-   * comes.
+   * Whether the {@link org.urlonce.read.catalog.Catalog} has seen it: a file before the work, and a
+   * pipe when its turn comes.
    */
   public final boolean isRecognized() {
     return head != null;

@@ -21,8 +21,6 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.History;
 import org.urlonce.Input;
-import org.urlonce.Output;
-import org.urlonce.UrlRules;
 import org.urlonce.UsageException;
 import org.urlonce.bytes.Checksum;
 import org.urlonce.disk.RandomFile;
@@ -32,7 +30,6 @@ import org.urlonce.read.source.Finder;
 import org.urlonce.read.source.Source;
 import org.urlonce.settings.JobSettings;
 import org.urlonce.settings.Selection;
-import org.urlonce.settings.Writing;
 
 /**
  * Digests of all that decides a job's records: the version, the options, and each file that it
@@ -56,36 +53,7 @@ public final class Fingerprint implements Finder {
     this(finder, new TreeMap<>(), false);
     add(VERSION, Fingerprint.class.getPackage().getImplementationVersion());
     Selection selection = job.selection();
-    Writing writing = job.writing();
-    UrlRules rules = job.parsing().rules();
-    add(OPTIONS, job.parsing(), rules.tracking(), rules.wholeUrlsOnly());
-    add(
-        OPTIONS,
-        job.sites().match(),
-        job.sites().skip(),
-        job.sites().by(),
-        job.sites().excludeHosts().size(),
-        job.sites().onlyHosts().size());
-    add(
-        OPTIONS,
-        selection.keep(),
-        selection.limit(),
-        selection.only(),
-        selection.exclude().size(),
-        selection.intersect().size());
-    add(
-        OPTIONS,
-        writing.order(),
-        writing.reverse(),
-        writing.count(),
-        writing.printKey(),
-        writing.addKey(),
-        writing.output().compression());
-    if (writing.output() instanceof Output.PartsOutput cut) {
-      add(OPTIONS, "parts", cut.size().bytes());
-    } else if (writing.output() instanceof Output.ShardsOutput shards) {
-      add(OPTIONS, "shards", shards.count());
-    }
+    add(OPTIONS, job.decisive().toArray());
     History history = selection.history();
     if (history != null) {
       add(

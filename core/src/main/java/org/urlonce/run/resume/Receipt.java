@@ -19,7 +19,7 @@ import org.urlonce.Totals;
  *
  * @param job the parts of its {@link Fingerprint}
  * @param token what the store notes when it has this output's keys
- * @param seenKeys see {@link StoreHooks.Batch#seenKeys}
+ * @param seenKeys see {@link org.urlonce.settings.StoreHooks.Batch#seenKeys}
  * @param reports the signatures of the files of dropped records, by their options
  * @param sizes the sizes of its files, by their names
  */
