@@ -9,12 +9,14 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Inputs whose shape trips up sorts and partitions, at sizes that force many runs and merges. */
 @Timeout(120)
+@Tag("long")
 class ShapesTest {
   enum Shape {
     SORTED(i -> "https://example.com/" + (1_000_000 + i), 60_000),

@@ -224,7 +224,7 @@ class WorkbookTest {
             "a\nb",
             " ");
     Set<String> outcomes = new TreeSet<>();
-    for (long seed = Long.getLong("seed", 0), runs = Fixtures.runs(200, 700);
+    for (long seed = Long.getLong("seed", 0), runs = Integer.getInteger("runs", 700);
         runs > 0;
         seed++, runs--) {
       Random random = new Random(new SplittableRandom(seed).nextLong());

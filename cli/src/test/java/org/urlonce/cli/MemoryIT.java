@@ -24,6 +24,7 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ import org.urlonce.cli.generate.Generator;
 
 /** The whole process stays within the least memory, on the inputs that strain it most. */
 @Timeout(180)
+@Tag("long")
 class MemoryIT {
   private static final Size LIMIT = Size.mebibytes(128);
 

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ class SeenIT {
   /** A small batch is committed through the log, and a large one as table files. */
   @ParameterizedTest
   @ValueSource(ints = {2000, 80_000})
+  @Tag("long")
   void aRunThatIsKilledAnywhereLosesNoUrlAndBringsNoneBack(int batch) throws Exception {
     Files.createDirectory(folder.resolve("tmp"));
     int rounds = 10;
@@ -74,6 +76,7 @@ class SeenIT {
     "seen merge s other, 0, 300000",
     "seen expire s --older-than 0s, 0, 0"
   })
+  @Tag("long")
   void aKillInsideACommitLeavesAllOfItOrNone(String command, int from, int to) throws Exception {
     Files.write(folder.resolve("a"), urls(0, 150_000));
     Files.write(folder.resolve("b"), urls(100_000, 300_000));
@@ -154,6 +157,7 @@ class SeenIT {
 
   /** The writer keeps replacing table files while the readers need them. */
   @Test
+  @Tag("long")
   void readersWorkBesideAWriterWithFewOpenFiles() throws Exception {
     String script =
         """

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +63,7 @@ class ServedChangesIT {
   }
 
   @Test
+  @Tag("long")
   void theStoreStaysAPlainSet() throws Exception {
     shell = new Shell(folder);
     Files.writeString(folder.resolve("password"), "word");

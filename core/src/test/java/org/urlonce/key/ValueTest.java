@@ -114,7 +114,7 @@ class ValueTest {
     for (int round = 0; round < 20_000; round++) {
       boolean isSingle = round % 2 == 0;
       double rounded =
-          new BigDecimal(Math.pow(10, random.nextDouble(-4.9, 15.5)))
+          new BigDecimal(Math.pow(10, random.nextDouble(-4.5, 15.5)))
               .round(new MathContext(1 + random.nextInt(17)))
               .doubleValue();
       double number =

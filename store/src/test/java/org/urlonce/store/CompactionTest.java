@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +50,7 @@ class CompactionTest {
   }
 
   @Test
+  @Tag("long")
   void aHeldStoreGoesOnCommittingDuringALongCompaction() throws IOException {
     NativeLibrary.load();
     String tail = "/".repeat(10_000);

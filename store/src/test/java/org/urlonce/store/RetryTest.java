@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +63,7 @@ class RetryTest {
    */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("long")
   void whereverAJobIsStoppedTheSameJobEndsAsOneWholeRunDoes(boolean isLarge) throws IOException {
     if (isLarge) {
       writeInputs(12, 200_000);

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ import org.urlonce.UrlRules;
 
 /** The built command and job jar on a real standalone cluster, on the loopback address. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Tag("long")
 class ClusterIT {
   private static final Path BUILD = Path.of(System.getProperty("urlonce.build")).toAbsolutePath();
   private static final Path HOME = BUILD.resolve("home");
