@@ -261,6 +261,20 @@ class FieldsTest {
         .containsExactly(5L, 3L, 0L);
   }
 
+  @Test
+  void aConditionLooksIntoTheArraysOfAnIndexUnderEitherName() throws IOException {
+    String index =
+        """
+        a)/ 20240101000000 {"url":"a","langs":["de","en"]}
+        b)/ 20240101000000 {"url":"b","languages":["fr","en"]}
+        c)/ 20240101000000 {"url":"c","langs":["de"]}
+        """;
+    assertThat(
+            outputOf(
+                reading("in.cdxj", index).key("url").printKey(true).where("langs|languages=en")))
+        .isEqualTo("a\nb\n");
+  }
+
   private static JobBuilder records() {
     return reading("in", RECORDS).key("u").printKey(true);
   }

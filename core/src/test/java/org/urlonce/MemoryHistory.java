@@ -21,6 +21,7 @@ final class MemoryHistory implements History, StoreHooks {
   private final Set<String> pending = ConcurrentHashMap.newKeySet();
   private final UrlRules rules;
   Path directory;
+  boolean remembers = true;
   IORunnable beforeCommit = () -> {};
 
   MemoryHistory(UrlRules rules, Collection<String> keys) {
@@ -78,7 +79,7 @@ final class MemoryHistory implements History, StoreHooks {
 
   @Override
   public boolean remembers() {
-    return true;
+    return remembers;
   }
 
   @Override

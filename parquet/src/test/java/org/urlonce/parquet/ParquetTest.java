@@ -173,6 +173,17 @@ class ParquetTest extends DuckTest {
   }
 
   @Test
+  void urlsAreExtractedFromAllColumnsOfStrings() throws Exception {
+    Path in =
+        write(
+            "in.parquet",
+            "SELECT 1 AS n, 'see https://a.com/x, too' AS text, {'link': 'https://b.com/'} AS meta",
+            "");
+    assertThat(keys(Job.builder().input(Input.file(in)).extract(true)))
+        .isEqualTo("https://a.com/x\nhttps://b.com/\n");
+  }
+
+  @Test
   void filesJoinInOneOutputWhichMayReplaceOneOfThem() throws Exception {
     Path first = write("a.parquet", ROWS + " LIMIT 700", "COMPRESSION zstd");
     Path second = write("b.parquet", ROWS + " OFFSET 700", "");

@@ -34,8 +34,9 @@ final class RunHistory implements History, StoreHooks {
   private @Nullable Transaction transaction;
 
   /**
-   * Digests of the keys that a named batch found in the store. {@code seen} covers all of them, and
-   * {@code seenByThen} those no later than the latest key that the earlier run found.
+   * Digests of the keys that a named batch found in the store. {@code seen} covers all of them.
+   * {@code seenByThen} leaves out the keys that were added after the newest one which an earlier
+   * run of the job found.
    */
   private SeenKeys seen = new SeenKeys(Long.MAX_VALUE);
 
