@@ -70,7 +70,7 @@ class OtherWritersTest extends DuckTest {
       file.add(LEVELS).add(packed);
     }
     int start = file.length();
-    long size = start - Integer.BYTES;
+    int size = start - Integer.BYTES;
     ColumnMetaData chunk =
         new ColumnMetaData(
             type,
