@@ -48,11 +48,6 @@ public final class VerdictSender implements GroupSink {
   }
 
   @Override
-  public void endRange() throws IOException {
-    close();
-  }
-
-  @Override
   public void finish() {
     verdicts.finish();
   }

@@ -90,11 +90,6 @@ public final class Lookups implements ChunkVisitor {
     }
 
     @Override
-    public void endRange() throws IOException {
-      close();
-    }
-
-    @Override
     public void finish() {
       verdicts.finish();
     }
