@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An exact set of keys, each with some words of value, in flat arrays. One thread at a time may use
- * it. Meanwhile any number of others may look keys up, each through a {@link TableReader}.
+ * it. Meanwhile any number of others may look up the keys that it has {@link #publish}ed, each
+ * through a {@link TableReader}.
  *
  * <pre>
  * slot  = 30 bits of the hash, 11 of page number, 23 of offset in fours; 0 if it is free
@@ -71,6 +72,9 @@ public final class KeyTable {
   private @Nullable Once<long[]> nextSlots;
 
   private @Nullable Once<byte[]> nextPage;
+
+  /** Readers may look at the entries below this address. */
+  volatile long published;
 
   private int openPage;
   private int size;
@@ -200,11 +204,19 @@ public final class KeyTable {
     pageEnds[number] = aligned(at + key.length());
 
     entry = hash << ADDRESS_BITS | address(number, start);
-    SLOTS.setRelease(slots, freeSlot, entry);
+    SLOTS.setOpaque(slots, freeSlot, entry);
     bytes += SLOT_BYTES_PER_ENTRY;
     if (++size > slots.length / 4 * 3) {
       growSlots();
     }
+  }
+
+  /**
+   * Shows the readers the keys that were added so far, except some huge ones. This is not done for
+   * each key, since it waits for the key to reach the memory.
+   */
+  public void publish() {
+    published = ((long) openPage << OFFSET_BITS) + pageEnds[openPage] / ALIGNMENT;
   }
 
   /** The name of the current entry, which is never 0. */
@@ -277,7 +289,6 @@ public final class KeyTable {
     } else {
       Arrays.fill(slots, 0);
     }
-    nextSlots = null;
     openPage = 0;
     size = 0;
     bytes = 0;
@@ -303,18 +314,18 @@ public final class KeyTable {
   }
 
   private boolean holds(long slot, Slice key) {
-    return isAt(page(slot), offset(slot) + valueBytes, key);
+    return isAt(page(slot), offset(slot) + valueBytes, key.array, key.from, key.length());
   }
 
   /** Whether a key and its length are at this place in a page. */
-  static boolean isAt(byte[] page, int at, Slice key) {
-    int length = key.length();
-    for (; length >= 0x80; length >>>= 7) {
-      if (page[at++] != (byte) (length | 0x80)) {
+  static boolean isAt(byte[] page, int at, byte[] key, int from, int length) {
+    int rest = length;
+    for (; rest >= 0x80; rest >>>= 7) {
+      if (page[at++] != (byte) (rest | 0x80)) {
         return false;
       }
     }
-    return page[at++] == length && Words.same(page, at, key.array, key.from, key.length());
+    return page[at++] == rest && Words.same(page, at, key, from, length);
   }
 
   private int pageWithRoom(int length) {
@@ -361,6 +372,12 @@ public final class KeyTable {
 
   private byte[] page(long slot) {
     return pages[pageNumber(slot)];
+  }
+
+  /** Whether a slot is in use, by an entry below an address: 1 or 0. */
+  static int isBelow(long slot, long address) {
+    long own = slot & ((1L << ADDRESS_BITS) - 1);
+    return (int) ((-own & (own - address)) >>> (Long.SIZE - 1));
   }
 
   static int pageNumber(long slot) {

@@ -127,8 +127,12 @@ public final class Words {
    */
   public static boolean same(byte[] a, int atA, byte[] b, int atB, int length) {
     int last = length - 2 * Long.BYTES;
-    if (last < 0) {
+    if (length < Long.BYTES) {
       return shared(a, atA, b, atB, length) == length;
+    } else if (last < 0) {
+      return ((getLong(a, atA) ^ getLong(b, atB))
+              | (getLong(a, atA + last + Long.BYTES) ^ getLong(b, atB + last + Long.BYTES)))
+          == 0;
     }
     long difference = 0;
     for (int at = 0; ; at = Math.min(at + 2 * Long.BYTES, last)) {

@@ -3,15 +3,27 @@ package org.urlonce.decide;
 import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.KeyHash;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.TableReader;
 import org.urlonce.format.Records;
 import org.urlonce.read.chunk.Chunk;
 
-/** The hashes of the keys of one thread's chunk, in the order of their records. */
-final class ChunkHashes {
+/**
+ * The keys of one thread's chunk and their hashes, in the order of their records. For a first read.
+ */
+final class ChunkHashes implements TableReader.Keys {
   private final KeyHash hash;
   private long[] hashes = {};
   private int[] records = {};
   private int[] lengths = {};
+
+  /**
+   * Where each key starts in the text, or the complement of where it starts among the keys that
+   * were built.
+   */
+  private int[] starts = {};
+
+  private byte[] text = {};
+  private byte[] built = {};
   private int count;
 
   ChunkHashes(KeyHash hash) {
@@ -23,20 +35,23 @@ final class ChunkHashes {
       hashes = Heap.longs(chunk.count() + chunk.count() / 8);
       records = Heap.ints(hashes.length);
       lengths = Heap.ints(hashes.length);
+      starts = Heap.ints(hashes.length);
     }
+    text = chunk.records().bytes().array();
     count = chunk.keysAreRecords() ? hashRecords(chunk.records()) : hashKeys(chunk);
   }
 
   private int hashRecords(Records all) {
-    byte[] bytes = all.bytes().array();
     for (int record = 0; record < all.count(); record++) {
       records[record] = record;
+      starts[record] = all.start(record);
       lengths[record] = all.end(record) - all.start(record);
-      hashes[record] = hash.of(bytes, all.start(record), all.end(record));
+      hashes[record] = hash.of(text, all.start(record), all.end(record));
     }
     return all.count();
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private int hashKeys(Chunk chunk) {
     Slice key = new Slice();
     int keys = 0;
@@ -44,6 +59,10 @@ final class ChunkHashes {
       if (chunk.key(record, key)) {
         hashes[keys] = hash.of(key);
         lengths[keys] = key.length();
+        starts[keys] = key.array == text ? key.from : ~key.from;
+        if (key.array != text) {
+          built = key.array;
+        }
         records[keys++] = record;
       }
     }
@@ -55,11 +74,29 @@ final class ChunkHashes {
     return count;
   }
 
-  int[] lengths() {
-    return lengths;
+  /** Lets go of the chunk's bytes, which may be huge. */
+  void clear() {
+    text = new byte[0];
+    built = text;
   }
 
-  long[] hashes() {
+  @Override
+  public byte[] array(int index) {
+    return starts[index] < 0 ? built : text;
+  }
+
+  @Override
+  public int start(int index) {
+    return starts[index] ^ starts[index] >> (Integer.SIZE - 1);
+  }
+
+  @Override
+  public int length(int index) {
+    return lengths[index];
+  }
+
+  @Override
+  public long[] hashes() {
     return hashes;
   }
 

@@ -26,7 +26,7 @@ final class Comparer implements ChunkVisitor {
   private final Turnstile sent;
   private final VerdictRule rule;
   private final Settler settler;
-  private final @Nullable KeySteps rules;
+  private final @Nullable KeySteps lineSteps;
   private final List<Mismatch> mismatches = new ArrayList<>();
   private final Slice key = new Slice();
   private final Slice own = new Slice();
@@ -52,17 +52,17 @@ final class Comparer implements ChunkVisitor {
    * One thread's comparer.
    *
    * @param sent a turnstile that all threads of the pass share
-   * @param rules if all records are lines, the steps that make a key of one. Lines are then sent in
-   *     place of their keys, since most repeats are equal before any rule is applied.
+   * @param lineSteps if all records are lines, the steps that make a key of one. Lines are then
+   *     sent in place of their keys, since most repeats are equal before any rule is applied.
    */
   Comparer(
       ChunkShuffle links,
       ChunkShuffle keys,
       Turnstile sent,
       VerdictRule rule,
-      @Nullable KeySteps rules,
+      @Nullable KeySteps lineSteps,
       Settler settler) {
-    this.rules = rules;
+    this.lineSteps = lineSteps;
     this.links = links.new Port();
     this.keys = keys.new Port();
     this.sent = sent;
@@ -92,7 +92,7 @@ final class Comparer implements ChunkVisitor {
       int record = ChunkShuffle.takeRecord(messages);
       long later = chunk.position(record) + ChunkShuffle.takeNumber(messages);
       long marks = isInput ? Marks.SETTLED : chunk.marks(record);
-      if (rules != null) {
+      if (lineSteps != null) {
         chunk.records().text(record, key);
       } else {
         chunk.key(record, key);
@@ -126,11 +126,11 @@ final class Comparer implements ChunkVisitor {
    * at the earlier key, even if a line was sent.
    */
   private boolean isRepeat(Chunk chunk, int record, Slice earlier) {
-    if (rules != null) {
+    if (lineSteps != null) {
       if (chunk.records().text(record, own).sameBytes(earlier)) {
         return true;
       }
-      rules.ofLine(earlier);
+      lineSteps.ofLine(earlier);
     }
     return chunk.key(record, own) && own.sameBytes(earlier);
   }

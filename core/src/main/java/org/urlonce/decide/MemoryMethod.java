@@ -8,7 +8,8 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.urlonce.bytes.Heap;
@@ -33,8 +34,8 @@ import org.urlonce.work.Workers;
  * not, the {@link Survivors} are written at the end.
  *
  * <p>All threads look their keys up at once, with no lock. A chunk changes the table only in its
- * turn, so a key that it finds before then is from an earlier chunk. In a job with no tallies, that
- * makes the record a duplicate, and only the keys that were not found wait for the turn.
+ * turn, so a key that it finds before then is from an earlier chunk. If first occurrences survive,
+ * that makes the record a duplicate, and only the other records wait for the turn.
  *
  * <p>When the memory is full, it hands each key and its tally to the next method.
  */
@@ -63,6 +64,9 @@ public final class MemoryMethod implements Deduplicator {
   private final KeyHash hash;
   private final KeyTable table;
   private final Turnstile order = new Turnstile();
+
+  /** Guards the tallies, which are also counted outside the turn. */
+  private final Lock counting = new ReentrantLock();
 
   /** Lays out the tally that a key has in the table. It is null if the job needs none. */
   private final @Nullable Aggregate tallies;
@@ -199,11 +203,15 @@ public final class MemoryMethod implements Deduplicator {
     /** For each of the chunk's keys, its entry in the table, or 0 as long as that is not known. */
     private long[] entries = {};
 
-    /** The indexes of the keys that were not found. */
-    private int[] misses = {};
+    /** The indexes of the keys that wait for the turn. */
+    private int[] waiting = {};
 
-    private long[] missedHashes = {};
-    private int missCount;
+    private int waitingCount;
+    private final int[] misses = new int[KeyTable.GROUP];
+
+    /** The hashes or entries to prefetch. */
+    private final long[] group = new long[KeyTable.GROUP];
+
     private Runnable growth = () -> {};
 
     /**
@@ -229,38 +237,72 @@ public final class MemoryMethod implements Deduplicator {
       }
       order.inTurn(chunk.ticket(), () -> settle(chunk));
       key.clear();
+      hashes.clear();
     }
 
     private void lookUp(Chunk chunk) {
       if (entries.length < hashes.count()) {
         entries = Heap.longs(hashes.hashes().length);
-        misses = Heap.ints(entries.length);
-        missedHashes = Heap.longs(entries.length);
+        waiting = Heap.ints(entries.length);
       }
-      IntFunction<Slice> keys = index -> keyOf(chunk, index);
+      waitingCount = 0;
+      boolean countsLosers =
+          tallies != null && tallies.onlyCountsLosers() && chunk.source().isMain();
       for (int from = 0; from < hashes.count(); from += KeyTable.GROUP) {
-        reader.find(
-            hashes.hashes(),
-            hashes.lengths(),
-            keys,
-            from,
-            Math.min(hashes.count(), from + KeyTable.GROUP),
-            entries);
+        int to = Math.min(hashes.count(), from + KeyTable.GROUP);
+        reader.find(hashes, from, to, entries);
+        if (countsLosers && counting.tryLock()) {
+          try {
+            countLosers(from, to);
+          } finally {
+            counting.unlock();
+          }
+        } else {
+          leaveToTurn(from, to);
+        }
       }
-      int count = 0;
-      for (int i = 0; i < hashes.count(); i++) {
-        misses[count] = i;
-        missedHashes[count] = hashes.hash(i);
-        count += entries[i] == 0 ? 1 : 0;
+    }
+
+    /**
+     * Counts the keys that were just found, while their entries are in the cache. If another thread
+     * is counting, they wait for the turn, so no thread ever waits for this.
+     */
+    private void countLosers(int from, int to) {
+      for (int i = from; i < to; i++) {
+        long entry = entries[i];
+        if (entry != 0
+            && Aggregate.countLoser(reader.values(entry), reader.valuesAt(entry), limit)) {
+          entries[i] = 0;
+        } else {
+          waiting[waitingCount++] = i;
+        }
       }
-      missCount = count;
+    }
+
+    /** With no tallies, a key that was found needs no more work. */
+    private void leaveToTurn(int from, int to) {
+      int count = waitingCount;
+      for (int i = from; i < to; i++) {
+        waiting[count] = i;
+        count += entries[i] == 0 || tallies != null ? 1 : 0;
+      }
+      waitingCount = count;
     }
 
     private void settle(Chunk chunk) {
-      addMisses(chunk);
-      if (tallies != null) {
-        count(chunk, tallies);
+      for (int from = 0; from < waitingCount; from += KeyTable.GROUP) {
+        int to = Math.min(waitingCount, from + KeyTable.GROUP);
+        addMisses(chunk, from, to);
+        if (tallies != null) {
+          counting.lock();
+          try {
+            count(chunk, tallies, from, to);
+          } finally {
+            counting.unlock();
+          }
+        }
       }
+      table.publish();
       if (survivors != null) {
         survivors.add(chunk, hashes, entries);
       }
@@ -268,15 +310,20 @@ public final class MemoryMethod implements Deduplicator {
       growth = hasRoom ? table.growAhead() : () -> {};
     }
 
-    private void addMisses(Chunk chunk) {
+    /** Gives an entry to each of some waiting keys that has none. */
+    private void addMisses(Chunk chunk, int from, int to) {
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        misses[count] = waiting[i];
+        group[count] = hashes.hash(waiting[i]);
+        count += entries[waiting[i]] == 0 ? 1 : 0;
+      }
+      table.prefetch(group, 0, count);
       long[] verdicts = chunk.verdicts();
-      for (int miss = 0; miss < missCount; miss++) {
-        if (miss % KeyTable.GROUP == 0) {
-          table.prefetch(missedHashes, miss, Math.min(missCount, miss + KeyTable.GROUP));
-        }
+      for (int miss = 0; miss < count; miss++) {
         int index = misses[miss];
-        if (!table.find(hashes.hash(index), keyOf(chunk, index))) {
-          table.add(hashes.hash(index), key);
+        if (!table.find(group[miss], keyOf(chunk, index))) {
+          table.add(group[miss], key);
           verdicts[hashes.record(index)] = Verdict.KEPT;
         }
         entries[index] = table.entry();
@@ -284,24 +331,26 @@ public final class MemoryMethod implements Deduplicator {
     }
 
     /**
-     * Adds each record to its key's tally. Afterwards only a record that has become its key's
-     * survivor keeps its entry.
+     * Adds some waiting records to their keys' tallies. Afterwards only a record that has become
+     * its key's survivor keeps its entry.
      */
-    private void count(Chunk chunk, Aggregate state) {
-      boolean isInput = chunk.source().isMain();
+    private void count(Chunk chunk, Aggregate state, int from, int to) {
+      for (int i = from; i < to; i++) {
+        group[i - from] = entries[waiting[i]];
+      }
+      table.prefetchValues(group, 0, to - from);
+      boolean countsLosers = state.onlyCountsLosers() && chunk.source().isMain();
       long[] verdicts = chunk.verdicts();
-      for (int i = 0; i < hashes.count(); i++) {
-        if (i % KeyTable.GROUP == 0) {
-          table.prefetchValues(entries, i, Math.min(hashes.count(), i + KeyTable.GROUP));
-        }
-        int record = hashes.record(i);
-        table.select(entries[i]);
-        if (isInput && state.countLoser(table.values(), table.valuesAt(), limit)) {
-          entries[i] = 0;
+      for (int i = from; i < to; i++) {
+        int index = waiting[i];
+        table.select(entries[index]);
+        if (countsLosers && Aggregate.countLoser(table.values(), table.valuesAt(), limit)) {
+          entries[index] = 0;
           continue;
         }
+        int record = hashes.record(index);
         boolean wins = state.merge(one.of(chunk, record, 0), table.values(), table.valuesAt());
-        entries[i] = wins ? entries[i] : 0;
+        entries[index] = wins ? entries[index] : 0;
         Tally sum = state.last();
         verdicts[record] = sum.count <= limit ? rule.verdict(1, sum.marks) : Verdict.DUPLICATE;
       }

@@ -41,11 +41,18 @@ public final class Verdict {
   }
 
   /**
-   * Whether a record is written to the file of duplicates, if {@code duplicates} is true, or
-   * otherwise to the main output.
+   * Lists the records from {@code from} up to {@code to} that are kept, or else those that are
+   * {@code duplicates}, and returns their number. It has no branch on a verdict, since duplicates
+   * come at random.
    */
-  public static boolean isWritten(long verdict, boolean duplicates) {
-    return duplicates ? verdict == DUPLICATE : isKept(verdict);
+  public static int listWritten(long[] verdicts, int from, int to, boolean duplicates, int[] into) {
+    int count = 0;
+    for (int record = from; record < to; record++) {
+      long verdict = verdicts[record];
+      into[count] = record;
+      count += 1 - (duplicates ? (int) ((verdict | -verdict) >>> 63) : dropped(verdict));
+    }
+    return count;
   }
 
   /** 1 for a record that is not kept, and else 0. It is computed without a branch. */

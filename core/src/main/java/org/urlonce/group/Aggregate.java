@@ -105,13 +105,18 @@ public final class Aggregate {
     return wins;
   }
 
+  /** Whether a later occurrence can change nothing but the count, once a key has its survivors. */
+  public boolean onlyCountsLosers() {
+    return firstWins;
+  }
+
   /**
-   * The quick way to merge a later occurrence in the inputs: if the first ones survive and the key
-   * has had {@code limit} of them, only its count changes. Returns whether that was so.
+   * The quick way to merge a later occurrence in the inputs, if {@link #onlyCountsLosers}. Returns
+   * false, and changes nothing, unless the key has had {@code limit} occurrences.
    */
-  public boolean countLoser(byte[] table, int at, long limit) {
+  public static boolean countLoser(byte[] table, int at, long limit) {
     long count = Words.getLong(table, at);
-    boolean loses = firstWins && count >= limit;
+    boolean loses = count >= limit;
     if (loses) {
       Words.setLong(table, at, count + 1);
     }

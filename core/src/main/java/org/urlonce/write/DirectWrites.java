@@ -18,7 +18,7 @@ import org.urlonce.work.Turnstile;
  * Without this, the reference job takes 10% longer, and 1 GB of it 3%.
  */
 final class DirectWrites {
-  private static final int LARGEST_BUFFER = 640 << 10;
+  private static final int LARGEST_BUFFER = 1280 << 10;
 
   private final int bufferBytes;
   private final Semaphore mayLeave;

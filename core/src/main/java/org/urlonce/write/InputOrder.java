@@ -46,7 +46,7 @@ public final class InputOrder implements RecordWriter {
 
   private final class Visitor implements ChunkVisitor {
     private final OrderedWriter.Writer writer;
-    private int[] edges = {};
+    private int[] listed = {};
     private int next;
 
     Visitor(OrderedWriter.Writer writer) {
@@ -55,6 +55,9 @@ public final class InputOrder implements RecordWriter {
 
     @Override
     public void visit(Chunk chunk) throws IOException {
+      if (listed.length <= chunk.count()) {
+        listed = Heap.ints(chunk.count() + chunk.count() / 8 + 1);
+      }
       writer.begin(chunk.ticket(), chunk.source());
       if (chunk.source().isMain() && duplicates) {
         renderDuplicates(chunk);
@@ -91,16 +94,19 @@ public final class InputOrder implements RecordWriter {
       long[] verdicts = chunk.verdicts();
       boolean needsKey = renderer.needsKey() || writer.needsKey();
       Slice scratch = new Slice();
-      int record = first;
-      for (; record < chunk.count() && chunk.records().start(record) < before; record++) {
-        if (Verdict.isWritten(verdicts[record], duplicates)) {
-          Slice key = needsKey && chunk.key(record, scratch) ? scratch : null;
-          if (renderer.add(chunk, record, key, verdicts[record], writer.text(key))) {
-            writer.endRecord();
-          }
+      int end = before == Integer.MAX_VALUE ? chunk.count() : first;
+      while (end < chunk.count() && chunk.records().start(end) < before) {
+        end++;
+      }
+      int count = Verdict.listWritten(verdicts, first, end, duplicates, listed);
+      for (int i = 0; i < count; i++) {
+        int record = listed[i];
+        Slice key = needsKey && chunk.key(record, scratch) ? scratch : null;
+        if (renderer.add(chunk, record, key, verdicts[record], writer.text(key))) {
+          writer.endRecord();
         }
       }
-      return record;
+      return end;
     }
 
     /**
@@ -108,15 +114,13 @@ public final class InputOrder implements RecordWriter {
      * has no branch, since duplicates come at random.
      */
     private int listEdges(Chunk chunk) {
-      if (edges.length <= chunk.count()) {
-        edges = Heap.ints(chunk.count() + chunk.count() / 8 + 1);
-      }
+
       long[] verdicts = chunk.verdicts();
       int count = 0;
       int before = 1;
       for (int record = 0; record < chunk.count(); record++) {
         int dropped = Verdict.dropped(verdicts[record]);
-        edges[count] = record;
+        listed[count] = record;
         count += dropped ^ before;
         before = dropped;
       }
@@ -129,8 +133,8 @@ public final class InputOrder implements RecordWriter {
       for (int i = 0; i < count; i += 2) {
         text.add(
             bytes.array(),
-            records.start(edges[i]),
-            i + 1 < count ? records.start(edges[i + 1]) : bytes.length());
+            records.start(listed[i]),
+            i + 1 < count ? records.start(listed[i + 1]) : bytes.length());
       }
     }
   }

@@ -17,7 +17,9 @@ import org.urlonce.Listener;
 import org.urlonce.Output;
 import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
+import org.urlonce.bytes.Heap;
 import org.urlonce.bytes.Slice;
+import org.urlonce.bytes.Words;
 import org.urlonce.decide.Verdict;
 import org.urlonce.disk.RandomFile;
 import org.urlonce.format.Layout;
@@ -38,7 +40,8 @@ import org.urlonce.work.Budget;
  * rows copied at the end, when all of the memory is free for their pages.
  *
  * <pre>
- * message = the row's number (4 bytes), its shard if there are several; addressed to its input
+ * message = 0, rows; addressed to their input
+ * row     = how far it lies after the row before it or after -1, its shard if there are several
  * </pre>
  */
 public final class RowWriter implements RecordWriter {
@@ -142,21 +145,25 @@ public final class RowWriter implements RecordWriter {
     /** Messages for one input are gathered here, and posted when they fill a quarter of a page. */
     private final Bytes messages = new Bytes();
 
-    private final int room = rows.pageRoom() / 4 - 2 * Integer.BYTES;
+    private final int room = rows.pageRoom() / 4 - Words.LONGEST_VAR_LONG;
     private final ToIntFunction<@Nullable Slice> sharder = router.newSharder();
+    private int[] written = {};
     private int address;
+    private long previous = Long.MAX_VALUE;
 
     @Override
     public void visit(Chunk chunk) throws IOException {
       Integer input = addresses.get(chunk.source());
-      long[] verdicts = chunk.verdicts();
+      if (input == null) {
+        return;
+      }
+      written = written.length < chunk.count() ? Heap.ints(chunk.verdicts().length) : written;
+      int count = Verdict.listWritten(chunk.verdicts(), 0, chunk.count(), duplicates, written);
       Slice key = new Slice();
       Slice text = new Slice();
-      for (int record = 0; input != null && record < chunk.count(); record++) {
-        if (Verdict.isWritten(verdicts[record], duplicates)) {
-          int shard = hasShards ? sharder.applyAsInt(chunk.key(record, key) ? key : null) : 0;
-          note(input, copier.rowOf(chunk.records().text(record, text)), shard);
-        }
+      for (int i = 0; i < count; i++) {
+        int shard = hasShards ? sharder.applyAsInt(chunk.key(written[i], key) ? key : null) : 0;
+        note(input, copier.rowOf(chunk.records().text(written[i], text)), shard);
       }
     }
 
@@ -168,11 +175,14 @@ public final class RowWriter implements RecordWriter {
             inputs.get(input).name()
                 + ": it has over 2 billion rows, which are too many for one file");
       }
-      if (input != address || messages.length() > room) {
+      if (input != address || row <= previous || messages.length() > room) {
         flush();
         address = input;
+        messages.add(0);
+        previous = -1;
       }
-      messages.addInt((int) row);
+      messages.addVarLong(row - previous);
+      previous = row;
       if (hasShards) {
         messages.addVarLong(shard);
       }
@@ -225,8 +235,12 @@ public final class RowWriter implements RecordWriter {
       rows.peek(requireNonNull(addresses.get(source)), new Bytes())
           .forEach(
               messages -> {
-                while (!messages.isEmpty()) {
-                  wanted.set(messages.takeInt(), hasShards ? messages.takeVarInt() : 0);
+                for (int row = -1; !messages.isEmpty(); ) {
+                  int step = messages.takeVarInt();
+                  row = step == 0 ? -1 : row + step;
+                  if (step > 0) {
+                    wanted.set(row, hasShards ? messages.takeVarInt() : 0);
+                  }
                 }
               });
       return wanted;

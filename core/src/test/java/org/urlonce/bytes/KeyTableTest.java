@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -29,6 +29,7 @@ class KeyTableTest {
                 assertThat(table.find(hash.of(key(number)), key(number))).isFalse();
                 table.add(hash.of(key(number)), key(number));
                 names[number] = table.entry();
+                table.publish();
               }
             });
     TableReader reader = new TableReader(table);
@@ -41,13 +42,7 @@ class KeyTableTest {
           IntStream.range(first, first + KeyTable.GROUP)
               .mapToObj(KeyTableTest::key)
               .toArray(Slice[]::new);
-      reader.find(
-          Arrays.stream(keys).mapToLong(hash::of).toArray(),
-          Arrays.stream(keys).mapToInt(Slice::length).toArray(),
-          index -> keys[index],
-          0,
-          keys.length,
-          entries);
+      reader.find(new Sought(List.of(keys), hash), 0, keys.length, entries);
       for (int i = 0; i < keys.length; i++) {
         if (entries[i] != 0) {
           found.put(first + i, entries[i]);
@@ -61,11 +56,54 @@ class KeyTableTest {
   }
 
   @Test
+  void aReaderMissesAKeyUntilItIsPublished() {
+    KeyTable table = new KeyTable(0, 1 << 20);
+    KeyHash hash = KeyHash.seeded(1);
+    Sought sought = new Sought(List.of(key(1), key(2)), hash);
+    long[] names = new long[2];
+    for (int i = 0; i < names.length; i++) {
+      table.publish();
+      table.find(sought.hashes()[i], sought.keys.get(i));
+      table.add(sought.hashes()[i], sought.keys.get(i));
+      names[i] = table.entry();
+    }
+    long[] entries = new long[2];
+    new TableReader(table).find(sought, 0, 2, entries);
+    assertThat(entries).containsExactly(names[0], 0);
+
+    table.publish();
+    new TableReader(table).find(sought, 0, 2, entries);
+    assertThat(entries).containsExactly(names);
+  }
+
+  @Test
   void roomIsNeededForTheOldSlotsBesideTheNew() {
     KeyTable table = new KeyTable(0, 1 << 20);
     assertThat(table.hasRoomFor(768, 1536 * Long.BYTES)).isTrue();
     assertThat(table.hasRoomFor(769, 1536 * Long.BYTES)).isFalse();
     assertThat(table.hasRoomFor(1L << 30, Long.MAX_VALUE)).isFalse();
+  }
+
+  private record Sought(List<Slice> keys, KeyHash hash) implements TableReader.Keys {
+    @Override
+    public long[] hashes() {
+      return keys.stream().mapToLong(hash::of).toArray();
+    }
+
+    @Override
+    public byte[] array(int index) {
+      return keys.get(index).array;
+    }
+
+    @Override
+    public int start(int index) {
+      return keys.get(index).from;
+    }
+
+    @Override
+    public int length(int index) {
+      return keys.get(index).length();
+    }
   }
 
   private static Slice key(int number) {
