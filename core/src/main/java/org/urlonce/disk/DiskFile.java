@@ -27,7 +27,7 @@ public final class DiskFile extends OutputStream {
    */
   private static final int LARGEST_WRITE = 256 << 10;
 
-  private static final int LARGEST_READ = 512 << 10;
+  private static final int LARGEST_READ = 1280 << 10;
 
   private final Disk disk;
   private final FileChannel channel;

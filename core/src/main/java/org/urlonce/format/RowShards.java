@@ -45,6 +45,28 @@ public final class RowShards {
     }
   }
 
+  /**
+   * For a job with one output: lists those of {@code count} rows from {@code first} on that are
+   * copied, numbered from {@code offset}. Returns how many they are.
+   */
+  public int listCopied(long first, int count, int offset, int[] into) {
+    int listed = 0;
+    for (int i = 0; i < count; ) {
+      long at = first + i;
+      int inWord = Math.min(count - i, Long.SIZE - (int) (at & 63));
+      long word = at >>> 6 < words.length ? words[(int) (at >>> 6)] >>> at & -1L >>> -inWord : 0;
+      for (; word != 0; word &= word - 1) {
+        into[listed++] = offset + i + Long.numberOfTrailingZeros(word);
+      }
+      i += inWord;
+    }
+    return listed;
+  }
+
+  public boolean hasOneOutput() {
+    return bits == 1;
+  }
+
   /** The bits for each row: a power of two, so that no row's bits span two longs. */
   private static int bitsFor(int shards) {
     return Integer.highestOneBit(2 * (Integer.SIZE - Integer.numberOfLeadingZeros(shards)) - 1);

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
+import org.urlonce.UrlOnceException;
 import org.urlonce.bytes.Bytes;
 import org.urlonce.bytes.Slice;
 import org.urlonce.decide.Verdict;
@@ -67,6 +68,9 @@ public final class SplitPasses implements Closeable {
       throws IOException {
     try (ChunkIndex chunks = new ChunkIndex(space)) {
       reader.read(chunks, feeders);
+      if (chunks.size() > Position.MOST_CHUNKS) {
+        throw new UrlOnceException("a compressed file has too much text for so small a --memory");
+      }
       OptionalInt checksum = reader.checksumIfIntact();
       Bytes chunkIndex =
           new Bytes().addVarLong(checksum.isPresent() ? reader.stats().records() + 1 : 0);

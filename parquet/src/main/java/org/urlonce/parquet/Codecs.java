@@ -72,12 +72,11 @@ final class Codecs {
 
   /** Packs a page into an empty buffer. */
   static void pack(CompressionCodec codec, Slice page, Bytes out) throws IOException {
+    out.ensure(mostPacked(page.length()));
     switch (codec) {
       case UNCOMPRESSED -> out.add(page);
-      case SNAPPY -> {
-        out.ensure(Snappy.maxCompressedLength(page.length()));
-        out.setLength(Snappy.compress(page.array, page.from, page.length(), out.array(), 0));
-      }
+      case SNAPPY ->
+          out.setLength(Snappy.compress(page.array, page.from, page.length(), out.array(), 0));
       case LZ4_RAW -> packBlock(new Lz4Compressor(), page, out);
       case GZIP -> {
         try (Compressor member = new Compressor(Compression.GZIP, out.asStream(), 0)) {
@@ -85,14 +84,17 @@ final class Codecs {
           member.finish();
         }
       }
-      case ZSTD -> {
-        int room = (int) Zstd.compressBound(page.length());
-        out.ensure(room);
-        out.setLength(
-            (int)
-                Zstd.compressByteArray(
-                    out.array(), 0, room, page.array, page.from, page.length(), ZSTD_LEVEL));
-      }
+      case ZSTD ->
+          out.setLength(
+              (int)
+                  Zstd.compressByteArray(
+                      out.array(),
+                      0,
+                      out.array().length,
+                      page.array,
+                      page.from,
+                      page.length(),
+                      ZSTD_LEVEL));
       default -> {
         try (OutputStream packer = packer(codec, out.asStream())) {
           packer.write(page.array, page.from, page.length());
@@ -126,9 +128,9 @@ final class Codecs {
   }
 
   private static void packBlock(io.airlift.compress.Compressor codec, Slice page, Bytes out) {
-    int room = codec.maxCompressedLength(page.length());
-    out.ensure(room);
-    out.setLength(codec.compress(page.array, page.from, page.length(), out.array(), 0, room));
+
+    out.setLength(
+        codec.compress(page.array, page.from, page.length(), out.array(), 0, out.array().length));
   }
 
   private static int unpackStream(CompressionCodec codec, Slice page, Slice into)

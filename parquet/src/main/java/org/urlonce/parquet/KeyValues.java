@@ -42,6 +42,7 @@ final class KeyValues {
   private final PrimitiveStringifier printer;
   private final boolean ranks;
   private final boolean isKey;
+  private final boolean isString;
   private final Value rank = new Value();
   private final Bytes digits = new Bytes();
   private final Slice value = new Slice();
@@ -56,6 +57,7 @@ final class KeyValues {
     this.printer = type.stringifier();
     this.ranks = use == ColumnFormat.Use.RANK;
     this.isKey = use == ColumnFormat.Use.KEY;
+    this.isString = meaning instanceof StringLogicalTypeAnnotation;
   }
 
   /** Adds the column's next value. */
@@ -70,8 +72,14 @@ final class KeyValues {
     }
     if (reader.isNull(slot)) {
       RowFrames.addNull(out);
-      return;
+    } else if (isString) {
+      RowFrames.addText(reader.value(slot, value).trim(), out);
+    } else {
+      addOther(out);
     }
+  }
+
+  private void addOther(Bytes out) {
     switch (stored) {
       case BOOLEAN -> addPrinted(printer.stringify(reader.getBoolean(slot)), out);
       case FLOAT -> addFloat(Float.intBitsToFloat(reader.getInt(slot)), out);

@@ -116,6 +116,11 @@ final class ValueReader {
     return true;
   }
 
+  /** Whether each slot is a row. */
+  boolean isFlat() {
+    return column.getMaxRepetitionLevel() == 0;
+  }
+
   /** False if the vector surely has no null. */
   boolean mayHaveNulls() {
     return present < slots;

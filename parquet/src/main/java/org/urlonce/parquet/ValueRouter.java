@@ -47,7 +47,8 @@ final class ValueRouter {
       if (reader.repetitions[reader.from] == 0 && lastOutput >= 0) {
         builder(lastOutput).endRow();
       }
-      int count = choose(reader);
+      int count =
+          reader.isFlat() && rows.all().hasOneOutput() ? chooseRows(reader) : choose(reader);
       ends[0] = count;
       int[] slots = builders.size() > 1 ? sortByOutput(count) : chosen;
       for (int output = 0, from = 0; output < ends.length; from = ends[output++]) {
@@ -60,6 +61,15 @@ final class ValueRouter {
       }
     } while (reader.next());
     return row + 1;
+  }
+
+  /** The usual case, in a third of the time that {@link #choose} takes. Each row is whole. */
+  private int chooseRows(ValueReader reader) {
+    int count =
+        rows.all()
+            .listCopied(rows.firstRow() + row + 1, reader.to - reader.from, reader.from, chosen);
+    row += reader.to - reader.from;
+    return count;
   }
 
   /** It has no branch, since duplicates come at random. */

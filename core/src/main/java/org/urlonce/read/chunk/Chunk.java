@@ -36,7 +36,9 @@ import org.urlonce.work.Workers;
  * in input order, and are known without counting the records before.
  */
 public final class Chunk {
-  public static final int INDEX_BITS = 20;
+  /** A chunk has up to 1 MiB, and a list may give two records for each byte. */
+  public static final int INDEX_BITS = 21;
+
   public static final int POSITION_BITS = INDEX_BITS + Integer.SIZE - 1;
 
   private final Limits limits;

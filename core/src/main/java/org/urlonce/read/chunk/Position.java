@@ -6,13 +6,17 @@ package org.urlonce.read.chunk;
  * split 0.
  *
  * <pre>
- * position = the split (19 bits), the chunk in it (24), the record's index in that (20)
+ * position = the split (19 bits), the chunk in it (23), the record's index in that (21)
  * </pre>
  */
 public final class Position {
-  private static final int LOCAL_BITS = 24 + Chunk.INDEX_BITS;
+  private static final int CHUNK_BITS = 23;
+  private static final int LOCAL_BITS = CHUNK_BITS + Chunk.INDEX_BITS;
 
   public static final int MOST_SPLITS = 1 << (Long.SIZE - 1 - LOCAL_BITS);
+
+  /** A split has up to this many chunks. */
+  public static final int MOST_CHUNKS = 1 << CHUNK_BITS;
 
   private Position() {}
 
