@@ -27,7 +27,8 @@ enum Content {
       "a JSON document that spans lines; --extract takes its URLs, and jq -c . puts each value on a line"),
   ONE_JSON_VALUE(
       "one JSON document, not one object a line; take its URLs with --extract, or give --format jsonl"),
-  HTML("an HTML page, not a file of URLs; if it was downloaded, it may be an error page"),
+  HTML(
+      "an HTML page, not a file of URLs; if it was downloaded, it may be an error page; --extract takes its links"),
 
   XML("an XML or HTML document; --extract takes its URLs"),
   COPIED_SITEMAP("a sitemap below a line of text, as a browser shows it; save its source"),
