@@ -4,7 +4,7 @@
 
   <groupId>org.urlonce</groupId>
   <artifactId>urlonce-parent</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <packaging>pom</packaging>
   <name>urlonce</name>
   <description>Removes duplicates from files of URLs far bigger than memory: exact, in input order.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.urlonce</groupId>
     <artifactId>urlonce-parent</artifactId>
-    <version>0.3.0</version>
+    <version>0.4.0</version>
   </parent>
 
   <artifactId>urlonce-server</artifactId>
