@@ -31,6 +31,12 @@ final class ChunkHashes implements TableReader.Keys {
   }
 
   void fill(Chunk chunk) {
+    fillAndHoldKeys(chunk);
+    releaseKeys();
+  }
+
+  /** Also makes the keys' bytes available, until {@link #releaseKeys}. */
+  void fillAndHoldKeys(Chunk chunk) {
     if (hashes.length < chunk.count()) {
       hashes = Heap.longs(chunk.count() + chunk.count() / 8);
       records = Heap.ints(hashes.length);
@@ -75,7 +81,7 @@ final class ChunkHashes implements TableReader.Keys {
   }
 
   /** Lets go of the chunk's bytes, which may be huge. */
-  void clear() {
+  void releaseKeys() {
     text = new byte[0];
     built = text;
   }

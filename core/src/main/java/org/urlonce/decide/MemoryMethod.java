@@ -223,7 +223,7 @@ public final class MemoryMethod implements Deduplicator {
 
     @Override
     public void visit(Chunk chunk) throws IOException {
-      hashes.fill(chunk);
+      hashes.fillAndHoldKeys(chunk);
       lookUp(chunk);
       boolean hasKeyless = hashes.count() < chunk.count();
       long[] verdicts = chunk.verdicts();
@@ -237,7 +237,7 @@ public final class MemoryMethod implements Deduplicator {
       }
       order.inTurn(chunk.ticket(), () -> settle(chunk));
       key.clear();
-      hashes.clear();
+      hashes.releaseKeys();
     }
 
     private void lookUp(Chunk chunk) {

@@ -278,7 +278,6 @@ public final class SieveMethod implements Deduplicator {
         probes = probes != null ? probes : new FingerprintWriter(probeShuffle, partitions);
         probes.postAll(chunk, hashes, false);
       }
-      hashes.clear();
       Slice key = new Slice();
       for (int record = 0;
           hashes.count() < chunk.count() && chunk.source().isMain() && record < chunk.count();

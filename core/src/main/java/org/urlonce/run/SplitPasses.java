@@ -69,7 +69,7 @@ public final class SplitPasses implements Closeable {
     try (ChunkIndex chunks = new ChunkIndex(space)) {
       reader.read(chunks, feeders);
       if (chunks.size() > Position.MOST_CHUNKS) {
-        throw new UrlOnceException("a compressed file has too much text for so small a --memory");
+        throw new UrlOnceException("a compressed file has too much text for one thread; split it");
       }
       OptionalInt checksum = reader.checksumIfIntact();
       Bytes chunkIndex =

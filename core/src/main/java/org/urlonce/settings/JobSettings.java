@@ -56,7 +56,7 @@ public record JobSettings(
     }
     if (writing.resume() && resources.method() == Method.BITMAP) {
       throw new UsageException(
-          "--resume does not work with --method bitmap, whose losses differ from run to run");
+          "--resume does not work with --method bitmap, since it needs an exact result");
     } else if (writing.resume()
         && selection.history() != null
         && selection.store().batch().isEmpty()) {

@@ -90,7 +90,8 @@ public final class MemoryPlan {
   public static Limits limitsOf(JobSettings job) {
     Resources resources = job.resources();
     long memory = resources.memory().bytes();
-    long share = memory / (256L * resources.threads());
+    long share =
+        memory / (resources.threads() <= 2 ? 1024 : Math.max(2048, 256L * resources.threads()));
     long chunk = Math.min(memory / 1024, Math.max(SMALL_CHUNK, share));
     long record = Math.min(memory / RECORD_SHARE, LONGEST_RECORD);
     long key =
@@ -152,7 +153,8 @@ public final class MemoryPlan {
             (TINY_RECORD_BYTES_PER_CHUNK_BYTE + (long) SUM_BYTES_PER_CHUNK_BYTE * keys.sums())
                 * limits.chunkBytes(),
             threadBytes);
-    heapBytes -= (long) budget.threads() * (THREAD_NATIVE_BYTES + compressor / 2);
+    heapBytes -=
+        (long) budget.threads() * (THREAD_NATIVE_BYTES + limits.chunkBytes() + compressor / 2);
   }
 
   /** The method's memory, and the number of threads that run. */
