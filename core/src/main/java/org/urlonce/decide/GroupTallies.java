@@ -83,8 +83,8 @@ final class GroupTallies {
   /** Sends the verdicts on the survivors, and empties the groups. */
   void drain(int groups) throws IOException {
     for (int at = 0; at < width * groups; at += width) {
-      Tally tally = aggregate.read(table, at);
-      if (tally.count > 0) {
+      if (Aggregate.count(table, at) > 0) {
+        Tally tally = aggregate.read(table, at);
         verdicts.send(tally, rule.verdict(tally));
       }
     }

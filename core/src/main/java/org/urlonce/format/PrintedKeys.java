@@ -44,8 +44,13 @@ public record PrintedKeys(Format format, int parts) implements Layout {
           return;
         }
         Slice line = new Slice();
-        for (int record = 0, lines = records.count(); record < lines; record++) {
-          if (mayBeEscaped(records.text(record, line))) {
+        Bytes text = records.bytes();
+        // One search passes over many lines that have no percent sign.
+        for (int record = 0, lines = records.count(), percent = -1; record < lines; record++) {
+          if (percent < records.start(record)) {
+            percent = Words.find(text.array(), records.start(record), text.length(), '%', '%');
+          }
+          if (percent < records.end(record) && mayBeEscaped(records.text(record, line))) {
             records.addAgain(line.from, line.to);
           }
         }

@@ -79,6 +79,11 @@ public final class Aggregate {
     return beforeSums == WITH_RANK ? sum.rank(word(table, at, 3), word(table, at, 4)) : sum;
   }
 
+  /** The count of the tally at an offset in a table. */
+  public static long count(byte[] table, int at) {
+    return word(table, at, 0);
+  }
+
   public void write(Tally tally, byte[] table, int at) {
     Words.setLong(table, at, tally.count);
     Words.setLong(table, at + Long.BYTES, tally.marks);
@@ -115,7 +120,7 @@ public final class Aggregate {
    * false, and changes nothing, unless the key has had {@code limit} occurrences.
    */
   public static boolean countLoser(byte[] table, int at, long limit) {
-    long count = Words.getLong(table, at);
+    long count = count(table, at);
     boolean loses = count >= limit;
     if (loses) {
       Words.setLong(table, at, count + 1);
