@@ -91,7 +91,7 @@ public final class Main {
     if (name.contains("://") && name.matches("(?s)[A-Za-z][\\w+.-]+://.*")) {
       throw new UsageException(
           name
-              + ": this is no file on this machine; run the job with --spark, or mount the store as docs/recipes.md shows under \"A bucket\"");
+              + ": this is no file on this machine; run the job with --spark, or mount the store as docs/guide.md shows under \"A bucket\"");
     }
     return path;
   }

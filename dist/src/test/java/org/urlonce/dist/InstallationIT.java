@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -147,32 +148,101 @@ class InstallationIT {
 
   /**
    * In a "console" block, lines that start with a dollar are commands, and the rest is their
-   * output.
+   * output. A page's blocks run one after another in one folder, as a reader would type them.
    */
   @TestFactory
   Stream<DynamicTest> theShellExamplesPrintWhatTheManualShows() throws IOException {
-    return blocks("console")
-        .map(
-            block ->
-                DynamicTest.dynamicTest(
-                    block.lines().findFirst().orElseThrow(),
-                    () -> {
-                      assumeTrue(
-                          !block.contains("python3")
-                              || run(root, "command -v python3 || true").contains("python3"),
-                          "no Python here");
-                      Map<Boolean, List<String>> lines =
-                          block
-                              .lines()
-                              .collect(Collectors.partitioningBy(line -> line.startsWith("$ ")));
-                      String script =
-                          lines.get(true).stream()
-                              .map(line -> line.substring(2))
-                              .collect(Collectors.joining("\n"));
-                      assertThat(run(withExamples(), script).lines())
-                          .as(script)
-                          .containsExactlyElementsOf(lines.get(false));
-                    }));
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Path page : pages()) {
+      Path folder = withExamples();
+      for (String block : blocks("console", page)) {
+        tests.add(
+            DynamicTest.dynamicTest(
+                block.lines().findFirst().orElseThrow(), () -> check(block, folder)));
+      }
+    }
+    assertThat(tests).hasSizeGreaterThan(20);
+    return tests.stream();
+  }
+
+  private static void check(String block, Path folder) throws Exception {
+    assumeTrue(!block.contains("redis-cli") || has("redis-cli"), "no redis-cli here");
+    Map<Boolean, List<String>> lines =
+        block.lines().collect(Collectors.partitioningBy(line -> line.startsWith("$ ")));
+    String script =
+        lines.get(true).stream().map(line -> line.substring(2)).collect(Collectors.joining("\n"));
+    assertThat(run(folder, script).lines()).as(script).containsExactlyElementsOf(lines.get(false));
+  }
+
+  /** An "sh" block needs a cluster or minutes, so its commands are only parsed. */
+  @Test
+  void theOtherCommandsHaveRealOptions() throws IOException {
+    List<String> commands =
+        blocks("sh")
+            .flatMap(block -> block.replace("\\\n", "").lines())
+            .map(line -> line.replaceFirst(".*urlonce-spark.jar", "urlonce --spark yarn"))
+            .filter(line -> line.startsWith("urlonce "))
+            .toList();
+    assertThat(commands).hasSizeGreaterThan(3);
+    for (String command : commands) {
+      String[] words =
+          command.replaceAll("'|^urlonce | *#.*", "").replace("hdfs://", "").split(" +");
+      assertThat(Main.all().parseArgs(words).errors()).as(command).isEmpty();
+    }
+  }
+
+  /** The system's folders are moved into the test's own. */
+  @Test
+  void theServersUnitAndItsCronJobsRun() throws Exception {
+    String start =
+        blocks("ini")
+            .collect(Collectors.joining())
+            .replaceFirst("(?s).*ExecStart=([^\n]*).*", "$1");
+    String nightly =
+        blocks("crontab")
+            .collect(Collectors.joining())
+            .replaceAll("(?m)^(\\S+ ){6}", "")
+            .replace("\\%", "%");
+    String script =
+        """
+        mkdir -p var/lib/urlonce var/backups/urlonce run/urlonce
+        %s 2> server.log &
+        until [ -S run/urlonce/seen.sock ]; do kill -0 $!; sleep 0.1; done
+        printf 'https://example.com/old\\t2020-01-01T00:00:00Z\\n' | urlonce seen import var/lib/urlonce/store
+        echo 'https://example.com/new#top' | urlonce --seen var/lib/urlonce/store > /dev/null
+        %s
+        kill $!; wait $!
+        urlonce seen export var/backups/urlonce/*
+        """
+            .formatted(start, nightly)
+            .replace("/opt/urlonce/bin/", "")
+            .replaceAll(" /(var|run)/", " $1/");
+    assertThat(run(withExamples(), script).lines()).containsExactly("https://example.com/new");
+  }
+
+  @Test
+  void everyLinkLeadsToAFileOrAHeading() throws IOException {
+    int links = 0;
+    for (Path page : pages()) {
+      Matcher link =
+          Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)").matcher(Files.readString(page));
+      for (; link.find(); links++) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).exists();
+        if (!link.group(2).isEmpty()) {
+          assertThat(Files.readAllLines(target).stream().filter(line -> line.startsWith("#")))
+              .map(
+                  heading ->
+                      heading
+                          .toLowerCase(Locale.ROOT)
+                          .replaceAll("^#+ |[^\\w -]", "")
+                          .replace(' ', '-'))
+              .as("the headings of %s, for %s", target, page)
+              .contains(link.group(2));
+        }
+      }
+    }
+    assertThat(links).isGreaterThan(50);
   }
 
   /** Each is built as a module of its own against the jars, so it can use only what they export. */
@@ -245,19 +315,33 @@ class InstallationIT {
   }
 
   private static Stream<String> blocks(String language) throws IOException {
-    StringBuilder manual = new StringBuilder(Files.readString(Path.of("../README.md")));
-    for (File page :
-        home.resolve("docs").toFile().listFiles((folder, name) -> name.endsWith(".md"))) {
-      manual.append(Files.readString(page.toPath()));
+    List<String> blocks = new ArrayList<>();
+    for (Path page : pages()) {
+      blocks.addAll(blocks(language, page));
     }
-    List<String> blocks =
-        Pattern.compile("(?s)```" + language + "\n(.*?)```")
-            .matcher(manual)
-            .results()
-            .map(match -> match.group(1))
-            .toList();
     assertThat(blocks).isNotEmpty();
     return blocks.stream();
+  }
+
+  private static List<String> blocks(String language, Path page) throws IOException {
+    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+        .matcher(Files.readString(page))
+        .results()
+        .map(match -> match.group(1))
+        .toList();
+  }
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+      return Stream.concat(
+              Stream.of(Path.of("../README.md")),
+              docs.filter(page -> page.toString().endsWith(".md")))
+          .toList();
+    }
+  }
+
+  private static boolean has(String command) throws IOException, InterruptedException {
+    return !run(root, "command -v " + command + " || true").isEmpty();
   }
 
   private static Path withExamples() throws IOException {
@@ -268,7 +352,8 @@ class InstallationIT {
 
   private static String run(Path folder, String script) throws IOException, InterruptedException {
     ProcessBuilder shell =
-        new ProcessBuilder("bash", "-ec", script)
+        new ProcessBuilder(
+                "bash", "-ec", "trap 'kill $(jobs -p) 2> /dev/null || true' EXIT\n" + script)
             .directory(folder.toFile())
             .redirectErrorStream(true);
     shell.environment().put("JAVA_HOME", System.getProperty("java.home"));

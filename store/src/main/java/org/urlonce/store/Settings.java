@@ -28,7 +28,7 @@ import org.urlonce.disk.DiskFile;
 import org.urlonce.settings.StoreHooks;
 
 /**
- * The text file that makes a directory a store. docs/store.md describes the format.
+ * The text file that makes a directory a store. docs/formats.md describes the format.
  *
  * @param rules the key rules, with the store's own copy of the tracking parameters
  * @param unicodeVersion the version of Unicode by which hosts were mapped when the store was made
