@@ -7,9 +7,7 @@ import org.urlonce.bytes.TableReader;
 import org.urlonce.format.Records;
 import org.urlonce.read.chunk.Chunk;
 
-/**
- * The keys of one thread's chunk and their hashes, in the order of their records. For a first read.
- */
+/** The keys of one thread's chunk and their hashes, in the order of their records. */
 final class ChunkHashes implements TableReader.Keys {
   private final KeyHash hash;
   private long[] hashes = {};
@@ -35,7 +33,7 @@ final class ChunkHashes implements TableReader.Keys {
     releaseKeys();
   }
 
-  /** Also makes the keys' bytes available, until {@link #releaseKeys}. */
+  /** In a first read, also makes the keys' bytes available, until {@link #releaseKeys}. */
   void fillAndHoldKeys(Chunk chunk) {
     if (hashes.length < chunk.count()) {
       hashes = Heap.longs(chunk.count() + chunk.count() / 8);

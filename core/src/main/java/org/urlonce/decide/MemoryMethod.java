@@ -33,9 +33,9 @@ import org.urlonce.work.Workers;
  * If a verdict follows from the records before it, each record is written as soon as it is read. If
  * not, the {@link Survivors} are written at the end.
  *
- * <p>All threads look their keys up at once, with no lock. A chunk changes the table only in its
- * turn, so a key that it finds before then is from an earlier chunk. If first occurrences survive,
- * that makes the record a duplicate, and only the other records wait for the turn.
+ * <p>All threads look their keys up at once, with no lock. A chunk adds keys only in its turn, so a
+ * key that it finds before then is from an earlier chunk. If first occurrences survive, that makes
+ * the record a duplicate, and only the other records wait for the turn.
  *
  * <p>When the memory is full, it hands each key and its tally to the next method.
  */
@@ -246,8 +246,7 @@ public final class MemoryMethod implements Deduplicator {
         waiting = Heap.ints(entries.length);
       }
       waitingCount = 0;
-      boolean countsLosers =
-          tallies != null && tallies.onlyCountsLosers() && chunk.source().isMain();
+      boolean countsLosers = mayCountLosers(chunk);
       for (int from = 0; from < hashes.count(); from += KeyTable.GROUP) {
         int to = Math.min(hashes.count(), from + KeyTable.GROUP);
         reader.find(hashes, from, to, entries);
@@ -339,7 +338,7 @@ public final class MemoryMethod implements Deduplicator {
         group[i - from] = entries[waiting[i]];
       }
       table.prefetchValues(group, 0, to - from);
-      boolean countsLosers = state.onlyCountsLosers() && chunk.source().isMain();
+      boolean countsLosers = mayCountLosers(chunk);
       long[] verdicts = chunk.verdicts();
       for (int i = from; i < to; i++) {
         int index = waiting[i];
@@ -354,6 +353,10 @@ public final class MemoryMethod implements Deduplicator {
         Tally sum = state.last();
         verdicts[record] = sum.count <= limit ? rule.verdict(1, sum.marks) : Verdict.DUPLICATE;
       }
+    }
+
+    private boolean mayCountLosers(Chunk chunk) {
+      return tallies != null && tallies.onlyCountsLosers() && chunk.source().isMain();
     }
 
     private Slice keyOf(Chunk chunk, int index) {

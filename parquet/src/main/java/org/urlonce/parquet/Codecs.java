@@ -128,7 +128,6 @@ final class Codecs {
   }
 
   private static void packBlock(io.airlift.compress.Compressor codec, Slice page, Bytes out) {
-
     out.setLength(
         codec.compress(page.array, page.from, page.length(), out.array(), 0, out.array().length));
   }

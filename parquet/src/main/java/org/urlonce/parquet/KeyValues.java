@@ -88,7 +88,7 @@ final class KeyValues {
       case INT64 -> addInteger(reader.getLong(slot), out);
       case INT96 -> addOldTimestamp(reader.value(slot, value), out);
       default -> {
-        if (meaning == null || meaning instanceof StringLogicalTypeAnnotation) {
+        if (meaning == null) {
           addBytes(out);
         } else {
           addPrinted(printer.stringify(reader.getBinary(slot)), out);
@@ -148,14 +148,13 @@ final class KeyValues {
   }
 
   /**
-   * Adds a string, trimmed, or a binary value. A binary key must not be trimmed, but its line in a
-   * list would be. So one with a space or tab at either end is added as \x and hexadecimal digits,
-   * and so is one that itself starts with \x.
+   * Adds a binary value. A binary key must not be trimmed, but its line in a list would be. So one
+   * with a space or tab at either end is added as \x and hexadecimal digits, and so is one that
+   * itself starts with \x.
    */
   private void addBytes(Bytes out) {
     Slice trimmed = reader.value(slot, new Slice()).trim();
-    if (meaning == null
-        && isKey
+    if (isKey
         && (trimmed.length() < reader.value(slot, value).length()
             || trimmed.startsWith(HEX_MARK))) {
       addPrinted("\\x" + HexFormat.of().formatHex(value.array, value.from, value.to), out);
